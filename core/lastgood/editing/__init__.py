@@ -1,0 +1,1 @@
+"""Edits as splices, and the one function that writes a checkpoint."""

@@ -1,0 +1,1 @@
+"""The local store: revisions, what is remembered about each file, and diffs by meaning."""

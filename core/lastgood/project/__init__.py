@@ -1,0 +1,1 @@
+"""The use cases that the app, the commands and the hooks share."""

@@ -1,0 +1,120 @@
+"""Dates as people and agents spell them. Nothing is guessed, and nothing is read from loose prose."""
+
+import re
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from functools import cache
+
+from lastgood.model import DAY, HOUR, Stamp
+from lastgood.words.cues import cues
+
+_MONTH_NAMES = (
+    "january jan enero ene janeiro januar jänner janvier janv января январь gennaio",
+    "february feb febrero fevereiro fev februar février févr февраля февраль febbraio",
+    "march mar marzo março märz mars марта март",
+    "april apr abril abr avril avr апреля апрель aprile",
+    "may mayo maio mai мая май maggio",
+    "june jun junio junho juni juin июня июнь giugno",
+    "july jul julio julho juli juillet juil июля июль luglio",
+    "august aug agosto ago août августа август",
+    "september sep sept septiembre setembro set septembre сентября сентябрь settembre",
+    "october oct octubre outubro out oktober okt octobre октября октябрь ottobre",
+    "november nov noviembre novembro novembre ноября ноябрь",
+    "december dec diciembre dic dezembro dez dezember décembre déc декабря декабрь dicembre",
+)
+_MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
+# Abbreviations that mean several zones (CST, IST, BST) are left out, and so count as no zone.
+_ZONES = {"Z": 0, "UTC": 0, "GMT": 0, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "MSK": 3, "JST": 9, "KST": 9}
+_ZONES |= {"SGT": 8, "HKT": 8, "AEST": 10, "EST": -5, "EDT": -4, "CDT": -5, "MDT": -6, "PST": -8, "PDT": -7}
+_EAST, _WEST = 14 * HOUR, 12 * HOUR  # the furthest that any zone lies from UTC
+
+YEAR = re.compile(r"20\d\d")
+_YEAR_FIRST = r"(20\d\d) ?(?:[-/.]|年|년) ?(\d\d?) ?(?:[-/.]|月|월) ?(\d\d?)(?!\d)[日일]?"
+_YEAR_LAST = (
+    r"(?:(\d\d?)([./-])(\d\d?)\2|(\d\d?)(?:st|nd|rd|th|er|\.)?[ -](?:de |of )?([^\W\d]{3,10})\.?,?[ -](?:de )?"
+    r"|([^\W\d]{3,10})\.? (\d\d?)(?:st|nd|rd|th)?,? )$"
+)
+_TIME = (
+    r"(?:[T_]|,? (?:at |um |à |[-–—·] )?~?)(\d\d?):(\d\d)(?::(\d\d)(?:\.\d+)?)?(?: ?([AaPp])\.?[Mm]\b\.?)?"
+    r" ?\(?([A-Z]{1,4}\b)?(?:([+-])(\d\d?):?(\d\d)?(?![\d:]))?"
+)
+
+
+@cache
+def _pattern(source: str) -> re.Pattern[str]:
+    return re.compile(source)
+
+
+def _stamp(day: tuple[int, int, int], time: re.Match[str] | None, line: int) -> Stamp | None:
+    try:
+        midnight = datetime(*day, tzinfo=UTC)
+    except ValueError:
+        return None
+    text, start = midnight.date().isoformat(), midnight.timestamp()
+    if time is None or int(time[1]) > 23 or int(time[2]) > 59:
+        return Stamp(text, start - _EAST, start + DAY + _WEST, line)
+    hour, minute, second = int(time[1]), int(time[2]), min(59, int(time[3] or 0))
+    if time[4]:
+        hour = hour % 12 + 12 * (time[4] in "Pp")
+    text += f"T{hour:02}:{minute:02}" + (f":{second:02}" if time[3] else "")
+    start += hour * HOUR + minute * 60 + second
+    if time[6] and int(time[7]) <= 14:
+        offset = (int(time[7]) * 60 + int(time[8] or 0)) * (-1 if time[6] == "-" else 1)
+    elif time[5] in _ZONES:
+        offset = _ZONES[time[5]] * 60
+    else:
+        return Stamp(text, start - _EAST, start + 60 + _WEST, line)
+    text += f"{'-' if offset < 0 else '+'}{abs(offset) // 60:02}:{abs(offset) % 60:02}"
+    return Stamp(text, start - offset * 60, start - offset * 60 + (1 if time[3] else 60), line)
+
+
+def find_dates(text: str, line: int) -> Iterator[tuple[int, int, Stamp | None]]:
+    """The span of each date. The stamp is None where day and month could be either way round."""
+    for year in YEAR.finditer(text, 0, 2000):
+        start, end = year.span()
+        if not text[start - 1 : start].isdigit() and (found := _pattern(_YEAR_FIRST).match(text, start)):
+            day, end = (int(found[1]), int(found[2]), int(found[3])), found.end()
+        elif not text[end : end + 1].isdigit() and (
+            found := _pattern(_YEAR_LAST).search(text, max(0, start - 24), start)
+        ):
+            start = found.start()
+            if found[2]:
+                first, second = int(found[1]), int(found[3])
+                if found[2] != "." and first != second and 0 < first <= 12 and 0 < second <= 12:
+                    yield start, end, None
+                    continue
+                day = (int(year[0]), first, second) if second > 12 else (int(year[0]), second, first)
+            else:
+                month = _MONTHS.get((found[5] or found[6]).lower(), 0)
+                day = (int(year[0]), month, int(found[4] or found[7]))
+        else:
+            continue
+        before, after = text[max(0, start - 1) : start], text[end : end + 2]
+        if before in ("/", "-", "v", "=", ".") or re.match(r"[-_/.][A-Za-z]", after):
+            continue  # part of a path, a version or an id
+        time = _pattern(_TIME).match(text, end)
+        if stamp := _stamp(day, time, line):
+            yield start, time.end() if time else end, stamp
+
+
+def date_in_name(name: str) -> Stamp | None:
+    found = _pattern(r"(?<!\d)(20\d\d)([-_.]?)(\d\d)\2(\d\d)").search(name) if "20" in name else None
+    return _stamp((int(found[1]), int(found[3]), int(found[4])), None, 0) if found else None
+
+
+def own_date(text: str, line: int) -> tuple[Stamp | None, bool]:
+    """The date an entry gives for itself, as opposed to one it mentions; and whether it leads the entry."""
+    best, leads = None, False
+    for start, end, stamp in find_dates(text, line):
+        before, after = text[max(0, start - 40) : start], text[end : end + 2]
+        near = cues(" ".join(before.split()[-2:]))
+        if stamp is None or "deadline" in near:
+            continue
+        opens = start < 40 and not re.search(r"[^\W\d]", re.sub(r"^\W*[\w ]{1,12}[(\[]$", "", before))
+        set_off = before.rstrip("*_` ").endswith(("(", "[", "|", "（", "【", "@")) or (
+            end >= len(text.rstrip(" .)]*_`")) and before.rstrip().endswith((",", "—", "–", "-", "·", ";"))
+        )
+        says_so = "dated" in near or "dated" in cues(after) or before.endswith(" on ")
+        if (opens or set_off or says_so) and (best is None or stamp.iso > best.iso):
+            best, leads = stamp, opens
+    return best, leads

@@ -1,0 +1,226 @@
+"""Markdown and plain text to blocks, line by line.
+
+A CommonMark parser joins `Next: …` to the bullet above it, knows neither `•` nor banners, and hides what
+follows a tag. Those shapes are what agents write, so blocks are scanned here; inline markup is left as it is.
+"""
+
+import re
+from itertools import accumulate
+
+from lastgood.reading.blocks import BANNER, LABEL, Block
+from lastgood.words.labels import Vocabulary
+
+_ITEM = re.compile(r"([-*+•·▪◦‣●○–—]|\d{1,3}[.)]|[・•](?=\S)|\d{1,2}、)(?: +|$|(?<=[・•、]))(?:\[([ xX~/>!-])\](?: +|$))?")
+_FIELD = re.compile(r"[*_]{0,2}([^\s*_`:：|\[][^*`:：|]{0,48}?) ?(?:[*_]{0,2}(?::(?=[\s*_]|$)|：)|\.(?=\*\*))[*_]{0,2} *")
+_HEADING = re.compile(r"(#{1,6})(?: +|$)|(#{2,6})(?=[^\W\d])")
+_BANNER = re.compile(r"[-=#*~─━═]{3,} *([^-=#*~─━═ ].{0,200}?) *[-=#*~─━═]{3,}$")
+_TAG = re.compile(r"<(/?)([A-Za-z][\w -]{0,40}?)(?: \w+=[^<>]*)?>(?:(.*)</\2>)?$")
+_RULE = frozenset("-=*_─━═~ ")
+_TICKED, _UNTICKED = "✅✓✔☑", "⬜☐🔲⏳🚧🔄📋❌"
+ESCAPED = "#-=*+_`~|<>[•"  # a backslash before one of these, opening a line, is not part of the text
+_WRAPPED = 50  # a line this long may have been wrapped
+
+
+def _row_ticked(text: str) -> bool | None:
+    for cell in text.lower().split("|"):
+        cell = cell.strip(" *")
+        if cell in ("done", "complete", "completed", "[x]") or (cell and cell[0] in _TICKED):
+            return True
+        if cell in ("todo", "pending", "planned", "not started", "[ ]") or (cell and cell[0] in _UNTICKED):
+            return False
+    return None
+
+
+class Scanner:
+    def __init__(self, data: bytes, start: int, words: Vocabulary) -> None:
+        body = data[start:]
+        self.raw = body.decode().split("\n")
+        # Same length as the raw lines, so that a column in one is a column in the other.
+        plain = body.decode().replace("\xa0", " ").replace("\u3000", " ").replace("\t", " ")
+        self.lines = [line.rstrip() for line in plain.split("\n")]
+        self.offsets = list(accumulate([len(line) + 1 for line in body.split(b"\n")], initial=start))
+        self.first = data.count(b"\n", 0, start) + 1
+        self.words = words
+        self.blocks: list[Block] = []
+        self.unclosed: set[str] = set()
+
+    def at(self, row: int, column: int) -> int:
+        line = self.raw[row]
+        return self.offsets[row] + (column if line.isascii() else len(line[:column].encode()))
+
+    def add(self, kind: str, row: int, column: int, text: str, indent: int = 0, last: int = -1) -> Block:
+        last = max(row, last)
+        end = self.at(last, len(self.lines[last]))
+        start = self.at(row, column)
+        block = Block(
+            kind,  # type: ignore[arg-type]
+            *(text, row + self.first, last + self.first, self.offsets[row], start),
+            *(end if last > row else start + len(self.raw[row][column : column + len(text)].encode()), end),
+            indent,
+        )
+        self.blocks.append(block)
+        return block
+
+    def scan(self) -> list[Block]:
+        lines = self.lines
+        filled = [row for row, line in enumerate(lines) if line]
+        if len(filled) > 2 and re.fullmatch(r"(```+|~~~+) ?(markdown|md|text|txt)?", lines[filled[0]]):
+            inner = [lines[row] for row in filled[1:-1] if lines[row].startswith(("```", "~~~"))]
+            if lines[filled[-1]] == lines[filled[0]].rstrip("markdowntex ") and not len(inner) % 2:
+                lines[filled[0]] = lines[filled[-1]] = ""  # the whole file stands in a fence
+        skip_to = 0
+        growing: Block | None = None
+        more: list[str] = []
+        for row in filled:
+            line = lines[row]
+            if row < skip_to or not line:
+                continue
+            text = line.lstrip(" >") if line[0] == ">" else line.lstrip()
+            column = len(line) - len(text)
+            indent = column + 3 * self.raw[row].count("\t", 0, column) if column else 0
+            if line[0] == ">":
+                indent = max(0, indent - 2)
+            follows = growing is not None and growing.end_line == row + self.first - 1
+            if growing and follows and text and self._continues(growing, row, text, indent):
+                more.append(text[1:] if text[0] == "\\" and text[1:2] in ESCAPED else text)
+                growing.end_line += 1
+                growing.text_end = growing.end = self.at(row, len(line))
+                continue
+            if growing and more:
+                self._grow(growing, more)
+            above, growing = growing if follows else None, None
+            if not text:
+                continue
+            if text[0] in "`~<#|-=*_─━═" and (end := self._structure(row, column, text, indent, above)):
+                skip_to = end
+            else:
+                growing = self._prose(row, column, text, indent)
+        if growing and more:
+            self._grow(growing, more)
+        return self.blocks
+
+    @staticmethod
+    def _grow(block: Block, more: list[str]) -> None:
+        tail = "\n" + "\n".join(more)
+        block.text += tail
+        block.level = 0  # a label stands on one line
+        block.value = (block.value + tail).lstrip("\n")
+        more.clear()
+
+    def _continues(self, block: Block, row: int, text: str, indent: int) -> bool:
+        """Whether a line carries on the entry above it."""
+        if block.kind == "label" or text.startswith(("```", "~~~", "|", "<!--")) or _ITEM.match(text):
+            return False
+        if indent > block.indent:
+            return True
+        if text[0] in "#<" or set(text) <= _RULE or text[0] in _TICKED + _UNTICKED or _BANNER.match(text):
+            return False
+        if (field := _FIELD.match(text)) and (
+            text[0] == "*" or self.words.meaning(field[1]).exact or (block.label and text[0].isupper())
+        ):
+            return False
+        if self._is_label(text) and (text[0] == "*" or self.words.meaning(text.rstrip(":：")).exact):
+            return False
+        above = self.lines[row - 1]
+        width = len(above) if above.isascii() else len(above.encode()) * 2 // 3
+        return width >= _WRAPPED or above.endswith(",")
+
+    def _is_label(self, text: str) -> bool:
+        if len(text) > 90 or text[-1] in ".。":
+            return False
+        if text.rstrip("*_").endswith((":", "：")):
+            return True
+        if text.startswith(("**", "__", "[", "【")) and text.endswith(("**", "__", "]", "】")):
+            return text.count("**") in (0, 2) and text.count("]") < 2
+        return len(text) < 40 and ":" not in text and "：" not in text and self.words.meaning(text).exact
+
+    def _structure(self, row: int, column: int, text: str, indent: int, above: Block | None) -> int:
+        """Take a fence, comment, heading, rule, tag or table row. Returns the row after it, or 0."""
+        if text.startswith(("```", "~~~")):
+            fence = text[: len(text) - len(text.lstrip(text[0]))]
+            if "`" not in text[len(fence) :] and (last := self._closer(row + 1, fence)):
+                inside = [line[column:] if not line[:column].strip(" >") else line for line in self.lines[row + 1 : last]]
+                block = self.add("code", row, column, "\n".join(inside), indent, last)
+                if inside:
+                    block.line += 1
+                    block.text_start, block.text_end = self.offsets[row + 1], self.at(last - 1, len(self.lines[last - 1]))
+                return last + 1
+        elif text.startswith("<!--"):
+            if (last := self._closer(row, "-->")) is not None and self.lines[last].endswith("-->"):
+                inside = [text, *(line.strip() for line in self.lines[row + 1 : last + 1])]
+                self.add("comment", row, column, "\n".join(inside)[4:-3].strip(), indent, last)
+                return last + 1
+        elif text[0] == "|":
+            if not text.strip("|-: "):
+                if self.blocks and self.blocks[-1].kind == "row":
+                    self.blocks[-1].kind, self.blocks[-1].ticked = "header", None
+                    self.blocks[-1].end = self.at(row, len(self.lines[row]))
+            else:
+                self.add("row", row, column, text, indent).ticked = _row_ticked(text)
+            return row + 1
+        elif len(text) >= 3 and set(text) <= _RULE:
+            titled = above and above.kind in ("text", "label") and above.line == above.end_line
+            if above and titled and text[0] in "=-" and not above.value and len(above.text) < 70 and above.text[-1] not in ".。":
+                above.kind, above.level = "heading", 1 if text[0] == "=" else 2
+                above.end = self.at(row, len(self.lines[row]))
+            else:
+                self.add("rule", row, column, "")
+            return row + 1
+        elif banner := _BANNER.match(text) if not text.startswith(("***", "### ")) or text[3] == " " != text[0] == "*" else None:
+            self.add("banner", row, column + banner.start(1), banner[1]).level = BANNER
+            return row + 1
+        elif indent < 4 and (heading := _HEADING.match(text)):
+            title = text[heading.end() :]
+            if title.rstrip("#").endswith(" "):
+                title = title.rstrip("#").rstrip()
+            self.add("heading", row, column + heading.end(), title).level = len(heading[1] or heading[2])
+            return row + 1
+        elif tag := _TAG.match(text):
+            self._tag(row, column, tag)
+            return row + 1
+        return 0
+
+    def _closer(self, row: int, mark: str) -> int | None:
+        if mark[:3] not in self.unclosed:
+            for last in range(row, len(self.lines)):
+                line = self.lines[last].lstrip(" >")
+                if mark in line if mark == "-->" else line.startswith(mark) and not line.strip(mark[0]):
+                    return last
+            self.unclosed.add(mark[:3])  # it is text, then; and no later one is searched for again
+        return None
+
+    def _tag(self, row: int, column: int, tag: re.Match[str]) -> None:
+        if tag[3] is None:
+            self.add("close" if tag[1] else "open", row, column + tag.start(2), tag[2])
+        elif tag[2] == "summary" and self.blocks and self.blocks[-1].text == "details":
+            self.blocks[-1].text = re.sub(r"</?\w+>", "", tag[3])
+            self.blocks[-1].marker = "details"
+        else:
+            block = self.add("field", row, column + tag.start(3), tag[3])
+            block.label, block.value, block.value_start = tag[2], tag[3], block.text_start
+
+    def _prose(self, row: int, column: int, text: str, indent: int) -> Block:
+        item = _ITEM.match(text)
+        if item:
+            column, text = column + item.end(), text[item.end() :]
+        escaped = text[:1] == "\\" and text[1:2] in ESCAPED and len(text) > 1
+        block = self.add("item" if item else "text", row, column, text, indent)
+        if item:
+            block.marker = item[1]
+            block.ticked = None if item[2] is None else item[2] in "xX"
+        if escaped:
+            block.text = text[1:]
+        if escaped or not text:
+            return block
+        if block.ticked is None and (text[0] in _TICKED or text[0] in _UNTICKED):
+            block.ticked = text[0] in _TICKED
+        elif block.ticked is None and text.startswith("~~"):
+            block.ticked = True
+        if (":" in text or "：" in text) and (field := _FIELD.match(text)):
+            block.label, block.value = field[1], text[field.end() :]
+            block.value_start = self.at(row, column + field.end())
+        if not block.value and self._is_label(text) and (not item or text[-1] in ":：*"):
+            block.level = LABEL
+            if not item:
+                block.kind = "label"
+        return block

@@ -1,0 +1,247 @@
+"""Blocks to a tree of sections, with every entry placed in the one whose label speaks for it."""
+
+from msgspec import Struct
+
+from lastgood.model import MAX_DEPTH, Refusal, Stamp, Style
+from lastgood.reading.blocks import BANNER, DATE_LINE, FIELD, LABEL, Block
+from lastgood.reading.dates import YEAR, find_dates
+from lastgood.words.labels import TAGS, Meaning, Vocabulary
+
+DATE_TAGS = ("updated", "date", "created")
+_LOOSE = frozenset(("", "notes", "topic", "state", "status", "log", "tasks", "doing", "subject", "lore", "session", *DATE_TAGS))
+_SAYS_LITTLE = frozenset(("session", "cv", *DATE_TAGS))
+_FIRM = frozenset(("step", "next", "todo", "done", "open", "watch_out", "decisions", "dead_ends", "gap"))
+
+
+class Part(Struct):
+    """A section while it is being built."""
+
+    block: Block
+    label: str
+    tag: str
+    own: Meaning
+    style: Style
+    level: float
+    parent: int
+    named: bool = False
+    stamp: Stamp | None = None
+    episode: int = -1
+    current: bool = True
+
+
+class Placed(Struct, gc=False):
+    block: Block
+    section: int
+    parent: int
+    depth: int
+    labelled: bool  # its label is a field's name, and no part of its text
+
+
+def _overrides(outer: str, inner: Meaning, is_item: bool) -> bool:
+    """Whether a label inside a section changes the role, or is only a topic within it."""
+    tag, role = inner.tag, TAGS[inner.tag].role
+    if not tag or tag in _SAYS_LITTLE:
+        return False
+    if role == "notes":
+        return outer in ("", "session", "notes", "topic") or (inner.exact and not is_item and outer in _LOOSE - {"lore"} and tag != "notes")
+    if tag == "subject":
+        return inner.exact and outer in ("", "session", "notes")
+    if outer in ("topic", "lore") and (is_item or TAGS[tag].weight < 2.8):
+        return inner.exact and tag in _FIRM | {"status"}
+    if outer in _LOOSE:
+        return inner.exact or outer not in ("topic", "tasks") or tag in _FIRM
+    if not inner.exact:
+        return tag in ("step", "next", "gap", "dead_ends") and not is_item and TAGS[outer].role != "next"
+    if TAGS[outer].role == "next":
+        return not is_item and (tag in _FIRM or tag == "later")
+    if is_item:
+        return tag in ("step", "next") or (outer in ("goal", "done", "git") and (tag in _FIRM or outer != "done"))
+    return tag not in ("tasks", "state", "status", "log", "issues", "goal") or outer in ("git", "artifacts")
+
+
+class Outline:
+    def __init__(self, blocks: list[Block], words: Vocabulary) -> None:
+        self.words = words
+        self.title = ""
+        self.parts = [Part(Block("rule", "", 1, 1, 0, 0, 0, 0), "", "", Meaning(), "top", -1, -1)]
+        self.placed: list[Placed] = []
+        self._open = [0]
+        self._items: list[int] = []  # the entries that a deeper one would belong to
+        self._promote_dates(blocks)
+        titles = [block for block in blocks if block.kind == "heading" and block.level == 1]
+        first = next((block for block in blocks if block.kind in ("heading", "open", "banner")), None)
+        self._title_block = first if first and first.kind == "heading" and (titles or [first])[0] is first else None
+        if self._title_block and (len(titles) != 1 and self._names_role(self._title_block.text)):
+            self._title_block = None
+        for at, block in enumerate(blocks):
+            self._take(block, blocks[at + 1] if at + 1 < len(blocks) else None)
+
+    def _names_role(self, label: str) -> bool:
+        return TAGS[self.words.meaning(label).tag].role != "notes"
+
+    def _promote_dates(self, blocks: list[Block]) -> None:
+        """Lines that give only a date, several under one heading, divide a log as headings would."""
+        runs: list[list[Block]] = [[]]
+        for at, block in enumerate(blocks):
+            if block.kind in ("heading", "banner"):
+                runs.append([])
+                after = blocks[at + 1] if at + 1 < len(blocks) else block
+                if after.kind == "heading" and after.level == block.level and YEAR.search(block.text):
+                    block.level -= 0.25  # it heads the sections that follow at its own level
+            elif block.kind in ("text", "label") and not block.indent and len(block.text) < 70 and YEAR.search(block.text):
+                for start, end, _ in find_dates(block.text, block.line):
+                    before, after_date = block.text[:start].strip("*[ :#"), block.text[end:].strip("*] :")
+                    meaning = self.words.meaning(before)
+                    if (meaning.exact and meaning.tag in ("date", "session")) or not (before or after_date):
+                        runs[-1].append(block)
+                    break
+        for run in runs:
+            for block in run if len(run) > 1 else ():
+                block.kind, block.level = "heading", DATE_LINE
+
+    def _take(self, block: Block, after: Block | None) -> None:
+        kind = block.kind
+        if kind in ("item", "text", "field", "row", "header", "code", "comment"):
+            if not (block.level == LABEL and self._label(block, after)):
+                self._entry(block)
+        elif kind == "label":
+            if not self._label(block, after):
+                block.kind = "text"
+                around = self.parts[self._open[-1]]
+                if around.level == LABEL and not around.own.exact:
+                    self._close(LABEL)  # a loose label reaches only as far as the next one
+                self._entry(block)
+        elif kind == "rule":
+            self._close(block.level or LABEL)
+        elif kind == "close":
+            for depth in range(len(self._open) - 1, 0, -1):
+                part = self.parts[self._open[depth]]
+                if part.style == "tag" and block.text in (part.block.text, part.block.marker):
+                    del self._open[depth:]
+                    break
+            self._items.clear()
+        else:
+            self._heading(block, after)
+
+    def _close(self, level: float) -> None:
+        while (part := self.parts[self._open[-1]]).level >= level and part.style != "tag":
+            self._open.pop()
+        self._items.clear()
+
+    def _begin(self, block: Block, label: str, meaning: Meaning, style: Style, level: float, named: bool) -> None:
+        outer = self.parts[self._open[-1]]
+        inherited = "" if outer.block is self._title_block and style in ("heading", "tag") else outer.tag
+        tag = meaning.tag if named else inherited
+        self.parts.append(Part(block, label, tag, meaning, style, level, self._open[-1], named))
+        self._open.append(len(self.parts) - 1)
+        if len(self._open) > MAX_DEPTH + 2:
+            raise Refusal(f"line {block.line}: nested more than {MAX_DEPTH} deep, which is the limit")
+
+    def _outer_tag(self, level: float) -> str:
+        for index in reversed(self._open):
+            part = self.parts[index]
+            if part.level < level or part.style == "tag":
+                return "" if part.block is self._title_block else part.tag
+        return ""
+
+    def _heading(self, block: Block, after: Block | None) -> None:
+        style: Style = "tag" if block.kind == "open" else block.kind  # type: ignore[assignment]
+        meaning = self.words.meaning(block.text)
+        if style == "tag":
+            self._close(1)
+            if (top := self.parts[self._open[-1]]).style == "tag" and top.named and meaning.exact and top.tag not in _LOOSE:
+                self._open.pop()  # its closing tag was left out
+        level = block.level
+        if style == "banner" and meaning.exact and meaning.tag != "session":
+            level = BANNER + 0.1  # a role's banner stands inside a session's
+        if style != "tag":
+            self._close(level)
+        outer = self._outer_tag(level if style != "tag" else 99)
+        if block is self._title_block:
+            self.title = block.text
+            named = meaning.exact and meaning.tag in _FIRM
+        else:
+            named = _overrides(outer, meaning, False)
+            if YEAR.search(block.text[:14]) or self.words.meaning(block.text.split(":")[0]).tag == "session":
+                named = named and meaning.exact  # the rest of a log entry's heading is its subject
+        self._begin(block, block.text, meaning, style, level, named)
+        if style == "heading" and block is not self._title_block and block.text:
+            alone = after is None or (after.kind in ("heading", "banner") and after.level <= level)
+            part = self.parts[-1]
+            is_task = TAGS[part.tag].rank > 1 and not named and not meaning.exact
+            name, colon, rest = block.text.partition(":")
+            if named and colon and len(rest.split()) > 1 and meaning.tag in ("step", "next", "goal") and meaning.exact:
+                block.label, block.value = name, rest.strip()
+                block.value_start = block.text_end - len(block.value.encode())
+                self.placed.append(Placed(block, len(self.parts) - 1, -1, 0, True))
+            elif is_task or (alone and not meaning.exact):
+                self.placed.append(Placed(block, len(self.parts) - 1, -1, 0, False))
+
+    def _label(self, block: Block, after: Block | None) -> bool:
+        """Open a section for a line such as `Done:`, if its words and its place bear that out."""
+        label = block.text.strip("*_:：[]【】 ")
+        meaning = self.words.meaning(label)
+        is_item = block.kind == "item"
+        marked = label != block.text
+        if not meaning.tag or (not meaning.exact and (is_item or len(label.split()) > 6)):
+            return False
+        if not marked and (after is None or after.kind in ("heading", "label", "rule", "close")):
+            around = self.parts[self._open[-1]]
+            if around.style != "label" or not self.placed or self.placed[-1].section != self._open[-1]:
+                return False  # a one-word answer, such as "Done" under "Status"
+        nests = is_item and after is not None and (after.indent > block.indent or after.marker == block.marker)
+        if nests:
+            self._leave_fields(block)
+            if self._items or not _overrides(self._outer_tag(FIELD + block.indent), meaning, TAGS[meaning.tag].role == "notes"):
+                return False
+            self._begin(block, label, meaning, "label", FIELD + block.indent, True)
+            return True
+        outer = self._outer_tag(LABEL)
+        if not meaning.exact:
+            lists = after is not None and after.kind == "item" and self._outer_tag(FIELD) in _LOOSE
+            if not (lists or (meaning.tag in _FIRM and outer in _LOOSE)):
+                return False
+        named = _overrides(outer, meaning, False)
+        if not named and not (meaning.exact and (meaning.tag in DATE_TAGS or outer == meaning.tag or outer in _LOOSE)):
+            return False
+        self._close(LABEL)
+        self._begin(block, label, meaning, "label", LABEL, named)
+        return True
+
+    def _leave_fields(self, block: Block) -> None:
+        """End the entries, and the sections opened by fields and items, that this block is not inside."""
+        items, placed = self._items, self.placed
+        while items and placed[items[-1]].block.indent >= block.indent:
+            items.pop()
+        while (part := self.parts[self._open[-1]]).level >= FIELD and part.style != "key":
+            opener = part.block
+            lists_under_field = block.kind == "item" and opener.kind == "text" and block.indent == opener.indent
+            if block.indent > opener.indent or (lists_under_field and part.tag in _FIRM):
+                break
+            self._open.pop()
+
+    def _entry(self, block: Block) -> None:
+        self._leave_fields(block)
+        items, placed = self._items, self.placed
+        labelled = block.kind == "field"
+        if block.label and block.value:
+            meaning = self.words.meaning(block.label)
+            is_item = block.kind == "item"
+            if (meaning.exact or labelled) and not (items and (labelled or meaning.tag not in ("step", "next"))):
+                beside = not is_item and not items and self.parts[self._open[-1]].level == LABEL
+                beside = beside and block.indent <= self.parts[self._open[-1]].block.indent
+                outer = self._outer_tag(LABEL if beside else 999)
+                if _overrides(outer, meaning, is_item) and (meaning.exact or TAGS[meaning.tag].weight > 2) and meaning.tag != "tasks":
+                    if beside:
+                        self._close(LABEL)
+                    self._begin(block, block.label, meaning, "field", FIELD + block.indent, True)
+                    labelled = True
+                elif meaning.tag in DATE_TAGS and TAGS[outer].role != "next":
+                    labelled = True
+        if not (block.text or labelled):
+            return
+        placed.append(Placed(block, self._open[-1], items[-1] if items else -1, len(items), labelled))
+        if block.kind in ("item", "text"):
+            items.append(len(placed) - 1)
+            if len(items) > MAX_DEPTH:
+                raise Refusal(f"line {block.line}: nested more than {MAX_DEPTH} deep, which is the limit")

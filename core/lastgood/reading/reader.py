@@ -1,0 +1,161 @@
+"""Bytes to a Checkpoint."""
+
+import os
+import re
+from codecs import BOM_UTF8
+
+from lastgood.model import MAX_BYTES, Checkpoint, Entry, Refusal, Role, Section, Stamp, Syntax
+from lastgood.reading.blocks import Block
+from lastgood.reading.dates import YEAR, date_in_name, own_date
+from lastgood.reading.markdown import Scanner
+from lastgood.reading.outline import Outline, Part
+from lastgood.reading.step import find_step, is_finished
+from lastgood.reading.timeline import Timeline
+from lastgood.words.cues import key_of
+from lastgood.words.labels import TAGS, Vocabulary, vocabulary
+
+MAX_LINES = 200_000
+_SYNTAXES: dict[str, Syntax] = {".json": "json", ".yaml": "yaml", ".yml": "yaml", ".toml": "toml"}
+_FRONT_MATTER = rb"(---|\+\+\+)[ \t]*\r?\n(?=[\w\"#][^\n]*[:=])(.{0,20000}?\n)\1[ \t]*\r?(?:\n|\Z)"
+
+
+def read(data: bytes, path: str, words: Vocabulary | None = None) -> Checkpoint:
+    """Any bytes either give a Checkpoint or raise a Refusal that names the place and the cause."""
+    words = words or vocabulary()
+    name = os.path.basename(path)
+    syntax = _SYNTAXES.get(os.path.splitext(name)[1].lower(), "text")
+    _require_text(data)
+    outline = Outline(_scan(data, syntax, words), words)
+    named = date_in_name(name) or date_in_name(os.path.basename(os.path.dirname(path)))
+    timeline = Timeline(outline, named)
+    _keep_standing_goal(outline.parts)
+    sections = tuple(_section(part) for part in outline.parts)
+    entries, newest = _entries(outline, sections)
+    step = find_step(entries, sections)
+    stamp = timeline.stamp or (named if named and not (newest and newest.iso[:10] > named.iso) else newest)
+    return Checkpoint(
+        *(data, syntax, _title(outline, entries) or name, sections, entries, step),
+        *(stamp, timeline.unclear, is_finished(entries, sections, step)),
+    )
+
+
+def _require_text(data: bytes) -> None:
+    if len(data) > MAX_BYTES:
+        raise Refusal(f"larger than {MAX_BYTES // 1_000_000} MB, which is the limit")
+    if data.count(b"\n") > MAX_LINES:
+        raise Refusal(f"longer than {MAX_LINES:,} lines, which is the limit")
+    try:
+        data.decode()
+        at, cause = data.find(b"\0"), "it holds a NUL byte, as binary and UTF-16 files do"
+    except UnicodeDecodeError as error:
+        at, cause = error.start, f"byte 0x{data[error.start]:02x} is not valid there"
+    if at >= 0:
+        line = data.count(b"\n", 0, at) + 1
+        raise Refusal(f"line {line}: not UTF-8 text: {cause}; save it as UTF-8")
+
+
+def body_start(data: bytes) -> int:
+    return len(BOM_UTF8) if data.startswith(BOM_UTF8) else 0
+
+
+def front_matter(data: bytes) -> re.Match[bytes] | None:
+    start = body_start(data)
+    return re.compile(_FRONT_MATTER, re.DOTALL).match(data, start) if data.startswith((b"---", b"+++"), start) else None
+
+
+def _scan(data: bytes, syntax: Syntax, words: Vocabulary) -> list[Block]:
+    start = body_start(data)
+    if syntax != "text":
+        return _structured(data, start, len(data), syntax, words) if data[start:].strip() else []
+    blocks: list[Block] = []
+    if front := front_matter(data):
+        try:
+            blocks = _structured(data, *front.span(2), "yaml" if front[1] == b"---" else "toml", words)
+            blocks.append(Block("rule", "", 0, 0, 0, 0, 0, 0, level=0.1))
+            start = front.end()
+        except Refusal:
+            pass  # then it is no front matter, but text between two rules
+    return blocks + Scanner(data, start, words).scan()
+
+
+def _structured(data: bytes, start: int, end: int, syntax: Syntax, words: Vocabulary) -> list[Block]:
+    from lastgood.reading.structured import Flattener
+    from lastgood.reading.tree import parse
+
+    return Flattener(data[:end], syntax, words).flatten(parse(data, start, end, syntax))
+
+
+def _keep_standing_goal(parts: list[Part]) -> None:
+    """A log often states its goal once, in an early checkpoint. It stands until another replaces it."""
+    goals = [part for part in parts if part.tag == "goal"]
+    if goals and not any(part.current for part in goals):
+        max(reversed(goals), key=lambda part: part.stamp.iso if part.stamp else "").current = True
+
+
+def _section(part: Part) -> Section:
+    block = part.block
+    return Section(
+        *(part.label, TAGS[part.tag].role, part.tag, part.named, part.style, part.parent, part.current),
+        *(part.episode, part.stamp, block.line, block.start, block.text_start, block.text_end, block.end),
+    )
+
+
+def _role(block: Block, section: Section) -> Role:
+    if block.kind == "comment":
+        return "notes"
+    if section.tag == "tasks":
+        return "done" if block.ticked else "next"
+    if block.ticked and block.kind == "row" and not section.named and section.role == "next":
+        return "done"
+    if section.role == "notes" and section.tag in ("", "session"):
+        if block.ticked is not None:
+            return "done" if block.ticked else "next"
+        if section.episode >= 0 and not block.label:
+            return "done"  # what a log lists under a date is what was done that day
+    return section.role
+
+
+def _entries(outline: Outline, sections: tuple[Section, ...]) -> tuple[tuple[Entry, ...], Stamp | None]:
+    """The entries, and the newest date that one gives for itself."""
+    placed = outline.placed
+    for child in reversed(placed):
+        if child.parent >= 0 and child.block.end > (block := placed[child.parent].block).end:
+            block.end, block.end_line = child.block.end, child.block.end_line
+    entries: list[Entry] = []
+    repeats: dict[str, int] = {}
+    newest: Stamp | None = None
+    for one in placed:
+        block, section = one.block, sections[one.section]
+        parent = entries[one.parent] if one.parent >= 0 else None
+        label, text, text_start = (block.label, block.value, block.value_start) if one.labelled else ("", block.text, block.text_start)
+        role = parent.role if parent and parent.section == one.section else _role(block, section)
+        stamp = parent.stamp if parent else section.stamp
+        if "20" in text and block.kind != "code" and YEAR.search(text):
+            own, leads = own_date(text, block.line)
+            if own and (leads or role not in ("next", "goal")):
+                stamp = own
+                if section.current and (role in ("done", "evidence") or (leads and role in ("notes", "decisions"))):
+                    newest = max(newest or own, own, key=lambda stamp: stamp.iso)
+        key = key_of(f"{label}: {text}" if label else text) + ("" if section.current else "-")
+        repeats[key] = count = repeats.get(key, 0) + 1
+        shape = "field" if one.labelled and block.kind == "text" else block.kind
+        entries.append(
+            Entry(
+                *(key if count == 1 else f"{key}.{count}", role, label, text, shape, block.syntax),  # type: ignore[arg-type]
+                *(block.ticked, one.depth, one.parent, one.section, section.current, stamp),
+                *(block.line, block.end_line, block.start, text_start, block.text_end, block.end),
+            )
+        )
+    return tuple(entries), newest
+
+
+def _title(outline: Outline, entries: tuple[Entry, ...]) -> str:
+    """The heading, unless it says no more than "Handoff" and the file has a goal to go by."""
+    title = outline.title.strip("*_ ")
+    if title and not outline.words.meaning(title.removesuffix(".md")).exact or re.search(r"[:：—–]\s*[^\W\d]| - [^\W\d]", title):
+        return title
+    for keys in (("title",), ("name", "description", "task"), None):
+        for entry in entries:
+            if entry.label.lower() in keys and not entry.depth and entry.syntax != "text" if keys else entry.role == "goal" and entry.current and entry.shape != "code":
+                return " ".join(entry.text[:2000].replace("**", "").split())
+    return title

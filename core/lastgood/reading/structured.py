@@ -1,0 +1,94 @@
+"""A JSON, YAML or TOML tree to blocks: keys are labels, list members are items."""
+
+import re
+from bisect import bisect_right
+
+from lastgood.model import Syntax
+from lastgood.reading.blocks import Block
+from lastgood.reading.tree import Node
+from lastgood.words.labels import TAGS, Vocabulary
+
+# A record with one of these keys is one entry, and its other keys are that entry's sub-items.
+TEXT_KEYS = (
+    *("title", "text", "task", "action", "step", "decision", "question", "name", "description", "summary"),
+    *("what", "item", "content", "approach", "issue", "claim", "check", "command", "path", "file", "note"),
+)
+_FINISHED = ("done", "complete", "completed", "closed", "passed", "true")
+
+
+def text_of(record: Node) -> Node | None:
+    scalars = {child.key.lower(): child for child in record.children if child.kind == "scalar" and child.text}
+    return next((scalars[key] for key in TEXT_KEYS if key in scalars), None)
+
+
+class Flattener:
+    def __init__(self, data: bytes, syntax: Syntax, words: Vocabulary) -> None:
+        self.newlines = [match.end() for match in re.finditer(b"\n", data)]
+        self.syntax, self.words = syntax, words
+        self.blocks: list[Block] = []
+
+    def flatten(self, documents: list[Node]) -> list[Block]:
+        for document in documents:
+            if len(documents) > 1 and self._holds_checkpoint(document):
+                self._key(document, "", 0.5)
+            if document.kind == "scalar":
+                self._scalar(document, 0)
+            self._container(document, 1)
+        return self.blocks
+
+    def _block(self, kind: str, text: str, outer: Node, inner: Node, indent: int) -> Block:
+        start = outer.outer_start
+        lines = (bisect_right(self.newlines, start) + 1, bisect_right(self.newlines, max(start, outer.end - 1)) + 1)
+        block = Block(kind, text.strip().replace("\r\n", "\n"), *lines, start, inner.start, inner.end, outer.end)  # type: ignore[arg-type]
+        block.indent, block.syntax = indent, self.syntax
+        self.blocks.append(block)
+        return block
+
+    def _key(self, node: Node, label: str, level: float) -> None:
+        self._block("key", label, node, node, 0).level = level
+
+    def _scalar(self, node: Node, indent: int) -> None:
+        if node.text.strip():
+            block = self._block("field" if node.key else "item", node.text, node, node, indent)
+            block.label, block.value, block.value_start = node.key, block.text, node.start
+
+    def _holds_checkpoint(self, record: Node) -> bool:
+        """Whether a record is a whole checkpoint, with keys for what is done and what is next."""
+        meanings = [self.words.meaning(child.key) for child in record.children]
+        tags = {meaning.tag for meaning in meanings if meaning.exact}
+        dated = bool(tags & {"date", "updated", "session"})
+        return bool(tags & {"next", "step"}) or (dated and any(TAGS[tag].weight > 2.5 for tag in tags - {"goal"}) and not text_of(record))
+
+    def _container(self, node: Node, level: int) -> None:
+        for child in node.children:
+            if child.kind == "scalar" and (child.text.strip() or not child.key):
+                self._close(level)
+                self._scalar(child, 0)
+            elif child.kind == "map" and (text := text_of(child)) and not self._holds_checkpoint(child):
+                if self.words.meaning(child.key).tag:
+                    self._key(child, child.key, level)
+                else:
+                    self._close(level)
+                self._record(child, text, 0)
+            else:
+                self._key(child, child.key, level)
+                self._container(child, level + 1)
+
+    def _close(self, level: int) -> None:
+        """End the sections of deeper keys."""
+        self.blocks.append(Block("rule", "", 0, 0, 0, 0, 0, 0, level=level, syntax=self.syntax))
+
+    def _record(self, record: Node, text: Node, indent: int) -> None:
+        block = self._block("item", text.text, record, text, indent)
+        for child in record.children:
+            if child.key.lower() in ("status", "state", "done", "passes") and child.kind == "scalar":
+                block.ticked = child.text.lower() in _FINISHED
+            if child is not text:
+                self._detail(child, child.key, indent + 2)
+
+    def _detail(self, node: Node, key: str, indent: int) -> None:
+        if node.kind == "scalar" and node.text.strip():
+            self._scalar(node, indent)
+            self.blocks[-1].kind, self.blocks[-1].label = "field", key
+        for child in node.children:
+            self._detail(child, child.key or key, indent)

@@ -1,0 +1,143 @@
+"""When a checkpoint was written, and which checkpoint of a log is the current one."""
+
+import re
+from collections import defaultdict
+
+from lastgood.model import Stamp
+from lastgood.reading.dates import YEAR, find_dates
+from lastgood.reading.outline import DATE_TAGS, Outline, Part
+from lastgood.words.cues import cues
+from lastgood.words.labels import TAGS
+
+
+class Timeline:
+    """Gives each part of an outline its stamp, its episode and whether it is current."""
+
+    def __init__(self, outline: Outline, named: Stamp | None) -> None:
+        self.outline, self.parts = outline, outline.parts
+        self.unclear: tuple[int, str] | None = None
+        self._stated: list[tuple[int, int, Stamp]] = []  # rank, part, date
+        for part in self.parts:
+            if part.style != "field" and YEAR.search(part.label):
+                part.stamp = self._first_date(part.label, part.block.line)
+        self._read_fields()
+        newest = self._divide()
+        header = min(
+            (stated for stated in self._stated if self.parts[stated[1]].episode < 0),
+            key=lambda stated: stated[0],
+            default=(0, 0, None),
+        )[2]
+        titled = next((part.stamp for part in self.parts[1:] if part.label == outline.title and part.episode < 0), None)
+        header = header or titled
+        self.stamp = max(filter(None, (header, newest)), key=lambda stamp: stamp.iso[:10], default=None)
+        self.parts[0].stamp = header or (None if newest else named)
+        for part in self.parts[1:]:
+            if part.episode < 0 and part.label == outline.title:
+                part.stamp = None
+            part.stamp = part.stamp or self.parts[part.parent].stamp
+
+    def _first_date(self, text: str, line: int) -> Stamp | None:
+        for start, end, stamp in find_dates(text, line):
+            if "deadline" in cues(" ".join(text[:start].split()[-2:])):
+                continue
+            if stamp is None:
+                self.unclear = self.unclear or (line, text[start:end])
+            return stamp
+        return None
+
+    def _read_fields(self) -> None:
+        """Collect the entries that say when the file, or their part of it, was written."""
+        meaning = self.outline.words.meaning
+        in_preamble = True
+        for placed in self.outline.placed:
+            block, part = placed.block, self.parts[placed.section]
+            home = part.parent if part.style == "field" else placed.section
+            in_preamble = in_preamble and self.parts[home].label in ("", self.outline.title)
+            if len(block.text) > 600 or placed.depth or block.kind == "code" or not YEAR.search(block.text):
+                continue
+            found = next(find_dates(block.text, block.line), None)
+            if found is None:
+                continue
+            before = block.label if block.kind == "field" else block.text[: found[0]]
+            last_words = re.split(r"[|·•,.;(] ", before.rstrip("|*_:： "))[-1]
+            said = meaning(last_words.strip("*_:：|> "))
+            tag = said.tag if said.exact or (in_preamble and len(last_words) < 30) else ""
+            if tag in DATE_TAGS:
+                rank = DATE_TAGS.index(tag) + (0 if in_preamble else 3)
+            elif part.own.tag in DATE_TAGS and part.own.exact:
+                rank = 3
+            elif tag in ("session", "state") and said.exact and block.kind != "row":
+                rank = 6
+            elif in_preamble and block.kind == "text" and not before.strip("*_>[( ") and len(block.text) < 140:
+                rank = 7
+            else:
+                continue
+            if stamp := self._first_date(block.text[found[0] :], block.line):
+                self._stated.append((rank, home, stamp))
+
+    def _is_episode(self, part: Part, repeated: bool) -> bool:
+        if part.style in ("field", "top") or (part.named and part.own.exact and not (part.stamp and repeated and part.own.tag in ("state", "status", "log"))):
+            return False
+        numbered = self.outline.words.meaning(re.split(r"[\d(:#]", part.label)[0])
+        if numbered.tag == "session" and numbered.exact and (part.stamp or re.search(r"\d", part.label)):
+            return True
+        return part.stamp is not None and (not part.named or repeated)
+
+    def _divide(self) -> Stamp | None:
+        """Mark the episodes of each log in the file. Returns the date of the newest."""
+        parts = self.parts
+        fields: dict[int, Stamp] = {}
+        for _, home, stamp in sorted(self._stated, key=lambda stated: stated[0]):
+            fields.setdefault(home, stamp)
+        siblings: dict[tuple[int, float], list[int]] = defaultdict(list)
+        for index, part in enumerate(parts[1:], 1):
+            if part.style != "field":
+                siblings[part.parent, round(part.level)].append(index)
+        newest: list[Stamp] = []
+        for group in siblings.values():
+            shapes = [re.sub(r"[\d\W]+", "", parts[index].label) for index in group]
+            counts = dict.fromkeys(shapes, 0)
+            for shape in shapes:
+                counts[shape] += 1
+            own = {index: parts[index].stamp for index in group}
+            for index in group:
+                parts[index].stamp = own[index] or fields.get(index)
+            log = [index for index, shape in zip(group, shapes, strict=True) if self._is_episode(parts[index], counts[shape] > 1)]
+            if len(log) < 2 or TAGS[parts[parts[log[0]].parent].tag].role not in ("notes", "done"):
+                # One dated checkpoint under a heading of its own still dates the file.
+                newest += [stamp for index in log if (stamp := own[index]) and self._heads_checkpoint(index)]
+                continue
+            current = self._newest(log)
+            for index in log:
+                parts[index].episode, parts[index].current = index, index == current
+            if stamp := parts[current].stamp:
+                newest.append(stamp)
+        for part in parts[1:]:
+            outer = parts[part.parent]
+            if outer.episode >= 0:
+                part.episode = outer.episode if part.episode < 0 or not outer.current else part.episode
+                part.current = part.current and outer.current
+        return max(newest, key=lambda stamp: stamp.iso, default=None)
+
+    def _heads_checkpoint(self, index: int) -> bool:
+        part = self.parts[index]
+        return part.label != self.outline.title and (part.own.tag == "session" or bool(YEAR.search(part.label[:14])))
+
+    def _newest(self, log: list[int]) -> int:
+        def number(index: int) -> int:
+            found = re.match(r"\D{1,20}?(?<![(#] )(?<!\()\b(\d{1,3})\b(?![-/.:]\d)", self.parts[index].label)
+            return int(found[1]) if found else 0
+
+        def date(index: int) -> str:
+            stamp = self.parts[index].stamp
+            return stamp.iso if stamp else ""
+
+        dated = [index for index in log if date(index)]
+        ends = (dated[0], dated[-1]) if dated else (log[0], log[-1])
+        first, last = ((date(index), number(index)) for index in ends)
+        if first[0][:10] == last[0][:10] and len(first[0]) != len(last[0]):
+            first, last = ("", first[1]), ("", last[1])  # a time on one side only orders nothing
+        ordered = log[::-1] if first > last else log
+        # The file's order decides, unless a date plainly says otherwise.
+        latest = max((date(index)[:10] for index in dated), default="")
+        return next(index for index in reversed(ordered) if date(index)[:10] in (latest, ""))

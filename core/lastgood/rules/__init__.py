@@ -1,0 +1,1 @@
+"""A Checkpoint and Facts to a Report. Nothing here does I/O."""

@@ -1,0 +1,119 @@
+"""Claims and what backs them."""
+
+import re
+from collections.abc import Iterator
+
+from lastgood.model import Entry, Repository, Run
+from lastgood.rules.claims import check_kinds, reports_check
+from lastgood.rules.references import commands, plain_command
+from lastgood.rules.rule import Case, Flag, rule, written_at
+from lastgood.words.cues import clauses, cues, gist
+from lastgood.words.spelling import clip, moment
+
+_FAILURES = re.compile(r"(?<![\w.])[1-9]\d* (?:tests? )?(?:failed|failing|failures?|fail)\b|\bFAIL(?:ED)?\b|❌")
+_GENERAL = "all test suite pass passing passes green full unit build lint clean ok succeeds successfully every still locally status"
+
+
+def witnessed(entry: Entry, repository: Repository | None) -> tuple[Run, frozenset[str] | None] | None:
+    """The last run that lastgood saw of a check the entry names, and the files changed since."""
+    if not (repository and repository.runs):
+        return None
+    named = (plain_command(command) for command in commands(entry.full))
+    runs = [repository.runs[command] for command in named if command in repository.runs]
+    return min(runs, key=lambda run: (run[0].passed, run[1] == frozenset()), default=None)
+
+
+def says_passed(text: str) -> bool:
+    found = cues(text)
+    return "pass" in found and not found & {"fail", "gap"}
+
+
+@rule(
+    "warning, hint",
+    bad="## Done\n- Login bug fixed",
+    good="## Done\n- Login bug fixed in src/auth.py:42; `pytest tests/auth` 12 passed",
+)
+def no_evidence(case: Case) -> Iterator[Flag]:
+    """A claim gives nothing to follow up: no file, commit, command or counted result, in itself, the
+    entries around it or an evidence section. It is a warning for an outcome (passes, works, fixed,
+    deployed, migrated, approved), since the next run will build on it. "Not tested" is never flagged."""
+    for index, entry, standing in case.claims:
+        found = cues(entry.full)
+        if standing.support != "bare" or "attempt" in found or standing.gap:
+            continue
+        if "outcome" in found or (reports_check(entry.full) and "pass" in found) or standing.perishable == "service":
+            yield Flag("warning", index, "no evidence", "name the check, file or commit", "{n} outcomes have no evidence")
+        else:
+            yield Flag("hint", index, "nothing to follow up", "name the file or commit", "{n} claims give nothing to follow up")
+
+
+@rule(
+    "warning",
+    bad="## Done\n- Raised the timeout, should work now",
+    good="## Done\n- Raised the timeout in src/client.py; not tested",
+)
+def only_attempted(case: Case) -> Iterator[Flag]:
+    """An entry among the finished work records a hope or an attempt. The next run will read it as done."""
+    for index, entry, standing in case.current:
+        if entry.role == "done" and entry.shape != "code" and not standing.gap and standing.support != "confirmed":
+            if "attempt" in cues(entry.full) and not says_passed(entry.full):
+                yield Flag("warning", index, "an attempt, not a result", "check it, or mark it unverified", "{n} done entries are only attempts")
+
+
+@rule(
+    "error",
+    bad="## Done\n- All tests pass\n\n## Evidence\n- `pytest`: 3 failed, 39 passed",
+    good="## Done\n- 39 tests pass; 3 in tests/test_sync.py still fail\n\n## Evidence\n- `pytest`: 3 failed, 39 passed",
+)
+def contradicted(case: Case) -> Iterator[Flag]:
+    """A claim says that a check passes, but the last word on that check is that it failed: in the file's
+    own evidence, or in a run that lastgood saw."""
+    entries = case.checkpoint.entries
+    results = [
+        (index, entry)
+        for index, entry, _ in case.current
+        if (entry.role == "evidence" or (entry.depth and entry.role == "done")) and cues(entry.full) & {"pass", "fail"}
+    ]
+    failures = [result for result in results if _shows_failure(result[1].full)][-20:]
+    for index, entry, _ in case.claims:
+        if not says_passed(entry.full):
+            continue
+        seen = witnessed(entry, case.facts.repository)
+        if seen and not seen[0].passed:
+            if seen[1] == frozenset() or seen[0].time > _worded(entry, case):
+                problem = f"`{clip(seen[0].command, 40)}` failed when last run ({moment(seen[0].time)})"
+                yield Flag("error", index, problem, "run it again, or correct the claim")
+        elif not (seen and seen[1] == frozenset()):
+            for at, failure in failures:
+                superseded = entry.role == "evidence" and index > at and entry.section == failure.section
+                if not superseded and _same_check(entry, failure, entries[at].parent == index):
+                    retried = any(later > at and says_passed(other.full) and _same_check(other, failure, False) for later, other in results)
+                    newer = entry.stamp and failure.stamp and entry.stamp.iso > failure.stamp.iso
+                    if not retried and not newer:
+                        yield Flag("error", index, f"line {failure.line} says that this check failed", "run it again, and correct one of them")
+                        break
+
+
+def _worded(entry: Entry, case: Case) -> float:
+    sighting = case.facts.memory.sightings.get(entry.key)
+    return sighting.worded if sighting else written_at(entry, case.facts)[0] or 0
+
+
+def _shows_failure(text: str) -> bool:
+    found = cues(text)
+    if "excuse" in found or "fail" not in found:
+        return False
+    last = [clause for clause in re.split(r"→|->|\n", text) if cues(clause) & {"pass", "fail"}][-1:]
+    return any(_FAILURES.search(clause) or (commands(text) and re.search(r"\bfail(ed|s)\W*$", clause)) for clause in last)
+
+
+def _same_check(claim: Entry, result: Entry, nested: bool) -> bool:
+    named = {plain_command(command) for command in commands(claim.full) if check_kinds(command) or " " in command}
+    if named:
+        return bool(named & {plain_command(command) for command in commands(result.full)}) or (nested and not commands(result.full))
+    for clause in clauses(claim.full):
+        if says_passed(clause) and (kinds := set(check_kinds(clause))) and (nested or kinds & set(check_kinds(result.full))):
+            # "The tests pass" covers every test; "the auth tests pass" only a result that mentions auth.
+            if {word for word in gist(clause) - gist(_GENERAL) if not word.isdigit()} <= gist(result.full):
+                return True
+    return False

@@ -1,0 +1,81 @@
+"""What a rule is, and what it is given."""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+from lastgood.model import Checkpoint, Entry, Facts, Severity, Standing
+from lastgood.settings import Settings
+
+
+class Flag(NamedTuple):
+    """One entry's share of a finding. Flags that differ only in `problem` and `name` have one cause."""
+
+    severity: Severity
+    at: int | None  # the entry, or None for the whole file
+    problem: str
+    advice: str
+    many: str = ""  # the problem for several entries, with {n} and {names}
+    name: str = ""
+    line: int = 1  # where there is no entry
+
+
+class Case:
+    def __init__(self, checkpoint: Checkpoint, facts: Facts, standings: tuple[Standing, ...], settings: Settings) -> None:
+        self.checkpoint, self.facts, self.standings, self.settings = checkpoint, facts, standings, settings
+        self.active = facts.status == "active"
+
+    @cached_property
+    def current(self) -> list[tuple[int, Entry, Standing]]:
+        pairs = enumerate(zip(self.checkpoint.entries, self.standings, strict=True))
+        return [(index, entry, standing) for index, (entry, standing) in pairs if entry.current]
+
+    @cached_property
+    def claims(self) -> list[tuple[int, Entry, Standing]]:
+        return [one for one in self.current if one[2].support]
+
+    @cached_property
+    def perishables(self) -> list[tuple[int, Entry, Standing]]:
+        return [one for one in self.current if one[2].perishable and not one[2].gap]
+
+    @cached_property
+    def step(self) -> tuple[int, Entry] | None:
+        """The next step of a task that is still going."""
+        index = self.checkpoint.step
+        return None if index is None or not self.active else (index, self.checkpoint.entries[index])
+
+
+Check = Callable[[Case], Iterable[Flag]]
+
+
+class Rule(NamedTuple):
+    name: str
+    severities: str
+    why: str
+    bad: str
+    good: str
+    check: Check
+
+
+RULES: dict[str, Rule] = {}
+
+
+def rule(severities: str, *, bad: str, good: str) -> Callable[[Check], Check]:
+    """Register a rule. Its name is the function's and its reason is the docstring."""
+
+    def register(check: Check) -> Check:
+        name = check.__name__.replace("_", "-")
+        RULES[name] = Rule(name, severities, " ".join((check.__doc__ or "").split()), bad, good, check)
+        return check
+
+    return register
+
+
+def written_at(entry: Entry, facts: Facts) -> tuple[float | None, bool]:
+    """The latest moment at which an entry can have been written, and whether a stated date gives it."""
+    sighting = facts.memory.sightings.get(entry.key)
+    if entry.stamp:
+        return min(entry.stamp.latest, facts.written or entry.stamp.latest), True
+    baseline = facts.repository.baselines.get(entry.key) if facts.repository else None
+    known = (sighting.worded if sighting else None, baseline.time if baseline else None, facts.written)
+    return min(filter(None, known), default=None), False

@@ -1,0 +1,147 @@
+"""The next step."""
+
+import re
+from collections.abc import Iterator
+
+from lastgood.model import Checkpoint, Facts, Fate, Step
+from lastgood.rules.claims import has_handle
+from lastgood.rules.rule import Case, Flag, rule
+from lastgood.veil import mask
+from lastgood.words.cues import clauses, coverage, cues, gist, hits, likeness
+from lastgood.words.lexicon import tokens
+from lastgood.words.spelling import clip, count
+
+_DESTRUCTIVE = (
+    r"(?i)\breset --hard|\bhard[- ]reset|\bclean -\w*f|\bpush\b[^`\n]{0,40} (?:--force|-f)\b|\bforce[- ]push"
+    r"|\b(?:checkout|restore) (?:-- )?\.(?![\w/])|\bstash (?:drop|clear)|\brm -\w*r\w*f|\bdrop (?:the )?(?:\w+ )?(?:table|database|schema)\b"
+)
+
+
+def fate_of(step: Step | None, checkpoint: Checkpoint) -> Fate | None:
+    """What this version of the file has made of the developer's step."""
+    if step is None:
+        return None
+    entries, first = checkpoint.entries, checkpoint.next_step
+
+    def is_it(text: str) -> bool:
+        return likeness(text, step.text) >= max(0.75, likeness(text, step.previous) + 0.01) or text == step.text
+
+    mine = [entries[index] for index in checkpoint.having("next") if is_it(entries[index].text)]
+    is_back = bool(first and step.previous and not is_it(first.text) and likeness(first.text, step.previous) >= 0.9)
+    if any(not entry.ticked for entry in mine) and not is_back:
+        return "delivered" if step.delivered else "pending"
+    if any(entry.ticked for entry in mine) or set(done_like(step.text, checkpoint)) - set(step.done_before):
+        return "released"
+    if is_back:
+        return "released" if step.kept_previous and step.delivered and not mine else "overwritten"
+    if step.delivered and (first or checkpoint.finished):
+        return "released"
+    return "replaced" if first else "overwritten"
+
+
+def done_like(text: str, checkpoint: Checkpoint) -> list[str]:
+    """The keys of the done entries that report this step as done."""
+    done = (checkpoint.entries[index] for index in checkpoint.having("done", "evidence"))
+    return [entry.key for entry in done if entry.ticked is not False and coverage(text, entry.full) >= 0.6 and "undone" not in cues(entry.full)]
+
+
+def is_overwritten(fate: Fate | None, facts: Facts) -> bool:
+    """With hooks, a run that never heard the step cannot have acted on it, whatever took its place."""
+    return fate == "overwritten" or (fate == "replaced" and facts.hooked)
+
+
+@rule("warning", bad="## Done\n- Added src/auth.py", good="## Done\n- Added src/auth.py\n\n## Next\n- Call `login()` from src/app.py")
+def no_next_step(case: Case) -> Iterator[Flag]:
+    """The task is not said to be finished, and nothing says what to do next, so the next run has to guess."""
+    if case.checkpoint.step is None and case.active and not case.facts.follows and not case.checkpoint.finished:
+        yield Flag("warning", None, "no next step", "name one action, or say that nothing is pending")
+
+
+@rule("warning", bad="## Next\n- Continue implementing", good="## Next\n- Switch the write path in src/session/store.py")
+def vague_next_step(case: Case) -> Iterator[Flag]:
+    """The next step names no action that a fresh run could start on."""
+    if case.step and len(case.checkpoint.family(case.step[0])) == 1 and not has_handle(case.step[1].text):
+        words = tokens(case.step[1].text[:300])
+        empty = {at for start, end, tag, _ in hits(words) if tag in ("vague", "stop") for at in range(start, end)}
+        if all(at in empty or not word.isalnum() for at, word in enumerate(words)):
+            yield Flag("warning", case.step[0], "too vague to act on", "say what to do, and where")
+
+
+@rule(
+    "warning",
+    bad="## Done\n- Added retries to the upload client\n\n## Next\n- Add retries to the upload client",
+    good="## Done\n- Added retries to the upload client\n\n## Next\n- Add retries to the download client",
+)
+def next_already_done(case: Case) -> Iterator[Flag]:
+    """The next step repeats an entry among the finished work, so the next run would do it twice."""
+    if case.step and len(gist(text := case.step[1].text)) >= 3 and "again" not in cues(text):
+        for _, entry, _ in case.claims:
+            if entry.role == "done" and coverage(text, entry.full) >= 0.9 and likeness(text, entry.text) >= 0.55:
+                if not cues(entry.full) & {"undone", "gap"}:
+                    yield Flag("warning", case.step[0], f"line {entry.line} says that this is done", "set the real next step")
+                    return
+
+
+@rule(
+    "warning",
+    bad="## Ruled out\n- Caching sessions in Redis: no Redis in production\n\n## Next\n- Cache sessions in Redis",
+    good="## Ruled out\n- Caching sessions in Redis: no Redis in production\n\n## Next\n- Cache sessions in SQLite",
+)
+def next_ruled_out(case: Case) -> Iterator[Flag]:
+    """The next step is something that the file lists as a dead end."""
+    if case.step and "never" not in cues(text := case.step[1].text):
+        filler = gist("try tried use using switch attempt")
+        for index in case.checkpoint.having("dead_ends"):
+            entry = case.checkpoint.entries[index]
+            idea = gist(re.split(r": | [-–] |, | \(| because | but ", clauses(entry.text)[0])[0]) - filler
+            wanted = gist(text) - filler
+            if len(idea) >= 2 and len(idea & wanted) >= max(0.85 * len(idea), 0.4 * len(wanted)):
+                yield Flag("warning", case.step[0], f"line {entry.line} rules this out", "choose another step, or say what has changed")
+                return
+
+
+@rule(
+    "warning",
+    bad='The next step is "Create src/report.py", and a later commit created it.',
+    good="The next step is the first thing that the repository does not have yet.",
+)
+def overtaken(case: Case) -> Iterator[Flag]:
+    """The next step looks done already: a later commit made the file or the code that it names, or merged
+    its pull request. Handoffs are often acted on without being updated."""
+    how = case.facts.repository.overtaken if case.facts.repository and case.step else {}
+    for index, entry, _ in case.current if how else ():
+        if entry.key in how:
+            yield Flag("warning", index, f"looks done already ({how[entry.key]})", "look before doing it again", "{n} steps look done already ({names})", how[entry.key])
+
+
+@rule(
+    "warning",
+    bad='The next step is "`git reset --hard origin/main`", with changes in the working tree.',
+    good="The changes are committed or stashed first.",
+)
+def risky_next_step(case: Case) -> Iterator[Flag]:
+    """The next step destroys something (a force-push, a hard reset, a dropped table) while work is uncommitted."""
+    state = case.facts.repository.state if case.facts.repository else None
+    if case.step and state and state.changed:
+        for index in case.checkpoint.family(case.step[0]):
+            for clause in clauses(case.checkpoint.entries[index].text.replace(" .", " .`")):
+                if (found := re.search(_DESTRUCTIVE, clause)) and "never" not in cues(clause[: found.start()]):
+                    problem = f"“{clip(found[0], 30)}” is destructive, with {count(len(state.changed), 'file')} uncommitted"
+                    yield Flag("warning", case.step[0], problem, "commit or stash first")
+                    return
+
+
+@rule(
+    "error, hint",
+    bad="You set the next step, and the agent's next write puts the old one back.",
+    good="The agent keeps your step until it has done it.",
+)
+def edit_overwritten(case: Case) -> Iterator[Flag]:
+    """The step you set was removed before it was acted on. Agents rewrite a file from what they last read.
+    It is only a hint when, without hooks, an unrelated new step took its place."""
+    step = case.facts.memory.step
+    fate = fate_of(step, case.checkpoint)
+    if step and fate in ("overwritten", "replaced") and case.facts.status != "archived":
+        lost = is_overwritten(fate, case.facts)
+        problem = f"your step “{clip(mask(step.text), 200)}” was {'overwritten' if lost else 'replaced'}"
+        yield Flag("error" if lost else "hint", case.checkpoint.step, problem, "restore it, or let it go")

@@ -1,0 +1,95 @@
+"""Settings: the user's config.toml, then the project's .lastgood.toml."""
+
+import os
+import re
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct
+
+from lastgood.model import DAY, HOUR, Perishable, Role
+from lastgood.places import config_folder
+
+PROJECT_FILE = ".lastgood.toml"
+_PROJECT_KEYS = ("places", "labels", "shelf_life", "rules_off")
+_UNITS = {"m": 60.0, "h": HOUR, "d": DAY, "w": 7 * DAY}
+SHELF_LIVES: dict[Perishable, float] = {
+    "test": 2 * DAY,
+    "branch": 2 * DAY,
+    "ci": DAY,
+    "service": DAY,
+    "approval": 7 * DAY,
+    "value": DAY,
+}
+
+
+class Settings(Struct, frozen=True):
+    places: tuple[str, ...] = ()
+    labels: dict[Role, tuple[str, ...]] = {}
+    shelf_life: dict[Perishable, str] = {}
+    rules_off: tuple[str, ...] = ()
+    theme: str = "dark"
+    alert: Literal["bell", "notify", "off"] = "bell"
+    keys: dict[str, str] = {}
+    # Not read from a file:
+    problems: tuple[str, ...] = ()
+    origins: dict[str, str] = {}  # by key: the file that set it last
+
+    def life(self, kind: Perishable) -> float:
+        text = self.shelf_life.get(kind)
+        return SHELF_LIVES[kind] if text is None else float(text[:-1]) * _UNITS[text[-1]]
+
+
+def read_toml(path: str) -> dict[str, Any]:
+    """A small TOML file's content. Raises ValueError, naming the file."""
+    import tomllib
+
+    try:
+        with open(path, encoding="utf-8-sig") as file:
+            return tomllib.loads(file.read(1_000_000))
+    except (OSError, ValueError, RecursionError) as error:
+        raise ValueError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
+
+
+def _checked(key: str, value: Any, allowed: tuple[str, ...], in_project: bool) -> Any:
+    if key not in allowed:
+        raise ValueError(f"not a setting here; there are {', '.join(allowed)}")
+    value = msgspec.convert(value, Settings.__annotations__[key])
+    if key == "shelf_life":
+        for kind, text in value.items():
+            if not re.fullmatch(r"\d+(\.\d+)?[mhdw]", text):
+                raise ValueError(f'{kind} = "{text}" is not a duration such as "30m", "12h", "2d" or "1w"')
+    if key == "places" and in_project:
+        for place in value:
+            if os.path.isabs(place) or place.startswith("~") or ".." in re.split(r"[/\\]", place):
+                raise ValueError(f'"{place}" is outside the project')
+    return value
+
+
+def load_settings(root: str) -> Settings:
+    """A bad file or key is skipped and named in `problems`; the rest still applies."""
+    values: dict[str, Any] = {}
+    problems, origins = [], {}
+    user_keys = Settings.__struct_fields__[:-2]
+    user_file = os.path.join(config_folder(), "config.toml")
+    for path, allowed in ((user_file, user_keys), (os.path.join(root, PROJECT_FILE), _PROJECT_KEYS)):
+        if not os.path.isfile(path):
+            continue
+        try:
+            content = read_toml(path)
+        except ValueError as error:
+            problems.append(str(error))
+            continue
+        for key, value in content.items():
+            try:
+                value = _checked(key, value, allowed, path != user_file)
+            except ValueError as error:
+                problems.append(f"{path}: {key}: {error}")
+                continue
+            origins[key], earlier = path, values.get(key)
+            if key == "labels" and earlier:
+                value = {role: earlier.get(role, ()) + value.get(role, ()) for role in earlier | value}
+            elif earlier:
+                value = earlier | value if isinstance(value, dict) else earlier + value
+            values[key] = value
+    return Settings(**values, problems=tuple(problems), origins=origins)

@@ -1,0 +1,1 @@
+"""The words lastgood knows, kept as data, and the ways it compares and spells text."""

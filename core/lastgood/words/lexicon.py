@@ -1,0 +1,73 @@
+"""Find known phrases in text. A table look-up, since a regular expression this size is slow to compile."""
+
+import os
+import re
+from collections.abc import Iterable
+
+# Words in Latin or Cyrillic letters. Any other character beyond ASCII stands alone, which suits
+# emoji, and scripts that are written without spaces.
+_TOKEN = re.compile(r"[a-z0-9\u00df-\u024f\u0430-\u045f]+|[^\x00-\xbf\u2010-\u2027\ufe0f]")
+_STEM = 4
+
+Hit = tuple[int, int, str, str]  # first token, token after the last, tag, language
+
+
+def tokens(text: str) -> list[str]:
+    return _TOKEN.findall(text.lower())
+
+
+class Lexicon:
+    """Phrases with tags. In the data, `word*` matches every ending."""
+
+    def __init__(self, name: str, extra: Iterable[tuple[str, Iterable[str]]] = ()) -> None:
+        self._phrases: dict[str, list[tuple[list[str], str, str]]] = {}
+        self._stems: dict[str, list[tuple[str, str, str]]] = {}
+        self._later: list[tuple[str, str, list[str]]] = []  # lines that no ASCII text can match
+        self.firsts: dict[tuple[str, str], str] = {}  # by language and tag: the usual phrase
+        for tag, phrases in extra:
+            self._add("", tag, phrases)
+        with open(os.path.join(os.path.dirname(__file__), name), encoding="utf-8") as file:
+            for line in file:
+                head, _, body = line.rstrip().partition(": ")
+                if not body or head[0] == "#":
+                    continue
+                language, tag = head.split()
+                listed = body.split(", ")
+                self.firsts.setdefault((language, tag), listed[0])
+                if language in ("zh", "ja", "ko", "ru"):
+                    self._later.append((language, tag, listed))
+                else:
+                    self._add(language, tag, listed)
+
+    def _add(self, language: str, tag: str, phrases: Iterable[str]) -> None:
+        for phrase in phrases:
+            if phrase.endswith("*"):
+                self._stems.setdefault(phrase[:_STEM], []).append((phrase[:-1], tag, language))
+            elif words := tokens(phrase):
+                self._phrases.setdefault(words[0], []).append((words, tag, language))
+
+    def find(self, words: list[str]) -> list[Hit]:
+        """The longest phrase at each place, with all its tags. Phrases do not overlap."""
+        if self._later and max(words, default="") >= "\u0430":
+            for line in self._later:
+                self._add(*line)
+            self._later = []  # only now, so that another thread never sees half of them
+        hits: list[Hit] = []
+        phrases, stems, free = self._phrases, self._stems, 0
+        for at, word in enumerate(words):
+            if at < free:
+                continue
+            if word in phrases:
+                first = len(hits)
+                for phrase, tag, language in phrases[word]:
+                    end = at + len(phrase)
+                    if end >= free and (end == at + 1 or words[at:end] == phrase):
+                        if end > free:
+                            del hits[first:]
+                        hits.append((at, end, tag, language))
+                        free = end
+            if at >= free and word[:_STEM] in stems:
+                for stem, tag, language in stems[word[:_STEM]]:
+                    if word.startswith(stem):
+                        hits.append((at, at + 1, tag, language))
+        return hits

@@ -1,0 +1,1 @@
+"""The project on disk: discovery, watching and what git knows. Read-only."""
