@@ -15,6 +15,7 @@ Perishable = Literal["test", "branch", "ci", "service", "approval", "value"]
 Severity = Literal["error", "warning", "hint"]
 Status = Literal["active", "finished", "archived"]
 Verdict = Literal["blocked", "check", "ready"]
+Author = Literal["developer", "other"]
 Fate = Literal["pending", "delivered", "released", "overwritten", "replaced"]
 
 ROLE_TITLES: dict[Role, str] = {
@@ -144,6 +145,7 @@ class CodeState(Struct, frozen=True):
 
 
 class Sighting(Struct, frozen=True, array_like=True, gc=False):
+    identity: str  # the key of its first wording
     born: float  # when the entry first appeared, in any wording
     worded: float  # when it took its present wording
     date: str = ""  # the date that it stood under then
@@ -160,6 +162,7 @@ class Step(Struct, frozen=True):
     kept_previous: bool = False
     done_before: tuple[str, ...] = ()  # keys of done entries that resembled it already
     delivered: float | None = None
+    whole: str = ""  # with its sub-items
 
 
 class Memory(Struct, frozen=True):
@@ -184,7 +187,7 @@ class Revision(Struct, frozen=True):
     id: str  # a number for one in the store, a commit for one in git
     time: float
     commit: str | None
-    author: Literal["developer", "other"]
+    author: Author
     last_good: bool = False
 
 

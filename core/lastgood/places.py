@@ -26,6 +26,9 @@ SERIES_FOLDERS = frozenset(
     ("handoff", "handoffs", "handover", "handovers", "checkpoints", "ledgers", "sessions", "remember")
 )
 
+# A query of the store whose answer changes whenever the developer sets or loses a step.
+STEPS_MARK = "SELECT total(step) FROM files"
+
 
 def _xdg(variable: str, default: str) -> str:
     folder = os.environ.get(variable, "")
@@ -78,3 +81,8 @@ def signature(path: str) -> str:
     except OSError:
         return ""
     return f"{stat.st_ino}:{stat.st_size}:{stat.st_mtime_ns}:{stat.st_ctime_ns}"
+
+
+def store_key(path: str) -> bytes:
+    """A path as the store keeps it: the same bytes in any locale."""
+    return os.fsencode(path)

@@ -46,11 +46,22 @@ def _is_real(name: str, value: str) -> bool:
     if any(word in value.lower() for word in _MADE_UP) or value[0] in "$<{[%" or len(set(value)) < 4:
         return False
     if name == "password in a URL":
-        return value.lower() not in ("password", "pass", "postgres", "secret", "token", "root", "test", "guest")
+        return value.lower() not in (
+            "password",
+            "pass",
+            "postgres",
+            "secret",
+            "token",
+            "root",
+            "test",
+            "guest",
+        )
     if name in ("password or key", "bearer token"):
         # A variable's name, a path or a call says where the secret is, not what it is.
         refers = re.match(r"[A-Z][A-Z0-9]*(_[A-Z0-9]+)+$|[~.]?/|\w+://|[\w.]+[(\[]|[a-z_]+\.[a-z_]+\.", value)
-        return not refers and value.isascii() and bool(re.search(r"\d", value) and re.search("[A-Za-z]", value))
+        return (
+            not refers and value.isascii() and bool(re.search(r"\d", value) and re.search("[A-Za-z]", value))
+        )
     return True
 
 

@@ -10,15 +10,31 @@ from itertools import accumulate
 from lastgood.reading.blocks import BANNER, LABEL, Block
 from lastgood.words.labels import Vocabulary
 
-_ITEM = re.compile(r"([-*+•·▪◦‣●○–—]|\d{1,3}[.)]|[・•](?=\S)|\d{1,2}、)(?: +|$|(?<=[・•、]))(?:\[([ xX~/>!-])\](?: +|$))?")
-_FIELD = re.compile(r"[*_]{0,2}([^\s*_`:：|\[][^*`:：|]{0,48}?) ?(?:[*_]{0,2}(?::(?=[\s*_]|$)|：)|\.(?=\*\*))[*_]{0,2} *")
+_ITEM = re.compile(
+    r"([-*+•·▪◦‣●○–—]|\d{1,3}[.)]|[・•](?=\S)|\d{1,2}、)(?: +|$|(?<=[・•、]))(?:\[([ xX~/>!-])\](?: +|$))?"
+)
+_FIELD = re.compile(
+    r"[*_]{0,2}([^\s*_`:：|\[][^*`:：|]{0,48}?) ?(?:[*_]{0,2}(?::(?=[\s*_]|$)|：)|\.(?=\*\*))[*_]{0,2} *"
+)
 _HEADING = re.compile(r"(#{1,6})(?: +|$)|(#{2,6})(?=[^\W\d])")
 _BANNER = re.compile(r"[-=#*~─━═]{3,} *([^-=#*~─━═ ].{0,200}?) *[-=#*~─━═]{3,}$")
 _TAG = re.compile(r"<(/?)([A-Za-z][\w -]{0,40}?)(?: \w+=[^<>]*)?>(?:(.*)</\2>)?$")
 _RULE = frozenset("-=*_─━═~ ")
 _TICKED, _UNTICKED = "✅✓✔☑", "⬜☐🔲⏳🚧🔄📋❌"
-ESCAPED = "#-=*+_`~|<>[•"  # a backslash before one of these, opening a line, is not part of the text
 _WRAPPED = 50  # a line this long may have been wrapped
+
+
+def _unescaped(text: str) -> str:
+    """A backslash that opens a line keeps a mark or a number from being read as structure."""
+    return text[1:] if text[:1] == "\\" and len(text) > 1 and not text[1].isalpha() else text
+
+
+def cells(row: str) -> list[str]:
+    inside = row.strip()[1:]
+    return [
+        cell.strip()
+        for cell in re.split(r"(?<!\\)\|", inside if inside.endswith("\\|") else inside.removesuffix("|"))
+    ]
 
 
 def _row_ticked(text: str) -> bool | None:
@@ -82,7 +98,7 @@ class Scanner:
                 indent = max(0, indent - 2)
             follows = growing is not None and growing.end_line == row + self.first - 1
             if growing and follows and text and self._continues(growing, row, text, indent):
-                more.append(text[1:] if text[0] == "\\" and text[1:2] in ESCAPED else text)
+                more.append(_unescaped(text))
                 growing.end_line += 1
                 growing.text_end = growing.end = self.at(row, len(line))
                 continue
@@ -139,11 +155,17 @@ class Scanner:
         if text.startswith(("```", "~~~")):
             fence = text[: len(text) - len(text.lstrip(text[0]))]
             if "`" not in text[len(fence) :] and (last := self._closer(row + 1, fence)):
-                inside = [line[column:] if not line[:column].strip(" >") else line for line in self.lines[row + 1 : last]]
+                inside = [
+                    line[column:] if not line[:column].strip(" >") else line
+                    for line in self.lines[row + 1 : last]
+                ]
                 block = self.add("code", row, column, "\n".join(inside), indent, last)
                 if inside:
                     block.line += 1
-                    block.text_start, block.text_end = self.offsets[row + 1], self.at(last - 1, len(self.lines[last - 1]))
+                    block.text_start, block.text_end = (
+                        self.offsets[row + 1],
+                        self.at(last - 1, len(self.lines[last - 1])),
+                    )
                 return last + 1
         elif text.startswith("<!--"):
             if (last := self._closer(row, "-->")) is not None and self.lines[last].endswith("-->"):
@@ -156,17 +178,33 @@ class Scanner:
                     self.blocks[-1].kind, self.blocks[-1].ticked = "header", None
                     self.blocks[-1].end = self.at(row, len(self.lines[row]))
             else:
-                self.add("row", row, column, text, indent).ticked = _row_ticked(text)
+                block = self.add("row", row, column, text, indent)
+                block.ticked, parts = _row_ticked(text), cells(text)
+                filled = [at for at, cell in enumerate(parts) if cell] or [0]
+                block.text = (
+                    " | ".join(parts[filled[0] : filled[-1] + 1]).replace("\\|", "|").replace("<br>", "\n")
+                )
             return row + 1
         elif len(text) >= 3 and set(text) <= _RULE:
             titled = above and above.kind in ("text", "label") and above.line == above.end_line
-            if above and titled and text[0] in "=-" and not above.value and len(above.text) < 70 and above.text[-1] not in ".。":
+            if (
+                above
+                and titled
+                and text[0] in "=-"
+                and not above.value
+                and len(above.text) < 70
+                and above.text[-1] not in ".。"
+            ):
                 above.kind, above.level = "heading", 1 if text[0] == "=" else 2
                 above.end = self.at(row, len(self.lines[row]))
             else:
                 self.add("rule", row, column, "")
             return row + 1
-        elif banner := _BANNER.match(text) if not text.startswith(("***", "### ")) or text[3] == " " != text[0] == "*" else None:
+        elif (
+            banner := _BANNER.match(text)
+            if not text.startswith(("***", "### ")) or text[3] == " " != text[0] == "*"
+            else None
+        ):
             self.add("banner", row, column + banner.start(1), banner[1]).level = BANNER
             return row + 1
         elif indent < 4 and (heading := _HEADING.match(text)):
@@ -203,7 +241,7 @@ class Scanner:
         item = _ITEM.match(text)
         if item:
             column, text = column + item.end(), text[item.end() :]
-        escaped = text[:1] == "\\" and text[1:2] in ESCAPED and len(text) > 1
+        escaped = _unescaped(text) != text
         block = self.add("item" if item else "text", row, column, text, indent)
         if item:
             block.marker = item[1]
@@ -219,6 +257,8 @@ class Scanner:
         if (":" in text or "：" in text) and (field := _FIELD.match(text)):
             block.label, block.value = field[1], text[field.end() :]
             block.value_start = self.at(row, column + field.end())
+            if block.ticked is None and block.value.startswith("✅"):
+                block.ticked = True
         if not block.value and self._is_label(text) and (not item or text[-1] in ":：*"):
             block.level = LABEL
             if not item:

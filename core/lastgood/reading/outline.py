@@ -8,7 +8,22 @@ from lastgood.reading.dates import YEAR, find_dates
 from lastgood.words.labels import TAGS, Meaning, Vocabulary
 
 DATE_TAGS = ("updated", "date", "created")
-_LOOSE = frozenset(("", "notes", "topic", "state", "status", "log", "tasks", "doing", "subject", "lore", "session", *DATE_TAGS))
+_LOOSE = frozenset(
+    (
+        "",
+        "notes",
+        "topic",
+        "state",
+        "status",
+        "log",
+        "tasks",
+        "doing",
+        "subject",
+        "lore",
+        "session",
+        *DATE_TAGS,
+    )
+)
 _SAYS_LITTLE = frozenset(("session", "cv", *DATE_TAGS))
 _FIRM = frozenset(("step", "next", "todo", "done", "open", "watch_out", "decisions", "dead_ends", "gap"))
 
@@ -43,7 +58,9 @@ def _overrides(outer: str, inner: Meaning, is_item: bool) -> bool:
     if not tag or tag in _SAYS_LITTLE:
         return False
     if role == "notes":
-        return outer in ("", "session", "notes", "topic") or (inner.exact and not is_item and outer in _LOOSE - {"lore"} and tag != "notes")
+        return outer in ("", "session", "notes", "topic") or (
+            inner.exact and not is_item and outer in _LOOSE - {"lore"} and tag != "notes"
+        )
     if tag == "subject":
         return inner.exact and outer in ("", "session", "notes")
     if outer in ("topic", "lore") and (is_item or TAGS[tag].weight < 2.8):
@@ -55,7 +72,9 @@ def _overrides(outer: str, inner: Meaning, is_item: bool) -> bool:
     if TAGS[outer].role == "next":
         return not is_item and (tag in _FIRM or tag == "later")
     if is_item:
-        return tag in ("step", "next") or (outer in ("goal", "done", "git") and (tag in _FIRM or outer != "done"))
+        return tag in ("step", "next") or (
+            outer in ("goal", "done", "git") and (tag in _FIRM or outer != "done")
+        )
     return tag not in ("tasks", "state", "status", "log", "issues", "goal") or outer in ("git", "artifacts")
 
 
@@ -70,7 +89,9 @@ class Outline:
         self._promote_dates(blocks)
         titles = [block for block in blocks if block.kind == "heading" and block.level == 1]
         first = next((block for block in blocks if block.kind in ("heading", "open", "banner")), None)
-        self._title_block = first if first and first.kind == "heading" and (titles or [first])[0] is first else None
+        self._title_block = (
+            first if first and first.kind == "heading" and (titles or [first])[0] is first else None
+        )
         if self._title_block and (len(titles) != 1 and self._names_role(self._title_block.text)):
             self._title_block = None
         for at, block in enumerate(blocks):
@@ -88,7 +109,12 @@ class Outline:
                 after = blocks[at + 1] if at + 1 < len(blocks) else block
                 if after.kind == "heading" and after.level == block.level and YEAR.search(block.text):
                     block.level -= 0.25  # it heads the sections that follow at its own level
-            elif block.kind in ("text", "label") and not block.indent and len(block.text) < 70 and YEAR.search(block.text):
+            elif (
+                block.kind in ("text", "label")
+                and not block.indent
+                and len(block.text) < 70
+                and YEAR.search(block.text)
+            ):
                 for start, end, _ in find_dates(block.text, block.line):
                     before, after_date = block.text[:start].strip("*[ :#"), block.text[end:].strip("*] :")
                     meaning = self.words.meaning(before)
@@ -128,7 +154,9 @@ class Outline:
             self._open.pop()
         self._items.clear()
 
-    def _begin(self, block: Block, label: str, meaning: Meaning, style: Style, level: float, named: bool) -> None:
+    def _begin(
+        self, block: Block, label: str, meaning: Meaning, style: Style, level: float, named: bool
+    ) -> None:
         outer = self.parts[self._open[-1]]
         inherited = "" if outer.block is self._title_block and style in ("heading", "tag") else outer.tag
         tag = meaning.tag if named else inherited
@@ -149,7 +177,12 @@ class Outline:
         meaning = self.words.meaning(block.text)
         if style == "tag":
             self._close(1)
-            if (top := self.parts[self._open[-1]]).style == "tag" and top.named and meaning.exact and top.tag not in _LOOSE:
+            if (
+                (top := self.parts[self._open[-1]]).style == "tag"
+                and top.named
+                and meaning.exact
+                and top.tag not in _LOOSE
+            ):
                 self._open.pop()  # its closing tag was left out
         level = block.level
         if style == "banner" and meaning.exact and meaning.tag != "session":
@@ -170,7 +203,13 @@ class Outline:
             part = self.parts[-1]
             is_task = TAGS[part.tag].rank > 1 and not named and not meaning.exact
             name, colon, rest = block.text.partition(":")
-            if named and colon and len(rest.split()) > 1 and meaning.tag in ("step", "next", "goal") and meaning.exact:
+            if (
+                named
+                and colon
+                and len(rest.split()) > 1
+                and meaning.tag in ("step", "next", "goal")
+                and meaning.exact
+            ):
                 block.label, block.value = name, rest.strip()
                 block.value_start = block.text_end - len(block.value.encode())
                 self.placed.append(Placed(block, len(self.parts) - 1, -1, 0, True))
@@ -189,10 +228,14 @@ class Outline:
             around = self.parts[self._open[-1]]
             if around.style != "label" or not self.placed or self.placed[-1].section != self._open[-1]:
                 return False  # a one-word answer, such as "Done" under "Status"
-        nests = is_item and after is not None and (after.indent > block.indent or after.marker == block.marker)
+        nests = (
+            is_item and after is not None and (after.indent > block.indent or after.marker == block.marker)
+        )
         if nests:
             self._leave_fields(block)
-            if self._items or not _overrides(self._outer_tag(FIELD + block.indent), meaning, TAGS[meaning.tag].role == "notes"):
+            if self._items or not _overrides(
+                self._outer_tag(FIELD + block.indent), meaning, TAGS[meaning.tag].role == "notes"
+            ):
                 return False
             self._begin(block, label, meaning, "label", FIELD + block.indent, True)
             return True
@@ -202,7 +245,9 @@ class Outline:
             if not (lists or (meaning.tag in _FIRM and outer in _LOOSE)):
                 return False
         named = _overrides(outer, meaning, False)
-        if not named and not (meaning.exact and (meaning.tag in DATE_TAGS or outer == meaning.tag or outer in _LOOSE)):
+        if not named and not (
+            meaning.exact and (meaning.tag in DATE_TAGS or outer == meaning.tag or outer in _LOOSE)
+        ):
             return False
         self._close(LABEL)
         self._begin(block, label, meaning, "label", LABEL, named)
@@ -215,7 +260,9 @@ class Outline:
             items.pop()
         while (part := self.parts[self._open[-1]]).level >= FIELD and part.style != "key":
             opener = part.block
-            lists_under_field = block.kind == "item" and opener.kind == "text" and block.indent == opener.indent
+            lists_under_field = (
+                block.kind == "item" and opener.kind == "text" and block.indent == opener.indent
+            )
             if block.indent > opener.indent or (lists_under_field and part.tag in _FIRM):
                 break
             self._open.pop()
@@ -227,11 +274,17 @@ class Outline:
         if block.label and block.value:
             meaning = self.words.meaning(block.label)
             is_item = block.kind == "item"
-            if (meaning.exact or labelled) and not (items and (labelled or meaning.tag not in ("step", "next"))):
+            if (meaning.exact or labelled) and not (
+                items and (labelled or meaning.tag not in ("step", "next"))
+            ):
                 beside = not is_item and not items and self.parts[self._open[-1]].level == LABEL
                 beside = beside and block.indent <= self.parts[self._open[-1]].block.indent
                 outer = self._outer_tag(LABEL if beside else 999)
-                if _overrides(outer, meaning, is_item) and (meaning.exact or TAGS[meaning.tag].weight > 2) and meaning.tag != "tasks":
+                if (
+                    _overrides(outer, meaning, is_item)
+                    and (meaning.exact or TAGS[meaning.tag].weight > 2)
+                    and meaning.tag != "tasks"
+                ):
                     if beside:
                         self._close(LABEL)
                     self._begin(block, block.label, meaning, "field", FIELD + block.indent, True)

@@ -60,7 +60,11 @@ def body_start(data: bytes) -> int:
 
 def front_matter(data: bytes) -> re.Match[bytes] | None:
     start = body_start(data)
-    return re.compile(_FRONT_MATTER, re.DOTALL).match(data, start) if data.startswith((b"---", b"+++"), start) else None
+    return (
+        re.compile(_FRONT_MATTER, re.DOTALL).match(data, start)
+        if data.startswith((b"---", b"+++"), start)
+        else None
+    )
 
 
 def _scan(data: bytes, syntax: Syntax, words: Vocabulary) -> list[Block]:
@@ -127,14 +131,20 @@ def _entries(outline: Outline, sections: tuple[Section, ...]) -> tuple[tuple[Ent
     for one in placed:
         block, section = one.block, sections[one.section]
         parent = entries[one.parent] if one.parent >= 0 else None
-        label, text, text_start = (block.label, block.value, block.value_start) if one.labelled else ("", block.text, block.text_start)
+        label, text, text_start = (
+            (block.label, block.value, block.value_start)
+            if one.labelled
+            else ("", block.text, block.text_start)
+        )
         role = parent.role if parent and parent.section == one.section else _role(block, section)
         stamp = parent.stamp if parent else section.stamp
         if "20" in text and block.kind != "code" and YEAR.search(text):
             own, leads = own_date(text, block.line)
             if own and (leads or role not in ("next", "goal")):
                 stamp = own
-                if section.current and (role in ("done", "evidence") or (leads and role in ("notes", "decisions"))):
+                if section.current and (
+                    role in ("done", "evidence") or (leads and role in ("notes", "decisions"))
+                ):
                     newest = max(newest or own, own, key=lambda stamp: stamp.iso)
         key = key_of(f"{label}: {text}" if label else text) + ("" if section.current else "-")
         repeats[key] = count = repeats.get(key, 0) + 1
@@ -152,10 +162,18 @@ def _entries(outline: Outline, sections: tuple[Section, ...]) -> tuple[tuple[Ent
 def _title(outline: Outline, entries: tuple[Entry, ...]) -> str:
     """The heading, unless it says no more than "Handoff" and the file has a goal to go by."""
     title = outline.title.strip("*_ ")
-    if title and not outline.words.meaning(title.removesuffix(".md")).exact or re.search(r"[:：—–]\s*[^\W\d]| - [^\W\d]", title):
+    if (
+        (title
+        and not outline.words.meaning(title.removesuffix(".md")).exact)
+        or re.search(r"[:：—–]\s*[^\W\d]| - [^\W\d]", title)
+    ):
         return title
     for keys in (("title",), ("name", "description", "task"), None):
         for entry in entries:
-            if entry.label.lower() in keys and not entry.depth and entry.syntax != "text" if keys else entry.role == "goal" and entry.current and entry.shape != "code":
+            if (
+                entry.label.lower() in keys and not entry.depth and entry.syntax != "text"
+                if keys
+                else entry.role == "goal" and entry.current and entry.shape != "code"
+            ):
                 return " ".join(entry.text[:2000].replace("**", "").split())
     return title

@@ -34,13 +34,22 @@ def find_step(entries: Sequence[Entry], sections: Sequence[Section]) -> int | No
         for index in groups[home]:
             entry = entries[index]
             after = entries[index + 1] if index + 1 < len(entries) else None
-            heads_list = after is not None and after.role == "next" and after.shape in ("item", "header", "heading")
+            heads_list = (
+                after is not None and after.role == "next" and after.shape in ("item", "header", "heading")
+            )
             if entry.shape == "heading" and ("✅" in entry.text or (heads_list and not entry.label)):
                 continue
             leads_in = entry.text.rstrip("*_").endswith((":", "：")) or (
                 entry.text.startswith("**") and entry.text.endswith("**") and len(entry.text) < 40
             )
-            if not (entry.shape == "text" and not entry.label and leads_in and heads_list and after and not after.depth):
+            if not (
+                entry.shape == "text"
+                and not entry.label
+                and leads_in
+                and heads_list
+                and after
+                and not after.depth
+            ):
                 return index
     return None
 
@@ -53,7 +62,11 @@ def says_nothing_pending(text: str) -> bool:
         words = tokens(clause)
         for start, end, tag, _ in hits(words) if "nothing" in cues(clause) else ():
             alone = len(words) - (end - start) <= (0 if end - start == 1 else 3)
-            if tag == "nothing" and not {"until", "but", "except"} & set(words) and (alone or (start and end == len(words) and words[-1] > "\u2e80")):
+            if (
+                tag == "nothing"
+                and not {"until", "but", "except"} & set(words)
+                and (alone or (start and end == len(words) and words[-1] > "\u2e80"))
+            ):
                 return True
     return False
 
@@ -64,7 +77,9 @@ def is_finished(entries: Sequence[Entry], sections: Sequence[Section], step: int
     for entry in entries:
         section = sections[entry.section]
         if entry.current and section.tag == "status" and section.named and entry.shape != "row":
-            words = "".join(word if word > "\u2e80" else word + " " for word in tokens(entry.text) if word.isalpha())
+            words = "".join(
+                word if word > "\u2e80" else word + " " for word in tokens(entry.text) if word.isalpha()
+            )
             return bool(words) and words.split()[0] in _OVER
     steps = [entry for entry in entries if entry.current and entry.role == "next" and not entry.depth]
     return bool(steps) and all(entry.ticked for entry in steps)

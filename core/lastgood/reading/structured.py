@@ -38,8 +38,13 @@ class Flattener:
 
     def _block(self, kind: str, text: str, outer: Node, inner: Node, indent: int) -> Block:
         start = outer.outer_start
-        lines = (bisect_right(self.newlines, start) + 1, bisect_right(self.newlines, max(start, outer.end - 1)) + 1)
-        block = Block(kind, text.strip().replace("\r\n", "\n"), *lines, start, inner.start, inner.end, outer.end)  # type: ignore[arg-type]
+        lines = (
+            bisect_right(self.newlines, start) + 1,
+            bisect_right(self.newlines, max(start, outer.end - 1)) + 1,
+        )
+        block = Block(
+            kind, text.strip().replace("\r\n", "\n"), *lines, start, inner.start, inner.end, outer.end
+        )  # type: ignore[arg-type]
         block.indent, block.syntax = indent, self.syntax
         self.blocks.append(block)
         return block
@@ -57,7 +62,9 @@ class Flattener:
         meanings = [self.words.meaning(child.key) for child in record.children]
         tags = {meaning.tag for meaning in meanings if meaning.exact}
         dated = bool(tags & {"date", "updated", "session"})
-        return bool(tags & {"next", "step"}) or (dated and any(TAGS[tag].weight > 2.5 for tag in tags - {"goal"}) and not text_of(record))
+        return bool(tags & {"next", "step"}) or (
+            dated and any(TAGS[tag].weight > 2.5 for tag in tags - {"goal"}) and not text_of(record)
+        )
 
     def _container(self, node: Node, level: int) -> None:
         for child in node.children:

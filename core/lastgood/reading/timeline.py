@@ -27,7 +27,9 @@ class Timeline:
             key=lambda stated: stated[0],
             default=(0, 0, None),
         )[2]
-        titled = next((part.stamp for part in self.parts[1:] if part.label == outline.title and part.episode < 0), None)
+        titled = next(
+            (part.stamp for part in self.parts[1:] if part.label == outline.title and part.episode < 0), None
+        )
         header = header or titled
         self.stamp = max(filter(None, (header, newest)), key=lambda stamp: stamp.iso[:10], default=None)
         self.parts[0].stamp = header or (None if newest else named)
@@ -61,14 +63,21 @@ class Timeline:
             before = block.label if block.kind == "field" else block.text[: found[0]]
             last_words = re.split(r"[|·•,.;(] ", before.rstrip("|*_:： "))[-1]
             said = meaning(last_words.strip("*_:：|> "))
-            tag = said.tag if said.exact or (in_preamble and len(last_words) < 30) else ""
+            tag = (
+                said.tag
+                if said.exact
+                or (in_preamble and not part.named and not block.marker and len(last_words) < 30)
+                else ""
+            )
             if tag in DATE_TAGS:
                 rank = DATE_TAGS.index(tag) + (0 if in_preamble else 3)
             elif part.own.tag in DATE_TAGS and part.own.exact:
                 rank = 3
             elif tag in ("session", "state") and said.exact and block.kind != "row":
                 rank = 6
-            elif in_preamble and block.kind == "text" and not before.strip("*_>[( ") and len(block.text) < 140:
+            elif (
+                in_preamble and block.kind == "text" and not before.strip("*_>[( ") and len(block.text) < 140
+            ):
                 rank = 7
             else:
                 continue
@@ -76,7 +85,11 @@ class Timeline:
                 self._stated.append((rank, home, stamp))
 
     def _is_episode(self, part: Part, repeated: bool) -> bool:
-        if part.style in ("field", "top") or (part.named and part.own.exact and not (part.stamp and repeated and part.own.tag in ("state", "status", "log"))):
+        if part.style in ("field", "top") or (
+            part.named
+            and part.own.exact
+            and not (part.stamp and repeated and part.own.tag in ("state", "status", "log"))
+        ):
             return False
         numbered = self.outline.words.meaning(re.split(r"[\d(:#]", part.label)[0])
         if numbered.tag == "session" and numbered.exact and (part.stamp or re.search(r"\d", part.label)):
@@ -102,7 +115,11 @@ class Timeline:
             own = {index: parts[index].stamp for index in group}
             for index in group:
                 parts[index].stamp = own[index] or fields.get(index)
-            log = [index for index, shape in zip(group, shapes, strict=True) if self._is_episode(parts[index], counts[shape] > 1)]
+            log = [
+                index
+                for index, shape in zip(group, shapes, strict=True)
+                if self._is_episode(parts[index], counts[shape] > 1)
+            ]
             if len(log) < 2 or TAGS[parts[parts[log[0]].parent].tag].role not in ("notes", "done"):
                 # One dated checkpoint under a heading of its own still dates the file.
                 newest += [stamp for index in log if (stamp := own[index]) and self._heads_checkpoint(index)]
@@ -121,7 +138,9 @@ class Timeline:
 
     def _heads_checkpoint(self, index: int) -> bool:
         part = self.parts[index]
-        return part.label != self.outline.title and (part.own.tag == "session" or bool(YEAR.search(part.label[:14])))
+        return part.label != self.outline.title and (
+            part.own.tag == "session" or bool(YEAR.search(part.label[:14]))
+        )
 
     def _newest(self, log: list[int]) -> int:
         def number(index: int) -> int:

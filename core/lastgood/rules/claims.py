@@ -4,13 +4,10 @@ import re
 from collections import defaultdict
 from functools import lru_cache
 
+from lastgood.checks import RUNNERS, TOOLS
 from lastgood.model import Checkpoint, Entry, Perishable, Standing
 from lastgood.words.cues import READ, clauses, cues, gist
 
-RUNNERS = (
-    "pytest|unittest|tox|nox|mypy|pyright|ruff|tsc|eslint|jest|vitest|rspec|phpunit|ctest|bats|shellcheck|golangci-lint"
-)
-TOOLS = "npm|pnpm|yarn|bun|deno|npx|cargo|go|make|just|mvn|gradlew?|dotnet|swift|flutter|dart|mix|lake|rake|uv"
 _HANDLE = re.compile(
     r"`[^`\n]{2}|https?://|(?<![\d.] )#\d|\w\(\)|(?<!\w)--[a-z]{2}|[A-Za-z0-9]_[A-Za-z0-9]|::\w"
     r"|\w\.(?:[a-z]{2,5}|[chRm])\b(?<!\.com)(?<!\.org)(?<!\.net)(?<!\.io)(?<!\.so)(?<!\.ai)"
@@ -20,14 +17,18 @@ _HANDLE = re.compile(
     rf"|\b(?:{RUNNERS})\b|\b(?:{TOOLS}) (?:run|test|build|check|vet|lint|clippy|ci|analyze)\b|\b(?:git|gh|curl|kubectl) [a-z-]",
     re.ASCII,
 )
-_BRANDS = re.compile(r"Git[HL][ua]b|(?:Java|Type|Power)S\w+|Web[A-Z]\w+|You[Tt]ube|(?:Node|Next|Vue|Three|Chart|D3|Express)\.js|PayPal|LinkedIn")
+_BRANDS = re.compile(
+    r"Git[HL][ua]b|(?:Java|Type|Power)S\w+|Web[A-Z]\w+|You[Tt]ube|(?:Node|Next|Vue|Three|Chart|D3|Express)\.js|PayPal|LinkedIn"
+)
 _COUNTED = re.compile(
     r"\d\+?\** ?(?:[a-z0-9/-]+ ){0,2}\**(?:pass|fail|green|skipped|errors?\b|ok\b|个|個|件|개|통과|通过|通過)|\d ?/ ?\d|\bHTTP \d{3}"
     r"|(?:pass|fail)\w*\W{1,3}\d|\d\+? (?:\w+ ){0,2}(?:tests|specs|checks|pruebas|testes|тест)|exit(?:ed|s)?(?: code)? \d|\d ?(?:ms|K? ops|req)\b",
     re.IGNORECASE,
 )
 _PAST = re.compile(r"\b[A-Za-z]{3,}(?<![e])ed\b")
-_GIT_FIELD = re.compile(r"(?i)[\W_]*(?:current |git |last |latest )?(?:branch|head|分支|ブランチ|브랜치|rama|branche|ветка)\b[*_ /\w]{0,12}[:：]")
+_GIT_FIELD = re.compile(
+    r"(?i)[\W_]*(?:current |git |last |latest )?(?:branch|head|分支|ブランチ|브랜치|rama|branche|ветка)\b[*_ /\w]{0,12}[:：]"
+)
 _NEVER_PERISH = ("next", "goal", "decisions", "dead_ends")
 _PLAIN = Standing()
 
@@ -36,7 +37,9 @@ _PLAIN = Standing()
 def has_handle(text: str) -> bool:
     """Whether a fresh run could follow the text up: it names a path, commit, command or counted result."""
     text = text[:READ]
-    if (found := _HANDLE.search(text)) and (not _BRANDS.search(text) or _HANDLE.search(_BRANDS.sub("", text))):
+    if (found := _HANDLE.search(text)) and (
+        not _BRANDS.search(text) or _HANDLE.search(_BRANDS.sub("", text))
+    ):
         return bool(found)
     return bool(cues(text) & {"check", "pass", "fail", "ci"} and _COUNTED.search(text))
 
@@ -56,17 +59,25 @@ def _perishable(text: str, role: str, reports_state: bool) -> Perishable | None:
         return "service"
     if "value" in found and re.search(r"\d", text):
         return "value"
-    if ("pr" in found and "pending" in found and re.search(r"#\d|\b[PM]R\b", text)) or (reports_state and re.search(r"/(?:pull|issues)/\d", text)):
+    if ("pr" in found and "pending" in found and re.search(r"#\d|\b[PM]R\b", text)) or (
+        reports_state and re.search(r"/(?:pull|issues)/\d", text)
+    ):
         return "ci"
     if result and role != "artifacts":
         for clause in clauses(text):
             near = cues(clause)
             if near & {"pass", "fail"} and (near & {"check", "ci"} or _COUNTED.search(clause)):
-                if role == "evidence" or (role != "watch_out" and "pass" in near) or (role == "done" and "excuse" not in near):
+                if (
+                    role == "evidence"
+                    or (role != "watch_out" and "pass" in near)
+                    or (role == "done" and "excuse" not in near)
+                ):
                     return "ci" if "ci" in near else "test"
     if role == "evidence" and (result or _COUNTED.search(text) or ("outcome" in found and "✅" in text)):
         return "test"
-    if role == "done" and (re.search(r"\bHTTP [2-5]\d\d", text) or (reports_state and "check" in found and _COUNTED.search(text))):
+    if role == "done" and (
+        re.search(r"\bHTTP [2-5]\d\d", text) or (reports_state and "check" in found and _COUNTED.search(text))
+    ):
         return "test"
     if (found & {"branch", "tidy"} and role != "watch_out") or _GIT_FIELD.match(text):
         return "branch"
@@ -75,11 +86,16 @@ def _perishable(text: str, role: str, reports_state: bool) -> Perishable | None:
 
 def _is_claim(entry: Entry, tag: str, leads: bool) -> bool:
     """Whether an entry of role done or evidence asserts that something was done, works or was checked."""
-    if entry.shape in ("header", "heading", "comment") or entry.ticked is False or entry.syntax != "text" and entry.depth:
+    if (
+        entry.shape in ("header", "heading", "comment")
+        or entry.ticked is False
+        or (entry.syntax != "text"
+        and entry.depth)
+    ):
         return False
     text = entry.full
     found = cues(text)
-    if leads and (text.rstrip("*_ ").endswith((":", "：")) or len(text.split()) < 3 and text.isascii()):
+    if leads and (text.rstrip("*_ ").endswith((":", "：")) or (len(text.split()) < 3 and text.isascii())):
         return False
     affirms = bool(found & {"did", "outcome", "pass"}) or entry.ticked is True
     if "gap" in found or ("undone" in found and not (affirms and tag == "done")):
@@ -125,7 +141,11 @@ class Assessor:
             return _PLAIN
         text, section = entry.full, self.checkpoint.sections[entry.section]
         gap = "gap" in cues(text) or section.tag == "gap"
-        perishable = None if entry.ticked is False and entry.shape == "item" and entry.role != "done" else _perishable(text, entry.role, section.tag in ("state", "status"))
+        perishable = (
+            None
+            if entry.ticked is False and entry.shape == "item" and entry.role != "done"
+            else _perishable(text, entry.role, section.tag in ("state", "status"))
+        )
         if entry.shape == "code" and entry.role not in ("done", "evidence"):
             perishable = None
         after = self.entries[index + 1] if index + 1 < len(self.entries) else entry
@@ -155,14 +175,20 @@ class Assessor:
         if self._by_word is None:
             self._by_word = defaultdict(list)
             for at, other in enumerate(entries):
-                if other.role == "evidence" and other.shape != "header" and (has_handle(other.full) or other.shape == "code"):
+                if (
+                    other.role == "evidence"
+                    and other.shape != "header"
+                    and (has_handle(other.full) or other.shape == "code")
+                ):
                     if "gap" not in cues(other.full):
                         for word in (*gist(other.full), *check_kinds(other.full)):
                             self._by_word[sections[other.section].episode, word].append(at)
         if not self._by_word:
             return ()
         text, episode = entries[index].full, sections[entries[index].section].episode
-        words = gist(text) - gist("done fixed added works working verified tested implemented complete updated new")
+        words = gist(text) - gist(
+            "done fixed added works working verified tested implemented complete updated new"
+        )
         if reports_check(text) and len(words) <= 4:  # "tests pass" is covered by any run of the tests
             for kind in check_kinds(text):
                 if runs := self._by_word.get((episode, kind)):

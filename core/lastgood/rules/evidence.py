@@ -3,14 +3,17 @@
 import re
 from collections.abc import Iterator
 
+from lastgood.checks import plain_command
 from lastgood.model import Entry, Repository, Run
 from lastgood.rules.claims import check_kinds, reports_check
-from lastgood.rules.references import commands, plain_command
+from lastgood.rules.references import commands
 from lastgood.rules.rule import Case, Flag, rule, written_at
 from lastgood.words.cues import clauses, cues, gist
 from lastgood.words.spelling import clip, moment
 
-_FAILURES = re.compile(r"(?<![\w.])[1-9]\d* (?:tests? )?(?:failed|failing|failures?|fail)\b|\bFAIL(?:ED)?\b|❌")
+_FAILURES = re.compile(
+    r"(?<![\w.])[1-9]\d* (?:tests? )?(?:failed|failing|failures?|fail)\b|\bFAIL(?:ED)?\b|❌"
+)
 _GENERAL = "all test suite pass passing passes green full unit build lint clean ok succeeds successfully every still locally status"
 
 
@@ -41,10 +44,26 @@ def no_evidence(case: Case) -> Iterator[Flag]:
         found = cues(entry.full)
         if standing.support != "bare" or "attempt" in found or standing.gap:
             continue
-        if "outcome" in found or (reports_check(entry.full) and "pass" in found) or standing.perishable == "service":
-            yield Flag("warning", index, "no evidence", "name the check, file or commit", "{n} outcomes have no evidence")
+        if (
+            "outcome" in found
+            or (reports_check(entry.full) and "pass" in found)
+            or standing.perishable == "service"
+        ):
+            yield Flag(
+                "warning",
+                index,
+                "no evidence",
+                "name the check, file or commit",
+                "{n} outcomes have no evidence",
+            )
         else:
-            yield Flag("hint", index, "nothing to follow up", "name the file or commit", "{n} claims give nothing to follow up")
+            yield Flag(
+                "hint",
+                index,
+                "nothing to follow up",
+                "name the file or commit",
+                "{n} claims give nothing to follow up",
+            )
 
 
 @rule(
@@ -55,9 +74,20 @@ def no_evidence(case: Case) -> Iterator[Flag]:
 def only_attempted(case: Case) -> Iterator[Flag]:
     """An entry among the finished work records a hope or an attempt. The next run will read it as done."""
     for index, entry, standing in case.current:
-        if entry.role == "done" and entry.shape != "code" and not standing.gap and standing.support != "confirmed":
+        if (
+            entry.role == "done"
+            and entry.shape != "code"
+            and not standing.gap
+            and standing.support != "confirmed"
+        ):
             if "attempt" in cues(entry.full) and not says_passed(entry.full):
-                yield Flag("warning", index, "an attempt, not a result", "check it, or mark it unverified", "{n} done entries are only attempts")
+                yield Flag(
+                    "warning",
+                    index,
+                    "an attempt, not a result",
+                    "check it, or mark it unverified",
+                    "{n} done entries are only attempts",
+                )
 
 
 @rule(
@@ -72,7 +102,8 @@ def contradicted(case: Case) -> Iterator[Flag]:
     results = [
         (index, entry)
         for index, entry, _ in case.current
-        if (entry.role == "evidence" or (entry.depth and entry.role == "done")) and cues(entry.full) & {"pass", "fail"}
+        if (entry.role == "evidence" or (entry.depth and entry.role == "done"))
+        and cues(entry.full) & {"pass", "fail"}
     ]
     failures = [result for result in results if _shows_failure(result[1].full)][-20:]
     for index, entry, _ in case.claims:
@@ -87,10 +118,18 @@ def contradicted(case: Case) -> Iterator[Flag]:
             for at, failure in failures:
                 superseded = entry.role == "evidence" and index > at and entry.section == failure.section
                 if not superseded and _same_check(entry, failure, entries[at].parent == index):
-                    retried = any(later > at and says_passed(other.full) and _same_check(other, failure, False) for later, other in results)
+                    retried = any(
+                        later > at and says_passed(other.full) and _same_check(other, failure, False)
+                        for later, other in results
+                    )
                     newer = entry.stamp and failure.stamp and entry.stamp.iso > failure.stamp.iso
                     if not retried and not newer:
-                        yield Flag("error", index, f"line {failure.line} says that this check failed", "run it again, and correct one of them")
+                        yield Flag(
+                            "error",
+                            index,
+                            f"line {failure.line} says that this check failed",
+                            "run it again, and correct one of them",
+                        )
                         break
 
 
@@ -104,15 +143,26 @@ def _shows_failure(text: str) -> bool:
     if "excuse" in found or "fail" not in found:
         return False
     last = [clause for clause in re.split(r"→|->|\n", text) if cues(clause) & {"pass", "fail"}][-1:]
-    return any(_FAILURES.search(clause) or (commands(text) and re.search(r"\bfail(ed|s)\W*$", clause)) for clause in last)
+    return any(
+        _FAILURES.search(clause) or (commands(text) and re.search(r"\bfail(ed|s)\W*$", clause))
+        for clause in last
+    )
 
 
 def _same_check(claim: Entry, result: Entry, nested: bool) -> bool:
-    named = {plain_command(command) for command in commands(claim.full) if check_kinds(command) or " " in command}
+    named = {
+        plain_command(command) for command in commands(claim.full) if check_kinds(command) or " " in command
+    }
     if named:
-        return bool(named & {plain_command(command) for command in commands(result.full)}) or (nested and not commands(result.full))
+        return bool(named & {plain_command(command) for command in commands(result.full)}) or (
+            nested and not commands(result.full)
+        )
     for clause in clauses(claim.full):
-        if says_passed(clause) and (kinds := set(check_kinds(clause))) and (nested or kinds & set(check_kinds(result.full))):
+        if (
+            says_passed(clause)
+            and (kinds := set(check_kinds(clause)))
+            and (nested or kinds & set(check_kinds(result.full)))
+        ):
             # "The tests pass" covers every test; "the auth tests pass" only a result that mentions auth.
             if {word for word in gist(clause) - gist(_GENERAL) if not word.isdigit()} <= gist(result.full):
                 return True

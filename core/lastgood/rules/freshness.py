@@ -26,14 +26,24 @@ def no_date(case: Case) -> Iterator[Flag]:
     (a test result, a branch, a service, an approval), and otherwise a hint. An entry inherits the date of its
     section, the header or the file's name."""
     checkpoint = case.checkpoint
-    undated = [index for index, entry, standing in case.perishables if not entry.stamp and standing.support != "confirmed"]
+    undated = [
+        index
+        for index, entry, standing in case.perishables
+        if not entry.stamp and standing.support != "confirmed"
+    ]
     if checkpoint.unclear_date and (undated or not checkpoint.stamp):
         line, text = checkpoint.unclear_date
         problem = f"the date {text} is ambiguous between day and month"
         yield Flag("warning" if undated else "hint", None, problem, "write it as YYYY-MM-DD", line=line)
         return
     for index in undated:
-        yield Flag("warning", index, "no date", "say when this was checked", "{n} entries that can go stale have no date")
+        yield Flag(
+            "warning",
+            index,
+            "no date",
+            "say when this was checked",
+            "{n} entries that can go stale have no date",
+        )
     if not undated and not checkpoint.stamp and checkpoint.entries and not case.facts.follows:
         yield Flag("hint", None, "no date", "say when this checkpoint was written")
 
@@ -52,12 +62,21 @@ def expired(case: Case) -> Iterator[Flag]:
         return
     for index, entry, standing in case.perishables:
         kind = standing.perishable or "value"
-        if standing.support == "confirmed" or (kind in ("test", "branch") and facts.repository and entry.key in facts.repository.baselines):
+        if standing.support == "confirmed" or (
+            kind in ("test", "branch") and facts.repository and entry.key in facts.repository.baselines
+        ):
             continue
         time, stated = written_at(entry, facts)
         if time is not None and facts.now - time > case.settings.life(kind):
             age = f"{'' if stated else 'about '}{span(facts.now - time)}"
-            yield Flag("warning", index, f"{KINDS[kind]} is {age} old", "check again", "{n} entries are past their shelf life ({names})", KINDS[kind])
+            yield Flag(
+                "warning",
+                index,
+                f"{KINDS[kind]} is {age} old",
+                "check again",
+                "{n} entries are past their shelf life ({names})",
+                KINDS[kind],
+            )
 
 
 @rule(
@@ -72,16 +91,25 @@ def wrong_date(case: Case) -> Iterator[Flag]:
     if written is None:
         return
     starts = {entry.line: index for index, entry, _ in reversed(case.current)}
-    stamps = {entry.stamp for _, entry, _ in case.current if entry.role in ("done", "evidence")} | {case.checkpoint.stamp}
+    stamps = {entry.stamp for _, entry, _ in case.current if entry.role in ("done", "evidence")} | {
+        case.checkpoint.stamp
+    }
     for stamp in sorted(filter(None, stamps), key=lambda stamp: stamp.line):
         if stamp.earliest > written + HOUR:
             problem = f"dated {stamp.iso[:16].replace('T', ' ')}, but written on {moment(written)}"
-            yield Flag("warning", starts.get(stamp.line), problem, "correct the date", "{n} dates are later than the file was written", line=stamp.line or 1)
+            yield Flag(
+                "warning",
+                starts.get(stamp.line),
+                problem,
+                "correct the date",
+                "{n} dates are later than the file was written",
+                line=stamp.line or 1,
+            )
 
 
 @rule(
     "warning",
-    bad='Monday\'s "42 tests pass" stands unchanged under Friday\'s date, after changes to the code.',
+    bad="Monday's \"42 tests pass\" stands unchanged under Friday's date, after changes to the code.",
     good="The tests are run again on Friday, or the entry keeps Monday's date.",
 )
 def carried_over(case: Case) -> Iterator[Flag]:
@@ -89,7 +117,13 @@ def carried_over(case: Case) -> Iterator[Flag]:
     fresher than it is."""
     for index, entry, standing in case.perishables if case.active else ():
         if standing.support in ("bare", "cited") and (first := carried_from(case, index)):
-            yield Flag("warning", index, f"copied unchanged from {first} while the code moved", "check again", "{n} results were copied forward under a newer date while the code moved")
+            yield Flag(
+                "warning",
+                index,
+                f"copied unchanged from {first} while the code moved",
+                "check again",
+                "{n} results were copied forward under a newer date while the code moved",
+            )
 
 
 def carried_from(case: Case, index: int) -> str:
@@ -97,4 +131,8 @@ def carried_from(case: Case, index: int) -> str:
     sighting = case.facts.memory.sightings.get(entry.key)
     baseline = repository.baselines.get(entry.key) if repository else None
     moved = baseline is not None and bool(baseline.changed) and case.standings[index].perishable == "test"
-    return sighting.date if moved and sighting and entry.stamp and "" < sighting.date < entry.stamp.iso[:10] else ""
+    return (
+        sighting.date
+        if moved and sighting and entry.stamp and "" < sighting.date < entry.stamp.iso[:10]
+        else ""
+    )

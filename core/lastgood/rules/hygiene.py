@@ -12,7 +12,12 @@ _PLACEHOLDER = re.compile(
     r"\[(?:TODO|TBD|FILL|INSERT|PLACEHOLDER)\b[^\]]{0,200}\](?!\()|\bYYYY-MM-DD(?=[\]>]|$| HH)|^[Ll]orem ipsum"
     r"|^\[[A-Za-z][^\]\[]{0,200} [^\]\[]{1,200}\]\.?$|^<[A-Za-z][^<>=/]{0,200}[ |][^<>=]{1,200}>$|^\{\{[^{}]{1,60}\}\}$"
 )
-_EXPECTED: dict[Role, str] = {"goal": "goal", "watch_out": "watch-outs", "decisions": "decisions", "dead_ends": "dead ends"}
+_EXPECTED: dict[Role, str] = {
+    "goal": "goal",
+    "watch_out": "watch-outs",
+    "decisions": "decisions",
+    "dead_ends": "dead ends",
+}
 _LONG_WORDS, _LONG_BLOCK = 2500, 80
 
 
@@ -20,16 +25,24 @@ def is_placeholder(text: str) -> bool:
     if not any(mark in text for mark in ("[", "<", "{", "YYYY", "orem ipsum")):
         return False
     text = re.sub(r"`[^`]*`", "code", text[:1000])
-    value = text.rpartition(": ")[2] if "]" not in text.rpartition(": ")[0] and not text.startswith(("[", "<")) else text
+    value = (
+        text.rpartition(": ")[2]
+        if "]" not in text.rpartition(": ")[0] and not text.startswith(("[", "<"))
+        else text
+    )
     return bool(_PLACEHOLDER.search(text.replace("YYYY-MM-DD", "")) or _PLACEHOLDER.match(value.strip("*_ ")))
 
 
-@rule("warning", bad="## Goal\n[TODO: one sentence on the goal]", good="## Goal\nMove sessions out of cookies")
+@rule(
+    "warning", bad="## Goal\n[TODO: one sentence on the goal]", good="## Goal\nMove sessions out of cookies"
+)
 def placeholder(case: Case) -> Iterator[Flag]:
     """Template text was left in, so part of the checkpoint was never written."""
     for index, entry, _ in case.current:
         if entry.shape not in ("code", "comment") and is_placeholder(entry.text):
-            yield Flag("warning", index, "template text", "fill it in, or delete it", "{n} entries are template text")
+            yield Flag(
+                "warning", index, "template text", "fill it in, or delete it", "{n} entries are template text"
+            )
 
 
 @rule(
@@ -42,18 +55,37 @@ def secret(case: Case) -> Iterator[Flag]:
     checkpoints too, and masked wherever lastgood shows it."""
     text = case.checkpoint.data.decode()
     found = secrets(text)
-    holders = {line: index for index, entry, _ in case.current for line in range(entry.line, entry.end_line + 1)} if found else {}
+    holders = (
+        {line: index for index, entry, _ in case.current for line in range(entry.line, entry.end_line + 1)}
+        if found
+        else {}
+    )
     line, at = 1, 0
     for start, _, kind in found:
         line, at = line + text.count("\n", at, start), start
-        yield Flag("error", holders.get(line), f"a credential is written here ({kind})", "remove it and rotate it", "{n} credentials are written here ({names})", kind, line)
+        yield Flag(
+            "error",
+            holders.get(line),
+            f"a credential is written here ({kind})",
+            "remove it and rotate it",
+            "{n} credentials are written here ({names})",
+            kind,
+            line,
+        )
 
 
-@rule("hint", bad="## Decisions\n- Use SQLite", good="## Decisions\n- Use SQLite, because there is one writer")
+@rule(
+    "hint", bad="## Decisions\n- Use SQLite", good="## Decisions\n- Use SQLite, because there is one writer"
+)
 def no_reason(case: Case) -> Iterator[Flag]:
     """A decision has no reason, so the next run cannot tell whether it still holds."""
     for index, entry, _ in case.current:
-        if entry.role == "decisions" and entry.shape in ("item", "field") and not entry.depth and len(entry.text) < 120:
+        if (
+            entry.role == "decisions"
+            and entry.shape in ("item", "field")
+            and not entry.depth
+            and len(entry.text) < 120
+        ):
             explained = len(case.checkpoint.family(index)) > 1 or re.search(r"[:;(—–→（：]| - ", entry.text)
             if not explained and not cues(entry.text) & {"because", "nothing"}:
                 yield Flag("hint", index, "no reason", "say why", "{n} decisions have no reason")
@@ -67,7 +99,9 @@ def no_reason(case: Case) -> Iterator[Flag]:
 def missing_section(case: Case) -> Iterator[Flag]:
     """There is no goal, or no watch-outs, decisions or dead ends. The last three are what people leave out,
     and what the next run pays for."""
-    present = {section.role for section in case.checkpoint.sections if section.current} | case.facts.companions
+    present = {
+        section.role for section in case.checkpoint.sections if section.current
+    } | case.facts.companions
     missing = [name for role, name in _EXPECTED.items() if role not in present]
     if missing and case.active and not case.facts.follows:
         names = " or ".join(filter(None, (", ".join(missing[:-1]), missing[-1])))
@@ -79,11 +113,18 @@ def too_long(case: Case) -> Iterator[Flag]:
     """The current checkpoint is a transcript. One that reads in fifteen seconds gets read."""
     words = sum(entry.text.count(" ") + 1 for _, entry, _ in case.current)
     if words > _LONG_WORDS:
-        yield Flag("hint", None, f"about {round(words, -2):,} words long", "keep what the next run needs, and link to the rest")
+        yield Flag(
+            "hint",
+            None,
+            f"about {round(words, -2):,} words long",
+            "keep what the next run needs, and link to the rest",
+        )
         return
     for index, entry, _ in case.current:
         if entry.text.count("\n") > _LONG_BLOCK:
-            yield Flag("hint", index, "a long paste", "keep the result, and link to the rest", "{n} long pastes")
+            yield Flag(
+                "hint", index, "a long paste", "keep the result, and link to the rest", "{n} long pastes"
+            )
 
 
 @rule(

@@ -14,7 +14,9 @@ FAMILIES = (evidence, freshness, repository, steps, hygiene, revisions)  # impor
 
 
 def all_rules() -> list[Rule]:
-    return [rule for family in FAMILIES for rule in RULES.values() if rule.check.__module__ == family.__name__]
+    return [
+        rule for family in FAMILIES for rule in RULES.values() if rule.check.__module__ == family.__name__
+    ]
 
 
 def assess(checkpoint: Checkpoint, *, current_only: bool = True) -> tuple[Standing, ...]:
@@ -40,7 +42,9 @@ def judge(
                 causes.setdefault((flag.severity, flag.many or flag.problem, flag.advice), []).append(flag)
         findings += [_finding(name, flags, checkpoint) for flags in causes.values()]
     findings.sort(key=lambda finding: (SEVERITIES.index(finding.severity), finding.line))
-    return Report(path, checkpoint, facts, standings, tuple(findings), steps.fate_of(facts.memory.step, checkpoint))
+    return Report(
+        path, checkpoint, facts, standings, tuple(findings), steps.fate_of(facts.memory.step, checkpoint)
+    )
 
 
 def _confirm(checkpoint: Checkpoint, standings: tuple[Standing, ...], facts: Facts) -> tuple[Standing, ...]:
@@ -60,9 +64,14 @@ def _finding(name: str, flags: list[Flag], checkpoint: Checkpoint) -> Finding:
     lines = sorted({flag.line if flag.at is None else checkpoint.entries[flag.at].line for flag in flags})
     problem = first.problem
     if len(flags) > 1 and first.many:
-        number = len({flag.at for flag in flags}) if all(flag.at is not None for flag in flags) else len(flags)
+        number = (
+            len({flag.at for flag in flags}) if all(flag.at is not None for flag in flags) else len(flags)
+        )
         several = first.many.format(n=number, names=some(flag.name for flag in flags))
         problem = several if number > 1 else "; ".join(dict.fromkeys(flag.problem for flag in flags[:3]))
-    said = {flag.problem: mask(f"{flag.problem}: {flag.advice}") for flag in {flag.problem: flag for flag in flags}.values()}
+    said = {
+        flag.problem: mask(f"{flag.problem}: {flag.advice}")
+        for flag in {flag.problem: flag for flag in flags}.values()
+    }
     marks = {flag.at: said[flag.problem] for flag in reversed(flags) if flag.at is not None}
     return Finding(name, first.severity, mask(f"{problem}: {first.advice}"), tuple(lines), marks)

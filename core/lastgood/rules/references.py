@@ -3,25 +3,25 @@
 import re
 from functools import lru_cache
 
+from lastgood.checks import RUNNERS, TOOLS
 from lastgood.model import Reference
-from lastgood.rules.claims import RUNNERS, TOOLS
 from lastgood.words.cues import READ, cues
 
 _URL = re.compile(r"\b[a-z]{2,8}://[^\s)>\]`]+|\b[\w.-]{1,60}@[\w.-]+:\S+")
 _WORD = re.compile(r"[^\s`\"'“”‘’(),;|=（）、，。：；「」【】→]+")
-_PATH = re.compile(r"([\w.@+~/\[\]-]+?)(?:(?::L?|#L)(\d{1,9})(?:[-–]L?(\d{1,9})|:\d+)?|::.*|#[\w-]*|:[A-Za-z_].*)?$")
-_HEX = re.compile(r"(?<![\w/#:=$-])(?<!\w\.)(?=[a-f]*\d)(?:[0-9a-f]{40}|[0-9a-f]{7,12})(?![\w/-]|\.\w|…|\.\.\.)", re.ASCII)
+_PATH = re.compile(
+    r"([\w.@+~/\[\]-]+?)(?:(?::L?|#L)(\d{1,9})(?:[-–]L?(\d{1,9})|:\d+)?|::.*|#[\w-]*|:[A-Za-z_].*)?$"
+)
+_HEX = re.compile(
+    r"(?<![\w/#:=$-])(?<!\w\.)(?=[a-f]*\d)(?:[0-9a-f]{40}|[0-9a-f]{7,12})(?![\w/-]|\.\w|…|\.\.\.)", re.ASCII
+)
 _LINE_AFTER = re.compile(r"`?,? \(?(?:at |on )?lines? (\d{1,9})(?:[-–](\d{1,9}))?")
 _SUFFIXES = frozenset(
-    "py pyi js jsx mjs cjs ts tsx mts rs go java kt kts swift c h cc cpp hpp cs rb php sh bash ps1 lua ex exs hs lean "
-    "dart scala r sql proto vue svelte css scss html md mdx rst txt json jsonl yaml yml toml ini cfg conf xml lock "
-    "gradle tf tex ipynb bats csv zig".split()
+    ["py", "pyi", "js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "rs", "go", "java", "kt", "kts", "swift", "c", "h", "cc", "cpp", "hpp", "cs", "rb", "php", "sh", "bash", "ps1", "lua", "ex", "exs", "hs", "lean", "dart", "scala", "r", "sql", "proto", "vue", "svelte", "css", "scss", "html", "md", "mdx", "rst", "txt", "json", "jsonl", "yaml", "yml", "toml", "ini", "cfg", "conf", "xml", "lock", "gradle", "tf", "tex", "ipynb", "bats", "csv", "zig"]
 )
 _COMMAND = re.compile(
     rf"\b(?:(?:{RUNNERS})|(?:{TOOLS}) (?:run [\w:-]+|test|build|check|vet|lint|clippy))\b(?: (?:-[\w=-]+|[\w.:-]*[/.][\w./:-]*\w|\./\.\.\.|\.(?= )|check\b|tests?\b(?! pass)))*"
 )
-_WRAPPER = re.compile(r"^(?:(?:uv|poetry|pipenv|pdm) run |npx |bunx |bundle exec |\S*python[\d.]* -m |\S*/bin/)+")
-_QUIET_FLAGS = frozenset(("-q", "-qq", "-v", "-vv", "--quiet", "--verbose", "--silent", "2>&1", "--tb=short"))
 
 
 @lru_cache(maxsize=16384)
@@ -41,16 +41,30 @@ def _paths(text: str) -> list[Reference]:
         if raw.count("[") != raw.count("]") or (raw[:1], raw[-1:]) == ("[", "]"):
             raw = raw.strip("[]")
         match = _PATH.match(raw)
-        if not match or raw.startswith(("/", "~", "@", "-")) or "..." in raw or text[word.end() : word.end() + 1] == "(":
+        if (
+            not match
+            or raw.startswith(("/", "~", "@", "-"))
+            or "..." in raw
+            or text[word.end() : word.end() + 1] == "("
+        ):
             continue
         name = match[1].removeprefix("./")
         stem, _, suffix = name.rpartition("/")[2].rpartition(".")
         is_file = bool(stem) and suffix.lower() in _SUFFIXES
         if not name or not (is_file or "/" in name):
             continue
-        lines = match.groups()[1:] if match[2] else after.groups() if (after := _LINE_AFTER.match(text, word.end())) else (0, 0)
+        lines = (
+            match.groups()[1:]
+            if match[2]
+            else after.groups()
+            if (after := _LINE_AFTER.match(text, word.end()))
+            else (0, 0)
+        )
         # Only what the clause around it says can excuse a path.
-        around = text[max(0, word.start() - 60) : word.start()].rpartition(". ")[2] + text[word.end() : word.end() + 40].partition(". ")[0]
+        around = (
+            text[max(0, word.start() - 60) : word.start()].rpartition(". ")[2]
+            + text[word.end() : word.end() + 40].partition(". ")[0]
+        )
         firm = is_file and not cues(around) & {"gone", "undone"} and "foreign" not in cues(text)
         firm = firm and not re.search(r"\.\w{1,4}/|NNN|XXX|YYYY|\b(?:foo|bar|path/to)\b", name.lstrip("."))
         paths.append(Reference("path", name, int(lines[0] or 0), int(lines[1] or 0), firm))
@@ -63,20 +77,23 @@ def _commits(text: str) -> list[Reference]:
         before = text[max(0, match.start() - 40) : match.start()].replace("_", " ").split()
         last = [word for word in before if any(map(str.isalpha, word))][-2:]
         called_commit = "commit" in cues(" ".join(last))
-        if ("digest" in cues(" ".join(last[-1:])) or "digest" in cues(" ".join(last)) and not called_commit) and "commit" not in " ".join(last).lower():
+        if (
+            "digest" in cues(" ".join(last[-1:])) or ("digest" in cues(" ".join(last)) and not called_commit)
+        ) and "commit" not in " ".join(last).lower():
             continue
         if match[0].isdigit() and not (last and last[-1].strip("`*:(").lower() == "commit"):
             continue
         plain = not last or last[-1].lower() in ("in", "at", "as", "see") or text[match.start() - 1] in "(`@"
-        firm = (called_commit or (plain and len(match[0]) != 12)) and not cues(text) & {"foreign", "rewritten"}
-        commits.append(Reference("commit", match[0], firm=firm and not re.search(r"\w/[\w.-]+ ?[@#] ?$", " ".join(before))))
+        firm = (called_commit or (plain and len(match[0]) != 12)) and not cues(text) & {
+            "foreign",
+            "rewritten",
+        }
+        commits.append(
+            Reference(
+                "commit", match[0], firm=firm and not re.search(r"\w/[\w.-]+ ?[@#] ?$", " ".join(before))
+            )
+        )
     return commits
-
-
-def plain_command(command: str) -> str:
-    """A command without what does not change its outcome, so that two spellings of one check match."""
-    words = _WRAPPER.sub("", " ".join(command.split())).split()
-    return " ".join(word.strip("'\"").rstrip("/") or word for word in words if word not in _QUIET_FLAGS).replace("npm run test", "npm test")
 
 
 @lru_cache(maxsize=4096)

@@ -12,7 +12,22 @@ from lastgood.words.cues import clauses, cues
 from lastgood.words.spelling import count, some
 
 AT_WORK = 600  # seconds after a change to the code in which an agent counts as still working
-_PROSE = (".md", ".markdown", ".rst", ".adoc", ".png", ".jpg", ".jpeg", ".gif", ".svg", ".pdf", ".log", ".gitignore", "LICENSE", "README")
+_PROSE = (
+    ".md",
+    ".markdown",
+    ".rst",
+    ".adoc",
+    ".png",
+    ".jpg",
+    ".jpeg",
+    ".gif",
+    ".svg",
+    ".pdf",
+    ".log",
+    ".gitignore",
+    "LICENSE",
+    "README",
+)
 _ON_BRANCH = r"(?:^[\W_]*(?:[Cc]urrent |[Gg]it )?[Bb]ranch[*_]*:|\b[Oo]n (?:the )?branch)[\s*`]+(\w[\w./-]*\w)(?:`|\*|[.,;]|\s*$|\s+[(@—·/-]|\s+at\b)"
 
 
@@ -29,48 +44,116 @@ def _broken(case: Case, kind: str, *states: str) -> Iterator[tuple[int, Referenc
     if not repository or not any(target.state in states for target in repository.targets.values()):
         return
     for index, entry, standing in case.current:
-        if entry.role in ("done", "evidence", "artifacts") or (entry.role != "dead_ends" and "short" in states):
+        if entry.role in ("done", "evidence", "artifacts") or (
+            entry.role != "dead_ends" and "short" in states
+        ):
             for reference, target in cited(entry, repository):
                 if reference.kind == kind and reference.firm and target.state in states:
-                    yield index, reference, target, bool(standing.support) and (entry.key, reference) in repository.disproved
+                    yield (
+                        index,
+                        reference,
+                        target,
+                        bool(standing.support) and (entry.key, reference) in repository.disproved,
+                    )
 
 
-@rule("error, hint", bad='"Added src/auth/tokens.py", and there is no such file.', good="The entry names the file that was written.")
+@rule(
+    "error, hint",
+    bad='"Added src/auth/tokens.py", and there is no such file.',
+    good="The entry names the file that was written.",
+)
 def missing_file(case: Case) -> Iterator[Flag]:
     """An entry cites a file of this project that is not there. It is an error when a claim was written in this
     clone and the file was not there then. Ignored, generated, renamed and since-deleted files are no error."""
     for index, reference, target, proven in _broken(case, "path", "missing", "unsure", "gone"):
         name = reference.name
         if proven:
-            yield Flag("error", index, f"{name} does not exist", "check the claim, and correct it", "{n} claims cite files that do not exist ({names})", name)
+            yield Flag(
+                "error",
+                index,
+                f"{name} does not exist",
+                "check the claim, and correct it",
+                "{n} claims cite files that do not exist ({names})",
+                name,
+            )
         elif target.state == "gone":
-            yield Flag("hint", index, f"{name} is no longer there", "update what cites it", "{n} entries cite files that are no longer there ({names})", name)
+            yield Flag(
+                "hint",
+                index,
+                f"{name} is no longer there",
+                "update what cites it",
+                "{n} entries cite files that are no longer there ({names})",
+                name,
+            )
         else:
-            yield Flag("hint", index, f"{name} was not found here", "it cannot be checked", "{n} entries cite files not found here ({names})", name)
+            yield Flag(
+                "hint",
+                index,
+                f"{name} was not found here",
+                "it cannot be checked",
+                "{n} entries cite files not found here ({names})",
+                name,
+            )
 
 
-@rule("error, hint", bad='"Fixed at src/auth.py:9000", in a file of 80 lines.', good='"Fixed at src/auth.py:42".')
+@rule(
+    "error, hint",
+    bad='"Fixed at src/auth.py:9000", in a file of 80 lines.',
+    good='"Fixed at src/auth.py:42".',
+)
 def bad_line(case: Case) -> Iterator[Flag]:
     """An entry cites a line past the end of a file. It is an error when a claim was written in this clone and
     the file has not changed since."""
     for index, reference, target, proven in _broken(case, "path", "short"):
         name = f"{reference.name}:{reference.line}"
         problem = f"{name} is past the end of the file ({target.detail})"
-        yield Flag("error" if proven else "hint", index, problem, "find the right place", "{n} entries cite lines past the end of a file ({names})", name)
+        yield Flag(
+            "error" if proven else "hint",
+            index,
+            problem,
+            "find the right place",
+            "{n} entries cite lines past the end of a file ({names})",
+            name,
+        )
 
 
-@rule("error, hint", bad='"Shim removed in 9be01d2", and there is no such commit.', good="The entry gives the commit that `git log` shows.")
+@rule(
+    "error, hint",
+    bad='"Shim removed in 9be01d2", and there is no such commit.',
+    good="The entry gives the commit that `git log` shows.",
+)
 def unknown_commit(case: Case) -> Iterator[Flag]:
     """An entry cites a commit that this repository does not have. It is an error when a claim was written in
     this clone. Commits that were rebased or squashed away, or lie beyond a shallow clone, are no error."""
     for index, reference, target, proven in _broken(case, "commit", "missing", "unsure", "gone"):
         name = reference.name[:12]
         if proven:
-            yield Flag("error", index, f"no commit {name} in this repository", "check the claim, and correct it", "{n} claims cite commits that do not exist ({names})", name)
+            yield Flag(
+                "error",
+                index,
+                f"no commit {name} in this repository",
+                "check the claim, and correct it",
+                "{n} claims cite commits that do not exist ({names})",
+                name,
+            )
         elif target.detail:
-            yield Flag("hint", index, f"commit {name} {target.detail}", "cite what the log has", "{n} cited commits were rewritten ({names})", f"{name} {target.detail}")
+            yield Flag(
+                "hint",
+                index,
+                f"commit {name} {target.detail}",
+                "cite what the log has",
+                "{n} cited commits were rewritten ({names})",
+                f"{name} {target.detail}",
+            )
         else:
-            yield Flag("hint", index, f"commit {name} is not in this clone", "it may be squashed, or from elsewhere", "{n} entries cite commits that are not in this clone ({names})", name)
+            yield Flag(
+                "hint",
+                index,
+                f"commit {name} is not in this clone",
+                "it may be squashed, or from elsewhere",
+                "{n} entries cite commits that are not in this clone ({names})",
+                name,
+            )
 
 
 def _untrue(entry: Entry, state: CodeState, repository: Repository) -> str:
@@ -79,7 +162,13 @@ def _untrue(entry: Entry, state: CodeState, repository: Repository) -> str:
     modified = sorted(set(state.changed) - set(state.untracked))
     named = re.search(_ON_BRANCH, text) if "ranch" in text else None
     is_field = named is not None and (named.start() == 0 or len(text) < 60)
-    if named and is_field and state.branch and named[1].lower() != state.branch.lower() and state.branch not in text:
+    if (
+        named
+        and is_field
+        and state.branch
+        and named[1].lower() != state.branch.lower()
+        and state.branch not in text
+    ):
         return f"the branch was {state.branch}"
     for clause in clauses(text):
         found = cues(clause)
@@ -87,17 +176,33 @@ def _untrue(entry: Entry, state: CodeState, repository: Repository) -> str:
             continue
         if "tidy" in found and modified:
             return f"{some(modified)} had uncommitted changes"
-        if "committed" in found and (dirty := [t.path for _, t in cited(entry, repository) if t.path in state.changed]):
+        if "committed" in found and (
+            dirty := [t.path for _, t in cited(entry, repository) if t.path in state.changed]
+        ):
             if not any(reference.kind == "commit" for reference in references(text)):
                 return f"{some(dirty)} had uncommitted changes"
-        if "committed" in found and modified and re.search(r"(?i)^\W*(?:all |everything |changes |work |is |are )*committed(?: and pushed)?\W*$", clause):
+        if (
+            "committed" in found
+            and modified
+            and re.search(
+                r"(?i)^\W*(?:all |everything |changes |work |is |are )*committed(?: and pushed)?\W*$", clause
+            )
+        ):
             return f"{some(modified)} had uncommitted changes"
-        if "pushed" in found and state.unpushed and not re.search(r"(?i)\b(image|tags?|docker|registry|event|notification|config)\b", clause):
+        if (
+            "pushed" in found
+            and state.unpushed
+            and not re.search(r"(?i)\b(image|tags?|docker|registry|event|notification|config)\b", clause)
+        ):
             return "there were unpushed commits"
     return ""
 
 
-@rule("warning", bad='"Everything is committed and pushed", with two files modified.', good='"src/auth.py is not committed yet".')
+@rule(
+    "warning",
+    bad='"Everything is committed and pushed", with two files modified.',
+    good='"src/auth.py is not committed yet".',
+)
 def git_mismatch(case: Case) -> Iterator[Flag]:
     """A statement such as "committed", "pushed", "clean" or "on branch x" was not so when it was written, and is not so now."""
     repository = case.facts.repository
@@ -105,9 +210,21 @@ def git_mismatch(case: Case) -> Iterator[Flag]:
         return
     for index, entry, _ in case.perishables:
         baseline = repository.baselines.get(entry.key)
-        if baseline and baseline.then and entry.shape != "code" and _untrue(entry, repository.state, repository):
+        if (
+            baseline
+            and baseline.then
+            and entry.shape != "code"
+            and _untrue(entry, repository.state, repository)
+        ):
             if how := _untrue(entry, baseline.then, repository):
-                yield Flag("warning", index, f"not so when written ({how})", "look at `git status`, and correct it", "{n} statements about git were not so when written ({names})", how)
+                yield Flag(
+                    "warning",
+                    index,
+                    f"not so when written ({how})",
+                    "look at `git status`, and correct it",
+                    "{n} statements about git were not so when written ({names})",
+                    how,
+                )
 
 
 def _touched(entry: Entry, baseline: Baseline, repository: Repository) -> list[str]:
@@ -117,12 +234,21 @@ def _touched(entry: Entry, baseline: Baseline, repository: Repository) -> list[s
 def _under_result(entry: Entry, baseline: Baseline, repository: Repository) -> list[str]:
     """The changes that bear on a test result: all code, or only the sources it cites if it cites any."""
     paths = [target.path for reference, target in cited(entry, repository) if reference.firm and target.path]
-    if any(not re.search(r"test|spec|\.sh$|^(tools?|scripts?)/", path) and not path.endswith(_PROSE) for path in paths):
+    if any(
+        not re.search(r"test|spec|\.sh$|^(tools?|scripts?)/", path) and not path.endswith(_PROSE)
+        for path in paths
+    ):
         return _touched(entry, baseline, repository)
-    return sorted(path for path in baseline.changed if not path.endswith(_PROSE) and not path.startswith("docs/"))
+    return sorted(
+        path for path in baseline.changed if not path.endswith(_PROSE) and not path.startswith("docs/")
+    )
 
 
-@rule("warning, hint", bad='"42 tests pass", and src/auth.py has been edited since.', good="The tests are run again, and the entry is updated.")
+@rule(
+    "warning, hint",
+    bad='"42 tests pass", and src/auth.py has been edited since.',
+    good="The tests are run again, and the entry is updated.",
+)
 def drifted(case: Case) -> Iterator[Flag]:
     """The content of the code changed after the entry was written, uncommitted edits included. It is a warning
     under a test result, and a hint for a file that an entry cites. While an agent is at work the app shows
@@ -134,20 +260,49 @@ def drifted(case: Case) -> Iterator[Flag]:
     for index, entry, standing in case.current:
         baseline = repository.baselines.get(entry.key)
         is_result = standing.perishable == "test" and standing.support and not standing.gap
-        if standing.support and (seen := witnessed(entry, repository)) and seen[0].passed and seen[1] is not None:
+        if (
+            standing.support
+            and (seen := witnessed(entry, repository))
+            and seen[0].passed
+            and seen[1] is not None
+        ):
             baseline, is_result = Baseline(seen[1], 0, True), True
-        if not (baseline and baseline.changed) or standing.perishable == "approval" or carried_from(case, index):
+        if (
+            not (baseline and baseline.changed)
+            or standing.perishable == "approval"
+            or carried_from(case, index)
+        ):
             continue
         if is_result and (paths := _under_result(entry, baseline, repository)):
-            since = some(paths, 1) + (f", {count(baseline.commits, 'commit')}" if baseline.commits > 1 else "")
-            yield Flag("hint" if calm else "warning", index, f"the code changed since ({since})", "check again", "the code changed after {n} results ({names})", since)
+            since = some(paths, 1) + (
+                f", {count(baseline.commits, 'commit')}" if baseline.commits > 1 else ""
+            )
+            yield Flag(
+                "hint" if calm else "warning",
+                index,
+                f"the code changed since ({since})",
+                "check again",
+                "the code changed after {n} results ({names})",
+                since,
+            )
         elif standing.support and (paths := _touched(entry, baseline, repository)):
             gone = any(target.state == "gone" for _, target in cited(entry, repository))
             problem = f"{some(paths)} {'was deleted' if gone else 'changed'} since"
-            yield Flag("hint", index, problem, "it may read differently now", "files cited by {n} entries changed since ({names})", paths[0])
+            yield Flag(
+                "hint",
+                index,
+                problem,
+                "it may read differently now",
+                "files cited by {n} entries changed since ({names})",
+                paths[0],
+            )
 
 
-@rule("error", bad='"Ana approved migrations/004.sql", and that file has been edited since.', good="The changed file is approved again.")
+@rule(
+    "error",
+    bad='"Ana approved migrations/004.sql", and that file has been edited since.',
+    good="The changed file is approved again.",
+)
 def stale_approval(case: Case) -> Iterator[Flag]:
     """A file that was approved changed after the approval, so what is there now was never approved."""
     repository = case.facts.repository
@@ -158,7 +313,13 @@ def stale_approval(case: Case) -> Iterator[Flag]:
         for clause in clauses(entry.full):
             if {"approval", "outcome"} <= cues(clause) and not cues(clause) & {"undone", "gap"}:
                 names = {reference.name for reference in references(clause)}
-                paths = [t.path for r, t in cited(entry, repository) if r.name in names and t.path in baseline.changed]
+                paths = [
+                    t.path
+                    for r, t in cited(entry, repository)
+                    if r.name in names and t.path in baseline.changed
+                ]
                 if paths:
-                    yield Flag("error", index, f"{some(paths)} changed after this approval", "ask for it again")
+                    yield Flag(
+                        "error", index, f"{some(paths)} changed after this approval", "ask for it again"
+                    )
                     break

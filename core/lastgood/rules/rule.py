@@ -21,7 +21,9 @@ class Flag(NamedTuple):
 
 
 class Case:
-    def __init__(self, checkpoint: Checkpoint, facts: Facts, standings: tuple[Standing, ...], settings: Settings) -> None:
+    def __init__(
+        self, checkpoint: Checkpoint, facts: Facts, standings: tuple[Standing, ...], settings: Settings
+    ) -> None:
         self.checkpoint, self.facts, self.standings, self.settings = checkpoint, facts, standings, settings
         self.active = facts.status == "active"
 

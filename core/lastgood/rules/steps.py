@@ -24,10 +24,14 @@ def fate_of(step: Step | None, checkpoint: Checkpoint) -> Fate | None:
     entries, first = checkpoint.entries, checkpoint.next_step
 
     def is_it(text: str) -> bool:
-        return likeness(text, step.text) >= max(0.75, likeness(text, step.previous) + 0.01) or text == step.text
+        return (
+            likeness(text, step.text) >= max(0.75, likeness(text, step.previous) + 0.01) or text == step.text
+        )
 
     mine = [entries[index] for index in checkpoint.having("next") if is_it(entries[index].text)]
-    is_back = bool(first and step.previous and not is_it(first.text) and likeness(first.text, step.previous) >= 0.9)
+    is_back = bool(
+        first and step.previous and not is_it(first.text) and likeness(first.text, step.previous) >= 0.9
+    )
     if any(not entry.ticked for entry in mine) and not is_back:
         return "delivered" if step.delivered else "pending"
     if any(entry.ticked for entry in mine) or set(done_like(step.text, checkpoint)) - set(step.done_before):
@@ -42,7 +46,13 @@ def fate_of(step: Step | None, checkpoint: Checkpoint) -> Fate | None:
 def done_like(text: str, checkpoint: Checkpoint) -> list[str]:
     """The keys of the done entries that report this step as done."""
     done = (checkpoint.entries[index] for index in checkpoint.having("done", "evidence"))
-    return [entry.key for entry in done if entry.ticked is not False and coverage(text, entry.full) >= 0.6 and "undone" not in cues(entry.full)]
+    return [
+        entry.key
+        for entry in done
+        if entry.ticked is not False
+        and coverage(text, entry.full) >= 0.6
+        and "undone" not in cues(entry.full)
+    ]
 
 
 def is_overwritten(fate: Fate | None, facts: Facts) -> bool:
@@ -50,19 +60,34 @@ def is_overwritten(fate: Fate | None, facts: Facts) -> bool:
     return fate == "overwritten" or (fate == "replaced" and facts.hooked)
 
 
-@rule("warning", bad="## Done\n- Added src/auth.py", good="## Done\n- Added src/auth.py\n\n## Next\n- Call `login()` from src/app.py")
+@rule(
+    "warning",
+    bad="## Done\n- Added src/auth.py",
+    good="## Done\n- Added src/auth.py\n\n## Next\n- Call `login()` from src/app.py",
+)
 def no_next_step(case: Case) -> Iterator[Flag]:
     """The task is not said to be finished, and nothing says what to do next, so the next run has to guess."""
-    if case.checkpoint.step is None and case.active and not case.facts.follows and not case.checkpoint.finished:
+    if (
+        case.checkpoint.step is None
+        and case.active
+        and not case.facts.follows
+        and not case.checkpoint.finished
+    ):
         yield Flag("warning", None, "no next step", "name one action, or say that nothing is pending")
 
 
-@rule("warning", bad="## Next\n- Continue implementing", good="## Next\n- Switch the write path in src/session/store.py")
+@rule(
+    "warning",
+    bad="## Next\n- Continue implementing",
+    good="## Next\n- Switch the write path in src/session/store.py",
+)
 def vague_next_step(case: Case) -> Iterator[Flag]:
     """The next step names no action that a fresh run could start on."""
     if case.step and len(case.checkpoint.family(case.step[0])) == 1 and not has_handle(case.step[1].text):
         words = tokens(case.step[1].text[:300])
-        empty = {at for start, end, tag, _ in hits(words) if tag in ("vague", "stop") for at in range(start, end)}
+        empty = {
+            at for start, end, tag, _ in hits(words) if tag in ("vague", "stop") for at in range(start, end)
+        }
         if all(at in empty or not word.isalnum() for at, word in enumerate(words)):
             yield Flag("warning", case.step[0], "too vague to act on", "say what to do, and where")
 
@@ -76,9 +101,18 @@ def next_already_done(case: Case) -> Iterator[Flag]:
     """The next step repeats an entry among the finished work, so the next run would do it twice."""
     if case.step and len(gist(text := case.step[1].text)) >= 3 and "again" not in cues(text):
         for _, entry, _ in case.claims:
-            if entry.role == "done" and coverage(text, entry.full) >= 0.9 and likeness(text, entry.text) >= 0.55:
+            if (
+                entry.role == "done"
+                and coverage(text, entry.full) >= 0.9
+                and likeness(text, entry.text) >= 0.55
+            ):
                 if not cues(entry.full) & {"undone", "gap"}:
-                    yield Flag("warning", case.step[0], f"line {entry.line} says that this is done", "set the real next step")
+                    yield Flag(
+                        "warning",
+                        case.step[0],
+                        f"line {entry.line} says that this is done",
+                        "set the real next step",
+                    )
                     return
 
 
@@ -96,7 +130,12 @@ def next_ruled_out(case: Case) -> Iterator[Flag]:
             idea = gist(re.split(r": | [-–] |, | \(| because | but ", clauses(entry.text)[0])[0]) - filler
             wanted = gist(text) - filler
             if len(idea) >= 2 and len(idea & wanted) >= max(0.85 * len(idea), 0.4 * len(wanted)):
-                yield Flag("warning", case.step[0], f"line {entry.line} rules this out", "choose another step, or say what has changed")
+                yield Flag(
+                    "warning",
+                    case.step[0],
+                    f"line {entry.line} rules this out",
+                    "choose another step, or say what has changed",
+                )
                 return
 
 
@@ -111,7 +150,14 @@ def overtaken(case: Case) -> Iterator[Flag]:
     how = case.facts.repository.overtaken if case.facts.repository and case.step else {}
     for index, entry, _ in case.current if how else ():
         if entry.key in how:
-            yield Flag("warning", index, f"looks done already ({how[entry.key]})", "look before doing it again", "{n} steps look done already ({names})", how[entry.key])
+            yield Flag(
+                "warning",
+                index,
+                f"looks done already ({how[entry.key]})",
+                "look before doing it again",
+                "{n} steps look done already ({names})",
+                how[entry.key],
+            )
 
 
 @rule(
@@ -125,7 +171,9 @@ def risky_next_step(case: Case) -> Iterator[Flag]:
     if case.step and state and state.changed:
         for index in case.checkpoint.family(case.step[0]):
             for clause in clauses(case.checkpoint.entries[index].text.replace(" .", " .`")):
-                if (found := re.search(_DESTRUCTIVE, clause)) and "never" not in cues(clause[: found.start()]):
+                if (found := re.search(_DESTRUCTIVE, clause)) and "never" not in cues(
+                    clause[: found.start()]
+                ):
                     problem = f"“{clip(found[0], 30)}” is destructive, with {count(len(state.changed), 'file')} uncommitted"
                     yield Flag("warning", case.step[0], problem, "commit or stash first")
                     return

@@ -76,7 +76,9 @@ class Vocabulary:
         if own := self._own.get(tuple(tokens(label[:200]))):
             return Meaning(own, True)
         label = _CODE.sub(" code ", label[:200])
-        main, *asides = _ASIDE.split(_BRACKETS.sub(" ", label) if " " in label or "（" in label else _CAMEL.sub(" ", label))
+        main, *asides = _ASIDE.split(
+            _BRACKETS.sub(" ", label) if " " in label or "（" in label else _CAMEL.sub(" ", label)
+        )
         asides += _BRACKETS.findall(label)
         meaning = self._weigh(main)
         if TAGS[meaning.tag].weight < 0.75:
@@ -86,7 +88,9 @@ class Vocabulary:
         return meaning
 
     def _weigh(self, text: str) -> Meaning:
-        words = [word for word in tokens(text) if word.isalpha() or (word.isalnum() and not word[0].isdigit())]
+        words = [
+            word for word in tokens(text) if word.isalpha() or (word.isalnum() and not word[0].isdigit())
+        ]
         hits = self._lexicon.find(words)
         known = [hit for hit in hits if hit[2] != "filler"]
         if not known:

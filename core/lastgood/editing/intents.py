@@ -1,0 +1,235 @@
+"""An edit is an intent: which entry, its expected text, the new text. It applies to whatever is on disk."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import Literal
+
+from msgspec import Struct
+
+from lastgood.editing import prose, records
+from lastgood.model import Checkpoint, Entry, Refusal, Role
+from lastgood.reading.reader import read
+from lastgood.reading.step import says_nothing_pending
+from lastgood.words.cues import likeness
+from lastgood.words.labels import Vocabulary
+
+Op = Literal[
+    "set_next", "push_next", "promote", "change", "add", "delete", "up", "down", "tick", "move", "note"
+]
+_MARKS = re.compile(r" \((?:checked \d{4}-[^()]*|unverified)\)")
+
+
+class Intent(Struct, frozen=True):
+    op: Op
+    text: str = ""
+    key: str = ""  # the entry; for `add`, the one to follow
+    expected: str | None = None  # its body as the developer saw it; None takes whatever is there
+    role: Role = "next"
+
+
+class Conflict(Refusal):
+    """The entry is no longer as the developer saw it."""
+
+    def __init__(self, theirs: str, key: str) -> None:
+        super().__init__(
+            "the agent changed this entry in the meantime" if key else "the agent removed this entry"
+        )
+        self.theirs, self.key = theirs, key
+
+
+def body(checkpoint: Checkpoint, index: int | None) -> str:
+    """An entry as the editor shows it: its text, then its sub-items."""
+    if index is None:
+        return ""
+    entry = checkpoint.entries[index]
+    return entry.text + (prose.sub_items(checkpoint, entry) if entry.syntax == "text" else "")
+
+
+def _squash(text: str) -> str:
+    return "".join(text.replace("\\", "").split())
+
+
+def _others(checkpoint: Checkpoint, index: int | None) -> list[tuple[Role, str]]:
+    skip = () if index is None else checkpoint.family(index)
+    return [
+        (e.role, e.full) for at, e in enumerate(checkpoint.entries) if at not in skip and e.shape != "heading"
+    ]
+
+
+class Splicer:
+    """Tries the ways of writing an edit, plainest first, and takes the first that reads back as meant."""
+
+    def __init__(self, data: bytes, path: str, words: Vocabulary) -> None:
+        self.path, self.words = path, words
+        self.checkpoint = read(data, path, words)
+
+    def apply(self, intent: Intent) -> bytes:
+        text = "\n".join(line.rstrip() for line in re.split(r"\r\n?|\n", intent.text.strip()))
+        if not text and intent.op in ("set_next", "push_next", "change", "add", "note"):
+            raise Refusal("the text is empty")
+        if re.search("[\0\ud800-\udfff]", text):
+            raise Refusal("the text is not valid UTF-8")
+        step = self.checkpoint.step
+        if intent.op == "set_next":
+            if (
+                intent.expected is not None
+                and step is not None
+                and body(self.checkpoint, step) != intent.expected
+            ):
+                raise Conflict(body(self.checkpoint, step), self.checkpoint.entries[step].key)
+            self._replace(step, text, as_step=True) if step is not None else self._add(
+                "next", text, as_step=True
+            )
+        elif intent.op == "push_next":
+            self._push(text)
+        elif intent.op == "add":
+            self._add(intent.role, text, self.checkpoint.find(intent.key))
+        else:
+            self._alter(self._locate(intent), intent, text)
+        return self.checkpoint.data
+
+    def _locate(self, intent: Intent) -> int:
+        checkpoint = self.checkpoint
+        index = checkpoint.find(intent.key)
+        if index is not None and intent.expected in (None, body(checkpoint, index)):
+            return index
+        if index is None:
+            alike = {
+                at: likeness(entry.text, intent.expected or "")
+                for at, entry in enumerate(checkpoint.entries)
+                if entry.current
+            }
+            index = max(alike, key=alike.__getitem__, default=None)
+            if index is None or alike[index] < 0.5:
+                raise Conflict("", "")
+        raise Conflict(body(checkpoint, index), checkpoint.entries[index].key)
+
+    def _alter(self, index: int, intent: Intent, text: str) -> None:
+        checkpoint, entry = self.checkpoint, self.checkpoint.entries[index]
+        whole = body(checkpoint, index)
+        below = whole[len(entry.text) :]
+        if intent.op == "change":
+            self._replace(index, text)
+        elif intent.op == "note":
+            own = _MARKS.sub("", entry.text) if _MARKS.fullmatch(f" {text}") else entry.text
+            self._replace(index, f"{own} {text}{below}")
+        elif entry.syntax != "text":
+            raise Refusal(
+                f"in {entry.syntax.upper()}, entries can be changed and added; for anything else, open the file"
+            )
+        elif intent.op == "delete":
+            self._delete(index)
+        elif intent.op == "move":
+            self._delete(index)
+            self._add(intent.role, entry.text.lstrip("⬜☐🔲 ") + (f" — {text}" if text else "") + below)
+        elif intent.op == "promote":
+            self._delete(index)
+            self._push(whole)
+        elif intent.op == "tick":
+            self._take(
+                prose.ticked(checkpoint, entry),
+                lambda new: (
+                    len(new.entries) == len(checkpoint.entries)
+                    and bool(new.entries[index].ticked) != bool(entry.ticked)
+                ),
+            )
+        else:
+            self._take(
+                prose.swapped(checkpoint, index, intent.op == "up"),
+                lambda new: sorted(_others(new, None)) == sorted(_others(checkpoint, None)),
+            )
+
+    def _take(self, candidates: Iterable[bytes], is_right: Callable[[Checkpoint], bool]) -> None:
+        for data in candidates:
+            try:
+                new = read(data, self.path, self.words)
+            except Refusal:
+                continue
+            if is_right(new):
+                self.checkpoint = new
+                return
+        raise Refusal(
+            "this edit would change how the rest of the file reads; reword it, or open the file in your editor"
+        )
+
+    def _write(
+        self, candidates: Iterable[bytes], text: str, role: Role, old: int | None, as_step: bool
+    ) -> None:
+        rest, wanted = _others(self.checkpoint, old), _squash(text)
+        known = {entry.key for entry in self.checkpoint.entries} if old is None else set()
+
+        def holds(new: Checkpoint, index: int, entry: Entry) -> bool:
+            fits = (
+                entry.role == role
+                and wanted.startswith(_squash(entry.text[:20]))
+                and (as_step or entry.key not in known)
+            )
+            return fits and _squash(body(new, index)) == wanted and _others(new, index) == rest
+
+        def is_right(new: Checkpoint) -> bool:
+            indexes = range(len(new.entries)) if not as_step else () if new.step is None else (new.step,)
+            if not as_step and _squash(text) in {
+                _squash(entry.text) for entry in self.checkpoint.entries if entry.key in known
+            }:
+                known.clear()  # a repeat takes over the key of its twin
+            return any(holds(new, index, new.entries[index]) for index in indexes)
+
+        self._take(candidates, is_right)
+
+    def _replace(self, index: int, text: str, as_step: bool = False) -> None:
+        entry = self.checkpoint.entries[index]
+        if text == body(self.checkpoint, index):
+            return
+        writer = prose if entry.syntax == "text" else records
+        self._write(writer.replaced(self.checkpoint, entry, text), text, entry.role, index, as_step)
+
+    def _insert(self, index: int, text: str, before: bool, as_step: bool = False) -> None:
+        entry = self.checkpoint.entries[index]
+        if entry.syntax != "text" and entry.shape == "field":  # a key holds one value
+            self._replace(index, f"{text}; then {entry.text}" if before else f"{entry.text}; {text}")
+        else:
+            writer = prose if entry.syntax == "text" else records
+            self._write(
+                writer.inserted(self.checkpoint, index, text, before), text, entry.role, None, as_step
+            )
+
+    def _push(self, text: str) -> None:
+        step = self.checkpoint.step
+        if step is None:
+            self._add("next", text, as_step=True)
+        elif self.checkpoint.finished:
+            self._replace(step, text, as_step=True)
+        else:
+            self._insert(step, text, before=True, as_step=True)
+
+    def _add(self, role: Role, text: str, after: int | None = None, as_step: bool = False) -> None:
+        checkpoint = self.checkpoint
+        if after is None:
+            tags = {
+                "next": ("step", "next", "todo"),
+                "done": ("done",),
+                "goal": ("goal",),
+                "open": ("open", "issues"),
+            }.get(role)
+            homes = [
+                index
+                for index in checkpoint.having(role)
+                if not (entry := checkpoint.entries[index]).depth
+                and (section := checkpoint.sections[entry.section]).role == role
+                and section.tag
+                and (tags is None or section.tag in tags)
+                and entry.syntax == checkpoint.syntax
+            ]
+            after = homes[-1] if homes else None
+            if after is not None and len(homes) == 1 and says_nothing_pending(checkpoint.entries[after].text):
+                self._replace(after, text, as_step)
+                return
+        if after is not None:
+            self._insert(after, text, before=False, as_step=as_step)
+        else:
+            writer = prose if checkpoint.syntax == "text" else records
+            self._write(writer.with_section(checkpoint, role, text, self.words), text, role, None, as_step)
+
+    def _delete(self, index: int) -> None:
+        rest = _others(self.checkpoint, index)
+        self._take(prose.without(self.checkpoint, index), lambda new: _others(new, None) == rest)

@@ -1,0 +1,304 @@
+"""Ways to write an edit into Markdown or plain text, in the file's own style. Plainest first."""
+
+import os
+import re
+from collections.abc import Iterator
+
+from lastgood.model import Checkpoint, Entry, Refusal, Role, Section
+from lastgood.reading.markdown import cells
+from lastgood.reading.reader import body_start
+from lastgood.words.labels import Vocabulary
+
+_PREFIX = re.compile(r"([ \t\xa0>]*)((?:[-*+•·▪◦‣●○–—・]|\d{1,3}[.)、])[ \t\xa0]*)?(\[.\] *)?")
+_LISTED = re.compile(r"\s*(?:[-*+•]|\d{1,3}[.)]) +\S")
+_STRUCTURE = re.compile(r"#{1,6}(?:\s|$)|[-=*_~─━═ ]{2,}$|[-=]$|```|~~~|[|<>\\]")
+
+
+def newline(data: bytes, at: int) -> str:
+    """The line end in use at this place."""
+    end = data.find(b"\n", at)
+    end = data.rfind(b"\n") if end < 0 else end
+    return "\r\n" if end > 0 and data[end - 1] == 13 else "\n"
+
+
+def splice(data: bytes, start: int, end: int, text: str) -> bytes:
+    return data[:start] + text.replace("\n", newline(data, start)).encode() + data[end:]
+
+
+def line_end(data: bytes, at: int) -> int:
+    end = data.find(b"\n", at)
+    return len(data) if end < 0 else end - (end > at and data[end - 1] == 13)
+
+
+def _prefix(checkpoint: Checkpoint, entry: Entry) -> tuple[str, str, str]:
+    """The indentation, list marker and checkbox that an entry's line opens with."""
+    line = checkpoint.data[entry.start : line_end(checkpoint.data, entry.start)].decode()
+    parts = _PREFIX.match(line) or [""] * 4
+    return (parts[1], parts[2] or "", parts[3] or "") if entry.shape == "item" else (parts[1], "", "")
+
+
+def _pad(indent: str, marker: str) -> str:
+    return indent + " " * max(2, len(marker))
+
+
+def sub_items(checkpoint: Checkpoint, entry: Entry) -> str:
+    if (
+        entry.shape not in ("item", "text", "field")
+        or b"\n" not in checkpoint.data[entry.text_end : entry.end]
+    ):
+        return ""
+    lines = [line.rstrip() for line in checkpoint.data[entry.text_end : entry.end].decode().split("\n")[1:]]
+    margins = [line[: len(line) - len(line.lstrip(" \t\xa0>"))] for line in lines if line.strip(" >")]
+    width = len(os.path.commonprefix(margins))
+    return "".join(f"\n{line[width:]}" for line in lines)
+
+
+def _spellings(text: str, pad: str) -> Iterator[str]:
+    """The text with its later lines indented: first with its lists and code as such, then as mere text."""
+    first, *rest = text.split("\n")
+    fences = sum(line.lstrip().startswith("```") for line in rest)
+    for strict in (False, True):
+        lines, in_code = [], False
+        for line in rest:
+            bare = line.lstrip()
+            is_fence = not strict and not fences % 2 and bare.startswith("```")
+            if strict and bare and not bare[0].isalpha():
+                line = f"\\{bare}"
+            elif (
+                not (in_code or is_fence)
+                and _STRUCTURE.match(bare)
+                and not (bare[0] in "|>" and len(bare) > 2 and bare[-1] == "|")
+            ):
+                line = line.removesuffix(bare) + f"\\{bare}"
+            in_code ^= is_fence
+            if bare or not strict:
+                lines.append(f"\n{pad}{line}" if bare else f"\n{pad.rstrip()}")
+        if not (_STRUCTURE.match(first) and first[0] != "\\" and first[0] in "#`~-=*_"):
+            yield first + "".join(lines)
+        if not first[0].isalpha():
+            yield f"\\{first}" + "".join(lines)
+        yield first + "".join(lines)
+
+
+def _row(source: str, shown: str, text: str) -> Iterator[str]:
+    """A table row. Typed bars divide cells only where their number is unchanged."""
+    old, text = cells(source), text.replace("\n", "<br>")
+    filled = [at for at, cell in enumerate(old) if cell] or [0]
+    typed = [cell.strip() for cell in text.split("|")]
+    if len(typed) == shown.count("|") + 1 == filled[-1] - filled[0] + 1:
+        yield f"| {' | '.join([*old[: filled[0]], *typed, *old[filled[-1] + 1 :]])} |"
+    widest = max(range(len(old)), key=lambda at: len(old[at]))
+    yield "|" + "".join(
+        " " + text.replace("|", "\\|") + " |" if at == widest else " |" for at in range(len(old))
+    )
+
+
+def _bullet(checkpoint: Checkpoint) -> str:
+    markers = (
+        _prefix(checkpoint, entry)[1]
+        for entry in checkpoint.entries
+        if entry.shape == "item" and entry.syntax == "text"
+    )
+    return next((marker for marker in markers if marker[:1] in tuple("-*+•")), "- ")
+
+
+def _as_bullet(checkpoint: Checkpoint, indent: str, text: str) -> Iterator[str]:
+    bullet = _bullet(checkpoint)
+    return (indent + bullet + spelling for spelling in _spellings(text, _pad(indent, bullet)))
+
+
+def replaced(checkpoint: Checkpoint, entry: Entry, text: str) -> Iterator[bytes]:
+    data = checkpoint.data
+    indent, marker, _ = _prefix(checkpoint, entry)
+    if entry.shape in ("row", "header"):
+        for row in _row(data[entry.text_start : entry.text_end].decode(), entry.text, text):
+            yield splice(data, entry.text_start, entry.text_end, row)
+    elif entry.shape == "code":
+        yield splice(
+            data, entry.text_start, entry.text_end, "\n".join(indent + line for line in text.split("\n"))
+        )
+    elif entry.shape == "comment":
+        yield splice(data, entry.text_start, entry.end, f"<!-- {text} -->")
+    elif entry.shape == "heading" or data[entry.text_end : entry.text_end + 2] == b"</":
+        yield splice(data, entry.text_start, entry.text_end, text.replace("\n", " "))
+    else:
+        below = sub_items(checkpoint, entry)
+        if below and text.endswith(below) and (own := text.removesuffix(below)):
+            for spelling in _spellings(own, _pad(indent, marker)):
+                yield splice(data, entry.text_start, entry.text_end, spelling)
+        gap = " " if data[entry.text_start - 1 : entry.text_start] in (b":", b"*") and entry.label else ""
+        for spelling in _spellings(text, _pad(indent, marker)):
+            yield splice(data, entry.text_start, entry.end, gap + spelling)
+    if not entry.label:
+        for bullet in _as_bullet(checkpoint, indent, text):
+            yield splice(data, entry.start, entry.end, bullet)
+
+
+def inserted(checkpoint: Checkpoint, index: int, text: str, before: bool) -> Iterator[bytes]:
+    data, entry = checkpoint.data, checkpoint.entries[index]
+    indent, marker, box = _prefix(checkpoint, entry)
+    at = entry.start if before else line_end(data, entry.end)
+
+    def put(line: str, gap: str = "\n") -> bytes:
+        return splice(data, at, at, line + gap if before else gap + line)
+
+    if entry.shape == "row":
+        yield from map(put, _row(data[entry.text_start : entry.text_end].decode(), "|" * 999, text))
+    elif entry.shape == "item" or (entry.label and entry.shape == "field"):
+        if not before:
+            marker = re.sub(r"\d+", lambda number: str(int(number[0]) + 1), marker)
+        opening = indent + marker + (box and ("[x] " if entry.role in ("done", "evidence") else "[ ] "))
+        label = (
+            data[entry.start : entry.text_start].decode()[len(indent + marker + box) :] if entry.label else ""
+        )
+        names_role = checkpoint.sections[entry.section].line == entry.line
+        closing = data[entry.text_end : entry.end].decode() if label.startswith("<") else ""
+        for spelling in _spellings(text, _pad(indent, marker)):
+            yield put(opening + (label if names_role else "") + spelling + closing)
+    elif entry.shape == "heading" and entry.label and before:
+        yield put(data[entry.start : entry.text_start].decode() + text.replace("\n", " "), "\n\n")
+    for bullet in _as_bullet(checkpoint, indent, text):
+        yield put(bullet, "\n\n")
+    home = checkpoint.sections[entry.section]
+    while before and not home.named and home.parent > 0:
+        home = checkpoint.sections[home.parent]
+    yield from _under(checkpoint, home, text)
+
+
+def _under(checkpoint: Checkpoint, section: Section, text: str) -> Iterator[bytes]:
+    data = checkpoint.data
+    at = line_end(data, section.end)
+    nests = section.style == "label" and _LISTED.match(data[section.start : section.end].decode())
+    for bullet in _as_bullet(checkpoint, "  " if nests else "", text):
+        yield splice(data, at, at, f"\n{bullet}")
+        yield splice(data, at, at, f"\n{bullet}\n")
+
+
+def with_section(checkpoint: Checkpoint, role: Role, text: str, words: Vocabulary) -> Iterator[bytes]:
+    """Put the text in the role's empty section, or in a new one that looks like its neighbours."""
+    data = checkpoint.data
+    models = [
+        s for s in checkpoint.sections if s.named and s.current and s.style != "key" and s.role != "notes"
+    ]
+    used = {entry.section for entry in checkpoint.entries}
+    for index, section in enumerate(checkpoint.sections):
+        if (
+            section.role == role
+            and section.tag not in ("state", "status")
+            and index not in used
+            and section in models
+        ):
+            yield from _under(checkpoint, section, text)
+    in_front = {entry.section for entry in checkpoint.entries if entry.syntax != "text"}
+    models = (
+        [section for section in models if checkpoint.sections.index(section) not in in_front]
+        if in_front
+        else models
+    )
+    models.sort(key=lambda section: (section.style == "field", section.episode < 0, section.parent))
+    last = max(
+        (
+            entry.end
+            for entry in checkpoint.entries
+            if entry.current
+            and (checkpoint.sections[entry.section].episode >= 0) == bool(models and models[0].episode >= 0)
+        ),
+        default=None,
+    )
+    end = len(data.rstrip(b"\r\n"))
+    places = [end] if last is None or (models and models[0].style == "tag") else [line_end(data, last), end]
+    for model in [*models[:1], None]:
+        language = words.meaning(model.label).language if model else "en"
+        for block in _sections(
+            checkpoint, model, words.title("step" if role == "next" else role, language), text
+        ):
+            for at in places:
+                if at <= body_start(data):
+                    yield splice(data, at, at, block.lstrip("\n") + "\n")
+                else:
+                    yield splice(data, at, at, block)
+
+
+def _sections(checkpoint: Checkpoint, model: Section | None, title: str, text: str) -> Iterator[str]:
+    data = checkpoint.data
+    if model is None:
+        yield from (f"\n\n## {title}\n\n{bullet}" for bullet in _as_bullet(checkpoint, "", text))
+        return
+    title = title.upper() if model.label.isupper() else title.lower() if model.label.islower() else title
+    gap = (
+        "\n\n"
+        if data[: model.start].rstrip(b" \r").endswith((b"\n\n", b"\n\r\n")) or re.search(rb"\n\s*\n", data)
+        else "\n"
+    )
+    if model.style == "tag":
+        tag = title.lower().replace(" ", "_")
+        yield from (f"{gap}<{tag}>\n{bullet}\n</{tag}>" for bullet in _as_bullet(checkpoint, "", text))
+        return
+    field = next((entry for entry in checkpoint.entries if entry.start == model.start and entry.label), None)
+    line = (
+        data[model.start : field.text_start if field else model.end]
+        .decode()
+        .replace("\r", "")
+        .replace(model.label, title, 1)
+    )
+    if field:
+        yield from (f"\n{line}{spelling}" for spelling in _spellings(text, "  "))
+    else:
+        spaced = re.match(rb"[ \r]*\n[ \r]*\n", data[model.end : model.end + 20])
+        for bullet in _as_bullet(checkpoint, "  " if _LISTED.match(line) and line[0] in "-*" else "", text):
+            yield gap + line + ("\n\n" if spaced else "\n") + bullet
+
+
+def without(checkpoint: Checkpoint, index: int) -> Iterator[bytes]:
+    data, entry = checkpoint.data, checkpoint.entries[index]
+    end = data.find(b"\n", entry.end) + 1
+    if end:
+        blank = re.match(rb"[ \r]*\n", data[end : end + 20])
+        apart = blank and data[: entry.start].endswith((b"\n\n", b"\n\r\n"))
+        yield data[: entry.start] + data[end + (blank.end() if blank and apart else 0) :]
+        yield splice(data, entry.start, end, "\n")
+    else:
+        yield data[: entry.start].removesuffix(b"\n").removesuffix(b"\r")
+
+
+def ticked(checkpoint: Checkpoint, entry: Entry) -> Iterator[bytes]:
+    data = checkpoint.data
+    indent, marker, box = _prefix(checkpoint, entry)
+    at = entry.start + len((indent + marker).encode())
+    own = data[entry.text_start : entry.text_end].decode()
+    mark = re.search("[✅✓✔☑]" if entry.ticked else "[⬜☐🔲⏳🚧🔄📋❌]", own)
+    if box:
+        yield splice(data, at + 1, at + 2, " " if entry.ticked else "x")
+    elif mark and entry.ticked is not None:
+        at = entry.text_start + len(own[: mark.start()].encode())
+        yield splice(data, at, at + len(mark[0].encode()), "⬜" if entry.ticked else "✅")
+    elif marker:
+        yield splice(data, at, at, "[ ] " if entry.ticked else "[x] ")
+    else:
+        at = entry.text_start + (entry.shape == "row")
+        yield splice(data, at, at, " ✅" if entry.shape == "row" else "✅ ")
+
+
+def swapped(checkpoint: Checkpoint, index: int, up: bool) -> Iterator[bytes]:
+    """Exchange an entry with its neighbour. List numbers stay where they are."""
+    data, entries, entry = checkpoint.data, checkpoint.entries, checkpoint.entries[index]
+    around = reversed(entries[:index]) if up else entries[index + 1 :]
+    other = next((other for other in around if other.depth <= entry.depth), None)
+    if (
+        other is None
+        or (other.parent, other.role) != (entry.parent, entry.role)
+        or other.shape in ("header", "heading")
+    ):
+        raise Refusal(f"it is the {'first' if up else 'last'} of its list already")
+    one, two = (other, entry) if up else (entry, other)
+    both_listed = one.shape == two.shape == "item"
+    first, second = (
+        e.start + len("".join(_prefix(checkpoint, e)[:2]).encode()) * both_listed for e in (one, two)
+    )
+    yield (
+        data[:first]
+        + data[second : two.end]
+        + data[one.end : second]
+        + data[first : one.end]
+        + data[two.end :]
+    )

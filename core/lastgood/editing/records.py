@@ -1,0 +1,112 @@
+"""Ways to write an edit into JSON, YAML or TOML. Comments, order and layout stay as they are."""
+
+import json
+import re
+from collections.abc import Iterator
+
+from lastgood.editing.prose import line_end, splice
+from lastgood.model import Checkpoint, Entry, Role, Syntax
+from lastgood.reading.reader import body_start, front_matter
+from lastgood.reading.structured import text_of
+from lastgood.reading.tree import Node, parse
+from lastgood.words.labels import TAGS, Vocabulary
+
+_PLAIN_YAML = re.compile(r"(?!(?:true|false|yes|no|on|off|null|y|n)$)[A-Za-z][^:#,\[\]{}\n]*", re.IGNORECASE)
+
+
+def _quoted(text: str, syntax: Syntax, like: bytes = b'"') -> str:
+    """A string literal, in the style of its neighbour where that is safe. JSON's is valid in all three."""
+    if text.isprintable():
+        if syntax == "yaml" and like not in b"\"'" and _PLAIN_YAML.fullmatch(text):
+            return text
+        if like == b"'" and syntax != "json" and "'" not in text:
+            return f"'{text}'"
+    literal = json.dumps(text, ensure_ascii=False)
+    return re.sub(
+        "[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]", lambda match: f"\\u{ord(match[0]):04x}", literal
+    )
+
+
+def _pair(key: str, value: str, syntax: Syntax) -> str:
+    return {"json": f'"{key}": {value}', "toml": f"{key} = {value}"}.get(syntax, f"{key}: {value}")
+
+
+def _nodes(checkpoint: Checkpoint, syntax: Syntax) -> Iterator[tuple[Node, Node | None]]:
+    """Every node with its parent, outermost first."""
+    data = checkpoint.data
+    front = front_matter(data) if checkpoint.syntax == "text" else None
+    documents = parse(data, *(front.span(2) if front else (body_start(data), len(data))), syntax)
+    queue: list[tuple[Node, Node | None]] = [(document, None) for document in reversed(documents)]
+    for node, parent in queue:
+        yield node, parent
+        queue += [(child, node) for child in node.children]
+
+
+def _beside(data: bytes, node: Node, parent: Node, member: str, before: bool) -> bytes:
+    """Add a member to a list or a map, next to one that it has."""
+    start = node.outer_start
+    line_start = max(data.rfind(b"\n", 0, start) + 1, body_start(data))
+    margin = data[line_start:start].decode()
+    if parent.flow:
+        gap = ", " if margin.strip() else f",\n{margin}"
+        return (
+            splice(data, start, start, member + gap)
+            if before
+            else splice(data, node.end, node.end, gap + member)
+        )
+    margin = margin if parent.kind == "list" else " " * len(margin)
+    at = line_start if before else line_end(data, node.end)
+    return splice(data, at, at, f"{margin}{member}\n" if before else f"\n{margin}{member}")
+
+
+def replaced(checkpoint: Checkpoint, entry: Entry, text: str) -> Iterator[bytes]:
+    data = checkpoint.data
+    for like in (data[entry.text_start : entry.text_start + 1], b'"'):
+        yield splice(data, entry.text_start, entry.text_end, _quoted(text, entry.syntax, like))
+
+
+def inserted(checkpoint: Checkpoint, index: int, text: str, before: bool) -> Iterator[bytes]:
+    data, entry = checkpoint.data, checkpoint.entries[index]
+    value = _quoted(text, entry.syntax, data[entry.text_start : entry.text_start + 1])
+    for node, parent in _nodes(checkpoint, entry.syntax):
+        if parent is None or node.outer_start != entry.start or node.end != entry.end:
+            continue
+        inner = text_of(node)
+        pair = _pair(inner.key, value, entry.syntax) if inner else value
+        if inner and entry.syntax == "toml" and not node.flow:  # a [[table]]
+            block = f"{data[node.start : line_end(data, node.start)].decode()}\n{pair}"
+            at = node.start if before else line_end(data, node.end)
+            yield splice(data, at, at, f"{block}\n\n" if before else f"\n\n{block}")
+        member = f"{{{pair}}}" if inner and (node.flow or parent.kind == "map") else pair
+        if parent.kind == "map":
+            member = _pair(f"{node.key}-{len(parent.children)}", member, entry.syntax)
+        yield _beside(data, node, parent, member, before)
+
+
+def with_section(checkpoint: Checkpoint, role: Role, text: str, words: Vocabulary) -> Iterator[bytes]:
+    """Fill the role's empty key, or add a key to the map that holds the current checkpoint."""
+    data, syntax = checkpoint.data, checkpoint.syntax
+    key = "next_step" if role == "next" else role
+    value = _quoted(text, syntax)
+    pair = _pair(key, value if role in ("next", "goal") else f"[{value}]", syntax)
+    nodes = list(_nodes(checkpoint, syntax)) if data[body_start(data) :].strip() else []
+    for node, _ in nodes:
+        meaning = words.meaning(node.key)
+        if TAGS[meaning.tag].role == role and meaning.exact and not node.children and not node.text.strip():
+            gap = " " if data[node.start - 1 : node.start] == b":" and syntax == "yaml" else ""
+            yield splice(data, node.start, node.end, gap + (f"[{value}]" if node.kind == "list" else value))
+    current = {e.start for e in checkpoint.entries if e.current} | {
+        s.start for s in checkpoint.sections if s.current
+    }
+    for node, _ in nodes:
+        members = [child for child in node.children if child.flow or syntax != "toml"]
+        if (
+            node.kind == "map"
+            and any(child.outer_start in current for child in members)
+            and all(child.key != key for child in members)
+        ):
+            yield _beside(data, members[-1], node, pair, before=False)
+    if syntax == "json" and nodes and not nodes[0][0].children:
+        yield splice(data, nodes[0][0].start + 1, nodes[0][0].start + 1, pair)
+    at = body_start(data) if syntax == "toml" else len(data)
+    yield splice(data, at, at, f"{{{pair}}}\n" if syntax == "json" else f"{pair}\n")

@@ -1,0 +1,383 @@
+"""Follow a project as it changes.
+
+One thread hears of writes and reports at once what each file shows. Another records revisions and asks git.
+Both hand over whole, frozen snapshots.
+"""
+
+import os
+import threading
+import time
+from collections.abc import Callable, Iterable
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from lastgood.history.changes import changes
+from lastgood.model import Change, Checkpoint, Facts, Refusal, Report
+from lastgood.places import config_folder, may_be_checkpoint, signature
+from lastgood.project.catalog import Found, Project
+from lastgood.project.inspecting import Look
+from lastgood.project.recording import acknowledge, record
+from lastgood.project.tasks import Place
+from lastgood.settings import PROJECT_FILE
+from lastgood.workspace.files import mtime
+from lastgood.workspace.git import Git
+from lastgood.workspace.watching import wakings
+
+SETTLE = 0.18  # seconds that a file which looks half-written must stay unchanged
+_LONGEST_HOLD = 2.0
+_AT_ONCE = 30_000  # bytes up to which the first screen waits for flags
+_IDLE_SHARE = 300  # work on a timer waits this many times as long as it took
+_AGEING = 600  # seconds between fresh judgements of the checkpoints that are not on screen
+
+
+class View(Struct, frozen=True):
+    """A checkpoint as last read well, and what is wrong with its file now, if anything."""
+
+    found: Found
+    place: Place
+    report: Report | None
+    problem: str = ""
+    unread: tuple[Change, ...] = ()
+    settled: bool = False  # git has had its say on this revision
+
+
+class Snapshot(Struct, frozen=True):
+    views: dict[str, View]  # in play first, then newest first
+    problems: tuple[str, ...] = ()
+    searching: bool = False
+    settings: int = 0  # counts changes to settings and themes
+
+
+class Pace:
+    """Keeps recurring work to a small share of the time."""
+
+    def __init__(self, least: float) -> None:
+        self.least, self.next = least, 0.0
+
+    def run(self, work: Callable[[], object], force: bool = False) -> None:
+        if force or time.monotonic() >= self.next:
+            start = time.monotonic()
+            work()
+            self.next = time.monotonic() + max(self.least, (time.monotonic() - start) * _IDLE_SHARE)
+
+
+def _looks_partial(old: Found, new: Found) -> bool:
+    if old.checkpoint is None or new.checkpoint is None:
+        return old.checkpoint is not None
+    before, after = old.checkpoint.data, new.checkpoint.data
+    renamed = old.signature.partition(":")[0] != new.signature.partition(":")[0]
+    if after.endswith(before[-40:]) and len(before) > 40:
+        return False
+    return (len(after) < len(before) and not (renamed and after.endswith(b"\n"))) or (
+        before.endswith(b"\n") and not after.endswith(b"\n")
+    )
+
+
+class Monitor:
+    def __init__(self, project: Project, clock: Callable[[], float] = time.time) -> None:
+        self.project, self.clock = project, clock
+        self.emit: Callable[[Snapshot], object] = lambda _: None
+        self.selected = ""
+        self._lock = threading.RLock()
+        self._stop, self._wake = threading.Event(), threading.Event()
+        self._views: dict[str, View] = {}
+        self._signatures: dict[str, str] = {}  # of every candidate, as last taken in
+        self._held: dict[str, tuple[str, float, float]] = {}  # signature, and when it and the hold began
+        self._seen: dict[str, tuple[int, Checkpoint]] = {}
+        self._folders: set[str] = set()
+        self._marks: dict[str, object] = {}
+        self._due: dict[str, None] = {}
+        self._committed: dict[str, float] = {}
+        self._trouble, self._searching, self._settings = "", True, 0
+
+    def snapshot(self) -> Snapshot:
+        with self._lock:
+            views = dict(sorted(self._views.items(), key=lambda item: item[1].place.order()))
+        problems = (self._trouble, self.project.store.problem, *self.project.settings.problems)
+        return Snapshot(views, tuple(filter(None, problems)), self._searching, self._settings)
+
+    def first(self) -> Snapshot:
+        """Enough for the first screen: the newest checkpoint in the usual places."""
+        for path in sorted(self._candidates(deep=False), key=mtime, reverse=True)[:20]:
+            found = self.project.load(path)
+            if found.recognised and found.checkpoint and len(found.checkpoint.data) > _AT_ONCE:
+                self._views[path] = View(found, Place(), Report(path, found.checkpoint, Facts(), (), ()))
+            elif found.recognised:
+                self._take([found])
+            if path in self._views and self._views[path].place.status == "active":
+                break
+        return self.snapshot()
+
+    def start(self, emit: Callable[[Snapshot], object]) -> None:
+        self.emit = emit
+        self._threads = [
+            threading.Thread(target=self._guarded, args=(work,), daemon=True)
+            for work in (self._listen, self._judge)
+        ]
+        for thread in self._threads:
+            thread.start()
+
+    def stop(self) -> None:
+        self._stop.set()
+        self._wake.set()
+        for thread in getattr(self, "_threads", ()):
+            thread.join(0.15)
+
+    def settle(self) -> Snapshot:
+        """Do at once all that the threads would."""
+        self._search()
+        self.reread(*self._views)
+        self._second_step(list(self._views))
+        return self.snapshot()
+
+    def reread(self, *paths: str) -> None:
+        """Take in files now: after an edit of ours, or a change to what is remembered of them."""
+        self._take([self.project.load(path) for path in paths])
+
+    def recheck(self, *paths: str) -> None:
+        """Ask git again."""
+        with self._lock:
+            self._due |= dict.fromkeys(paths)
+        self._wake.set()
+
+    def acknowledge(self, path: str) -> None:
+        view = self._views[path]
+        record(Look(self.project, self.clock), view.found)
+        acknowledge(self.project, path, view.found.require().data)
+        self._seen.pop(path, None)
+        self.reread(path)
+
+    def _guarded(self, work: Callable[[], None]) -> None:
+        while not self._stop.is_set():
+            try:
+                work()
+            except Exception as error:  # one bad file or folder must not leave the screen deaf
+                self._trouble = f"something went wrong while watching: {error!r}"
+                self.emit(self.snapshot())
+                self._stop.wait(1)
+
+    # The first step.
+
+    def _candidates(self, deep: bool) -> list[str]:
+        try:
+            files, folders = self.project.candidates(deep, worktrees=True)
+        except Refusal as refusal:
+            self._trouble = str(refusal)
+            return []
+        if not deep:
+            self._folders = set(folders)
+        return files
+
+    def _search(self, deep: bool = True) -> None:
+        files = self._candidates(deep=False) + (self._candidates(deep=True) if deep else [])
+        new = sorted({path for path in files if path not in self._signatures}, key=mtime, reverse=True)
+        for start in range(0, len(new), 250):
+            self._look_at(new[start : start + 250])
+        if self._searching and deep:
+            self._searching = False
+            self.emit(self.snapshot())
+
+    def _look_at(self, paths: Iterable[str]) -> None:
+        ready, now = [], time.monotonic()
+        for path in paths:
+            if self._stop.is_set() or signature(path) == self._signatures.get(path):
+                continue
+            found, view = self.project.load(path), self._views.get(path)
+            if view and _looks_partial(view.found, found):
+                held, since, began = self._held.get(path, ("?", now, now))
+                self._held[path] = (found.signature, since if held == found.signature else now, began)
+                if now - self._held[path][1] < SETTLE and now - began < _LONGEST_HOLD:
+                    continue
+            self._held.pop(path, None)
+            ready.append(found)
+        if ready:
+            self._take(ready)
+
+    def _take(self, founds: list[Found]) -> None:
+        look = Look(self.project, self.clock, watching=True)
+        with self._lock:
+            views, fresh = self._views, []
+            for found in founds:
+                self._signatures[found.path] = found.signature
+                old = views.get(found.path)
+                if old and old.report and found.checkpoint is None:
+                    problem = found.problem if found.signature else "the file is gone"
+                    views[found.path] = replace(old, problem=f"{problem}; this is how it last read")
+                elif not (found.signature or found.path in self.project.named):
+                    views.pop(found.path, None)
+                elif old or found.recognised:
+                    views[found.path] = View(
+                        found, old.place if old else Place(), old.report if old else None, found.problem
+                    )
+                    fresh += [found.path] if found.checkpoint else []
+                    if old and old.found.signature != found.signature:
+                        self._committed.pop(found.path, None)
+            look.committed = self._committed
+            self._replace(look, git=False)
+            for path in fresh:
+                view = views[path]
+                if len(fresh) < 50 or path == self.selected:  # a crowd waits for the second step
+                    report = look.quick(view.found, view.place, view.report)
+                    views[path] = replace(view, report=report, unread=self._unread(report))
+            self._due |= dict.fromkeys(fresh)
+        self.emit(self.snapshot())
+        self._wake.set()
+
+    def _replace(self, look: Look, git: bool) -> None:
+        """Work out statuses again. A checkpoint whose status changed is judged again."""
+        places = look.places([view.found for view in self._views.values()], git)
+        for path, where in places.items():
+            view = self._views[path]
+            if view.problem and not os.path.lexists(path):
+                where = where._replace(follows=True)  # it no longer leads anything
+            if where != view.place:
+                self._views[path] = replace(view, place=where)
+                self._due |= {path: None} if where[:4] != view.place[:4] else {}
+
+    def _unread(self, report: Report) -> tuple[Change, ...]:
+        number, known = report.facts.memory.seen, self._seen.get(report.path)
+        if known is None or (number and known[0] != number):
+            data = self.project.store.content(number) if number else None
+            try:
+                known = (number, report.checkpoint if data is None else self.project.parse(data, report.path))
+            except Refusal:
+                known = (number, report.checkpoint)
+            self._seen[report.path] = known
+        return changes(known[1], report.checkpoint)
+
+    def _code_paths(self) -> list[str]:
+        """What is watched of the code: git's own files, and those that the checkpoint on screen cites."""
+        view = self._views.get(self.selected)
+        if view is None:
+            return []
+        git, repository = Git(view.found.root), view.report.facts.repository if view.report else None
+        cited = (
+            [os.path.join(git.root, target.path) for target in repository.targets.values() if target.path]
+            if repository
+            else []
+        )
+        return [
+            *(
+                os.path.join(git.folder, name)
+                for name in ("HEAD", "index", "logs/HEAD")
+                if os.path.isdir(git.folder)
+            ),
+            *cited[:300],
+        ]
+
+    def _settings_paths(self) -> list[str]:
+        themes = os.path.join(config_folder(), "themes")
+        names = os.listdir(themes) if os.path.isdir(themes) else []
+        return [
+            os.path.join(config_folder(), "config.toml"),
+            os.path.join(self.project.root, PROJECT_FILE),
+            *(os.path.join(themes, name) for name in names),
+        ]
+
+    def _wanted(self) -> set[str]:
+        with self._lock:
+            paths = [
+                *self._views,
+                *self._code_paths(),
+                *([os.path.realpath(self.selected)] if self.selected else []),
+            ]
+        return self._folders | {os.path.dirname(path) for path in paths}
+
+    def _has_changed(self, name: str, paths: list[str]) -> bool:
+        marks = [signature(path) for path in paths]
+        before, self._marks[name] = self._marks.get(name, marks), marks
+        return before != marks
+
+    def _listen(self) -> None:
+        sweep, nearby = Pace(0), Pace(1)
+        self._search(deep=False)
+        for heard in wakings(self._wanted, self._stop):
+            self._look_at(path for path in heard if path in self._signatures)
+            while self._held and not self._stop.wait(0.02):
+                self._look_at(list(self._held))
+                self._held = {
+                    path: held
+                    for path, held in self._held.items()
+                    if signature(path) != self._signatures.get(path)
+                }
+            appeared = any(
+                path not in self._signatures
+                and (may_be_checkpoint(path) or os.path.isdir(path))
+                and "/.git/" not in path
+                for path in heard
+            )
+            nearby.run(lambda: self._search(deep=False), force=appeared)
+            if not heard:
+                self._look_at([self.selected] if self.selected else [])
+                sweep.run(lambda: self._look_at(list(self._signatures)))
+            if self._has_changed("settings", self._settings_paths()):
+                self.project.read_settings()
+                self._settings += 1
+                self.reread(*self._views)
+            if self._has_changed("code", [*self._code_paths(), self.project.store.path]):
+                self.recheck(self.selected)
+
+    # The second step.
+
+    def _judge(self) -> None:
+        search, sweep, ageing = Pace(3), Pace(4), Pace(_AGEING)
+        sweep.next, ageing.next = time.monotonic() + sweep.least, time.monotonic() + ageing.least
+        while not self._stop.is_set():
+            self._wake.clear()
+            with self._lock:
+                due, self._due = list(self._due), {}
+            self._second_step(due)
+            search.run(self._search)
+            sweep.run(lambda: self._second_step([self.selected]))
+            ageing.run(lambda: self.recheck(*self._views))
+            self._stop.wait(0.03)  # lets a burst of writes gather
+            self._wake.wait(1)
+
+    def _second_step(self, paths: list[str]) -> None:
+        look, shown = Look(self.project, self.clock, watching=True), time.monotonic()
+        views = [view for path in paths if (view := self._views.get(path))]
+        if not views:
+            return
+        look.places([view.found for view in views])
+        with self._lock:
+            self._committed = {
+                path: when for path, when in self._committed.items() if path not in paths
+            } | look.committed
+            look.committed = self._committed
+            self._replace(look, git=False)
+        views.sort(key=lambda view: (view.found.path != self.selected, view.place.order()))
+        for found in (view.found for view in views):
+            view = self._views.get(found.path)
+            if self._stop.is_set() or view is None or view.found is not found or found.checkpoint is None:
+                continue
+            on_screen = found.path == self.selected
+            if not view.problem and (on_screen or view.place.status == "active"):
+                record(look, found)
+            report = look.full(found, view.place) if on_screen else look.brisk(found, view.place)
+            with self._lock:
+                view = self._views.get(found.path)
+                if view and view.found is found:
+                    self._views[found.path] = replace(
+                        view, report=report, unread=self._unread(report), settled=True
+                    )
+            if (
+                on_screen
+                and report.facts.repository
+                and self._has_moved(found.root, report.facts.repository.state)
+            ):
+                self.recheck(
+                    *(
+                        path
+                        for path, other in list(self._views.items())
+                        if other.place.status == "active" and path not in paths
+                    )
+                )
+            if on_screen or time.monotonic() - shown > 0.3:
+                self.emit(self.snapshot())
+                shown = time.monotonic()
+        self.emit(self.snapshot())
+
+    def _has_moved(self, root: str, state: object) -> bool:
+        before, self._marks[root] = self._marks.get(root, state), state
+        return before != state

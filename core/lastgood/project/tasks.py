@@ -1,0 +1,169 @@
+"""Which checkpoints are still in play, and which belong together."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from lastgood.model import DAY, Role, Status
+from lastgood.places import in_series_folder, squeeze
+from lastgood.project.catalog import Found
+from lastgood.reading.dates import date_in_name
+from lastgood.words.cues import gist
+from lastgood.workspace.files import relative
+
+_ARCHIVES = frozenset(
+    ("archive", "archives", "archived", "old", "milestones", "completed", "done", "history", "backup")
+)
+_TOGETHER = re.compile(r"(?:^|/)(?:memory[-_]bank|\.planning|\.ai/handoff)/")
+_LEADERS = ("handoffjson", "continueheremd", "activecontextmd", "nextactionsmd")
+_CONTINUES = re.compile(rb"(?i)(?:continues|continued|supersedes|replaces|previous)[^\n]{0,200}")
+_PARALLEL, _FORGOTTEN = 2 * DAY, 14 * DAY
+
+
+class Place(NamedTuple):
+    status: Status = "active"
+    companions: frozenset[Role] = frozenset()
+    follows: bool = False
+    twin: str = ""
+    time: float = 0.0  # for putting the newest first
+
+    def order(self) -> tuple[bool, bool, float]:
+        return self.status != "active", self.follows, -self.time
+
+
+def _task(found: Found) -> frozenset[str]:
+    """The words of a checkpoint's goal, or else of a title that says more than "Handoff"."""
+    checkpoint = found.checkpoint
+    if checkpoint is None:
+        return frozenset()
+    goal = next((entry.text for entry in checkpoint.entries if entry.role == "goal" and entry.current), "")
+    words = gist(goal or checkpoint.title) - gist("session handoff handover checkpoint progress log md state")
+    return words if len(words) > 1 and checkpoint.title != os.path.basename(found.path) else frozenset()
+
+
+def place(
+    founds: Sequence[Found], now: float | None, written: Mapping[str, float], chosen: Mapping[str, Status]
+) -> dict[str, Place]:
+    """`written` corrects write times, and `chosen` is what the developer has said."""
+    times = {found.path: written.get(found.path, found.written) for found in founds}
+    ages = {found.path: _age(found, times[found.path]) for found in founds}
+    newest_first = sorted(founds, key=lambda found: ages[found.path], reverse=True)
+    archived = _archived(newest_first, ages, now)
+    places = {}
+    for found in founds:
+        finished = found.checkpoint is not None and found.checkpoint.finished
+        status: Status = "archived" if found.path in archived else "finished" if finished else "active"
+        # Files committed or checked out together are ordered by what they say.
+        time = times[found.path] + ages[found.path][0] * 1e-9
+        places[found.path] = Place(chosen.get(found.path, status), time=time)
+    _join_companions(
+        [found for found in newest_first if places[found.path].status != "archived"], places, chosen
+    )
+    holders: dict[tuple[str, frozenset[str]], Found] = {}
+    for found in newest_first:
+        if (
+            places[found.path].status == "active"
+            and not places[found.path].follows
+            and (task := _task(found))
+        ):
+            if (first := holders.setdefault((found.root, task), found)) is not found:
+                places[found.path] = places[found.path]._replace(twin=relative(first.path, first.root))
+                places[first.path] = places[first.path]._replace(twin=relative(found.path, found.root))
+    return places
+
+
+def _age(found: Found, written: float) -> tuple[float, str, list[int], float]:
+    """Orders a series: by the day stated, then the time stated, the numbers in the name, and the write time."""
+    name = os.path.basename(found.path)
+    stamp = date_in_name(name) or (found.checkpoint.stamp if found.checkpoint else None)
+    day = min((stamp.earliest + stamp.latest) / 2, written + DAY) if stamp else written
+    stated = found.checkpoint.stamp.iso if found.checkpoint and found.checkpoint.stamp else ""
+    return day // DAY * DAY, stated, [int(number) for number in re.findall(r"\d{1,9}", name)], written
+
+
+def _archived(
+    newest_first: Sequence[Found], ages: Mapping[str, tuple[float, str, list[int], float]], now: float | None
+) -> set[str]:
+    archived, seen = set(), set[tuple[str, object]]()
+    newest: dict[str, float] = {}
+    continued: set[str] = set()
+    for found in newest_first:
+        folder, name = os.path.split(found.path)
+        path, day = relative(found.path, found.root), ages[found.path][0]
+        if not _ARCHIVES.isdisjoint(path.lower().split("/")[-5:-1]) or re.search(
+            r"(?i)[._-](archived?|old|bak)\b", name
+        ):
+            archived.add(found.path)
+            continue
+        dated = date_in_name(name) is not None
+        in_series = dated or (in_series_folder(path) and not _TOGETHER.search(path))
+        marks = {
+            (folder, re.sub(r"[\d._ -]+", "", name.lower())),
+            *([(folder, task)] if (task := _task(found)) and in_series else []),
+        }
+        recent = now is not None and now - day < _PARALLEL + DAY
+        # Recent files may be parallel tasks; only the same task under the same name is a series then.
+        same = {mark for mark in marks if mark in seen}
+        succeeded = bool(same) and not (recent and task and (folder, task) not in seen)
+        left_behind = (
+            in_series
+            and not recent
+            and ((dated and (folder, "dated") in seen) or newest.get(found.root, day) - day > _FORGOTTEN)
+        )
+        if succeeded or left_behind or name in continued:
+            archived.add(found.path)
+        seen |= marks | {(folder, task)} | ({(folder, "dated")} if dated else set())
+        newest.setdefault(found.root, day)
+        for line in _CONTINUES.findall(found.checkpoint.data[:3000]) if found.checkpoint else ():
+            continued |= set(
+                re.findall(r"[\w.-]+\.(?:md|txt|ya?ml|json|toml)", line.decode(errors="ignore"))
+            ) - {name}
+    return archived
+
+
+def _join_companions(
+    newest_first: Sequence[Found], places: dict[str, Place], chosen: Mapping[str, Status]
+) -> None:
+    groups: dict[str, list[Found]] = defaultdict(list)
+    for found in newest_first:
+        together = _TOGETHER.search(found.path.replace(os.sep, "/"))
+        name = squeeze(os.path.basename(found.path))
+        if found.checkpoint and together:
+            groups[found.path[: together.end()]].append(found)
+        elif found.checkpoint and (
+            name.startswith(("progress", "taskplan", "status", "state", "sessionhandoff"))
+        ):
+            groups[os.path.dirname(found.path)].append(found)
+    for group in groups.values():
+        lead = min(
+            group,
+            key=lambda found: (
+                found.require().step is None,
+                (*_LEADERS, name := squeeze(os.path.basename(found.path))).index(name),
+                not name.endswith("handoffmd"),
+            ),
+        )
+        roles = (
+            frozenset(section.role for found in group for section in found.require().sections)
+            if len(group) > 1
+            else frozenset()
+        )
+        time = max(places[found.path].time for found in group)
+        for found in group:
+            status = chosen.get(found.path, places[lead.path].status)
+            places[found.path] = Place(
+                status, roles, found is not lead, "", time if found is lead else places[found.path].time
+            )
+
+
+def preferred_to(found: Found) -> str | None:
+    """The file that a workflow reads instead of this one: GSD resumes from .planning/HANDOFF.json if it exists."""
+    folder, marker, _ = found.path.rpartition(f"{os.sep}.planning{os.sep}")
+    preferred = f"{folder}{marker}HANDOFF.json"
+    return (
+        preferred
+        if marker and os.path.basename(found.path) == ".continue-here.md" and os.path.isfile(preferred)
+        else None
+    )

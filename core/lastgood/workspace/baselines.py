@@ -1,0 +1,183 @@
+"""The second step of a report: what the repository says about each entry."""
+
+import os
+import re
+
+from lastgood.model import (
+    Baseline,
+    Checkpoint,
+    CodeState,
+    Entry,
+    Memory,
+    Reference,
+    Repository,
+    Run,
+    Standing,
+    Target,
+)
+from lastgood.rules.references import references
+from lastgood.workspace.code import Code
+from lastgood.workspace.files import mtime, relative
+from lastgood.workspace.overtaking import overtaken, steps_of
+from lastgood.workspace.resolving import resolve
+
+_MAX_COMMITS = 200  # distinct baselines compared for one file
+_MADE = r"(?i)\b(?:added|created|wrote|implemented in|fixed in|new file)\W{1,3}"
+
+
+class Examiner:
+    def __init__(self, code: Code, path: str, checkpoint: Checkpoint, written: float, memory: Memory) -> None:
+        self.code, self.path, self.checkpoint, self.written, self.memory = (
+            code,
+            path,
+            checkpoint,
+            written,
+            memory,
+        )
+        self._origins: dict[bytes, tuple[str, float]] | None = None
+
+    def examine(self, standings: tuple[Standing, ...], runs: dict[str, Run], active: bool) -> Repository:
+        code, checkpoint = self.code, self.checkpoint
+        steps = steps_of(checkpoint) if active else []
+        mentions = {
+            entry: found
+            for entry, standing in zip(checkpoint.entries, standings, strict=True)
+            if entry.current and entry.shape not in ("code", "comment")
+            if (found := references(entry.full)) or standing.perishable
+        }
+        targets = resolve(
+            code, os.path.dirname(self.path), {one for found in mentions.values() for one in found}
+        )
+        origins = {entry: self._origin(entry) for entry in (*mentions, *steps)}
+        commits = (origin.head if isinstance(origin, CodeState) else origin[0] for origin in origins.values())
+        code.prepare(list(dict.fromkeys(commits))[:_MAX_COMMITS])
+        known: dict[object, Baseline | None] = {}
+        baselines, disproved = {}, set()
+        for entry, origin in origins.items():
+            name = id(origin) if isinstance(origin, CodeState) else origin
+            if name not in known:
+                known[name] = self._baseline(origin) if len(known) < _MAX_COMMITS else None
+            if baseline := known[name]:
+                baselines[entry.key] = baseline
+            for reference in mentions.get(entry, ()):
+                target = targets.get(reference)
+                if target and target.state not in ("found", "elsewhere", "gone"):
+                    if isinstance(origin, CodeState) and origin.changed.get(reference.name):
+                        targets[reference] = (
+                            Target("gone", reference.name) if target.state != "short" else target
+                        )
+                    if self._disproved(entry, reference, targets[reference], origin, baseline):
+                        disproved.add((entry.key, reference))
+        witnessed = {
+            name: (run, code.changed_since(run.state) if run.state else None)
+            for name, run in runs.items()
+            if name.split()[0].encode() in checkpoint.data or name.split()[-1].encode() in checkpoint.data
+        }
+        how = overtaken(code, checkpoint, steps, baselines)
+        return Repository(code.state, targets, baselines, frozenset(disproved), witnessed, how, code.moved)
+
+    def _origin(self, entry: Entry) -> CodeState | tuple[str, float]:
+        """The state stored when the entry was seen written; else its commit and time; else only a time."""
+        sighting = self.memory.sightings.get(entry.key)
+        if (
+            sighting
+            and sighting.state >= 0
+            and self.code.diff(self.memory.states[sighting.state].head) is not None
+        ):
+            return self.memory.states[sighting.state]
+        blame = self._blame()
+        lines = self.checkpoint.data[entry.start : entry.text_end].split(b"\n") if blame else [b""]
+        commits = [commit for line in lines if (commit := blame.get(line.strip()))]
+        if len(commits) == len(lines):
+            return max(commits, key=lambda commit: commit[1])
+        return "", sighting.worded if sighting else self.written
+
+    def _blame(self) -> dict[bytes, tuple[str, float]]:
+        """By the text of each line of the committed file: the commit that introduced it."""
+        if self._origins is None:
+            self._origins = {}
+            path = relative(self.path, self.code.root)
+            flags = ("--porcelain", "--no-textconv", "--ignore-revs-file=", "HEAD", "--", path)
+            output = (
+                self.code.git.raw("blame", *flags)
+                if self.code.head and not self.code.is_untracked(path)
+                else None
+            )
+            times: dict[bytes, tuple[str, float]] = {}
+            commit = b""
+            for line in (output or b"").split(b"\n"):
+                if line.startswith(b"\t"):
+                    text = line.removeprefix(b"\t\xef\xbb\xbf").strip()
+                    self._origins[text] = max(
+                        times[commit], self._origins.get(text, ("", 0)), key=lambda origin: origin[1]
+                    )
+                elif line.startswith(b"committer-time "):
+                    times[commit] = (commit.decode(), float(line[15:]))
+                elif line.find(b" ") in (40, 64):
+                    commit = line[: line.find(b" ")]
+        return self._origins
+
+    def _baseline(self, origin: CodeState | tuple[str, float]) -> Baseline | None:
+        code = self.code
+        if isinstance(origin, CodeState):
+            changed = code.changed_since(origin)
+            return (
+                None
+                if changed is None
+                else Baseline(changed, code.commits_since(origin.head), True, origin, origin.head)
+            )
+        commit, time = origin
+        head = commit or code.head_at(time)
+        changed = None if head is None else code.changed_since(CodeState(head, {}))
+        if head is None or changed is None or code.state is None:
+            return None
+        if commit:
+            here = any(made == commit and why.startswith("commit") for made, _, why in code.reflog)
+            if here:  # what was uncommitted already then is no change since
+                changed = frozenset(
+                    path for path in changed if path not in code.state.changed or self._touched(path) > time
+                )
+            return Baseline(changed, code.commits_since(commit), here, None, commit, time)
+        later = frozenset(path for path in changed if self._touched(path) > time)
+        then = None
+        if code.still_since(time):
+            dirty = {path: blob for path, blob in code.state.changed.items() if path not in later}
+            then = CodeState(head, dirty, code.state.branch, code.state.untracked, code.state.unpushed)
+        return Baseline(later, code.commits_since(head), True, then, head, time)
+
+    def _touched(self, path: str) -> float:
+        """When a file last changed or, if it is not there, the latest that it can have been removed."""
+        at = self.code.at(path)
+        while not (time := mtime(at)) and at != os.path.dirname(at):
+            at = os.path.dirname(at)
+        return time
+
+    def _disproved(
+        self,
+        entry: Entry,
+        reference: Reference,
+        target: Target,
+        origin: CodeState | tuple[str, float],
+        baseline: Baseline | None,
+    ) -> bool:
+        """Whether a reference was false already when it was written, and in this clone."""
+        if not reference.firm or (self.code.tracked and not (baseline and baseline.here)):
+            return False
+        if reference.kind == "commit":
+            return target.state == "missing"
+        said_made = "/" not in reference.name and re.search(_MADE + re.escape(reference.name), entry.text)
+        if target.state == "gone" or (target.state == "unsure" and not (said_made and self.code.tracked)):
+            return False
+        if target.state == "short" and baseline:
+            return target.path not in baseline.changed
+        if isinstance(origin, CodeState):
+            return True
+        # Saving the checkpoint touches its folder a moment after its own write time.
+        slack = (
+            1
+            if origin[0]
+            else 0.05
+            if os.path.dirname(self.code.at(target.path)) == os.path.dirname(self.path)
+            else 0
+        )
+        return self._touched(target.path) <= origin[1] + slack

@@ -1,0 +1,54 @@
+"""Wake up when something happens in some folders. What happened is for the caller to find out by looking."""
+
+import os
+import threading
+from collections.abc import Callable, Iterator
+
+PULSE = 0.5  # seconds between wake-ups when nothing is heard: events can be lost, or never come
+_MAX_FOLDERS = 1000
+
+
+def _existing(folders: set[str]) -> list[str]:
+    """Each folder, or the nearest one above it that exists."""
+    found = set()
+    for folder in sorted(folders, key=len)[:_MAX_FOLDERS]:
+        while not os.path.isdir(folder) and folder != os.path.dirname(folder):
+            folder = os.path.dirname(folder)
+        found.add(folder)
+    return sorted(found)
+
+
+def wakings(wanted: Callable[[], set[str]], stop: threading.Event) -> Iterator[set[str]]:
+    """The paths heard of; nothing, at each pulse.
+
+    Folders are watched, not files, which a rename replaces. They are watched one by one, since a recursive
+    watch of a large tree holds up every thread. A watch on a deleted folder goes deaf, so it is set up again.
+    """
+    import watchfiles
+
+    while not stop.is_set():
+        asked = wanted()
+        folders = _existing(asked)
+        try:
+            for events in watchfiles.watch(
+                *folders,
+                watch_filter=None,
+                debounce=40,
+                step=8,
+                stop_event=stop,
+                rust_timeout=int(PULSE * 1000),
+                yield_on_timeout=True,
+                recursive=False,
+                force_polling=False,
+                raise_interrupt=False,
+            ):
+                paths = {path for _, path in events}
+                yield paths
+                if wanted() != asked or any(path in folders or os.path.isdir(path) for path in paths):
+                    break
+        except (OSError, RuntimeError, UnicodeError):  # no watches left, or a folder has just gone
+            for _ in range(20):
+                if stop.wait(PULSE / 2):
+                    return
+                yield set()
+        yield set()

@@ -1,0 +1,3 @@
+from lastgood_tui.main import main
+
+raise SystemExit(main())
