@@ -14,7 +14,18 @@ from lastgood.words.cues import likeness
 from lastgood.words.labels import Vocabulary
 
 Op = Literal[
-    "set_next", "push_next", "promote", "change", "add", "delete", "up", "down", "tick", "move", "note"
+    "set_next",
+    "push_next",
+    "promote",
+    "change",
+    "add",
+    "delete",
+    "up",
+    "down",
+    "tick",
+    "move",
+    "note",
+    "back",
 ]
 _MARKS = re.compile(r" \((?:checked \d{4}-[^()]*|unverified)\)")
 
@@ -65,7 +76,7 @@ class Splicer:
 
     def apply(self, intent: Intent) -> bytes:
         text = "\n".join(line.rstrip() for line in re.split(r"\r\n?|\n", intent.text.strip()))
-        if not text and intent.op in ("set_next", "push_next", "change", "add", "note"):
+        if not text and intent.op in ("set_next", "push_next", "change", "add", "note", "back"):
             raise Refusal("the text is empty")
         if re.search("[\0\ud800-\udfff]", text):
             raise Refusal("the text is not valid UTF-8")
@@ -110,9 +121,10 @@ class Splicer:
         below = whole[len(entry.text) :]
         if intent.op == "change":
             self._replace(index, text)
-        elif intent.op == "note":
-            own = _MARKS.sub("", entry.text) if _MARKS.fullmatch(f" {text}") else entry.text
-            self._replace(index, f"{own} {text}{below}")
+        elif intent.op == "note":  # a stamp, in place of any earlier one
+            self._replace(index, f"{_MARKS.sub('', entry.text)} {text}{below}")
+        elif intent.op == "back":  # with evidence
+            self._replace(index, f"{entry.text.replace(' (unverified)', '')} — {text}{below}")
         elif entry.syntax != "text":
             raise Refusal(
                 f"in {entry.syntax.upper()}, entries can be changed and added; for anything else, open the file"

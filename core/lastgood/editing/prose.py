@@ -1,6 +1,5 @@
 """Ways to write an edit into Markdown or plain text, in the file's own style. Plainest first."""
 
-import os
 import re
 from collections.abc import Iterator
 
@@ -48,8 +47,7 @@ def sub_items(checkpoint: Checkpoint, entry: Entry) -> str:
     ):
         return ""
     lines = [line.rstrip() for line in checkpoint.data[entry.text_end : entry.end].decode().split("\n")[1:]]
-    margins = [line[: len(line) - len(line.lstrip(" \t\xa0>"))] for line in lines if line.strip(" >")]
-    width = len(os.path.commonprefix(margins))
+    width = min((len(line) - len(line.lstrip(" \t\xa0>")) for line in lines if line.strip(" >")), default=0)
     return "".join(f"\n{line[width:]}" for line in lines)
 
 

@@ -70,6 +70,16 @@ def changes(old: Checkpoint, new: Checkpoint) -> tuple[Change, ...]:
     return (*found, *(Change("removed", entry, None) for entry in gone if entry.key not in kept))
 
 
+def as_of(log: Checkpoint, episode: int) -> Checkpoint:
+    """One earlier checkpoint of a log, as if it stood alone."""
+    own = (entry for entry in log.entries if log.sections[entry.section].episode == episode)
+    return replace(
+        log,
+        data=b"%d" % episode,
+        entries=tuple(replace(entry, current=True, key=entry.key[:16]) for entry in own),
+    )
+
+
 def word_changes(old: str, new: str) -> Iterator[tuple[str, str]]:
     """Runs of words, each marked " " (kept), "-" or "+"."""
     from difflib import SequenceMatcher

@@ -36,10 +36,10 @@ class Store:
                 return None
             os.makedirs(os.path.dirname(self.path), mode=0o700, exist_ok=True)
             os.close(os.open(self.path, os.O_CREAT | os.O_WRONLY, 0o600))
+        import sqlite3
+
         db: sqlite3.Connection | None = getattr(self._local, "db", None)
         if db is None:
-            import sqlite3
-
             db = sqlite3.connect(self.path, timeout=self._patience, isolation_level=None)
             db.execute("PRAGMA secure_delete = ON")
             version = db.execute("PRAGMA user_version").fetchone()[0]

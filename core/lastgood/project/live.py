@@ -141,12 +141,12 @@ class Monitor:
             self._due |= dict.fromkeys(paths)
         self._wake.set()
 
-    def acknowledge(self, path: str) -> None:
-        view = self._views[path]
-        record(Look(self.project, self.clock), view.found)
-        acknowledge(self.project, path, view.found.require().data)
-        self._seen.pop(path, None)
-        self.reread(path)
+    def acknowledge(self, found: Found) -> None:
+        """The developer has seen this state of a file."""
+        if found is self.project.load(found.path):
+            record(Look(self.project, self.clock), found)
+        acknowledge(self.project, found.path, found.require().data)
+        self._seen[found.path] = (self.project.store.memory(found.path).seen, found.require())
 
     def _guarded(self, work: Callable[[], None]) -> None:
         while not self._stop.is_set():

@@ -6,6 +6,8 @@ from msgspec import Struct
 
 from lastgood.model import Shape, Syntax
 
+Kind = Shape | Literal["banner", "label", "open", "close", "rule", "key"]
+
 # Markdown headings use levels 1 to 6.
 BANNER, DATE_LINE, LABEL, FIELD = 0.5, 6.5, 7.0, 9.0
 
@@ -13,7 +15,7 @@ BANNER, DATE_LINE, LABEL, FIELD = 0.5, 6.5, 7.0, 9.0
 class Block(Struct, gc=False):
     """Offsets are bytes. A `label` is a line that may open a section or may only lead in to a list."""
 
-    kind: Shape | Literal["banner", "label", "open", "close", "rule", "key"]
+    kind: Kind
     text: str
     line: int
     end_line: int

@@ -7,7 +7,7 @@ follows a tag. Those shapes are what agents write, so blocks are scanned here; i
 import re
 from itertools import accumulate
 
-from lastgood.reading.blocks import BANNER, LABEL, Block
+from lastgood.reading.blocks import BANNER, LABEL, Block, Kind
 from lastgood.words.labels import Vocabulary
 
 _ITEM = re.compile(
@@ -64,12 +64,12 @@ class Scanner:
         line = self.raw[row]
         return self.offsets[row] + (column if line.isascii() else len(line[:column].encode()))
 
-    def add(self, kind: str, row: int, column: int, text: str, indent: int = 0, last: int = -1) -> Block:
+    def add(self, kind: Kind, row: int, column: int, text: str, indent: int = 0, last: int = -1) -> Block:
         last = max(row, last)
         end = self.at(last, len(self.lines[last]))
         start = self.at(row, column)
         block = Block(
-            kind,  # type: ignore[arg-type]
+            kind,
             *(text, row + self.first, last + self.first, self.offsets[row], start),
             *(end if last > row else start + len(self.raw[row][column : column + len(text)].encode()), end),
             indent,

@@ -162,10 +162,8 @@ def _entries(outline: Outline, sections: tuple[Section, ...]) -> tuple[tuple[Ent
 def _title(outline: Outline, entries: tuple[Entry, ...]) -> str:
     """The heading, unless it says no more than "Handoff" and the file has a goal to go by."""
     title = outline.title.strip("*_ ")
-    if (
-        (title
-        and not outline.words.meaning(title.removesuffix(".md")).exact)
-        or re.search(r"[:：—–]\s*[^\W\d]| - [^\W\d]", title)
+    if (title and not outline.words.meaning(title.removesuffix(".md")).exact) or re.search(
+        r"[:：—–]\s*[^\W\d]| - [^\W\d]", title
     ):
         return title
     for keys in (("title",), ("name", "description", "task"), None):

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 
 from lastgood.model import Syntax
-from lastgood.reading.blocks import Block
+from lastgood.reading.blocks import Block, Kind
 from lastgood.reading.tree import Node
 from lastgood.words.labels import TAGS, Vocabulary
 
@@ -36,7 +36,7 @@ class Flattener:
             self._container(document, 1)
         return self.blocks
 
-    def _block(self, kind: str, text: str, outer: Node, inner: Node, indent: int) -> Block:
+    def _block(self, kind: Kind, text: str, outer: Node, inner: Node, indent: int) -> Block:
         start = outer.outer_start
         lines = (
             bisect_right(self.newlines, start) + 1,
@@ -44,7 +44,7 @@ class Flattener:
         )
         block = Block(
             kind, text.strip().replace("\r\n", "\n"), *lines, start, inner.start, inner.end, outer.end
-        )  # type: ignore[arg-type]
+        )
         block.indent, block.syntax = indent, self.syntax
         self.blocks.append(block)
         return block

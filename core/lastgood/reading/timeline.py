@@ -100,8 +100,8 @@ class Timeline:
         """Mark the episodes of each log in the file. Returns the date of the newest."""
         parts = self.parts
         fields: dict[int, Stamp] = {}
-        for _, home, stamp in sorted(self._stated, key=lambda stated: stated[0]):
-            fields.setdefault(home, stamp)
+        for _, home, date in sorted(self._stated, key=lambda stated: stated[0]):
+            fields.setdefault(home, date)
         siblings: dict[tuple[int, float], list[int]] = defaultdict(list)
         for index, part in enumerate(parts[1:], 1):
             if part.style != "field":

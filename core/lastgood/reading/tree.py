@@ -104,7 +104,7 @@ def _yaml(text: str) -> list[Node]:
     try:
         # Events, not objects: an alias stays a name, and so cannot be made to expand.
         for event in yaml.parse(text, Loader=getattr(yaml, "CSafeLoader", yaml.SafeLoader)):
-            start, end = event.start_mark.index, event.end_mark.index
+            start, end = (mark.index if mark else 0 for mark in (event.start_mark, event.end_mark))
             if isinstance(event, yaml.CollectionStartEvent):
                 kind: Literal["map", "list"] = "map" if isinstance(event, yaml.MappingStartEvent) else "list"
                 _attach(stack, Node(kind, start, end, flow=bool(event.flow_style)), keys)

@@ -89,8 +89,7 @@ def _is_claim(entry: Entry, tag: str, leads: bool) -> bool:
     if (
         entry.shape in ("header", "heading", "comment")
         or entry.ticked is False
-        or (entry.syntax != "text"
-        and entry.depth)
+        or (entry.syntax != "text" and entry.depth)
     ):
         return False
     text = entry.full

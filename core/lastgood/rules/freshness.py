@@ -115,7 +115,7 @@ def wrong_date(case: Case) -> Iterator[Flag]:
 def carried_over(case: Case) -> Iterator[Flag]:
     """A result was copied forward word for word under a newer date while the code moved, so it looks
     fresher than it is."""
-    for index, entry, standing in case.perishables if case.active else ():
+    for index, _, standing in case.perishables if case.active else ():
         if standing.support in ("bare", "cited") and (first := carried_from(case, index)):
             yield Flag(
                 "warning",

@@ -24,32 +24,44 @@ class Client(NamedTuple):
 
 
 CLIENTS = {
-    client.name: client
-    for client in (
-        Client(
-            *("claude", "Claude Code", ".claude/settings.local.json", (".claude/settings.json",)),
-            *(("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md"), ".claude/skills"),
-            *(("SessionStart", "UserPromptSubmit", "PostToolUse", "PostToolUseFailure"), 10, ("claude",)),
-            "Claude Code runs the hooks once you have trusted this folder. Restart any open session.",
-        ),
-        Client(
-            *(
-                "codex",
-                "Codex",
-                ".codex/hooks.json",
-                (".codex/config.toml",),
-                ("AGENTS.md",),
-                ".agents/skills",
-            ),
-            *(("SessionStart", "UserPromptSubmit", "PostToolUse"), 10, ("codex",)),
-            "Start `codex` here once, trust the project and approve the hooks. Until then, `codex exec` skips them without a word.",
-        ),
-        Client(
-            *("gemini", "Gemini CLI", ".gemini/settings.json", (), ("GEMINI.md",), ".agents/skills"),
-            *(("SessionStart", "BeforeAgent", "AfterTool", "PreCompress"), 10_000, ("gemini", "-i")),
-            "Gemini CLI runs the hooks in a trusted folder, started from the project's root. It warns about them once.",
-        ),
-    )
+    "claude": Client(
+        name="claude",
+        title="Claude Code",
+        settings=".claude/settings.local.json",
+        other_settings=(".claude/settings.json",),
+        instructions=("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md"),
+        skills=".claude/skills",
+        events=("SessionStart", "UserPromptSubmit", "PostToolUse", "PostToolUseFailure"),
+        timeout=10,
+        launch=("claude",),
+        approval="Claude Code runs the hooks once you have trusted this folder. Restart any open session.",
+    ),
+    "codex": Client(
+        name="codex",
+        title="Codex",
+        settings=".codex/hooks.json",
+        other_settings=(".codex/config.toml",),
+        instructions=("AGENTS.md",),
+        skills=".agents/skills",
+        events=("SessionStart", "UserPromptSubmit", "PostToolUse"),
+        timeout=10,
+        launch=("codex",),
+        approval="Start `codex` here once, trust the project and approve the hooks. "
+        "Until then, `codex exec` skips them without a word.",
+    ),
+    "gemini": Client(
+        name="gemini",
+        title="Gemini CLI",
+        settings=".gemini/settings.json",
+        other_settings=(),
+        instructions=("GEMINI.md",),
+        skills=".agents/skills",
+        events=("SessionStart", "BeforeAgent", "AfterTool", "PreCompress"),
+        timeout=10_000,  # it counts milliseconds
+        launch=("gemini", "-i"),
+        approval="Gemini CLI runs the hooks in a trusted folder, when started from the project's root. "
+        "It warns about them once.",
+    ),
 }
 
 

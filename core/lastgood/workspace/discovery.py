@@ -19,11 +19,50 @@ from lastgood.workspace.files import inside, relative
 from lastgood.workspace.git import worktree_of
 
 DEPENDENCIES = frozenset(
-    ["node_modules", "bower_components", "vendor", "third_party", "site-packages", "__pycache__", "venv", ".venv", ".tox", ".nox", ".git", ".hg", ".svn", "target", "dist", "build", ".next", ".cache", ".gradle", "Pods", ".ipynb_checkpoints", ".mypy_cache", ".pytest_cache", ".ruff_cache", "coverage"]
+    [
+        "node_modules",
+        "bower_components",
+        "vendor",
+        "third_party",
+        "site-packages",
+        "__pycache__",
+        "venv",
+        ".venv",
+        ".tox",
+        ".nox",
+        ".git",
+        ".hg",
+        ".svn",
+        "target",
+        "dist",
+        "build",
+        ".next",
+        ".cache",
+        ".gradle",
+        "Pods",
+        ".ipynb_checkpoints",
+        ".mypy_cache",
+        ".pytest_cache",
+        ".ruff_cache",
+        "coverage",
+    ]
 )
 # What lies in these describes checkpoints, or imitates them.
 _ABOUT = frozenset(
-    ["template", "templates", "skills", "commands", "prompts", "agents", "rules", "examples", "example", "fixtures", "testdata", "samples"]
+    [
+        "template",
+        "templates",
+        "skills",
+        "commands",
+        "prompts",
+        "agents",
+        "rules",
+        "examples",
+        "example",
+        "fixtures",
+        "testdata",
+        "samples",
+    ]
 )
 _FOREIGN = frozenset(("pyvenv.cfg", "CACHEDIR.TAG", ".git"))
 _USUAL = SERIES_FOLDERS | {

@@ -16,7 +16,7 @@ _NAME = re.compile(r"`([A-Za-z_]\w{5,60})(?:\(\))?`|\b([a-z]+_\w{3,50})\(\)")
 def steps_of(checkpoint: Checkpoint) -> list[Entry]:
     if checkpoint.step is None:
         return []
-    steps = []
+    steps: list[Entry] = []
     for entry in checkpoint.entries[checkpoint.step : checkpoint.step + 40]:
         if entry.role != "next" or not entry.current:
             break
@@ -37,7 +37,7 @@ def overtaken(
         how = _merged(code, entry, baseline)
         if not how and baseline and baseline.commit != code.head and baseline.changed:
             how = _made(code, entry, baseline) or (
-                entry is checkpoint.next_step and _committed(code, entry, baseline)
+                _committed(code, entry, baseline) if entry is checkpoint.next_step else ""
             )
         if how:
             found[entry.key] = how

@@ -84,28 +84,21 @@ def _shown(found: Found, report: Report) -> dict[str, Any]:
     checkpoint, step, summary = report.checkpoint, report.checkpoint.next_step, _summary(found, report)
     entries = [
         {
-
-                "role": entry.role,
-                "text": entry.text,
-                "line": entry.line,
-                "end_line": entry.end_line,
-                "current": entry.current
-            ,
-
-                "support": standing.support,
-                "perishable": standing.perishable is not None,
-                "kind": standing.perishable
-            ,
-            "label": entry.label or None, "section": checkpoint.sections[entry.section].label or None,
-
-                "depth": entry.depth,
-                "ticked": entry.ticked,
-                "date": entry.stamp.iso if entry.stamp else None
-            ,
-
-                "unverified": standing.gap,
-                "evidence": [checkpoint.entries[index].line for index in standing.evidence]
-            ,
+            "role": entry.role,
+            "text": entry.text,
+            "line": entry.line,
+            "end_line": entry.end_line,
+            "current": entry.current,
+            "support": standing.support,
+            "perishable": standing.perishable is not None,
+            "kind": standing.perishable,
+            "label": entry.label or None,
+            "section": checkpoint.sections[entry.section].label or None,
+            "depth": entry.depth,
+            "ticked": entry.ticked,
+            "date": entry.stamp.iso if entry.stamp else None,
+            "unverified": standing.gap,
+            "evidence": [checkpoint.entries[index].line for index in standing.evidence],
         }
         for entry, standing in zip(checkpoint.entries, report.standings, strict=True)
     ]

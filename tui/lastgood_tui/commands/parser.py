@@ -23,7 +23,7 @@ def _value(name: str, metavar: str, text: str, **more: Any) -> Argument:
 
 
 _FILE = _value("file", "FILE", "the checkpoint (default: the newest active one)", nargs="?")
-_FILE_OPTION = _value("--file", "FILE", "the checkpoint, where several are active")
+_FILE_OPTION = _value("--file", "FILE", "the checkpoint, where several are active", dest="named")
 _PATHS = _value("paths", "PATH", "files and folders (default: this project)", nargs="*")
 _JSON = _flag("--json", "print JSON")
 _YES = _flag("--yes", "do not ask first")
@@ -62,7 +62,7 @@ COMMANDS: dict[str, tuple[str, str, list[Argument]]] = {
         [
             _value("title", "TITLE", "what the task is"),
             _flag("--toml", "write TOML, not Markdown"),
-            _value("--file", "FILE", "where to write it"),
+            _value("--file", "FILE", "where to write it", dest="named"),
         ],
     ),
     "add": (
@@ -147,7 +147,7 @@ def _parser(name: str) -> argparse.ArgumentParser:
         )
         arguments = [_PATHS, ("--version", {"action": "version", "version": f"lastgood {__version__}"})]
     for flag, options in arguments:
-        parser.add_argument(flag, **({"dest": "named"} if flag == "--file" else {}), **options)
+        parser.add_argument(flag, **options)
     return parser
 
 

@@ -1,0 +1,135 @@
+"""Why an entry is flagged, what to do, what backs it, how old it is, and what it cites."""
+
+from lastgood.history.changes import word_changes
+from lastgood.model import Change, Entry, Reference, Report, Target
+from lastgood.rules.evidence import witnessed
+from lastgood.rules.freshness import KINDS
+from lastgood.rules.repository import cited
+from lastgood.rules.rule import RULES
+from lastgood.settings import Settings
+from lastgood.veil import veil
+from lastgood.words.spelling import moment, span
+from lastgood.workspace.code import Code
+from lastgood.workspace.resolving import lines_of
+from lastgood_tui.marks import SYMBOLS, flags_by_entry
+from lastgood_tui.screens.sheet import BLANK, Paragraph, heading, prose
+from lastgood_tui.widgets.rows import age_of
+from lastgood_tui.widgets.text import Line, inline, safe
+
+_SUPPORT = {
+    "bare": "It gives nothing to follow up.",
+    "cited": "It gives something to follow up; lastgood has not seen it checked on this code.",
+    "confirmed": "lastgood saw its check pass, and the code is the same now.",
+}
+_STATES = {
+    "missing": "not found",
+    "unsure": "not found here",
+    "gone": "no longer there",
+    "short": "past the end of the file",
+}
+
+
+def reworded(old: Entry, new: Entry) -> Line:
+    styles = {" ": "", "-": "removed strike", "+": "added underline"}
+    runs = [(words, styles[mark]) for mark, words in word_changes(safe(old.full), safe(new.full))]
+    return [
+        run for words, style in runs for run in ((words.rstrip(), style), (" " * words.endswith(" "), ""))
+    ]
+
+
+def details(
+    report: Report, index: int, change: Change | None, root: str, settings: Settings, now: float
+) -> list[Paragraph]:
+    entries, entry = report.checkpoint.entries, report.checkpoint.entries[index]
+    parts: list[Paragraph] = (
+        prose(entry.text[:20_000], "code") if entry.shape == "code" else [((), inline(entry.full, "bold"))]
+    )
+    for finding in flags_by_entry(report).get(index, ()):
+        mark = [(f"{SYMBOLS[finding.severity]} ", finding.severity)]
+        parts += [
+            BLANK,
+            (mark, [(safe(finding.marks[index]), finding.severity), (f"  {finding.rule}", "muted")]),
+        ]
+        parts += prose(RULES[finding.rule].why.partition(". ")[0].rstrip(".") + ".", "muted", "  ")
+    standing, repository = report.standings[index] if report.standings else None, report.facts.repository
+    if standing and (standing.support or standing.gap):
+        parts += heading("Evidence")
+        parts += prose(
+            "It says itself that it is not verified."
+            if standing.gap or not standing.support
+            else _SUPPORT[standing.support]
+        )
+        parts += [
+            ([(f"line {entries[at].line}  ", "muted")], inline(entries[at].full[:600]))
+            for at in standing.evidence
+        ]
+        if seen := witnessed(entry, repository):
+            parts += prose(
+                f"{seen[0].command} {'passed' if seen[0].passed else 'failed'} on {moment(seen[0].time)}."
+            )
+    sighting = report.facts.memory.sightings.get(entry.key)
+    age = age_of(report, entry, now).lstrip("~")
+    ago = "just now" if age == "now" else f"{age} ago"
+    said = [
+        f"Dated {entry.stamp.iso.replace('T', ' ')}, {ago}."
+        if entry.stamp
+        else f"No date; written about {ago}."
+        if age
+        else "No date."
+    ]
+    said += (
+        [
+            f"First seen {moment(sighting.born)}"
+            + (f", reworded {moment(sighting.worded)}." if sighting.worded != sighting.born else ".")
+        ]
+        if sighting
+        else []
+    )
+    said += (
+        [
+            f"The shelf life of a {KINDS[standing.perishable]} is {span(settings.life(standing.perishable))}.".replace(
+                " a a", " an a"
+            )
+        ]
+        if standing and standing.perishable
+        else []
+    )
+    parts += [*heading("Age"), *prose(" ".join(said))]
+    if change and change.old and change.new and change.old.full != change.new.full:
+        parts += [*heading("Changed"), ((), reworded(change.old, change.new))]
+    for reference, target in list(cited(entry, repository))[:8] if repository else ():
+        if target.state == "found" or (reference.firm and target.state != "elsewhere"):
+            parts += _cited(Code(root), reference, target)
+    return parts
+
+
+def _cited(code: Code, reference: Reference, target: Target) -> list[Paragraph]:
+    name = (target.path or reference.name) + (f":{reference.line}" if reference.line else "")
+    if target.state != "found":
+        return [
+            *heading(name),
+            *prose(f"{_STATES[target.state]}{f' ({target.detail})' if target.detail else ''}", "muted"),
+        ]
+    if reference.kind == "commit":
+        return [
+            *heading(f"Commit {name}"),
+            *prose("\n".join(filter(None, code.git.describe(reference.name).split("\n")[:14]))),
+        ]
+    lines = lines_of(code, target.path) if reference.line and target.path else None
+    if lines is None:
+        return [*heading(name), *prose("is there", "muted")]
+    first, last = (
+        max(1, reference.line - 2),
+        min(max(reference.end_line, reference.line) + 2, reference.line + 30),
+    )
+    shown = veil(b"\n".join(lines[: last + 100][max(0, first - 101) :]).decode(errors="replace")).split("\n")[
+        min(first - 1, 100) :
+    ][: last - first + 1]
+    cited_lines = range(reference.line, max(reference.end_line, reference.line) + 1)
+    return heading(name) + [
+        (
+            [(f"{number:>4} ", "accent" if number in cited_lines else "muted")],
+            [(safe(text.rstrip("␍")[:300]), "code")],
+        )
+        for number, text in enumerate(shown, first)
+    ]

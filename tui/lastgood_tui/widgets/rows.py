@@ -1,0 +1,262 @@
+"""A report as the rows of eight panes, and how one row is drawn."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+from rich.cells import cell_len
+
+from lastgood.model import Entry, Finding, Report, Role
+from lastgood.project.live import View
+from lastgood.rules.rule import written_at
+from lastgood.veil import veil
+from lastgood.words.spelling import span
+from lastgood_tui.marks import flags_by_entry, symbol
+from lastgood_tui.widgets.text import MAX_SHOWN, Line, Run, fit, inline, safe, width_of, wrap
+
+PANES: tuple[tuple[str, tuple[Role, ...]], ...] = (
+    ("Next step", ("next",)),
+    ("Watch out", ("watch_out",)),
+    ("Done", ("done", "evidence")),
+    ("Goal", ("goal",)),
+    ("Decisions", ("decisions",)),
+    ("Ruled out", ("dead_ends",)),
+    ("Open", ("open",)),
+    ("More", ("artifacts", "notes")),
+)
+PANE_OF = {role: number for number, (_, roles) in enumerate(PANES) for role in roles}
+CHANGE_MARKS = {
+    "added": ("+", "added"),
+    "reworded": ("~", "accent"),
+    "moved": (">", "accent"),
+    "ticked": ("~", "accent"),
+    "removed": ("-", "removed"),
+}
+_REPEATS = 3  # a finding on more entries than this gives its reason once
+_UNSAID = ("no-evidence", "no-reason")  # hints so common that their mark is enough
+
+
+class Row(NamedTuple):
+    key: str
+    at: int = -1  # the entry's index
+    title: str = ""  # a section's label, or a line of explanation
+    removed: Entry | None = None
+
+
+def age_of(report: Report, entry: Entry, now: float) -> str:
+    """How long ago an entry was written; with ~ where no stated date says."""
+    time, stated = written_at(entry, report.facts)
+    if entry.stamp and time == entry.stamp.latest:
+        time = (entry.stamp.earliest + entry.stamp.latest) / 2
+    return "" if time is None else f"{'' if stated else '~'}{span(now - time) if now - time >= 60 else 'now'}"
+
+
+class Rows:
+    def __init__(self, view: View, report: Report, now: float) -> None:
+        self.report, self.now, self.unread = report, now, view.unread
+        self.entries, self.sections = report.checkpoint.entries, report.checkpoint.sections
+        self.flags = flags_by_entry(report)
+        self.changes = {change.new.key: change for change in view.unread if change.new}
+        self._firsts = {
+            (id(f), PANE_OF[self.entries[at].role]): at
+            for f in report.findings
+            if f.severity != "hint"
+            for at in sorted(f.marks, reverse=True)
+        }
+        self._columns: dict[int, list[int]] = {}
+
+    def doubts(self, index: int) -> list[Finding]:
+        return [finding for finding in self.flags.get(index, ()) if finding.severity != "hint"]
+
+    @cached_property
+    def step(self) -> range:
+        checkpoint = self.report.checkpoint
+        return range(0) if checkpoint.step is None else checkpoint.family(checkpoint.step)
+
+    def by_pane(self, flagged_only: bool, search: str) -> list[list[Row]]:
+        indexes: list[list[int]] = [[] for _ in PANES]
+        wanted = search.lower()
+        for index, entry in enumerate(self.entries):
+            if (
+                entry.current
+                and (not flagged_only or index in self.flags)
+                and (not wanted or wanted in entry.full.lower())
+            ):
+                indexes[PANE_OF[entry.role]].append(index)
+        panes = [self._titled(number, listed) for number, listed in enumerate(indexes)]
+        for change in reversed(self.unread) if not (flagged_only or search) else ():
+            if change.new is None and change.old:
+                rows = panes[PANE_OF[change.old.role]]
+                rows.insert(
+                    len(rows) if change.old.role == "next" else 0,
+                    Row(f"-{change.old.key}", removed=change.old),
+                )
+        return panes
+
+    def _titled(self, pane: int, indexes: list[int]) -> list[Row]:
+        """Entries under the labels of their sections, where those add something."""
+        entries, sections = self.entries, self.sections
+        if pane == 0 and self.step:  # the step, what follows it, then the rest
+            start = self.step.start - (
+                self.step.start > 0 and entries[self.step.start - 1].shape == "heading"
+            )
+            indexes = sorted(indexes, key=lambda index: index < start)
+
+        def home(index: int) -> int:
+            section = entries[index].section
+            return sections[section].parent if sections[section].style == "field" else section
+
+        homes = [home(index) for index in indexes]
+        several, last = len(set(homes)) > 1, -1
+        rows = []
+        for index, section in zip(indexes, homes, strict=True):
+            entry = entries[index]
+            if section != last:
+                label = sections[section].label
+                opens = last < 0 and (
+                    pane == 0
+                    or (
+                        sections[section].named
+                        and len(label) < 24
+                        and sections[section].role == PANES[pane][1][0]
+                    )
+                )
+                own = entry.shape == "heading" or label == self.report.title
+                if (
+                    label
+                    and not own
+                    and not opens
+                    and (several or len(label) >= 24 or not sections[section].named)
+                ):
+                    rows.append(Row(f"#{section}", title=label))
+                last = section
+            rows.append(Row(entry.key, index))
+        return rows
+
+    def draw(self, row: Row, width: int) -> list[Line]:
+        if row.removed:
+            return wrap(
+                inline(row.removed.full, "muted strike"), width - 1, [CHANGE_MARKS["removed"], ("   ", "")]
+            )[:3]
+        if row.at < 0:
+            return wrap(
+                inline(
+                    row.title.replace("_", " ") if " " not in row.title else row.title,
+                    "muted bold" if row.key else "muted",
+                ),
+                width - 1,
+                [(" ", "")],
+            )
+        index, entry = row.at, self.entries[row.at]
+        mark = symbol(self.report, index, self.flags.get(index, []))
+        if (
+            entry.role == "next"
+            and not self.doubts(index)
+            and entry.shape not in ("heading", "header", "code")
+        ):
+            mark = (
+                ("→", "accent bold")
+                if index == self.report.checkpoint.step
+                else ("✓", "muted")
+                if entry.ticked
+                else ("◦", "muted")
+                if entry.shape != "text"
+                else mark
+            )
+        elif mark[0] == " " and entry.shape == "item":
+            mark = ("◦", "muted")
+        change = self.changes.get(entry.key)
+        gutter: Line = [
+            CHANGE_MARKS[change.kind] if change else (" ", ""),
+            (" " + "  " * min(entry.depth, 4), ""),
+            mark,
+            (" ", ""),
+        ]
+        perishable = bool(self.report.standings) and self.report.standings[index].perishable
+        age = (
+            age_of(self.report, entry, self.now) if (perishable or self.doubts(index)) and width > 44 else ""
+        )
+        room = width - (len(age) + 2 if age else 1)
+        reasons = [
+            f
+            for f in self.doubts(index)
+            if len(f.marks) <= _REPEATS or self._firsts[id(f), PANE_OF[entry.role]] == index
+        ]
+        tags = [
+            (f"  {f.rule.replace('-', chr(160))}", f.severity)
+            for f in self.flags.get(index, ())
+            if not any(f is said for said in reasons) and (f.severity != "hint" or f.rule not in _UNSAID)
+        ]
+        if entry.shape == "code":
+            texts = veil(entry.text[:MAX_SHOWN]).split("\n")
+            lines = [
+                line
+                for number, text in enumerate(texts)
+                for line in wrap(
+                    [(safe(text), "code")],
+                    room,
+                    gutter if not number else [(" " * width_of(gutter), "")],
+                    width_of(gutter) + 2,
+                )
+            ]
+        else:
+            lines = wrap([*self._runs(index, room - width_of(gutter)), *tags], room, gutter)
+        if age:
+            lines[0] = [*fit(lines[0], room + 1), (age, "muted")]
+        for finding in reasons:
+            lines += wrap(
+                [(safe(finding.marks[index]), finding.severity)], width - 1, [(" " * width_of(gutter), "")]
+            )
+        return lines
+
+    def _runs(self, index: int, width: int) -> list[Run]:
+        entry = self.entries[index]
+        quiet = entry.shape in ("comment", "header") or (entry.role == "next" and entry.ticked)
+        style = "muted" if quiet else "bold" if index == self.report.checkpoint.step else ""
+        style += " bold" * (entry.shape in ("header", "heading"))
+        if entry.shape in ("row", "header") and " | " in entry.text:
+            cells = [inline(cell, style) for cell in veil(entry.text[:MAX_SHOWN]).split(" | ")]
+            columns = self._column_widths(index)
+            if len(cells) <= len(columns) and sum(columns) + 2 * (len(columns) - 1) <= width:
+                return [
+                    run
+                    for cell, size in zip(cells, columns, strict=False)
+                    for run in fit(cell, size + 2 * (cell is not cells[-1]))
+                ]
+            return [
+                run for cell in cells if cell[0][0] or len(cell) > 1 for run in (*cell, (" │ ", "border"))
+            ][:-1]
+        label = (
+            [(f"{safe(entry.label)}: ", "muted")]
+            if entry.label and index != self.report.checkpoint.step
+            else []
+        )
+        box = (
+            [("[ ] ", "muted")]
+            if entry.ticked is False and entry.role != "next" and entry.text[:1].isalnum()
+            else []
+        )
+        return [*box, *label, *inline(entry.text, style)]
+
+    def _column_widths(self, index: int) -> list[int]:
+        """Of the table that an entry is a row of; nothing for a table too long to measure."""
+        if index not in self._columns:
+            entries, first, last = self.entries, index, index
+            while (
+                entries[first].shape == "row"
+                and first > 0
+                and entries[first - 1].shape in ("row", "header")
+                and index - first < 60
+            ):
+                first -= 1
+            while last + 1 < len(entries) and entries[last + 1].shape == "row" and last - first < 60:
+                last += 1
+            table = [
+                entry.text[:1000].replace("`", "").replace("**", "").split(" | ")
+                for entry in entries[first : last + 1]
+            ]
+            widths = [
+                max(cell_len(safe(row[at])) for row in table if at < len(row))
+                for at in range(max(map(len, table)))
+            ]
+            self._columns |= dict.fromkeys(range(first, last + 1), widths if last - first < 60 else [])
+        return self._columns[index]
