@@ -142,9 +142,7 @@ def _entries(outline: Outline, sections: tuple[Section, ...]) -> tuple[tuple[Ent
             own, leads = own_date(text, block.line)
             if own and (leads or role not in ("next", "goal")):
                 stamp = own
-                if section.current and (
-                    role in ("done", "evidence") or (leads and role in ("notes", "decisions"))
-                ):
+                if section.current and (role == "evidence" or (role == "done" and (leads or block.kind != "row")) or (leads and role in ("notes", "decisions"))):
                     newest = max(newest or own, own, key=lambda stamp: stamp.iso)
         key = key_of(f"{label}: {text}" if label else text) + ("" if section.current else "-")
         repeats[key] = count = repeats.get(key, 0) + 1

@@ -4,9 +4,9 @@ import re
 from collections import defaultdict
 from functools import lru_cache
 
-from lastgood.checks import RUNNERS, TOOLS
+from lastgood.checks import RUNNERS, TOOLS, is_check
 from lastgood.model import Checkpoint, Entry, Perishable, Standing
-from lastgood.words.cues import READ, clauses, cues, gist
+from lastgood.words.cues import READ, clauses, cue_places, cues, gist
 
 _HANDLE = re.compile(
     r"`[^`\n]{2}|https?://|(?<![\d.] )#\d|\w\(\)|(?<!\w)--[a-z]{2}|[A-Za-z0-9]_[A-Za-z0-9]|::\w"
@@ -29,6 +29,9 @@ _PAST = re.compile(r"\b[A-Za-z]{3,}(?<![e])ed\b")
 _GIT_FIELD = re.compile(
     r"(?i)[\W_]*(?:current |git |last |latest )?(?:branch|head|分支|ブランチ|브랜치|rama|branche|ветка)\b[*_ /\w]{0,12}[:：]"
 )
+_REQUEST = re.compile(r"#\d|\b[PM]R\b")
+_COMMITTED = re.compile(r"(?i)committed(?! [a-z])|committed (?:and|to|as|in|on|at|but|locally|[0-9a-f]{7})\b")
+_NEAR = 8  # words between a check and its verdict
 _NEVER_PERISH = ("next", "goal", "decisions", "dead_ends")
 _PLAIN = Standing()
 
@@ -49,39 +52,48 @@ def reports_check(text: str) -> bool:
     return bool(found & {"check", "ci"} and found & {"pass", "fail"})
 
 
+def is_pointer(text: str) -> bool:
+    """Whether an entry only names a branch or a commit, which git settles at a glance."""
+    return bool(_GIT_FIELD.match(text)) and not cues(text) & {"branch", "tidy"}
+
+
+def _result(text: str, role: str, reports_state: bool) -> Perishable | None:
+    """Whether a text gives the result of a check: a verdict close to a check's name or to a count."""
+    found = cues(text)
+    if role == "evidence" and (found & {"pass", "fail"} or _COUNTED.search(text) or ("outcome" in found and "✅" in text)):
+        return "ci" if "ci" in found else "test"
+    for clause in clauses(text) if found & {"pass", "fail"} else ():
+        near = cue_places(clause)
+        verdicts = near.get("pass", []) + (near.get("fail", []) if role == "done" and "excuse" not in near else [])
+        for kind in ("ci", "check"):
+            if any(-3 <= verdict - name <= _NEAR for verdict in verdicts for name in near.get(kind, ())):
+                return "ci" if kind == "ci" else "test"
+        if verdicts and (_COUNTED.search(clause) or is_check(clause.partition("`")[2].partition("`")[0])):
+            return "test"
+    counted = reports_state and "check" in found and _COUNTED.search(text)
+    return "test" if role == "done" and (counted or ("HTTP " in text and _COUNTED.search(text))) else None
+
+
 @lru_cache(maxsize=16384)
 def _perishable(text: str, role: str, reports_state: bool) -> Perishable | None:
     found = cues(text)
-    result = bool(found & {"pass", "fail"})
+    if "advice" in found and role not in ("done", "evidence"):  # then only its plain statements count
+        text = ". ".join(clause for clause in clauses(text) if "advice" not in cues(clause))
+        found = cues(text)
     if "approval" in found:
         return "approval"
     if "service" in found or (reports_state and "standing" in found):
         return "service"
-    if "value" in found and re.search(r"\d", text):
+    if "value" in found and any(map(str.isdigit, text)):
         return "value"
-    if ("pr" in found and "pending" in found and re.search(r"#\d|\b[PM]R\b", text)) or (
-        reports_state and re.search(r"/(?:pull|issues)/\d", text)
-    ):
+    if {"pr", "pending"} <= found and _REQUEST.search(text):
         return "ci"
-    if result and role != "artifacts":
-        for clause in clauses(text):
-            near = cues(clause)
-            if near & {"pass", "fail"} and (near & {"check", "ci"} or _COUNTED.search(clause)):
-                if (
-                    role == "evidence"
-                    or (role != "watch_out" and "pass" in near)
-                    or (role == "done" and "excuse" not in near)
-                ):
-                    return "ci" if "ci" in near else "test"
-    if role == "evidence" and (result or _COUNTED.search(text) or ("outcome" in found and "✅" in text)):
-        return "test"
-    if role == "done" and (
-        re.search(r"\bHTTP [2-5]\d\d", text) or (reports_state and "check" in found and _COUNTED.search(text))
-    ):
-        return "test"
-    if (found & {"branch", "tidy"} and role != "watch_out") or _GIT_FIELD.match(text):
-        return "branch"
-    return None
+    if reports_state and ("/pull/" in text or "/issues/" in text):
+        return "ci"
+    if role not in ("artifacts", "watch_out") and (result := _result(text, role, reports_state)):
+        return result
+    says_where = found & {"branch", "tidy"} or ("committed" in found and _COMMITTED.search(text))
+    return "branch" if (says_where and role != "watch_out") or _GIT_FIELD.match(text) else None
 
 
 def _is_claim(entry: Entry, tag: str, leads: bool) -> bool:

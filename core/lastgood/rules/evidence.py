@@ -26,6 +26,12 @@ def witnessed(entry: Entry, repository: Repository | None) -> tuple[Run, frozens
     return min(runs, key=lambda run: (run[0].passed, run[1] == frozenset()), default=None)
 
 
+def _is_attempt(entry: Entry) -> bool:
+    found = cues(entry.full)
+    opens_with_try = "tried" in found and "tried" in cues(entry.text.partition(" ")[0])
+    return "attempt" in found or (opens_with_try and not found & {"fail", "outcome", "never", "because"})
+
+
 def says_passed(text: str) -> bool:
     found = cues(text)
     return "pass" in found and not found & {"fail", "gap"}
@@ -42,7 +48,7 @@ def no_evidence(case: Case) -> Iterator[Flag]:
     deployed, migrated, approved), since the next run will build on it. "Not tested" is never flagged."""
     for index, entry, standing in case.claims:
         found = cues(entry.full)
-        if standing.support != "bare" or "attempt" in found or standing.gap:
+        if standing.support != "bare" or _is_attempt(entry) or standing.gap:
             continue
         if (
             "outcome" in found
@@ -80,7 +86,7 @@ def only_attempted(case: Case) -> Iterator[Flag]:
             and not standing.gap
             and standing.support != "confirmed"
         ):
-            if "attempt" in cues(entry.full) and not says_passed(entry.full):
+            if _is_attempt(entry) and not says_passed(entry.full):
                 yield Flag(
                     "warning",
                     index,

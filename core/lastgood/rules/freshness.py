@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from lastgood.model import HOUR, Perishable
+from lastgood.rules.claims import is_pointer
 from lastgood.rules.rule import Case, Flag, rule, written_at
 from lastgood.words.spelling import moment, span
 
@@ -29,8 +30,7 @@ def no_date(case: Case) -> Iterator[Flag]:
     undated = [
         index
         for index, entry, standing in case.perishables
-        if not entry.stamp and standing.support != "confirmed"
-    ]
+        if not entry.stamp and standing.support != "confirmed" and not is_pointer(entry.full)]
     if checkpoint.unclear_date and (undated or not checkpoint.stamp):
         line, text = checkpoint.unclear_date
         problem = f"the date {text} is ambiguous between day and month"
@@ -65,6 +65,8 @@ def expired(case: Case) -> Iterator[Flag]:
         if standing.support == "confirmed" or (
             kind in ("test", "branch") and facts.repository and entry.key in facts.repository.baselines
         ):
+            continue
+        if kind == "branch" and is_pointer(entry.full):
             continue
         time, stated = written_at(entry, facts)
         if time is not None and facts.now - time > case.settings.life(kind):

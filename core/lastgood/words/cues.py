@@ -4,11 +4,12 @@ import re
 import zlib
 from functools import cache, lru_cache
 
+from lastgood.checks import RUNNERS
 from lastgood.words.lexicon import Hit, Lexicon, tokens
 
 READ = 4000  # characters of one entry that are searched for cues and handles
 _CLAUSE = re.compile(r"[.;!?](?:\s|$)|[。；！]| — |, (?:but|and|then) ")
-_FILE_NAME = re.compile(r"(?<![\w./-])[\w./-]*?\w\.[a-z]{1,5}\b|\w*_\w+")
+_NAME = re.compile(rf"`(?!{RUNNERS})[a-z]++`|(?<![\w/-])[\w/-]*?(?:_[a-z]|\w\.[a-z]{{2}})[\w./-]*+", re.ASCII)
 
 
 @cache
@@ -20,14 +21,23 @@ def hits(words: list[str]) -> list[Hit]:
     return _lexicon().find(words)
 
 
+def _prose(text: str) -> list[str]:
+    """The words of a text, without those inside file names and identifiers."""
+    return tokens(_NAME.sub(" name ", text[:READ]) if "_" in text or "." in text or "`" in text else text[:READ])
+
+
 @lru_cache(maxsize=16384)
 def cues(text: str) -> frozenset[str]:
-    """The tags of cues.txt found in the text. Words inside file names and identifiers do not count."""
-    prose = " ".join(
-        "name" if ("." in word or "_" in word) and word.isascii() and _FILE_NAME.search(word[:200]) else word
-        for word in text[:READ].split()
-    )
-    return frozenset([hit[2] for hit in hits(tokens(prose))])
+    """The tags of cues.txt found in the text."""
+    return frozenset([hit[2] for hit in hits(_prose(text))])
+
+
+def cue_places(text: str) -> dict[str, list[int]]:
+    """By tag: the positions of its words."""
+    places: dict[str, list[int]] = {}
+    for start, _, tag, _ in hits(_prose(text)):
+        places.setdefault(tag, []).append(start)
+    return places
 
 
 def clauses(text: str) -> list[str]:

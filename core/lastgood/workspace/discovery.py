@@ -210,12 +210,9 @@ def is_checkpoint(path: str, checkpoint: Checkpoint, words: Vocabulary) -> bool:
     is_log = any(section.episode >= 0 and section.stamp for section in checkpoint.sections)
     if checkpoint.syntax != "text":
         return has_step and (len(work) >= 2 or is_telling(path))
+    says_done = "done" in work and ("done" in roles or checkpoint.stamp is not None)
     if is_telling(path):
-        return (
-            (has_step and "next" in roles)
-            or (is_log and "done" in work)
-            or (bool(roles) and "done" in work and (len(work) >= 2 or checkpoint.stamp is not None))
-        )
-    return (has_step and len(work) >= 2 and bool(roles)) or (
-        "done" in work and (is_log or ("done" in roles and (len(roles) >= 3 or name.startswith("progress"))))
-    )
+        has_more = len(work) >= 2 or checkpoint.stamp is not None
+        return (has_step and ("next" in roles or len(work) >= 2)) or (says_done and has_more)
+    is_report = len(roles) >= 3 or name.startswith("progress")
+    return (has_step and len(work) >= 2 and bool(roles)) or (says_done and (is_log or is_report))
