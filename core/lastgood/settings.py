@@ -20,6 +20,7 @@ SHELF_LIVES: dict[Perishable, float] = {
     "service": DAY,
     "approval": 7 * DAY,
     "value": DAY,
+    "status": 14 * DAY,
 }
 
 

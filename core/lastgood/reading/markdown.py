@@ -14,11 +14,13 @@ _ITEM = re.compile(
     r"([-*+•·▪◦‣●○–—]|\d{1,3}[.)]|[・•](?=\S)|\d{1,2}、)(?: +|$|(?<=[・•、]))(?:\[([ xX~/>!-])\](?: +|$))?"
 )
 _FIELD = re.compile(
-    r"[*_]{0,2}([^\s*_`:：|\[][^*`:：|]{0,48}?) ?(?:[*_]{0,2}(?::(?=[\s*_]|$)|：)|\.(?=\*\*))[*_]{0,2} *"
+    r"[*_]{0,2}([^\s*_`:：|\[][^*`:：|]{0,48}?) ?(?:[*_]{0,2}(?::(?=[\s*_]|$)|：|(?<=[^\x00-\u2e80]):|(?<=[^\x00-\u2e80]\)):)|\.(?=\*\*))[*_]{0,2} *"
 )
 _HEADING = re.compile(r"(#{1,6})(?: +|$)|(#{2,6})(?=[^\W\d])")
 _BANNER = re.compile(r"[-=#*~─━═]{3,} *([^-=#*~─━═ ].{0,200}?) *[-=#*~─━═]{3,}$")
 _TAG = re.compile(r"<(/?)([A-Za-z][\w -]{0,40}?)(?: \w+=[^<>]*)?>(?:(.*)</\2>)?$")
+_LOGGED = re.compile(r"\[20\d\d-\d\d-\d\d|20\d\d-\d\d-\d\d[ T:]+[\d\[A-Z—-]")
+_THEN_NEXT = re.compile(r"(?<=[.;!])( +)\**Next(?: steps?| up| action)?\**:\** +\S")
 _RULE = frozenset("-=*_─━═~ ")
 _TICKED, _UNTICKED = "✅✓✔☑", "⬜☐🔲⏳🚧🔄📋❌"
 _WRAPPED = 50  # a line this long may have been wrapped
@@ -109,6 +111,15 @@ class Scanner:
                 continue
             if text[0] in "`~<#|-=*_─━═" and (end := self._structure(row, column, text, indent, above)):
                 skip_to = end
+            elif (
+                "Next" in text
+                and (then := _THEN_NEXT.search(text))
+                and not _ITEM.fullmatch(text[: then.start()])
+            ):
+                first = self._prose(row, column, text[: then.start()], indent)  # "All done. Next: deploy"
+                first.end = first.text_end
+                growing = self._prose(row, column + then.end(1), text[then.end(1) :], indent)
+                growing.start = growing.text_start
             else:
                 growing = self._prose(row, column, text, indent)
         if growing and more:
@@ -129,6 +140,8 @@ class Scanner:
             return False
         if indent > block.indent:
             return True
+        if _LOGGED.match(text):
+            return False
         if text[0] in "#<" or set(text) <= _RULE or text[0] in _TICKED + _UNTICKED or _BANNER.match(text):
             return False
         if (field := _FIELD.match(text)) and (
@@ -259,7 +272,7 @@ class Scanner:
             block.value_start = self.at(row, column + field.end())
             if block.ticked is None and block.value.startswith("✅"):
                 block.ticked = True
-        if not block.value and self._is_label(text) and (not item or text[-1] in ":：*"):
+        if not block.value and self._is_label(text):
             block.level = LABEL
             if not item:
                 block.kind = "label"

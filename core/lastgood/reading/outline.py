@@ -8,6 +8,7 @@ from lastgood.reading.dates import YEAR, find_dates
 from lastgood.words.labels import TAGS, Meaning, Vocabulary
 
 DATE_TAGS = ("updated", "date", "created")
+_DECORATION = "*_:：[]【】 "
 _LOOSE = frozenset(
     (
         "",
@@ -17,6 +18,7 @@ _LOOSE = frozenset(
         "status",
         "log",
         "tasks",
+        "stages",
         "doing",
         "subject",
         "lore",
@@ -58,15 +60,17 @@ def _overrides(outer: str, inner: Meaning, is_item: bool) -> bool:
     if not tag or tag in _SAYS_LITTLE:
         return False
     if role == "notes":
-        return outer in ("", "session", "notes", "topic") or (
-            inner.exact and not is_item and outer in _LOOSE - {"lore"} and tag != "notes"
+        return (
+            outer in ("", "session", "notes", "topic")
+            or (inner.exact and not is_item and outer == "artifacts" and tag == "topic")
+            or (inner.exact and not is_item and outer in _LOOSE - {"lore"} and tag != "notes")
         )
     if tag == "subject":
         return inner.exact and outer in ("", "session", "notes")
     if outer in ("topic", "lore") and (is_item or TAGS[tag].weight < 2.8):
-        return inner.exact and tag in _FIRM | {"status"}
+        return inner.exact and tag in _FIRM | {"status", "doing"}
     if outer in _LOOSE:
-        return inner.exact or outer not in ("topic", "tasks") or tag in _FIRM
+        return tag in _FIRM or outer not in ("topic", "tasks") or (inner.exact and tag != "evidence")
     if not inner.exact:
         return tag in ("step", "next", "gap", "dead_ends") and not is_item and TAGS[outer].role != "next"
     if TAGS[outer].role == "next":
@@ -76,6 +80,11 @@ def _overrides(outer: str, inner: Meaning, is_item: bool) -> bool:
             outer in ("goal", "done", "git") and (tag in _FIRM or outer != "done")
         )
     return tag not in ("tasks", "state", "status", "log", "issues", "goal") or outer in ("git", "artifacts")
+
+
+def _names_text(block: Block, meaning: Meaning) -> bool:
+    """Whether a key with a known word in it holds a statement, as `next_step_hint` does and `next_id` does not."""
+    return TAGS[meaning.tag].weight > 2 and meaning.unknown <= 1 and " " in block.value
 
 
 class Outline:
@@ -127,7 +136,14 @@ class Outline:
 
     def _take(self, block: Block, after: Block | None) -> None:
         kind = block.kind
-        if kind in ("item", "text", "field", "row", "header", "code", "comment"):
+        if kind in ("text", "label") and self._is_peer(block, after):
+            label = block.text.strip(_DECORATION)
+            self._close(LABEL)
+            meaning = self.words.meaning(label)
+            self._begin(
+                block, label, meaning, "label", LABEL, _overrides(self._outer_tag(LABEL), meaning, False)
+            )
+        elif kind in ("item", "text", "field", "row", "header", "code", "comment"):
             if not (block.level == LABEL and self._label(block, after)):
                 self._entry(block)
         elif kind == "label":
@@ -149,6 +165,32 @@ class Outline:
         else:
             self._heading(block, after)
 
+    def _is_peer(self, block: Block, after: Block | None) -> bool:
+        """Where lines label the lists of a file, another line like them does too, whatever its words."""
+        around = self.parts[self._open[-1]]
+        if (
+            around.level != LABEL
+            or after is None
+            or after.kind != "item"
+            or self._outer_tag(LABEL)
+            or not self.placed
+        ):
+            return False
+        label, last = block.text.strip(_DECORATION), self.placed[-1]
+        alike = (
+            block.text.replace(label, "") == around.block.text.replace(around.label, "")
+            and block.indent == around.block.indent
+        )
+        apart = block.line > last.block.end_line + 1 and last.section == self._open[-1]
+        return (
+            alike
+            and apart
+            and not block.value
+            and len(label.split()) <= 5
+            and len(label) < 50
+            and label[-1:] not in ".。"
+        )
+
     def _close(self, level: float) -> None:
         while (part := self.parts[self._open[-1]]).level >= level and part.style != "tag":
             self._open.pop()
@@ -158,8 +200,15 @@ class Outline:
         self, block: Block, label: str, meaning: Meaning, style: Style, level: float, named: bool
     ) -> None:
         outer = self.parts[self._open[-1]]
-        inherited = "" if outer.block is self._title_block and style in ("heading", "tag") else outer.tag
-        tag = meaning.tag if named else inherited
+        is_apart = outer.block is self._title_block and style in ("heading", "tag")
+        inherited = "" if is_apart and not YEAR.search(label) else outer.tag
+        opens_with_date = (
+            not inherited
+            and style != "field"
+            and block is not self._title_block
+            and YEAR.match(label.lstrip("[ "))
+        )
+        tag = meaning.tag if named else "log" if opens_with_date else inherited
         self.parts.append(Part(block, label, tag, meaning, style, level, self._open[-1], named))
         self._open.append(len(self.parts) - 1)
         if len(self._open) > MAX_DEPTH + 2:
@@ -218,12 +267,30 @@ class Outline:
 
     def _label(self, block: Block, after: Block | None) -> bool:
         """Open a section for a line such as `Done:`, if its words and its place bear that out."""
-        label = block.text.strip("*_:：[]【】 ")
+        label = block.text.strip(_DECORATION)
         meaning = self.words.meaning(label)
         is_item = block.kind == "item"
         marked = label != block.text
-        if not meaning.tag or (not meaning.exact and (is_item or len(label.split()) > 6)):
+        if (
+            not meaning.tag
+            or meaning.unknown > (1 if meaning.tag in ("todo", "resume") else 2)
+            or block.marker[:1].isdigit()
+        ):
             return False
+        if (
+            not meaning.exact
+            and meaning.tag in ("todo", "resume")
+            and not self.words.meaning(" ".join(label.split()[:2])).tag
+        ):
+            return False  # a sentence that happens to hold the word
+        if is_item and not (
+            meaning.exact or (marked and meaning.tag in _FIRM and block.text.endswith(":**"))
+        ):
+            return False
+        if is_item and not marked and not (after and after.indent > block.indent):
+            return False
+        if meaning.tag == "artifacts" and self._outer_tag(LABEL) == "done":
+            return False  # the files of a finished piece of work are part of it
         if not marked and (after is None or after.kind in ("heading", "label", "rule", "close")):
             around = self.parts[self._open[-1]]
             if around.style != "label" or not self.placed or self.placed[-1].section != self._open[-1]:
@@ -233,9 +300,11 @@ class Outline:
         )
         if nests:
             self._leave_fields(block)
-            if self._items or not _overrides(
-                self._outer_tag(FIELD + block.indent), meaning, TAGS[meaning.tag].role == "notes"
-            ):
+            outer = self._outer_tag(FIELD + block.indent)
+            is_topic = TAGS[meaning.tag].role == "notes" or (
+                outer not in _LOOSE and not label + ":" in block.text.replace("*", "")
+            )
+            if self._items or not _overrides(outer, meaning, is_topic):
                 return False
             self._begin(block, label, meaning, "label", FIELD + block.indent, True)
             return True
@@ -282,8 +351,9 @@ class Outline:
                 outer = self._outer_tag(LABEL if beside else 999)
                 if (
                     _overrides(outer, meaning, is_item)
-                    and (meaning.exact or TAGS[meaning.tag].weight > 2)
-                    and meaning.tag != "tasks"
+                    and (meaning.exact or _names_text(block, meaning))
+                    and meaning.tag not in ("tasks", "stages")
+                    and block.ticked is None
                 ):
                     if beside:
                         self._close(LABEL)

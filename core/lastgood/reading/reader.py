@@ -11,7 +11,7 @@ from lastgood.reading.markdown import Scanner
 from lastgood.reading.outline import Outline, Part
 from lastgood.reading.step import find_step, is_finished
 from lastgood.reading.timeline import Timeline
-from lastgood.words.cues import key_of
+from lastgood.words.cues import cues, key_of
 from lastgood.words.labels import TAGS, Vocabulary, vocabulary
 
 MAX_LINES = 200_000
@@ -26,13 +26,18 @@ def read(data: bytes, path: str, words: Vocabulary | None = None) -> Checkpoint:
     syntax = _SYNTAXES.get(os.path.splitext(name)[1].lower(), "text")
     _require_text(data)
     outline = Outline(_scan(data, syntax, words), words)
-    named = date_in_name(name) or date_in_name(os.path.basename(os.path.dirname(path)))
+    named = next(filter(None, map(date_in_name, reversed(path.split(os.sep)[-3:]))), None)
     timeline = Timeline(outline, named)
     _keep_standing_goal(outline.parts)
     sections = tuple(_section(part) for part in outline.parts)
     entries, newest = _entries(outline, sections)
     step = find_step(entries, sections)
-    stamp = timeline.stamp or (named if named and not (newest and newest.iso[:10] > named.iso) else newest)
+    states = (s.stamp for s in sections if s.named and s.current and s.tag in ("state", "status") and s.stamp)
+    stamp = (
+        timeline.stamp
+        or next((stamp for stamp in states if stamp is not named), None)
+        or (named if named and not (newest and newest.iso[:10] > named.iso) else newest)
+    )
     return Checkpoint(
         *(data, syntax, _title(outline, entries) or name, sections, entries, step),
         *(stamp, timeline.unclear, is_finished(entries, sections, step)),
@@ -104,9 +109,13 @@ def _section(part: Part) -> Section:
     )
 
 
-def _role(block: Block, section: Section) -> Role:
+def _role(block: Block, section: Section, reports_work: bool) -> Role:
     if block.kind == "comment":
         return "notes"
+    if block.kind == "text" and block.text.startswith("[20") and "did" in cues(block.text[:80]):
+        return "done"  # a line of a log, appended below whatever section came last
+    if section.tag == "stages":
+        return "next" if block.ticked is False else "done" if block.ticked or reports_work else "notes"
     if section.tag == "tasks":
         return "done" if block.ticked else "next"
     if block.ticked and block.kind == "row" and not section.named and section.role == "next":
@@ -114,9 +123,28 @@ def _role(block: Block, section: Section) -> Role:
     if section.role == "notes" and section.tag in ("", "session"):
         if block.ticked is not None:
             return "done" if block.ticked else "next"
-        if section.episode >= 0 and not block.label:
-            return "done"  # what a log lists under a date is what was done that day
+        if (section.episode >= 0 and not block.label) or reports_work:
+            return "done"  # such as what a log lists under a date
     return section.role
+
+
+def _reporting_work(outline: Outline) -> set[int]:
+    """The sections whose label says nothing, but half of whose entries open like "Added …"."""
+    votes: dict[int, int] = {}
+    for one in outline.placed:
+        if (
+            outline.parts[one.section].tag in ("", "session", "stages")
+            and not one.depth
+            and one.block.kind in ("item", "text")
+        ):
+            opening = one.block.text[:30].lstrip("*_").partition(" ")[0]
+            past = not one.block.label and (opening.endswith("ed") or "did" in cues(opening))
+            votes[one.section] = votes.get(one.section, 0) + (1 if past else -1)
+    return {
+        section
+        for section, vote in votes.items()
+        if vote >= 0 and outline.parts[section].label != outline.title
+    }
 
 
 def _entries(outline: Outline, sections: tuple[Section, ...]) -> tuple[tuple[Entry, ...], Stamp | None]:
@@ -125,6 +153,7 @@ def _entries(outline: Outline, sections: tuple[Section, ...]) -> tuple[tuple[Ent
     for child in reversed(placed):
         if child.parent >= 0 and child.block.end > (block := placed[child.parent].block).end:
             block.end, block.end_line = child.block.end, child.block.end_line
+    reporting = _reporting_work(outline)
     entries: list[Entry] = []
     repeats: dict[str, int] = {}
     newest: Stamp | None = None
@@ -136,13 +165,21 @@ def _entries(outline: Outline, sections: tuple[Section, ...]) -> tuple[tuple[Ent
             if one.labelled
             else ("", block.text, block.text_start)
         )
-        role = parent.role if parent and parent.section == one.section else _role(block, section)
+        role = (
+            parent.role
+            if parent and parent.section == one.section
+            else _role(block, section, one.section in reporting)
+        )
         stamp = parent.stamp if parent else section.stamp
         if "20" in text and block.kind != "code" and YEAR.search(text):
             own, leads = own_date(text, block.line)
             if own and (leads or role not in ("next", "goal")):
                 stamp = own
-                if section.current and (role == "evidence" or (role == "done" and (leads or block.kind != "row")) or (leads and role in ("notes", "decisions"))):
+                if section.current and (
+                    role == "evidence"
+                    or (role == "done" and (leads or block.kind != "row"))
+                    or (leads and role == "notes")
+                ):
                     newest = max(newest or own, own, key=lambda stamp: stamp.iso)
         key = key_of(f"{label}: {text}" if label else text) + ("" if section.current else "-")
         repeats[key] = count = repeats.get(key, 0) + 1

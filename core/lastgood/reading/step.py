@@ -27,10 +27,18 @@ def _open_steps(entries: Sequence[Entry], sections: Sequence[Section]) -> dict[i
     return groups
 
 
+def _rank(section: Section, sections: Sequence[Section]) -> float:
+    """A "Next: …" in passing, inside another section, says less than a section of its own."""
+    in_passing = section.style == "field" and (section.tag == "todo" or sections[section.parent].named)
+    return TAGS[section.tag].rank - 2.1 * in_passing
+
+
 def find_step(entries: Sequence[Entry], sections: Sequence[Section]) -> int | None:
     groups = _open_steps(entries, sections)
     # Of equally specific sections, one in the log's newest checkpoint comes first, then the file's order.
-    for home in sorted(groups, key=lambda home: (-TAGS[sections[home].tag].rank, sections[home].episode < 0)):
+    for home in sorted(
+        groups, key=lambda home: (-_rank(sections[home], sections), sections[home].episode < 0)
+    ):
         for index in groups[home]:
             entry = entries[index]
             after = entries[index + 1] if index + 1 < len(entries) else None
@@ -39,7 +47,7 @@ def find_step(entries: Sequence[Entry], sections: Sequence[Section]) -> int | No
             )
             if entry.shape == "heading" and ("✅" in entry.text or (heads_list and not entry.label)):
                 continue
-            leads_in = entry.text.rstrip("*_").endswith((":", "：")) or (
+            leads_in = (entry.text.rstrip("*_").endswith((":", "：")) and ". " not in entry.text) or (
                 entry.text.startswith("**") and entry.text.endswith("**") and len(entry.text) < 40
             )
             if not (
@@ -61,7 +69,7 @@ def says_nothing_pending(text: str) -> bool:
     for clause in clauses(text):
         words = tokens(clause)
         for start, end, tag, _ in hits(words) if "nothing" in cues(clause) else ():
-            alone = len(words) - (end - start) <= (0 if end - start == 1 else 3)
+            alone = len(words) - (end - start) <= (3 if end - start > 1 else words[0] == "nothing")
             if (
                 tag == "nothing"
                 and not {"until", "but", "except"} & set(words)
@@ -76,10 +84,13 @@ def is_finished(entries: Sequence[Entry], sections: Sequence[Section], step: int
         return says_nothing_pending(entries[step].text)
     for entry in entries:
         section = sections[entry.section]
-        if entry.current and section.tag == "status" and section.named and entry.shape != "row":
-            words = "".join(
-                word if word > "\u2e80" else word + " " for word in tokens(entry.text) if word.isalpha()
-            )
-            return bool(words) and words.split()[0] in _OVER
+        if (
+            entry.current
+            and section.tag == "status"
+            and section.named
+            and entry.shape != "row"
+            and not entry.depth
+        ):
+            return "".join(word for word in tokens(clauses(entry.text)[0]) if word.isalpha()) in _OVER
     steps = [entry for entry in entries if entry.current and entry.role == "next" and not entry.depth]
     return bool(steps) and all(entry.ticked for entry in steps)

@@ -115,10 +115,11 @@ class Timeline:
             own = {index: parts[index].stamp for index in group}
             for index in group:
                 parts[index].stamp = own[index] or fields.get(index)
+            mostly_dated = sum(map(bool, own.values())) >= max(3, len(group) / 2)
             log = [
                 index
                 for index, shape in zip(group, shapes, strict=True)
-                if self._is_episode(parts[index], counts[shape] > 1)
+                if self._is_episode(parts[index], counts[shape] > 1 or mostly_dated)
             ]
             if len(log) < 2 or TAGS[parts[parts[log[0]].parent].tag].role not in ("notes", "done"):
                 # One dated checkpoint under a heading of its own still dates the file.

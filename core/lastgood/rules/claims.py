@@ -11,7 +11,7 @@ from lastgood.words.cues import READ, clauses, cue_places, cues, gist
 _HANDLE = re.compile(
     r"`[^`\n]{2}|https?://|(?<![\d.] )#\d|\w\(\)|(?<!\w)--[a-z]{2}|[A-Za-z0-9]_[A-Za-z0-9]|::\w"
     r"|\w\.(?:[a-z]{2,5}|[chRm])\b(?<!\.com)(?<!\.org)(?<!\.net)(?<!\.io)(?<!\.so)(?<!\.ai)"
-    r"|(?<![\w.])\.[a-z]{3}|\w/(?![\w/])|(?<![\w/])[~.]{0,2}/[a-z]\w|\b(?:src|lib|tests?|docs|app|scripts)/\w"
+    r"|\w\.[a-z]{2,8}/\w|(?<![\w.])\.[a-z]{3}|\w/(?![\w/])|(?<![\w/])[~.]{0,2}/[a-z]\w|\b(?:src|lib|tests?|docs|app|scripts)/\w"
     r"|\b(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}\b|\b(?:PR|[Ii]ssue|[Rr]un|[Jj]ob|[Cc]ommit) \d{2}"
     r"|\b[A-Z]{2,10}-\d{2}|\b[a-z]{2,}[A-Z][a-z]{2}|\b[A-Z][a-z]{2,}[A-Z][a-z]{2}|\b(?:README|CHANGELOG|LICENSE|Makefile|Dockerfile)"
     rf"|\b(?:{RUNNERS})\b|\b(?:{TOOLS}) (?:run|test|build|check|vet|lint|clippy|ci|analyze)\b|\b(?:git|gh|curl|kubectl) [a-z-]",
@@ -27,10 +27,12 @@ _COUNTED = re.compile(
 )
 _PAST = re.compile(r"\b[A-Za-z]{3,}(?<![e])ed\b")
 _GIT_FIELD = re.compile(
-    r"(?i)[\W_]*(?:current |git |last |latest )?(?:branch|head|分支|ブランチ|브랜치|rama|branche|ветка)\b[*_ /\w]{0,12}[:：]"
+    r"(?i)[\W_]*(?:current |git |last |latest |当前 ?|當前 ?|現在の|현재 )?(?:branch|head|(?<=last )commit|(?<=latest )commit|分支|ブランチ|브랜치|rama|branche|ветка)\b[*_ /\w]{0,12}[:：]"
 )
 _REQUEST = re.compile(r"#\d|\b[PM]R\b")
 _COMMITTED = re.compile(r"(?i)committed(?! [a-z])|committed (?:and|to|as|in|on|at|but|locally|[0-9a-f]{7})\b")
+_ON_COMMIT = re.compile(r"\b(?:main|master|develop|HEAD)\b.{0,12}\b(?=[a-f]*\d)[0-9a-f]{7}")
+_READING = re.compile(r"[$€£]\d|\d of \d|\d+ (?:entries|rows|records|modified)\b")
 _NEAR = 8  # words between a check and its verdict
 _NEVER_PERISH = ("next", "goal", "decisions", "dead_ends")
 _PLAIN = Standing()
@@ -60,16 +62,28 @@ def is_pointer(text: str) -> bool:
 def _result(text: str, role: str, reports_state: bool) -> Perishable | None:
     """Whether a text gives the result of a check: a verdict close to a check's name or to a count."""
     found = cues(text)
-    if role == "evidence" and (found & {"pass", "fail"} or _COUNTED.search(text) or ("outcome" in found and "✅" in text)):
+    if re.search(r"\| \**(?:PASS|FAIL)", text) and role != "watch_out":
+        return "test"
+    if role == "evidence" and (
+        found & {"pass", "fail"} or _COUNTED.search(text) or ("outcome" in found and "✅" in text)
+    ):
         return "ci" if "ci" in found else "test"
     for clause in clauses(text) if found & {"pass", "fail"} else ():
         near = cue_places(clause)
-        verdicts = near.get("pass", []) + (near.get("fail", []) if role == "done" and "excuse" not in near else [])
+        verdicts = near.get("pass", []) + (
+            near.get("fail", []) if role == "done" and "excuse" not in near else []
+        )
         for kind in ("ci", "check"):
-            if any(-3 <= verdict - name <= _NEAR for verdict in verdicts for name in near.get(kind, ())):
+            if any(-4 <= verdict - name <= _NEAR for verdict in verdicts for name in near.get(kind, ())):
                 return "ci" if kind == "ci" else "test"
         if verdicts and (_COUNTED.search(clause) or is_check(clause.partition("`")[2].partition("`")[0])):
             return "test"
+    if (
+        role in ("done", "evidence")
+        and "reports" in found
+        and " " in text.partition("`")[2].partition("`")[0]
+    ):
+        return "test"
     counted = reports_state and "check" in found and _COUNTED.search(text)
     return "test" if role == "done" and (counted or ("HTTP " in text and _COUNTED.search(text))) else None
 
@@ -77,12 +91,14 @@ def _result(text: str, role: str, reports_state: bool) -> Perishable | None:
 @lru_cache(maxsize=16384)
 def _perishable(text: str, role: str, reports_state: bool) -> Perishable | None:
     found = cues(text)
+    if is_pointer(text):
+        return "branch"
     if "advice" in found and role not in ("done", "evidence"):  # then only its plain statements count
         text = ". ".join(clause for clause in clauses(text) if "advice" not in cues(clause))
         found = cues(text)
-    if "approval" in found:
+    if "approval" in found and (len(text) < 300 or reports_state):
         return "approval"
-    if "service" in found or (reports_state and "standing" in found):
+    if "service" in found or ((reports_state or text.lower().startswith("status")) and "live" in found):
         return "service"
     if "value" in found and any(map(str.isdigit, text)):
         return "value"
@@ -90,10 +106,20 @@ def _perishable(text: str, role: str, reports_state: bool) -> Perishable | None:
         return "ci"
     if reports_state and ("/pull/" in text or "/issues/" in text):
         return "ci"
-    if role not in ("artifacts", "watch_out") and (result := _result(text, role, reports_state)):
+    if role != "artifacts" and (result := _result(text, role, reports_state)):
         return result
     says_where = found & {"branch", "tidy"} or ("committed" in found and _COMMITTED.search(text))
-    return "branch" if (says_where and role != "watch_out") or _GIT_FIELD.match(text) else None
+    if (
+        (says_where and role != "watch_out")
+        or _GIT_FIELD.match(text)
+        or (reports_state and _ON_COMMIT.search(text))
+    ):
+        return "branch"
+    return (
+        "status"
+        if reports_state and len(text) < 200 and ("standing" in found or _READING.search(text))
+        else None
+    )
 
 
 def _is_claim(entry: Entry, tag: str, leads: bool) -> bool:
@@ -106,16 +132,26 @@ def _is_claim(entry: Entry, tag: str, leads: bool) -> bool:
         return False
     text = entry.full
     found = cues(text)
-    if leads and (text.rstrip("*_ ").endswith((":", "：")) or (len(text.split()) < 3 and text.isascii())):
+    if leads and (
+        text.rstrip("*_ ").endswith((":", "："))
+        or (len(text.split()) < 3 and text.isascii() and tag != "done")
+    ):
         return False
     affirms = bool(found & {"did", "outcome", "pass"}) or entry.ticked is True
     if "gap" in found or ("undone" in found and not (affirms and tag == "done")):
         return has_handle(text) and affirms and "pass" in found
-    if tag in ("done", "tasks", "log", "session", "") or entry.shape == "code":
+    if (
+        entry.shape == "text"
+        and not entry.label
+        and text.isascii()
+        and not (affirms or "fail" in found or _PAST.search(text))
+    ):
+        return False  # plain description
+    if tag in ("done", "tasks", "stages", "log", "session", "") or entry.shape == "code":
         return True
     if tag == "evidence":
         return affirms or "fail" in found or has_handle(text) or bool(_PAST.search(text))
-    return affirms or "fail" in found or bool(_PAST.match(text.lstrip("*_ ")))
+    return affirms or "fail" in found or bool(_PAST.match(entry.text.lstrip("*_ ")))
 
 
 class Assessor:
@@ -148,9 +184,11 @@ class Assessor:
 
     def _standing(self, index: int) -> Standing:
         entry = self.entries[index]
-        if entry.role in _NEVER_PERISH or entry.shape in ("header", "comment"):
+        states_fact = entry.role == "next" and "still" in cues(entry.text)  # "PR #9 is still open"
+        if (entry.role in _NEVER_PERISH and not states_fact) or entry.shape in ("header", "comment"):
             return _PLAIN
-        text, section = entry.full, self.checkpoint.sections[entry.section]
+        text = f"{entry.label.replace('_', ' ')}: {entry.text}" if "_" in entry.label else entry.full
+        section = self.checkpoint.sections[entry.section]
         gap = "gap" in cues(text) or section.tag == "gap"
         perishable = (
             None
@@ -166,7 +204,11 @@ class Assessor:
         if has_handle(text) or entry.shape == "code":
             return Standing("cited", perishable, gap)
         links = self._links(index, after)
-        backed = links or (has_handle(section.label) and section.label != self.checkpoint.title)
+        backed = links or (
+            section.style in ("heading", "banner")
+            and has_handle(section.label)
+            and section.label != self.checkpoint.title
+        )
         return Standing("cited" if backed else "bare", perishable, gap, links)
 
     def _links(self, index: int, after: Entry) -> tuple[int, ...]:

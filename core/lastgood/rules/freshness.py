@@ -14,6 +14,7 @@ KINDS: dict[Perishable, str] = {
     "service": "service state",
     "approval": "approval",
     "value": "fetched value",
+    "status": "reported status",
 }
 
 
@@ -30,7 +31,11 @@ def no_date(case: Case) -> Iterator[Flag]:
     undated = [
         index
         for index, entry, standing in case.perishables
-        if not entry.stamp and standing.support != "confirmed" and not is_pointer(entry.full)]
+        if not entry.stamp
+        and standing.support != "confirmed"
+        and standing.perishable != "status"
+        and not is_pointer(entry.full)
+    ]
     if checkpoint.unclear_date and (undated or not checkpoint.stamp):
         line, text = checkpoint.unclear_date
         problem = f"the date {text} is ambiguous between day and month"

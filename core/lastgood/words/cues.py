@@ -23,7 +23,9 @@ def hits(words: list[str]) -> list[Hit]:
 
 def _prose(text: str) -> list[str]:
     """The words of a text, without those inside file names and identifiers."""
-    return tokens(_NAME.sub(" name ", text[:READ]) if "_" in text or "." in text or "`" in text else text[:READ])
+    return tokens(
+        _NAME.sub(" name ", text[:READ]) if "_" in text or "." in text or "`" in text else text[:READ]
+    )
 
 
 @lru_cache(maxsize=16384)

@@ -20,6 +20,7 @@ TAGS = {
     "todo": Tag("next", 3.5, 3),
     "resume": Tag("next", 3, 2),
     "tasks": Tag("next", 0.8, 1),
+    "stages": Tag("notes", 0.8, 1),
     "later": Tag("next", 3.2),
     "goal": Tag("goal", 3),
     "subject": Tag("goal", 0.85),
@@ -59,6 +60,7 @@ class Meaning(NamedTuple):
     tag: str = ""
     exact: bool = False  # the label says nothing else
     language: str = "en"
+    unknown: float = 0  # how many of its words are not known
 
 
 class Vocabulary:
@@ -79,12 +81,16 @@ class Vocabulary:
         main, *asides = _ASIDE.split(
             _BRACKETS.sub(" ", label) if " " in label or "（" in label else _CAMEL.sub(" ", label)
         )
-        asides += _BRACKETS.findall(label)
+        asides += [part for inside in _BRACKETS.findall(label) for part in _ASIDE.split(inside)]
         meaning = self._weigh(main)
         if TAGS[meaning.tag].weight < 0.75:
             for aside in asides:
                 if (other := self._weigh(aside)).exact and TAGS[other.tag].weight > 0.75:
                     return other._replace(exact=not tokens(main.strip("0123456789. ")))
+        if TAGS[meaning.tag].role == "next" and label.endswith(("_at", "_id", "_count", "_path")):
+            return Meaning()  # bookkeeping, such as next_run_at
+        if TAGS[meaning.tag].role == "notes" and "✅" in label and not meaning.exact:
+            return Meaning("done", False, meaning.language, 1)
         return meaning
 
     def _weigh(self, text: str) -> Meaning:
@@ -98,7 +104,7 @@ class Vocabulary:
         _, _, tag, language = max(known, key=lambda hit: TAGS[hit[2]].weight)
         covered = {at for start, end, _, _ in hits for at in range(start, end)}
         unknown = sum(0.4 if word > "\u2e80" else 1 for at, word in enumerate(words) if at not in covered)
-        return Meaning(tag, unknown < 1, language)
+        return Meaning(tag, unknown < 1, language, unknown)
 
 
 @cache

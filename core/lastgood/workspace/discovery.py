@@ -158,15 +158,23 @@ def is_candidate(path: str, top: str) -> bool:
     return may_be_checkpoint(name) and (DEPENDENCIES | _ABOUT).isdisjoint(name.split("/")[:-1])
 
 
+def _is_plainly_named(name: str) -> bool:
+    """HANDOFF-auth.md is a handoff; a long name with the word in it may be about handoffs."""
+    return name_promise(name) == 2 and len(re.findall(r"[^\W\d_]{2,}", name)) <= 5
+
+
+def _in_agent_folder(path: str) -> bool:
+    return any(part[:1] == "." for part in path.split(os.sep)[-3:-1])
+
+
 def is_telling(path: str) -> bool:
     """Whether name and place alone make a file a checkpoint, so that failing to read it is worth saying."""
     name = os.path.basename(path).lower()
-    in_agent_folder = any(part[:1] == "." and part != ".local" for part in path.split(os.sep)[-3:-1])
     plainly = name.startswith("checkpoint") and name.endswith(".md")
     return (
-        name_promise(name) == 2
+        _is_plainly_named(name)
         or plainly
-        or (in_series_folder(path) and in_agent_folder)
+        or (in_series_folder(path) and _in_agent_folder(path))
         or squeeze(os.path.basename(os.path.dirname(path))) in ("handoff", "handoffs")
     )
 
@@ -196,23 +204,37 @@ def is_checkpoint(path: str, checkpoint: Checkpoint, words: Vocabulary) -> bool:
         and "next" not in roles
     ):
         return False
+    is_manual = (
+        sum("checkpoint" in section.label.lower() for section in checkpoint.sections[2:]) > 2
+        and not checkpoint.stamp
+    )
     has_step = checkpoint.step is not None
-    if name_promise(name) == 2:
+    if _is_plainly_named(name):
         return bool(told) or checkpoint.stamp is not None or checkpoint.syntax == "text"
     if (
         not (has_step and "done" in roles)
         and len(set(re.findall(_MODELS, checkpoint.data[:20000].decode(errors="ignore")))) > 1
     ):
         return False
-    work = {entry.role for entry in told if TAGS[checkpoint.sections[entry.section].tag].role != "notes"} - {
-        "artifacts"
-    }
+    work = {entry.role for entry in told if entry.shape != "code"} - {"artifacts"}
     is_log = any(section.episode >= 0 and section.stamp for section in checkpoint.sections)
+    says_done = "done" in work and (
+        "done" in roles or checkpoint.stamp is not None or name.startswith("progress")
+    )
     if checkpoint.syntax != "text":
-        return has_step and (len(work) >= 2 or is_telling(path))
-    says_done = "done" in work and ("done" in roles or checkpoint.stamp is not None)
+        return (has_step and (len(work) >= 2 or is_telling(path))) or (
+            _in_agent_folder(path) and says_done and checkpoint.stamp is not None
+        )
     if is_telling(path):
         has_more = len(work) >= 2 or checkpoint.stamp is not None
-        return (has_step and ("next" in roles or len(work) >= 2)) or (says_done and has_more)
+        return (has_step and bool(roles & {"next", "done"}) and not is_manual) or (
+            (says_done or (_in_agent_folder(path) and bool(work))) and has_more
+        )
+    if "next" in roles:
+        return has_step and bool(work & {"done", "goal", "evidence", "watch_out", "decisions", "open"})
     is_report = len(roles) >= 3 or name.startswith("progress")
-    return (has_step and len(work) >= 2 and bool(roles)) or (says_done and (is_log or is_report))
+    return says_done and (
+        is_log
+        or is_report
+        or (has_step and checkpoint.stamp is not None and name.startswith(("sta", "resume")))
+    )
