@@ -16,6 +16,7 @@ from lastgood.workspace import discovery
 from lastgood.workspace.clients import claude_memory
 from lastgood.workspace.files import inside, read_file, relative
 from lastgood.workspace.git import Git, worktree_of
+from lastgood.workspace.recognising import is_checkpoint, is_telling
 
 
 class Found(Struct, frozen=True):
@@ -114,7 +115,7 @@ class Project:
                 written,
                 checkpoint,
                 "",
-                trusted or discovery.is_checkpoint(path, checkpoint, self.words),
+                trusted or is_checkpoint(path, checkpoint, self.words),
             )
         except Refusal as refusal:
             found = Found(
@@ -124,7 +125,7 @@ class Project:
                 written,
                 None,
                 str(refusal),
-                trusted or (bool(now) and discovery.is_telling(path)),
+                trusted or (bool(now) and is_telling(path)),
             )
         self._found[path] = found
         return found

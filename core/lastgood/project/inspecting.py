@@ -117,7 +117,7 @@ class Look:
         if found.root not in self._runs:
             self._runs[found.root] = self.project.store.runs(found.root)
         examiner = Examiner(code, found.path, checkpoint, found.written, facts.memory)
-        repository = examiner.examine(standings, self._runs[found.root], facts.status == "active")
+        repository = examiner.examine(standings, self._runs[found.root], facts.status != "finished")
         facts = replace(
             facts, repository=repository, changes=self._last_changes(found), loaded=self._is_loaded(found)
         )

@@ -7,19 +7,22 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from lastgood.model import DAY, Role, Status
-from lastgood.places import in_series_folder, squeeze
+from lastgood.places import squeeze
 from lastgood.project.catalog import Found
 from lastgood.reading.dates import date_in_name
 from lastgood.words.cues import gist
 from lastgood.workspace.files import relative
 
-_ARCHIVES = frozenset(
-    ("archive", "archives", "archived", "old", "milestones", "completed", "done", "history", "backup")
-)
+_ARCHIVES = ("old", "milestones", "completed", "done", "history", "backup")
 _TOGETHER = re.compile(r"(?:^|/)(?:memory[-_]bank|\.planning|\.ai/handoff)/")
 _LEADERS = ("handoffjson", "continueheremd", "activecontextmd", "nextactionsmd")
-_CONTINUES = re.compile(rb"(?i)(?:continues|continued|supersedes|replaces|previous)[^\n]{0,200}")
-_PARALLEL, _FORGOTTEN = 2 * DAY, 14 * DAY
+_CONTINUES = re.compile(
+    rb"(?i)(?:continue[sd][ _-]from|supersedes|previous (?:handoff|checkpoint))[^\n]{0,200}"
+)
+_FILE = re.compile(r"[\w.-]+\.(?:md|txt|ya?ml|json|toml)")
+_PARALLEL, _FORGOTTEN = 3 * DAY, 14 * DAY
+
+Age = tuple[float, str, list[int], float]
 
 
 class Place(NamedTuple):
@@ -74,7 +77,7 @@ def place(
     return places
 
 
-def _age(found: Found, written: float) -> tuple[float, str, list[int], float]:
+def _age(found: Found, written: float) -> Age:
     """Orders a series: by the day stated, then the time stated, the numbers in the name, and the write time."""
     name = os.path.basename(found.path)
     stamp = date_in_name(name) or (found.checkpoint.stamp if found.checkpoint else None)
@@ -83,43 +86,49 @@ def _age(found: Found, written: float) -> tuple[float, str, list[int], float]:
     return day // DAY * DAY, stated, [int(number) for number in re.findall(r"\d{1,9}", name)], written
 
 
-def _archived(
-    newest_first: Sequence[Found], ages: Mapping[str, tuple[float, str, list[int], float]], now: float | None
-) -> set[str]:
-    archived, seen = set(), set[tuple[str, object]]()
-    newest: dict[str, float] = {}
+def _is_put_away(path: str) -> bool:
+    *folders, name = path.lower().split("/")[-5:]
+    in_archive = any(folder in _ARCHIVES or "archive" in folder for folder in folders)
+    return in_archive or bool(re.search(r"[._-](archived?|old|bak)\.", name))
+
+
+def _series(path: str) -> str | None:
+    """What a file shares with the others of its series, if it can be in one."""
+    folder, _, name = path.rpartition("/")
+    if _TOGETHER.search(path):
+        return None
+    if home := re.match(r"(?i)(?:.*/)?\.?(?:handoffs?|handovers?|checkpoints|sessions|ledgers)/", path):
+        return home[0] if date_in_name(name) else f"{home[0]} undated"
+    if path.startswith(".") and folder.count("/") >= 2 and "worktrees/" not in path:
+        return f"{folder.rpartition('/')[0]}/*/{name}"  # .agent/runs/NAME/status.md
+    return folder if date_in_name(name) else None
+
+
+def _archived(newest_first: Sequence[Found], ages: Mapping[str, Age], now: float | None) -> set[str]:
+    """Files from the last days may be parallel tasks, so only the same task succeeds one. Older ones give way."""
+    archived: set[str] = set()
+    seen: set[tuple[object, ...]] = set()
     continued: set[str] = set()
+    newest: dict[str, float] = {}
     for found in newest_first:
         folder, name = os.path.split(found.path)
-        path, day = relative(found.path, found.root), ages[found.path][0]
-        if not _ARCHIVES.isdisjoint(path.lower().split("/")[-5:-1]) or re.search(
-            r"(?i)[._-](archived?|old|bak)\b", name
-        ):
+        path, day, task = relative(found.path, found.root), ages[found.path][0], _task(found)
+        if _is_put_away(path):
             archived.add(found.path)
             continue
-        dated = date_in_name(name) is not None
-        in_series = dated or (in_series_folder(path) and not _TOGETHER.search(path))
-        marks = {
-            (folder, re.sub(r"[\d._ -]+", "", name.lower())),
-            *([(folder, task)] if (task := _task(found)) and in_series else []),
-        }
-        recent = now is not None and now - day < _PARALLEL + DAY
-        # Recent files may be parallel tasks; only the same task under the same name is a series then.
-        same = {mark for mark in marks if mark in seen}
-        succeeded = bool(same) and not (recent and task and (folder, task) not in seen)
-        left_behind = (
-            in_series
-            and not recent
-            and ((dated and (folder, "dated") in seen) or newest.get(found.root, day) - day > _FORGOTTEN)
-        )
-        if succeeded or left_behind or name in continued:
+        series, numbered = _series(path), (folder, re.sub(r"[\d._ -]+", "", name.lower()))
+        if now is not None and now - day < _PARALLEL:
+            succeeded = (folder, task) in seen and (numbered in seen or (bool(task) and series is not None))
+        else:
+            forgotten = newest.get(found.root, day) - day > _FORGOTTEN
+            follows_on = (found.root, series) in seen and not str(series).endswith("undated")
+            succeeded = numbered in seen or (series is not None and (forgotten or follows_on))
+        if succeeded or name in continued:
             archived.add(found.path)
-        seen |= marks | {(folder, task)} | ({(folder, "dated")} if dated else set())
+        seen |= {numbered, (folder, task), (found.root, series)}
         newest.setdefault(found.root, day)
         for line in _CONTINUES.findall(found.checkpoint.data[:3000]) if found.checkpoint else ():
-            continued |= set(
-                re.findall(r"[\w.-]+\.(?:md|txt|ya?ml|json|toml)", line.decode(errors="ignore"))
-            ) - {name}
+            continued |= set(_FILE.findall(line.decode(errors="ignore"))) - {name}
     return archived
 
 

@@ -302,7 +302,7 @@ class Outline:
             self._leave_fields(block)
             outer = self._outer_tag(FIELD + block.indent)
             is_topic = TAGS[meaning.tag].role == "notes" or (
-                outer not in _LOOSE and not label + ":" in block.text.replace("*", "")
+                outer not in _LOOSE and label + ":" not in block.text.replace("*", "")
             )
             if self._items or not _overrides(outer, meaning, is_topic):
                 return False

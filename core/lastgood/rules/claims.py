@@ -33,6 +33,8 @@ _REQUEST = re.compile(r"#\d|\b[PM]R\b")
 _COMMITTED = re.compile(r"(?i)committed(?! [a-z])|committed (?:and|to|as|in|on|at|but|locally|[0-9a-f]{7})\b")
 _ON_COMMIT = re.compile(r"\b(?:main|master|develop|HEAD)\b.{0,12}\b(?=[a-f]*\d)[0-9a-f]{7}")
 _READING = re.compile(r"[$€£]\d|\d of \d|\d+ (?:entries|rows|records|modified)\b")
+_REPORTS = re.compile(r"`[^`\n]+ [^`\n]+` (?:now )?(?:report|show|return|показыва)")
+_TERSE = 110  # characters: a longer clause describes a service, rather than reporting on one
 _NEAR = 8  # words between a check and its verdict
 _NEVER_PERISH = ("next", "goal", "decisions", "dead_ends")
 _PLAIN = Standing()
@@ -65,7 +67,13 @@ def _result(text: str, role: str, reports_state: bool) -> Perishable | None:
     if re.search(r"\| \**(?:PASS|FAIL)", text) and role != "watch_out":
         return "test"
     if role == "evidence" and (
-        found & {"pass", "fail"} or _COUNTED.search(text) or ("outcome" in found and "✅" in text)
+        (
+            found & {"pass", "fail"}
+            and len(text) < 200
+            and ("pass" in found or "check" in found or "`" in text)
+        )
+        or _COUNTED.search(text)
+        or ("outcome" in found and "✅" in text)
     ):
         return "ci" if "ci" in found else "test"
     for clause in clauses(text) if found & {"pass", "fail"} else ():
@@ -78,11 +86,7 @@ def _result(text: str, role: str, reports_state: bool) -> Perishable | None:
                 return "ci" if kind == "ci" else "test"
         if verdicts and (_COUNTED.search(clause) or is_check(clause.partition("`")[2].partition("`")[0])):
             return "test"
-    if (
-        role in ("done", "evidence")
-        and "reports" in found
-        and " " in text.partition("`")[2].partition("`")[0]
-    ):
+    if role in ("done", "evidence") and "reports" in found and _REPORTS.search(text):
         return "test"
     counted = reports_state and "check" in found and _COUNTED.search(text)
     return "test" if role == "done" and (counted or ("HTTP " in text and _COUNTED.search(text))) else None
@@ -98,7 +102,8 @@ def _perishable(text: str, role: str, reports_state: bool) -> Perishable | None:
         found = cues(text)
     if "approval" in found and (len(text) < 300 or reports_state):
         return "approval"
-    if "service" in found or ((reports_state or text.lower().startswith("status")) and "live" in found):
+    wanted = {"service", "live"} if reports_state or text.lower().startswith("status") else {"service"}
+    if found & wanted and any(cues(clause) & wanted and len(clause) < _TERSE for clause in clauses(text)):
         return "service"
     if "value" in found and any(map(str.isdigit, text)):
         return "value"

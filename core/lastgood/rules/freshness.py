@@ -54,14 +54,14 @@ def no_date(case: Case) -> Iterator[Flag]:
 
 
 @rule(
-    "warning",
+    "warning, hint",
     bad="Updated: 2020-01-06\n\n## State\n- Staging is running build 412",
     good="## State\n- Staging is running build 412 (checked 2026-03-09 14:00 UTC)",
 )
 def expired(case: Case) -> Iterator[Flag]:
     """Something outside the repository (a service, an approval, a fetched value, CI) was last checked longer
     ago than its shelf life. Test results and branch state age by time only where git cannot say whether
-    the code has changed."""
+    the code has changed. A general status, such as "ready", gets only a hint."""
     facts = case.facts
     if facts.now is None or not case.active:
         return
@@ -77,7 +77,7 @@ def expired(case: Case) -> Iterator[Flag]:
         if time is not None and facts.now - time > case.settings.life(kind):
             age = f"{'' if stated else 'about '}{span(facts.now - time)}"
             yield Flag(
-                "warning",
+                "hint" if kind == "status" else "warning",
                 index,
                 f"{KINDS[kind]} is {age} old",
                 "check again",

@@ -16,71 +16,11 @@ _HEX = re.compile(
     r"(?<![\w/#:=$-])(?<!\w\.)(?=[a-f]*\d)(?:[0-9a-f]{40}|[0-9a-f]{7,12})(?![\w/-]|\.\w|…|\.\.\.)", re.ASCII
 )
 _LINE_AFTER = re.compile(r"`?,? \(?(?:at |on )?lines? (\d{1,9})(?:[-–](\d{1,9}))?")
+_FROM_WITHIN = re.compile(r"(?i)\b(?:removed|deleted|dropped|replaced) \S.{0,40} (?:from|in) [`*]*$")
 _SUFFIXES = frozenset(
-    [
-        "py",
-        "pyi",
-        "js",
-        "jsx",
-        "mjs",
-        "cjs",
-        "ts",
-        "tsx",
-        "mts",
-        "rs",
-        "go",
-        "java",
-        "kt",
-        "kts",
-        "swift",
-        "c",
-        "h",
-        "cc",
-        "cpp",
-        "hpp",
-        "cs",
-        "rb",
-        "php",
-        "sh",
-        "bash",
-        "ps1",
-        "lua",
-        "ex",
-        "exs",
-        "hs",
-        "lean",
-        "dart",
-        "scala",
-        "r",
-        "sql",
-        "proto",
-        "vue",
-        "svelte",
-        "css",
-        "scss",
-        "html",
-        "md",
-        "mdx",
-        "rst",
-        "txt",
-        "json",
-        "jsonl",
-        "yaml",
-        "yml",
-        "toml",
-        "ini",
-        "cfg",
-        "conf",
-        "xml",
-        "lock",
-        "gradle",
-        "tf",
-        "tex",
-        "ipynb",
-        "bats",
-        "csv",
-        "zig",
-    ]
+    """py pyi js jsx mjs cjs ts tsx mts rs go java kt kts swift c h cc cpp hpp cs rb php sh bash ps1 lua ex
+    exs hs lean dart scala r sql proto vue svelte css scss html md mdx rst txt json jsonl yaml yml toml
+    ini cfg conf xml lock gradle tf tex ipynb bats csv zig""".split()
 )
 _COMMAND = re.compile(
     rf"\b(?:(?:{RUNNERS})|(?:{TOOLS}) (?:run [\w:-]+|test|build|check|vet|lint|clippy))\b(?: (?:-[\w=-]+|[\w.:-]*[/.][\w./:-]*\w|\./\.\.\.|\.(?= )|check\b|tests?\b(?! pass)))*"
@@ -123,11 +63,10 @@ def _paths(text: str) -> list[Reference]:
             if (after := _LINE_AFTER.match(text, word.end()))
             else (0, 0)
         )
-        # Only what the clause around it says can excuse a path.
-        around = (
-            text[max(0, word.start() - 60) : word.start()].rpartition(". ")[2]
-            + text[word.end() : word.end() + 40].partition(". ")[0]
-        )
+        # Only the clause around a path can excuse it. In "removed the flag from x.py", x.py is still there.
+        before = text[max(0, word.start() - 60) : word.start()].rpartition(". ")[2]
+        before = "" if _FROM_WITHIN.search(before) else before
+        around = before + text[word.end() : word.end() + 40].partition(". ")[0]
         firm = is_file and not cues(around) & {"gone", "undone"} and "foreign" not in cues(text)
         firm = firm and not re.search(r"\.\w{1,4}/|NNN|XXX|YYYY|\b(?:foo|bar|path/to)\b", name.lstrip("."))
         paths.append(Reference("path", name, int(lines[0] or 0), int(lines[1] or 0), firm))

@@ -28,6 +28,7 @@ _PROSE = (
     "LICENSE",
     "README",
 )
+_BESIDE = ("docs/", ".agent/", ".beads/", ".planning/", ".vscode/", ".idea/")
 _ON_BRANCH = r"(?:^[\W_]*(?:[Cc]urrent |[Gg]it )?[Bb]ranch[*_]*:|\b[Oo]n (?:the )?branch)[\s*`]+(\w[\w./-]*\w)(?:`|\*|[.,;]|\s*$|\s+[(@—·/-]|\s+at\b)"
 
 
@@ -231,6 +232,11 @@ def _touched(entry: Entry, baseline: Baseline, repository: Repository) -> list[s
     return [target.path for _, target in cited(entry, repository) if target.path in baseline.changed]
 
 
+def _since(paths: list[str], baseline: Baseline) -> str:
+    files = some(paths) if len(paths) <= 2 else count(len(paths), "file")
+    return f"{files} in {baseline.commits} commits" if baseline.commits > 1 and len(paths) > 2 else files
+
+
 def _under_result(entry: Entry, baseline: Baseline, repository: Repository) -> list[str]:
     """The changes that bear on a test result: all code, or only the sources it cites if it cites any."""
     paths = [target.path for reference, target in cited(entry, repository) if reference.firm and target.path]
@@ -240,7 +246,7 @@ def _under_result(entry: Entry, baseline: Baseline, repository: Repository) -> l
     ):
         return _touched(entry, baseline, repository)
     return sorted(
-        path for path in baseline.changed if not path.endswith(_PROSE) and not path.startswith("docs/")
+        path for path in baseline.changed if not path.endswith(_PROSE) and not path.startswith(_BESIDE)
     )
 
 
@@ -257,6 +263,7 @@ def drifted(case: Case) -> Iterator[Flag]:
     if not repository or not case.active:
         return
     calm = facts.watching and (facts.now or 0) - repository.moved < AT_WORK
+    results = []
     for index, entry, standing in case.current:
         baseline = repository.baselines.get(entry.key)
         is_result = standing.perishable == "test" and standing.support and not standing.gap
@@ -274,17 +281,7 @@ def drifted(case: Case) -> Iterator[Flag]:
         ):
             continue
         if is_result and (paths := _under_result(entry, baseline, repository)):
-            since = some(paths, 1) + (
-                f", {count(baseline.commits, 'commit')}" if baseline.commits > 1 else ""
-            )
-            yield Flag(
-                "hint" if calm else "warning",
-                index,
-                f"the code changed since ({since})",
-                "check again",
-                "the code changed after {n} results ({names})",
-                since,
-            )
+            results.append((index, _since(paths, baseline), len(paths)))
         elif standing.support and (paths := _touched(entry, baseline, repository)):
             gone = any(target.state == "gone" for _, target in cited(entry, repository))
             problem = f"{some(paths)} {'was deleted' if gone else 'changed'} since"
@@ -296,6 +293,16 @@ def drifted(case: Case) -> Iterator[Flag]:
                 "files cited by {n} entries changed since ({names})",
                 paths[0],
             )
+    widest = max(results, key=lambda result: result[2], default=(0, "", 0))[1]
+    for index, since, _ in results:
+        yield Flag(
+            "hint" if calm else "warning",
+            index,
+            f"{since} changed since",
+            "check again",
+            "{names} changed since {n} results were written",
+            widest,
+        )
 
 
 @rule(

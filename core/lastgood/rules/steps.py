@@ -147,7 +147,7 @@ def next_ruled_out(case: Case) -> Iterator[Flag]:
 def overtaken(case: Case) -> Iterator[Flag]:
     """The next step looks done already: a later commit made the file or the code that it names, or merged
     its pull request. Handoffs are often acted on without being updated."""
-    how = case.facts.repository.overtaken if case.facts.repository and case.step else {}
+    how = case.facts.repository.overtaken if case.facts.repository else {}
     for index, entry, _ in case.current if how else ():
         if entry.key in how:
             yield Flag(
@@ -156,7 +156,7 @@ def overtaken(case: Case) -> Iterator[Flag]:
                 f"looks done already ({how[entry.key]})",
                 "look before doing it again",
                 "{n} steps look done already ({names})",
-                how[entry.key],
+                next(iter(how.values())),
             )
 
 

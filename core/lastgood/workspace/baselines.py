@@ -2,6 +2,8 @@
 
 import os
 import re
+from codecs import BOM_UTF8
+from functools import cached_property
 
 from lastgood.model import (
     Baseline,
@@ -73,7 +75,7 @@ class Examiner:
             for name, run in runs.items()
             if name.split()[0].encode() in checkpoint.data or name.split()[-1].encode() in checkpoint.data
         }
-        how = overtaken(code, checkpoint, steps, baselines)
+        how = overtaken(code, steps, baselines)
         return Repository(code.state, targets, baselines, frozenset(disproved), witnessed, how, code.moved)
 
     def _origin(self, entry: Entry) -> CodeState | tuple[str, float]:
@@ -86,11 +88,22 @@ class Examiner:
         ):
             return self.memory.states[sighting.state]
         blame = self._blame()
-        lines = self.checkpoint.data[entry.start : entry.text_end].split(b"\n") if blame else [b""]
+        first = entry.line - 1
+        lines = (
+            self._lines[
+                first : first + 1 + self.checkpoint.data.count(b"\n", entry.text_start, entry.text_end)
+            ]
+            if blame
+            else [b""]
+        )
         commits = [commit for line in lines if (commit := blame.get(line.strip()))]
         if len(commits) == len(lines):
             return max(commits, key=lambda commit: commit[1])
         return "", sighting.worded if sighting else self.written
+
+    @cached_property
+    def _lines(self) -> list[bytes]:
+        return self.checkpoint.data.removeprefix(BOM_UTF8).split(b"\n")
 
     def _blame(self) -> dict[bytes, tuple[str, float]]:
         """By the text of each line of the committed file: the commit that introduced it."""
@@ -107,7 +120,7 @@ class Examiner:
             commit = b""
             for line in (output or b"").split(b"\n"):
                 if line.startswith(b"\t"):
-                    text = line.removeprefix(b"\t\xef\xbb\xbf").strip()
+                    text = line[1:].removeprefix(BOM_UTF8).strip()
                     self._origins[text] = max(
                         times[commit], self._origins.get(text, ("", 0)), key=lambda origin: origin[1]
                     )

@@ -27,18 +27,14 @@ def steps_of(checkpoint: Checkpoint) -> list[Entry]:
     return steps
 
 
-def overtaken(
-    code: Code, checkpoint: Checkpoint, steps: list[Entry], baselines: dict[str, Baseline]
-) -> dict[str, str]:
+def overtaken(code: Code, steps: list[Entry], baselines: dict[str, Baseline]) -> dict[str, str]:
     """By the key of a step: how it was overtaken."""
     found = {}
     for entry in steps:
         baseline = baselines.get(entry.key)
         how = _merged(code, entry, baseline)
         if not how and baseline and baseline.commit != code.head and baseline.changed:
-            how = _made(code, entry, baseline) or (
-                _committed(code, entry, baseline) if entry is checkpoint.next_step else ""
-            )
+            how = _made(code, entry, baseline) or ("" if entry.depth else _committed(code, entry, baseline))
         if how:
             found[entry.key] = how
     return found
@@ -109,7 +105,7 @@ def _made(code: Code, entry: Entry, baseline: Baseline) -> str:
 def _committed(code: Code, entry: Entry, baseline: Baseline) -> str:
     """A later commit's subject says what the step says."""
     goal = clauses(entry.text)[0]
-    if len(gist(goal)) >= 3:
+    if len(gist(goal)) >= 3 and "again" not in cues(goal.partition(" ")[0]):
         for commit, _, text in reversed(code.log[: baseline.commits]):
             subject = text.partition("\n")[0]
             if coverage(goal, subject) >= 0.8 and not re.search(

@@ -115,7 +115,13 @@ def _match_endings(code: Code, names: set[str], matches: dict[str, list[str]]) -
 
 def _fates(code: Code, names: set[str]) -> dict[str, Target]:
     """Why each of these files is not there."""
-    names = {name for name in names if _GENERATED.isdisjoint(name.split("/")[:-1])}
+    folders = {path.rpartition("/")[0] for path in code.files} if names else set()
+    names = {
+        name
+        for name in names
+        if _GENERATED.isdisjoint(name.split("/")[:-1])
+        or (code.tracked and name.rpartition("/")[0] in folders)
+    }
     if not names:
         return {}
     ignored: str | None = ""
@@ -128,9 +134,9 @@ def _fates(code: Code, names: set[str]) -> dict[str, Target]:
         former = code.former_files
     gone = {path.rpartition("/")[2]: path for path in former}
     tops = {
-        path.partition("/")[0]
+        path[: path.find("/")]
         for path in code.files
-        if "/" in path and not path.startswith(".") and path not in code.checkpoints
+        if "/" in path and path[0] != "." and path not in code.checkpoints
     }
     suffixes = {os.path.splitext(path)[1] for path in code.files[:: len(code.files) // 5000 + 1]}
     fates = {}

@@ -1,0 +1,95 @@
+"""Tell a checkpoint from a lookalike. The less its name and place say, the more its content must."""
+
+import os
+import re
+
+from lastgood.model import Checkpoint
+from lastgood.places import in_series_folder, name_promise, squeeze
+from lastgood.rules.hygiene import is_placeholder
+from lastgood.words.labels import Vocabulary
+
+_MODELS = r"(?i)\b(?:state_dict|safetensors|epochs?|pretrained|ckpt|\w+\.pth?|model weights|optimizer)\b"
+
+
+def _is_plainly_named(name: str) -> bool:
+    """HANDOFF-auth.md is a handoff; a long name with the word in it may be about handoffs."""
+    return name_promise(name) == 2 and len(re.findall(r"[^\W\d_]{2,}", name)) <= 5
+
+
+def _in_agent_folder(path: str) -> bool:
+    return any(part[:1] == "." for part in path.split(os.sep)[-3:-1])
+
+
+def is_telling(path: str) -> bool:
+    """Whether name and place alone make a file a checkpoint, so that failing to read it is worth saying."""
+    name = os.path.basename(path).lower()
+    plainly = name.startswith("checkpoint") and name.endswith(".md")
+    return (
+        _is_plainly_named(name)
+        or plainly
+        or (in_series_folder(path) and _in_agent_folder(path))
+        or squeeze(os.path.basename(os.path.dirname(path))) in ("handoff", "handoffs")
+    )
+
+
+def _is_lookalike(name: str, checkpoint: Checkpoint) -> bool:
+    """A template, an index, or instructions on how to write a checkpoint."""
+    if re.search("template|example|sample", name) or name.partition(".")[0] in ("readme", "index", "skill"):
+        return True
+    keys = {entry.label.lower() for entry in checkpoint.entries[:10] if entry.syntax != "text"}
+    if keys & {"allowed-tools", "argument-hint", "$schema"} or checkpoint.title.startswith("/"):
+        return True
+    told = [entry for entry in checkpoint.entries[:300] if entry.role != "notes" and entry.shape != "header"]
+    blanks = sum(is_placeholder(entry.text) for entry in told)
+    return blanks > 0 and (is_placeholder(checkpoint.title) or blanks * 2 > len(told))
+
+
+def _is_about_something_else(checkpoint: Checkpoint, words: Vocabulary) -> bool:
+    """A CV, or a document on the checkpoints of a model or a library."""
+    labels = [section.label for section in checkpoint.sections[:60]]
+    is_cv = any(words.meaning(label).tag == "cv" for label in labels)
+    is_manual = sum("checkpoint" in label.lower() for label in labels[2:]) > 2 and not checkpoint.stamp
+    return (
+        is_cv
+        or is_manual
+        or len(set(re.findall(_MODELS, checkpoint.data[:20000].decode(errors="ignore")))) > 1
+    )
+
+
+def is_checkpoint(path: str, checkpoint: Checkpoint, words: Vocabulary) -> bool:
+    name = os.path.basename(path).lower()
+    if all(entry.shape == "comment" for entry in checkpoint.entries) or _is_lookalike(name, checkpoint):
+        return False
+    dated, has_step = checkpoint.stamp is not None, checkpoint.step is not None
+    held = {entry.role for entry in checkpoint.entries if entry.shape != "code"} - {"notes", "artifacts"}
+    if _is_plainly_named(name):
+        return bool(held) or dated or checkpoint.syntax == "text"
+    # Roles whose label says nothing else, as "Next steps" does and "Next-generation API" does not.
+    labelled = {s.role for s in checkpoint.sections if s.named and words.meaning(s.label).exact} - {"notes"}
+    headed = [s for s in checkpoint.sections[:200] if s.style in ("heading", "label") and s.parent <= 1]
+    if (
+        not is_telling(path)
+        and len(headed) > 8
+        and sum(s.named and s.role != "notes" for s in headed) * 3 < len(headed)
+        and not any(s.episode >= 0 for s in headed)
+    ):
+        return False  # a long document in which a heading or two happen to sound like a checkpoint's
+    if has_step and {"next", "done"} <= labelled:
+        return True
+    if _is_about_something_else(checkpoint, words):
+        return False
+    is_progress = name.startswith("progress")
+    says_done = "done" in held and ("done" in labelled or dated or is_progress)
+    if is_telling(path):
+        in_place = says_done or (_in_agent_folder(path) and bool(held))
+        return (has_step and "next" in labelled) or (in_place and (len(held) >= 2 or dated))
+    if checkpoint.syntax != "text":
+        return (has_step and len(held) >= 2) or (_in_agent_folder(path) and says_done and dated)
+    # A long name with "session" or "progress" in it is most often a design document's.
+    is_plain = len(re.findall(r"[^\W\d_]{2,}", name)) <= 3
+    if has_step and "next" in labelled:
+        return len(held) >= 2 and (is_plain or dated)
+    is_log = any(section.episode >= 0 and section.stamp for section in checkpoint.sections)
+    return (
+        says_done and is_plain and (is_log or is_progress or (dated and has_step and name.startswith("sta")))
+    )
