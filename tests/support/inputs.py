@@ -1,0 +1,76 @@
+"""Seeded checkpoints and repositories that look like real ones."""
+
+import random
+import subprocess
+from datetime import UTC, datetime, timedelta
+
+_VERBS = "Added Moved Fixed Rewrote Removed Extracted Documented Wired Renamed Hardened".split()
+_THINGS = "retry parser cache index session webhook invoice exporter scheduler migration limiter cursor tenant ledger".split()
+_TAILS = (
+    "so that a cold start no longer waits for it",
+    "and kept the old behaviour behind a flag",
+    "after the review asked for smaller functions",
+    "because the upstream API pages at 100 rows",
+    "which halves the number of round trips",
+)
+
+
+def source_path(number):
+    return f"src/{_THINGS[number % 14]}/part{number // 14 % 100}/module_{number}.py"
+
+
+def _entry(rng, files, commits):
+    thing, other = rng.sample(_THINGS, 2)
+    said = f"{rng.choice(_VERBS)} the {thing} {other} path"
+    path = source_path(rng.randrange(files))
+    return rng.choice(
+        (
+            f"{said} in `{path}:{rng.randint(1, 9)}` {rng.choice(_TAILS)}",
+            f"{said} {rng.choice(_TAILS)} (item {rng.randrange(9999)})",
+            f"**{thing.title()}**: {said.lower()}; `pytest tests/{thing}` {rng.randint(2, 400)} passed",
+            f"{said} in {rng.choice(commits)}\n  - see {path}, {rng.choice(_TAILS)}",
+        )
+    )
+
+
+def _body(rng, level, entries, step, files, commits):
+    def listed(number):
+        return "".join(f"- {_entry(rng, files, commits)}\n" for _ in range(number))
+
+    share = max(1, entries // 8)
+    return (
+        f"{level} Next steps\n1. {step}\n2. Ask about the {rng.choice(_THINGS)} budget\n\n"
+        f"{level} Done\n{listed(entries - 3 * share)}\n{level} Watch out\n{listed(share)}\n"
+        f"{level} Decisions\n{listed(share)}\n{level} Notes\n{listed(share)}\n"
+    )
+
+
+def checkpoint(size, seed=1, step="Switch the STEPMARK path", files=200, commits=("3f2a91c",), log=False):
+    """About `size` bytes: one checkpoint, or a log of them with the newest last."""
+    rng, now = random.Random(seed), datetime.now(UTC)
+    head = f"# Rework the {rng.choice(_THINGS)} {rng.choice(_THINGS)} service {seed}\n\n"
+    if not log:
+        goal = f"Updated: {now:%Y-%m-%d}\n\n## Goal\n- Make task {seed} of the {rng.choice(_THINGS)} service safe\n\n"
+        return head + goal + _body(rng, "##", size // 108, step, files, commits)
+    days = max(2, size // 2600)
+    return head + "".join(
+        f"## Session {day + 1}: {now - timedelta(hours=days - 1 - day):%Y-%m-%d %H:%M} UTC\n\n"
+        + _body(rng, "###", 23, step if day == days - 1 else f"Carry on with part {day}", files, commits)
+        for day in range(days)
+    )
+
+
+def repository(box, files, commits=50):
+    """Fill a sandbox with a history. Returns its commits."""
+    box.git("init", "-q", "-b", "main")
+    stream = []
+    for number in range(commits):
+        stream.append(f"commit refs/heads/main\ncommitter Dev <dev@example.invalid> {1_700_000_000 + number * 600} +0000\ndata 7\nWork on\n")
+        for file in range(files) if number == 0 else (number * 7 % files,):
+            text = f"VALUE = {file + number}\n" * 10
+            stream.append(f"M 644 inline {source_path(file)}\ndata {len(text)}\n{text}\n")
+        if number == 0:
+            stream.append("M 644 inline .gitignore\ndata 14\nnode_modules/\n\n")
+    subprocess.run(["git", "fast-import", "--quiet"], cwd=box.root, env=box.env, input="".join(stream).encode(), check=True)
+    box.git("reset", "-q", "--hard")
+    return box.git("log", "-50", "--format=%h").split()

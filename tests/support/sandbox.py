@@ -1,0 +1,72 @@
+"""A scratch project with a home of its own."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+LASTGOOD = str(Path(sys.executable).with_name("lastgood"))
+
+
+def clean_environment(home):
+    """Nothing of the developer's: no home, settings, store or client variables."""
+    return {
+        "PATH": os.environ["PATH"],
+        "HOME": str(home),
+        "LANG": "C.UTF-8",
+        "TZ": "UTC",
+        "TERM": "xterm-256color",
+        "COLORTERM": "truecolor",
+        "GIT_CONFIG_NOSYSTEM": "1",
+    }
+
+
+class Sandbox:
+    def __init__(self, folder):
+        self.home = Path(folder).resolve() / "home"
+        self.root = self.home / "shop"
+        self.root.mkdir(parents=True)
+        self.env = clean_environment(self.home)
+        self.store = self.home / ".local/state/lastgood/store.sqlite"
+
+    def write(self, name, content, when=None):
+        path = self.root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        if when:
+            os.utime(path, (when, when))
+        return path
+
+    def read(self, name="HANDOFF.md"):
+        return (self.root / name).read_bytes().decode()
+
+    def git(self, *arguments, cwd=None, **env):
+        identity = ["-c", "user.name=Dev", "-c", "user.email=dev@example.invalid"]
+        done = subprocess.run(["git", *identity, *arguments], cwd=cwd or self.root, env=self.env | env, capture_output=True, text=True, check=True)
+        return done.stdout.strip()
+
+    def commit(self, message="Work", files=None, **env):
+        """Commit everything, starting a repository if need be. Returns the short id."""
+        if not (self.root / ".git").exists():
+            self.git("init", "-q", "-b", "main")
+        for name, content in (files or {}).items():
+            self.write(name, content)
+        self.git("add", "-A")
+        self.git("commit", "-q", "--allow-empty", "-m", message, **env)
+        return self.git("rev-parse", "--short=9", "HEAD")
+
+    def run(self, *arguments, cwd=None, stdin="", **env):
+        return subprocess.run([LASTGOOD, *arguments], cwd=cwd or self.root, env=self.env | env, input=stdin, capture_output=True, encoding="utf-8", timeout=120)
+
+    def json(self, *arguments, **options):
+        done = self.run(*arguments, "--json", **options)
+        assert done.stdout, done.stderr
+        return json.loads(done.stdout)
+
+    def hook(self, event, session="one", **fields):
+        """What the hook tells the agent."""
+        payload = {"hook_event_name": event, "session_id": session, "cwd": str(self.root), **fields}
+        done = self.run("hook", stdin=json.dumps(payload), LASTGOOD_DEBUG="1")
+        assert (done.returncode, done.stderr) == (0, "")
+        return json.loads(done.stdout)["hookSpecificOutput"]["additionalContext"] if done.stdout else ""
