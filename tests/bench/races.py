@@ -11,7 +11,10 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         for style in STYLES:
             lost, damaged, met = race(folder, style, rounds)
-            print(f"{style:9} {rounds} races: {lost} updates lost, {damaged} files damaged; {met} writes merged in mid-save", flush=True)
+            print(
+                f"{style:9} {rounds} races: {lost} updates lost, {damaged} files damaged; {met} writes merged in mid-save",
+                flush=True,
+            )
             failed |= bool(lost or damaged)
         torn = kills(folder, 200)
         print(f"200 kills during a save: {torn} files torn")

@@ -15,12 +15,11 @@ import tempfile
 import time
 from pathlib import Path
 
+import lastgood
+import lastgood_tui
 from support import inputs
 from support.sandbox import LASTGOOD, Sandbox
 from support.terminal import Terminal
-
-import lastgood
-import lastgood_tui
 
 RUNS = 9
 EMPTY_APP = """
@@ -103,10 +102,20 @@ class Bench:
     def launch(self):
         box = self.box(50_000)
         empty = launch(box, sys.executable, "-c", EMPTY_APP)
-        for name, size, log in (("4 KB", 4000, False), ("300 KB log", 300_000, True), ("300 KB, one checkpoint", 300_000, False), ("5 MB log", 5_000_000, True)):
+        for name, size, log in (
+            ("4 KB", 4000, False),
+            ("300 KB log", 300_000, True),
+            ("300 KB, one checkpoint", 300_000, False),
+            ("5 MB log", 5_000_000, True),
+        ):
             self.fill(box, size, log)
             ours, floor = medians(launch(box, LASTGOOD), empty, runs=RUNS if size < 1e6 else 3)
-            row(f"launch, {name}, 50,000 files", ours, limit=1.5 * floor if size < 1e6 else None, against=f" (1.5 × empty app, {floor:.0f})")
+            row(
+                f"launch, {name}, 50,000 files",
+                ours,
+                limit=1.5 * floor if size < 1e6 else None,
+                against=f" (1.5 × empty app, {floor:.0f})",
+            )
             for peer, options, runs in (("frogmouth", (), 3 if size < 1e4 else 0), ("glow", ("-t",), 3)):
                 if shutil.which(peer) and size < 1e6 and (runs or log):
                     measure = launch(box, peer, *options, "HANDOFF.md", marker=b"Rework")
@@ -114,7 +123,11 @@ class Bench:
 
     def live(self):
         box = self.box(200)
-        for name, size, log, limit in (("4 KB", 4000, False, 40), ("300 KB log", 300_000, True, 100), ("300 KB, one checkpoint", 300_000, False, 100)):
+        for name, size, log, limit in (
+            ("4 KB", 4000, False, 40),
+            ("300 KB log", 300_000, True, 100),
+            ("300 KB, one checkpoint", 300_000, False, 100),
+        ):
             text = self.fill(box, size, log)
             with Terminal([LASTGOOD], box.root, box.env, SIZE) as terminal:
                 terminal.until_bytes(b"STEPMARK")
@@ -129,14 +142,21 @@ class Bench:
                 row(f"write to screen, {name}", median_response(terminal, changed), limit=limit)
                 terminal.settle(1)
                 terminal.send("3")
-                row(f"key to screen, {name}", median_response(terminal, lambda _: (lambda: terminal.send("j"), "┃".encode())), limit=16)
+                row(
+                    f"key to screen, {name}",
+                    median_response(terminal, lambda _: (lambda: terminal.send("j"), "┃".encode())),
+                    limit=16,
+                )
                 if size == 4000:
+
                     def planted(number, text=text):
                         content = text.replace("## Done\n", f"## Done\n- Landed in abc{number}def1\n")
                         return write(content), b"no commit abc%ddef1" % number
 
                     def shrunk(number, text=text):
-                        return write(text.replace("STEPMARK", f"SHORT{number}x")[: 3500 - number * 100]), b"SHORT%dx" % number
+                        return write(
+                            text.replace("STEPMARK", f"SHORT{number}x")[: 3500 - number * 100]
+                        ), b"SHORT%dx" % number
 
                     terminal.send("g")
                     row("write to git's flags", median_response(terminal, planted), limit=250)
@@ -145,7 +165,16 @@ class Bench:
                     self._idle(terminal)
 
     def _screens(self, terminal):
-        for name, key, marker in (("help", "?", "Help"), ("details", "\r", "Age"), ("editor", "e", "new line"), ("history", "H", "History"), ("brief", "r", "Brief for"), ("overview", "o", "Checkpoints"), ("palette", "\x10", "Palette"), ("raw view", "v", "close")):
+        for name, key, marker in (
+            ("help", "?", "Help"),
+            ("details", "\r", "Age"),
+            ("editor", "e", "new line"),
+            ("history", "H", "History"),
+            ("brief", "r", "Brief for"),
+            ("overview", "o", "Checkpoints"),
+            ("palette", "\x10", "Palette"),
+            ("raw view", "v", "close"),
+        ):
             times = []
             for _ in range(3):
                 times.append(response(terminal, lambda key=key: terminal.send(key), marker.encode()))
@@ -153,7 +182,14 @@ class Bench:
             row(f"open {name} (the first time: {times[0] * 1000:.0f})", statistics.median(times) * 1000)
         terminal.settle()
         terminal.send("e")
-        row("key to screen, typing", median_response(terminal, lambda number: (lambda: terminal.send("ÀÈÌÒÙÁÉÍÓ"[number]), "ÀÈÌÒÙÁÉÍÓ"[number].encode())), limit=16)
+        row(
+            "key to screen, typing",
+            median_response(
+                terminal,
+                lambda number: (lambda: terminal.send("ÀÈÌÒÙÁÉÍÓ"[number]), "ÀÈÌÒÙÁÉÍÓ"[number].encode()),
+            ),
+            limit=16,
+        )
         row("save an edit", response(terminal, lambda: terminal.send("\r"), b"Saved") * 1000)
 
     def _idle(self, terminal):
@@ -173,7 +209,11 @@ class Bench:
     def commands(self):
         box = self.box(200)
         bare = command(box, sys.executable, "-c", "pass")
-        for name, size, log, times in (("4 KB", 4000, False, 10), ("300 KB log", 300_000, True, 30), ("300 KB, one checkpoint", 300_000, False, 30)):
+        for name, size, log, times in (
+            ("4 KB", 4000, False, 10),
+            ("300 KB log", 300_000, True, 30),
+            ("300 KB, one checkpoint", 300_000, False, 30),
+        ):
             self.fill(box, size, log)
             ours, floor = medians(command(box, LASTGOOD, "check"), bare)
             row(f"check, {name}", ours, limit=times * floor, against=f" ({times} × bare Python, {floor:.1f})")
@@ -182,9 +222,28 @@ class Bench:
             def fill(size=size):
                 self.fill(box, size, size > 4000)
 
-            for words in ("next --set Ship", "add done Shipped", "run -- true", "restore 1 --yes", "list", "show", "next", "brief", "history", "diff", "doctor", "check --file-only"):
+            for words in (
+                "next --set Ship",
+                "add done Shipped",
+                "run -- true",
+                "restore 1 --yes",
+                "list",
+                "show",
+                "next",
+                "brief",
+                "history",
+                "diff",
+                "doctor",
+                "check --file-only",
+            ):
                 row(f"{words}, {name}", *medians(command(box, LASTGOOD, *words.split(), before=fill), runs=3))
-        for words in ("--version", "rule", "new Task --file .claude/new.md", "setup claude --yes", "forget HANDOFF.md --yes"):
+        for words in (
+            "--version",
+            "rule",
+            "new Task --file .claude/new.md",
+            "setup claude --yes",
+            "forget HANDOFF.md --yes",
+        ):
             clear = lambda: shutil.rmtree(box.root / ".claude", ignore_errors=True)  # noqa: E731
             row(words, *medians(command(box, LASTGOOD, *words.split(), before=clear), runs=3))
 
@@ -198,36 +257,91 @@ class Bench:
                 return command(box, LASTGOOD, "hook", stdin=json.dumps(payload), before=before)
 
             row(f"hook: start, {files:,} files", *medians(hook("SessionStart", source="startup"), runs=3))
-            tool, prompt, floor = medians(hook("PostToolUse", tool_name="Bash", tool_input={"command": "ls src"}), hook("UserPromptSubmit"), command(box, sys.executable, "-c", "pass"), runs=21)
+            tool, prompt, floor = medians(
+                hook("PostToolUse", tool_name="Bash", tool_input={"command": "ls src"}),
+                hook("UserPromptSubmit"),
+                command(box, sys.executable, "-c", "pass"),
+                runs=21,
+            )
             for name, value in (("tool call", tool), ("prompt", prompt)):
-                row(f"hook: quiet {name}", value, limit=3.5 * floor, against=f" (3.5 × bare Python, {floor:.1f})")
+                row(
+                    f"hook: quiet {name}",
+                    value,
+                    limit=3.5 * floor,
+                    against=f" (3.5 × bare Python, {floor:.1f})",
+                )
             write = lambda box=box, text=text: box.write("HANDOFF.md", f"{text}- {time.time()}\n")  # noqa: E731
-            row("hook: after a write", *medians(hook("PostToolUse", before=write, tool_name="Write", tool_input={"file_path": "HANDOFF.md"}), runs=3))
-            row("hook: after a check", *medians(hook("PostToolUse", tool_name="Bash", tool_input={"command": "pytest"}, tool_response={"stdout": ""}), runs=3))
+            row(
+                "hook: after a write",
+                *medians(
+                    hook(
+                        "PostToolUse", before=write, tool_name="Write", tool_input={"file_path": "HANDOFF.md"}
+                    ),
+                    runs=3,
+                ),
+            )
+            row(
+                "hook: after a check",
+                *medians(
+                    hook(
+                        "PostToolUse",
+                        tool_name="Bash",
+                        tool_input={"command": "pytest"},
+                        tool_response={"stdout": ""},
+                    ),
+                    runs=3,
+                ),
+            )
 
     def scale(self):
         box = self.box(200)
         for number in range(1000):
-            box.write(f".claude/handoffs/task-{number}.md", inputs.checkpoint(4000, self.seed + number, commits=box.commits))
+            box.write(
+                f".claude/handoffs/task-{number}.md",
+                inputs.checkpoint(4000, self.seed + number, commits=box.commits),
+            )
         self.fill(box, 4000)
         ours, floor = medians(launch(box, LASTGOOD), launch(box, sys.executable, "-c", EMPTY_APP))
-        row("1,000 checkpoints: first screen", ours, limit=1.5 * floor, against=f" (1.5 × empty app, {floor:.0f})")
-        row("1,000 active checkpoints: all judged (list)", *medians(command(box, LASTGOOD, "list"), runs=3), limit=2000)
+        row(
+            "1,000 checkpoints: first screen",
+            ours,
+            limit=1.5 * floor,
+            against=f" (1.5 × empty app, {floor:.0f})",
+        )
+        row(
+            "1,000 active checkpoints: all judged (list)",
+            *medians(command(box, LASTGOOD, "list"), runs=3),
+            limit=2000,
+        )
         with Terminal([LASTGOOD], box.root, box.env, SIZE) as terminal:
             terminal.until("1000 more")
             terminal.settle(2, most=20)
-            row("1,000 checkpoints: open overview", response(terminal, lambda: terminal.send("o"), b"Checkpoints") * 1000)
-            row("1,000 checkpoints: key to screen", median_response(terminal, lambda _: (lambda: terminal.send("j"), "┃".encode())), limit=16)
+            row(
+                "1,000 checkpoints: open overview",
+                response(terminal, lambda: terminal.send("o"), b"Checkpoints") * 1000,
+            )
+            row(
+                "1,000 checkpoints: key to screen",
+                median_response(terminal, lambda _: (lambda: terminal.send("j"), "┃".encode())),
+                limit=16,
+            )
         box = self.box(200)
         costs = []
         for size in (500_000, 5_000_000):
             self.fill(box, size)
             start = time.perf_counter()
-            process = subprocess.Popen([LASTGOOD, "check"], cwd=box.root, env=box.env, stdout=subprocess.DEVNULL)
+            process = subprocess.Popen(
+                [LASTGOOD, "check"], cwd=box.root, env=box.env, stdout=subprocess.DEVNULL
+            )
             peak = os.wait4(process.pid, 0)[2].ru_maxrss
             costs.append((time.perf_counter() - start, peak))
         row(f"ten times the input, time (5 MB: {costs[1][0]:.1f} s)", costs[1][0] / costs[0][0], "×", 12)
-        row(f"ten times the input, memory (5 MB: {costs[1][1] // 1000} MB)", costs[1][1] / costs[0][1], "×", 12)
+        row(
+            f"ten times the input, memory (5 MB: {costs[1][1] // 1000} MB)",
+            costs[1][1] / costs[0][1],
+            "×",
+            12,
+        )
 
     def store(self):
         box = self.box(200)
@@ -244,7 +358,14 @@ class Bench:
 
     def _inside(self, box, script, *arguments):
         tests = str(Path(__file__).parents[1])
-        return subprocess.run([sys.executable, "-c", script, *arguments], cwd=box.root, env=box.env | {"PYTHONPATH": tests}, capture_output=True, text=True, check=True).stdout
+        return subprocess.run(
+            [sys.executable, "-c", script, *arguments],
+            cwd=box.root,
+            env=box.env | {"PYTHONPATH": tests},
+            capture_output=True,
+            text=True,
+            check=True,
+        ).stdout
 
     def real(self, folder):
         box, times = self.box(200), []
@@ -271,7 +392,7 @@ RESOLVE = """
 import os, statistics, sys, time
 from lastgood.model import Reference
 from lastgood.workspace.code import Code
-from lastgood.workspace.resolving import resolve
+from lastgood.workspace.resolving import Resolver
 from support.inputs import source_path
 paths = [source_path(number * 311) for number in range(130)]
 paths += [source_path(number * 97).rpartition("/")[2] for number in range(10)]  # bare names
@@ -281,7 +402,7 @@ def measure(sweep):
     code, start = Code(os.getcwd()), time.perf_counter()
     code.state
     start = start if sweep else time.perf_counter()
-    targets = resolve(code, os.getcwd(), wanted)
+    targets = Resolver(code).resolve(os.getcwd(), wanted)
     assert sum(target.state == "found" for target in targets.values()) == 190
     return (time.perf_counter() - start) * 1000
 print(*(statistics.median(measure(sweep) for _ in range(7)) for sweep in (False, True)))
@@ -293,7 +414,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("groups", nargs="*", metavar="GROUP", help=", ".join(groups))
     parser.add_argument("--files", metavar="FOLDER", help="also time `check` on each .md file in a folder")
-    parser.add_argument("--seed", type=int, default=int(time.time()), help="of the inputs (default: new each run)")
+    parser.add_argument(
+        "--seed", type=int, default=int(time.time()), help="of the inputs (default: new each run)"
+    )
     options = parser.parse_args()
     for package in (lastgood, lastgood_tui):
         compileall.compile_dir(Path(package.__file__).parent, quiet=1)

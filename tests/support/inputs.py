@@ -65,12 +65,20 @@ def repository(box, files, commits=50):
     box.git("init", "-q", "-b", "main")
     stream = []
     for number in range(commits):
-        stream.append(f"commit refs/heads/main\ncommitter Dev <dev@example.invalid> {1_700_000_000 + number * 600} +0000\ndata 7\nWork on\n")
+        stream.append(
+            f"commit refs/heads/main\ncommitter Dev <dev@example.invalid> {1_700_000_000 + number * 600} +0000\ndata 7\nWork on\n"
+        )
         for file in range(files) if number == 0 else (number * 7 % files,):
             text = f"VALUE = {file + number}\n" * 10
             stream.append(f"M 644 inline {source_path(file)}\ndata {len(text)}\n{text}\n")
         if number == 0:
             stream.append("M 644 inline .gitignore\ndata 14\nnode_modules/\n\n")
-    subprocess.run(["git", "fast-import", "--quiet"], cwd=box.root, env=box.env, input="".join(stream).encode(), check=True)
+    subprocess.run(
+        ["git", "fast-import", "--quiet"],
+        cwd=box.root,
+        env=box.env,
+        input="".join(stream).encode(),
+        check=True,
+    )
     box.git("reset", "-q", "--hard")
     return box.git("log", "-50", "--format=%h").split()

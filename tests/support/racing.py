@@ -11,13 +11,17 @@ from lastgood.editing.intents import Intent, Splicer
 from lastgood.editing.writer import rewrite
 from lastgood.words.labels import vocabulary
 
-BASE = b"# Task\n\n## Next\n- old step\n\n## Notes\n" + b"".join(b"- note %d about the state of the work\n" % n for n in range(115))
+BASE = b"# Task\n\n## Next\n- old step\n\n## Notes\n" + b"".join(
+    b"- note %d about the state of the work\n" % n for n in range(115)
+)
 BASE += b"\n## Done\n- first\n"
 STYLES = ("in place", "append", "rename")
 
 
 def save(path, text, keep=lambda _: True):
-    return rewrite(str(path), lambda data: Splicer(data, str(path), vocabulary()).apply(Intent("set_next", text)), keep)
+    return rewrite(
+        str(path), lambda data: Splicer(data, str(path), vocabulary()).apply(Intent("set_next", text)), keep
+    )
 
 
 def _spin(seconds):

@@ -43,7 +43,14 @@ class Sandbox:
 
     def git(self, *arguments, cwd=None, **env):
         identity = ["-c", "user.name=Dev", "-c", "user.email=dev@example.invalid"]
-        done = subprocess.run(["git", *identity, *arguments], cwd=cwd or self.root, env=self.env | env, capture_output=True, text=True, check=True)
+        done = subprocess.run(
+            ["git", *identity, *arguments],
+            cwd=cwd or self.root,
+            env=self.env | env,
+            capture_output=True,
+            text=True,
+            check=True,
+        )
         return done.stdout.strip()
 
     def commit(self, message="Work", files=None, **env):
@@ -57,7 +64,15 @@ class Sandbox:
         return self.git("rev-parse", "--short=9", "HEAD")
 
     def run(self, *arguments, cwd=None, stdin="", **env):
-        return subprocess.run([LASTGOOD, *arguments], cwd=cwd or self.root, env=self.env | env, input=stdin, capture_output=True, encoding="utf-8", timeout=120)
+        return subprocess.run(
+            [LASTGOOD, *arguments],
+            cwd=cwd or self.root,
+            env=self.env | env,
+            input=stdin,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=120,
+        )
 
     def json(self, *arguments, **options):
         done = self.run(*arguments, "--json", **options)

@@ -23,7 +23,13 @@ class Terminal:
         self.modes = termios.tcgetattr(self.slave)
         self.started = time.perf_counter()
         self.process = subprocess.Popen(
-            command, cwd=cwd, env=env, stdin=self.slave, stdout=self.slave, stderr=self.slave, start_new_session=True,
+            command,
+            cwd=cwd,
+            env=env,
+            stdin=self.slave,
+            stdout=self.slave,
+            stderr=self.slave,
+            start_new_session=True,
             preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),
         )
 

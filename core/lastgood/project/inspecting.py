@@ -2,20 +2,21 @@
 
 import os
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from msgspec.structs import replace
 
 from lastgood.history.changes import changes
-from lastgood.model import DAY, Change, Facts, Memory, Refusal, Report, Run
+from lastgood.model import DAY, Change, Facts, Memory, Reference, Refusal, Report, Run
 from lastgood.project.catalog import Found, Project
 from lastgood.project.tasks import Place, place
 from lastgood.rules.judge import assess, judge
 from lastgood.workspace import clients
-from lastgood.workspace.baselines import Examiner
+from lastgood.workspace.baselines import Examiner, mentioned
 from lastgood.workspace.code import Code
 from lastgood.workspace.files import mtime, relative
 from lastgood.workspace.git import Git
+from lastgood.workspace.resolving import Resolver
 
 _NEIGHBOURS = 20
 
@@ -29,6 +30,7 @@ class Look:
         self.project, self.clock, self.watching = project, clock, watching
         self._codes: dict[str, Code] = {}
         self._loading: dict[str, tuple[bool, dict[str, str]]] = {}
+        self._resolvers: dict[str, Resolver] = {}
         self._runs: dict[str, dict[str, Run]] = {}
         self._checkpoints: dict[str, set[str]] = {}
         self.committed: dict[str, float] = {}
@@ -42,6 +44,22 @@ class Look:
         if root not in self._codes:
             self._codes[root] = Code(root, self._checkpoints.setdefault(root, set()))
         return self._codes[root]
+
+    def _resolver(self, found: Found) -> Resolver:
+        if found.root not in self._resolvers:
+            self._resolvers[found.root] = Resolver(self.code(found))
+        return self._resolvers[found.root]
+
+    def expect(self, founds: Sequence[Found], places: Mapping[str, Place]) -> None:
+        """Resolve the references of many checkpoints together, before they are judged one by one."""
+        wanted: dict[str, tuple[Found, set[Reference]]] = {}
+        for found in founds:
+            if found.checkpoint and places[found.path].status == "active":
+                wanted.setdefault(os.path.dirname(found.path), (found, set()))[1].update(
+                    mentioned(found.checkpoint)
+                )
+        for folder, (found, references) in wanted.items():
+            self._resolver(found).resolve(folder, references)
 
     def _date_by_commit(self, founds: Sequence[Found]) -> None:
         new = [found for found in founds if found.path not in self._asked]
@@ -110,13 +128,13 @@ class Look:
 
     def full(self, found: Found, where: Place | None = None, current_only: bool = True) -> Report:
         """The second step: with git and history."""
-        checkpoint, code = found.require(), self.code(found)
+        checkpoint = found.require()
         self._date_by_commit([found])
         facts = self._facts(found, where or self.place_of(found))
         standings = assess(checkpoint, current_only=current_only)
         if found.root not in self._runs:
             self._runs[found.root] = self.project.store.runs(found.root)
-        examiner = Examiner(code, found.path, checkpoint, found.written, facts.memory)
+        examiner = Examiner(self._resolver(found), found.path, checkpoint, found.written, facts.memory)
         repository = examiner.examine(standings, self._runs[found.root], facts.status != "finished")
         facts = replace(
             facts, repository=repository, changes=self._last_changes(found), loaded=self._is_loaded(found)

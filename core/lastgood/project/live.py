@@ -27,7 +27,7 @@ from lastgood.workspace.watching import wakings
 SETTLE = 0.18  # seconds that a file which looks half-written must stay unchanged
 _LONGEST_HOLD = 2.0
 _AT_ONCE = 30_000  # bytes up to which the first screen waits for flags
-_IDLE_SHARE = 300  # work on a timer waits this many times as long as it took
+_IDLE_SHARE = 600  # work on a timer waits this many times as long as it took
 _AGEING = 600  # seconds between fresh judgements of the checkpoints that are not on screen
 
 
@@ -290,7 +290,7 @@ class Monitor:
         return before != marks
 
     def _listen(self) -> None:
-        sweep, nearby = Pace(0), Pace(1)
+        sweep, nearby = Pace(0), Pace(2)
         self._search(deep=False)
         for heard in wakings(self._wanted, self._stop):
             self._look_at(path for path in heard if path in self._signatures)
@@ -331,8 +331,8 @@ class Monitor:
             search.run(self._search)
             sweep.run(lambda: self._second_step([self.selected]))
             ageing.run(lambda: self.recheck(*self._views))
-            self._stop.wait(0.03)  # lets a burst of writes gather
-            self._wake.wait(1)
+            self._wake.wait(2)
+            self._stop.wait(0.04)  # lets the screen paint first, and a burst of writes gather
 
     def _second_step(self, paths: list[str]) -> None:
         look, shown = Look(self.project, self.clock, watching=True), time.monotonic()
@@ -346,6 +346,7 @@ class Monitor:
             } | look.committed
             look.committed = self._committed
             self._replace(look, git=False)
+        look.expect([view.found for view in views], {view.found.path: view.place for view in views})
         views.sort(key=lambda view: (view.found.path != self.selected, view.place.order()))
         for found in (view.found for view in views):
             view = self._views.get(found.path)

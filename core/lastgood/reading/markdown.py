@@ -23,6 +23,8 @@ _LOGGED = re.compile(r"\[20\d\d-\d\d-\d\d|20\d\d-\d\d-\d\d[ T:]+[\d\[A-Z—-]")
 _THEN_NEXT = re.compile(r"(?<=[.;!])( +)\**Next(?: steps?| up| action)?\**:\** +\S")
 _RULE = frozenset("-=*_─━═~ ")
 _TICKED, _UNTICKED = "✅✓✔☑", "⬜☐🔲⏳🚧🔄📋❌"
+_BOXES = _TICKED + _UNTICKED
+_LONGEST_LABEL = 90
 _WRAPPED = 50  # a line this long may have been wrapped
 
 
@@ -66,16 +68,17 @@ class Scanner:
         line = self.raw[row]
         return self.offsets[row] + (column if line.isascii() else len(line[:column].encode()))
 
-    def add(self, kind: Kind, row: int, column: int, text: str, indent: int = 0, last: int = -1) -> Block:
-        last = max(row, last)
-        end = self.at(last, len(self.lines[last]))
-        start = self.at(row, column)
-        block = Block(
-            kind,
-            *(text, row + self.first, last + self.first, self.offsets[row], start),
-            *(end if last > row else start + len(self.raw[row][column : column + len(text)].encode()), end),
-            indent,
-        )
+    def add(self, kind: Kind, row: int, column: int, text: str, indent: int = 0, last: int = 0) -> Block:
+        """A block whose text starts at this column, on one row or from this row to `last`."""
+        raw, offset, line = self.raw[row], self.offsets[row], row + self.first
+        if raw.isascii():
+            start, stop, end = offset + column, offset + column + len(text), offset + len(self.lines[row])
+        else:
+            start, stop, end = (self.at(row, at) for at in (column, column + len(text), len(self.lines[row])))
+        block = Block(kind, text, line, line, offset, start, stop, end, indent)
+        if last > row:
+            block.end_line = last + self.first
+            block.text_end = block.end = self.at(last, len(self.lines[last]))
         self.blocks.append(block)
         return block
 
@@ -99,7 +102,13 @@ class Scanner:
             if line[0] == ">":
                 indent = max(0, indent - 2)
             follows = growing is not None and growing.end_line == row + self.first - 1
-            if growing and follows and text and self._continues(growing, row, text, indent):
+            if (
+                growing
+                and follows
+                and text
+                and not text.startswith("- ")
+                and self._continues(growing, row, text, indent)
+            ):
                 more.append(_unescaped(text))
                 growing.end_line += 1
                 growing.text_end = growing.end = self.at(row, len(line))
@@ -109,7 +118,12 @@ class Scanner:
             above, growing = growing if follows else None, None
             if not text:
                 continue
-            if text[0] in "`~<#|-=*_─━═" and (end := self._structure(row, column, text, indent, above)):
+            is_bullet = text[1:2] == " " and text[2:3].isalpha() and text[0] in "-*"
+            if (
+                not is_bullet
+                and text[0] in "`~<#|-=*_─━═"
+                and (end := self._structure(row, column, text, indent, above))
+            ):
                 skip_to = end
             elif (
                 "Next" in text
@@ -142,7 +156,7 @@ class Scanner:
             return True
         if _LOGGED.match(text):
             return False
-        if text[0] in "#<" or set(text) <= _RULE or text[0] in _TICKED + _UNTICKED or _BANNER.match(text):
+        if text[0] in "#<" or set(text) <= _RULE or text[0] in _BOXES or _BANNER.match(text):
             return False
         if (field := _FIELD.match(text)) and (
             text[0] == "*" or self.words.meaning(field[1]).exact or (block.label and text[0].isupper())
@@ -155,7 +169,7 @@ class Scanner:
         return width >= _WRAPPED or above.endswith(",")
 
     def _is_label(self, text: str) -> bool:
-        if len(text) > 90 or text[-1] in ".。":
+        if len(text) > _LONGEST_LABEL or text[-1] in ".。":
             return False
         if text.rstrip("*_").endswith((":", "：")):
             return True
@@ -254,7 +268,7 @@ class Scanner:
         item = _ITEM.match(text)
         if item:
             column, text = column + item.end(), text[item.end() :]
-        escaped = _unescaped(text) != text
+        escaped = text.startswith("\\") and _unescaped(text) != text
         block = self.add("item" if item else "text", row, column, text, indent)
         if item:
             block.marker = item[1]
@@ -263,16 +277,14 @@ class Scanner:
             block.text = text[1:]
         if escaped or not text:
             return block
-        if block.ticked is None and (text[0] in _TICKED or text[0] in _UNTICKED):
-            block.ticked = text[0] in _TICKED
-        elif block.ticked is None and text.startswith("~~"):
-            block.ticked = True
+        if block.ticked is None and text[0] >= "~" and (text[0] in _BOXES or text.startswith("~~")):
+            block.ticked = text[0] not in _UNTICKED
         if (":" in text or "：" in text) and (field := _FIELD.match(text)):
             block.label, block.value = field[1], text[field.end() :]
             block.value_start = self.at(row, column + field.end())
             if block.ticked is None and block.value.startswith("✅"):
                 block.ticked = True
-        if not block.value and self._is_label(text):
+        if not block.value and len(text) <= _LONGEST_LABEL and self._is_label(text):
             block.level = LABEL
             if not item:
                 block.kind = "label"

@@ -14,6 +14,7 @@ from lastgood.reading.timeline import Timeline
 from lastgood.words.cues import cues, key_of
 from lastgood.words.labels import TAGS, Vocabulary, vocabulary
 
+_BY_CONTENT = ("", "session", "stages", "tasks")  # sections whose entries each find their own role
 MAX_LINES = 200_000
 _SYNTAXES: dict[str, Syntax] = {".json": "json", ".yaml": "yaml", ".yml": "yaml", ".toml": "toml"}
 _FRONT_MATTER = rb"(---|\+\+\+)[ \t]*\r?\n(?=[\w\"#][^\n]*[:=])(.{0,20000}?\n)\1[ \t]*\r?(?:\n|\Z)"
@@ -110,6 +111,8 @@ def _section(part: Part) -> Section:
 
 
 def _role(block: Block, section: Section, reports_work: bool) -> Role:
+    if block.kind == "item" and section.tag not in _BY_CONTENT:
+        return section.role
     if block.kind == "comment":
         return "notes"
     if block.kind == "text" and block.text.startswith("[20") and "did" in cues(block.text[:80]):
@@ -186,11 +189,11 @@ def _entries(outline: Outline, sections: tuple[Section, ...]) -> tuple[tuple[Ent
         shape = "field" if one.labelled and block.kind == "text" else block.kind
         entries.append(
             Entry(
-                *(key if count == 1 else f"{key}.{count}", role, label, text, shape, block.syntax),  # type: ignore[arg-type]
-                *(block.ticked, one.depth, one.parent, one.section, section.current, stamp),
-                *(block.line, block.end_line, block.start, text_start, block.text_end, block.end),
+                key if count == 1 else f"{key}.{count}", role, label, text, shape, block.syntax,  # type: ignore[arg-type]
+                block.ticked, one.depth, one.parent, one.section, section.current, stamp,
+                block.line, block.end_line, block.start, text_start, block.text_end, block.end,
             )
-        )
+        )  # fmt: skip
     return tuple(entries), newest
 
 

@@ -27,7 +27,7 @@ _COMMAND = re.compile(
 )
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=65536)
 def references(text: str) -> tuple[Reference, ...]:
     text = _URL.sub(" ", text[:READ]) if "://" in text or "@" in text else text[:READ]
     found = [*_paths(text), *_commits(text)]

@@ -46,12 +46,14 @@ def clauses(text: str) -> list[str]:
     return _CLAUSE.split(text[:READ])
 
 
+@lru_cache(maxsize=16384)
 def key_of(text: str) -> str:
     """A short name for a wording, whatever its spacing."""
     data = " ".join(text.split()).encode(errors="replace")
     return f"{zlib.crc32(data):08x}{zlib.adler32(data):08x}"
 
 
+@lru_cache(maxsize=16384)
 def _stem(word: str) -> str:
     for ending in ("ing", "ion", "ed", "es", "s", "e"):
         if word.endswith(ending) and len(word) > len(ending) + 2:
@@ -75,6 +77,8 @@ def likeness(one: str, other: str) -> float:
 
 
 def coverage(part: str, whole: str) -> float:
-    """The share of one text's words that another has."""
-    a = gist(part)
+    """The share of one text's words that another has; 0 where that is under a half."""
+    a, lower = gist(part), whole[:READ].lower()
+    if sum(word in lower for word in a) * 2 < len(a):
+        return 0.0  # too few to be worth the exact figure
     return len(a & gist(whole)) / len(a) if a else 0.0

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 # Words in Latin or Cyrillic letters. Any other character beyond ASCII stands alone, which suits
 # emoji, and scripts that are written without spaces.
@@ -10,6 +11,8 @@ _TOKEN = re.compile(r"[a-z0-9\u00df-\u024f\u0430-\u045f]+|[^\x00-\xbf\u2010-\u20
 _STEM = 4
 
 Hit = tuple[int, int, str, str]  # first token, token after the last, tag, language
+Phrase = tuple[list[str], str, str]  # tokens, tag, language
+Options = tuple[list[tuple[str, str]], dict[str, list[Phrase]]]  # a word alone, and by the word after it
 
 
 def tokens(text: str) -> list[str]:
@@ -20,10 +23,11 @@ class Lexicon:
     """Phrases with tags. In the data, `word*` matches every ending."""
 
     def __init__(self, name: str, extra: Iterable[tuple[str, Iterable[str]]] = ()) -> None:
-        self._phrases: dict[str, list[tuple[list[str], str, str]]] = {}
+        self._phrases: dict[str, list[Phrase]] = {}
         self._stems: dict[str, list[tuple[str, str, str]]] = {}
         self._later: list[tuple[str, str, list[str]]] = []  # lines that no ASCII text can match
         self.firsts: dict[tuple[str, str], str] = {}  # by language and tag: the usual phrase
+        self._lookup = lru_cache(maxsize=20_000)(self._options)
         for tag, phrases in extra:
             self._add("", tag, phrases)
         with open(os.path.join(os.path.dirname(__file__), name), encoding="utf-8") as file:
@@ -46,28 +50,38 @@ class Lexicon:
             elif words := tokens(phrase):
                 self._phrases.setdefault(words[0], []).append((words, tag, language))
 
+    def _options(self, word: str) -> Options | None:
+        """Work out, once for each word, the phrases that start with it."""
+        phrases = self._phrases.get(word, ())
+        alone = [(tag, language) for words, tag, language in phrases if len(words) == 1]
+        stems = self._stems.get(word[:_STEM], ())
+        alone = alone or [(tag, language) for stem, tag, language in stems if word.startswith(stem)]
+        longer: dict[str, list[Phrase]] = {}
+        for phrase in sorted(phrases, key=lambda phrase: -len(phrase[0])):
+            if len(phrase[0]) > 1:
+                longer.setdefault(phrase[0][1], []).append(phrase)
+        return (alone, longer) if alone or longer else None
+
     def find(self, words: list[str]) -> list[Hit]:
         """The longest phrase at each place, with all its tags. Phrases do not overlap."""
         if self._later and max(words, default="") >= "\u0430":
             for line in self._later:
                 self._add(*line)
             self._later = []  # only now, so that another thread never sees half of them
+            self._lookup.cache_clear()
         hits: list[Hit] = []
-        phrases, stems, free = self._phrases, self._stems, 0
-        for at, word in enumerate(words):
-            if at < free:
+        free, last = 0, len(words) - 1
+        for at, options in enumerate(map(self._lookup, words)):
+            if options is None or at < free:
                 continue
-            if word in phrases:
-                first = len(hits)
-                for phrase, tag, language in phrases[word]:
+            alone, longer = options
+            if at < last and words[at + 1] in longer:
+                for phrase, tag, language in longer[words[at + 1]]:
                     end = at + len(phrase)
-                    if end >= free and (end == at + 1 or words[at:end] == phrase):
-                        if end > free:
-                            del hits[first:]
+                    if end >= free and words[at:end] == phrase:
                         hits.append((at, end, tag, language))
                         free = end
-            if at >= free and word[:_STEM] in stems:
-                for stem, tag, language in stems[word[:_STEM]]:
-                    if word.startswith(stem):
-                        hits.append((at, at + 1, tag, language))
+            if at >= free:
+                for tag, language in alone:
+                    hits.append((at, at + 1, tag, language))
         return hits

@@ -18,24 +18,25 @@ from lastgood.model import (
     Target,
 )
 from lastgood.rules.references import references
-from lastgood.workspace.code import Code
 from lastgood.workspace.files import mtime, relative
 from lastgood.workspace.overtaking import overtaken, steps_of
-from lastgood.workspace.resolving import resolve
+from lastgood.workspace.resolving import Resolver
 
 _MAX_COMMITS = 200  # distinct baselines compared for one file
 _MADE = r"(?i)\b(?:added|created|wrote|implemented in|fixed in|new file)\W{1,3}"
 
 
+def mentioned(checkpoint: Checkpoint) -> set[Reference]:
+    return {one for entry in checkpoint.entries if entry.current for one in references(entry.full)}
+
+
 class Examiner:
-    def __init__(self, code: Code, path: str, checkpoint: Checkpoint, written: float, memory: Memory) -> None:
-        self.code, self.path, self.checkpoint, self.written, self.memory = (
-            code,
-            path,
-            checkpoint,
-            written,
-            memory,
-        )
+    def __init__(
+        self, resolver: Resolver, path: str, checkpoint: Checkpoint, written: float, memory: Memory
+    ) -> None:
+        self.resolver, self.code = resolver, resolver.code
+        self.path, self.checkpoint, self.written, self.memory = path, checkpoint, written, memory
+        self._name = relative(path, self.code.root)
         self._origins: dict[bytes, tuple[str, float]] | None = None
 
     def examine(self, standings: tuple[Standing, ...], runs: dict[str, Run], active: bool) -> Repository:
@@ -47,8 +48,8 @@ class Examiner:
             if entry.current and entry.shape not in ("code", "comment")
             if (found := references(entry.full)) or standing.perishable
         }
-        targets = resolve(
-            code, os.path.dirname(self.path), {one for found in mentions.values() for one in found}
+        targets = self.resolver.resolve(
+            os.path.dirname(self.path), {one for found in mentions.values() for one in found}
         )
         origins = {entry: self._origin(entry) for entry in (*mentions, *steps)}
         commits = (origin.head if isinstance(origin, CodeState) else origin[0] for origin in origins.values())
@@ -87,6 +88,8 @@ class Examiner:
             and self.code.diff(self.memory.states[sighting.state].head) is not None
         ):
             return self.memory.states[sighting.state]
+        if only := self.code.only_commits.get(self._name):
+            return only
         blame = self._blame()
         first = entry.line - 1
         lines = (
@@ -109,7 +112,7 @@ class Examiner:
         """By the text of each line of the committed file: the commit that introduced it."""
         if self._origins is None:
             self._origins = {}
-            path = relative(self.path, self.code.root)
+            path = self._name
             flags = ("--porcelain", "--no-textconv", "--ignore-revs-file=", "HEAD", "--", path)
             output = (
                 self.code.git.raw("blame", *flags)

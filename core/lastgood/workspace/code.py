@@ -25,6 +25,7 @@ class Code:
         self.root, self.checkpoints = root, checkpoints
         self.git = Git(root)
         self.tracked = os.path.exists(os.path.join(root, ".git"))
+        self.only_commits: dict[str, tuple[str, float]] = {}  # for files that one commit wrote whole
         self._diffs: dict[str, Diff | None] = {}
 
     def is_code(self, path: str) -> bool:
@@ -235,19 +236,23 @@ class Code:
         scope = wanted if len(wanted) < 100 else {os.path.dirname(path) or path for path in wanted}
         if len(wanted) == 1 and not self.git.run("ls-files", "--", *wanted):
             return {}  # an ignored file would cost a walk through the whole history
-        most = "1" if len(wanted) == 1 else str(_LOG)
-        output = (
-            self.git.run(
-                "log", "--format=%x01%ct", "--name-only", "--no-renames", "-z", "-n", most, "--", *scope
-            )
-            or ""
+        flags = (
+            "--format=%x01%H %ct",
+            "--name-status",
+            "--no-renames",
+            "-z",
+            "-n",
+            "1" if len(wanted) == 1 else str(_LOG),
         )
         times: dict[str, float] = {}
-        for commit in output.split("\x01")[1:]:
-            time, *names = commit.split("\0")
-            for name in names:
-                times.setdefault(name.lstrip("\n"), float(time))
-        return {path: times[path] for path in wanted if path in times}
+        for record in (self.git.run("log", *flags, "--", *scope) or "").split("\x01")[1:]:
+            header, *fields = record.split("\0")
+            commit, time = header.split()
+            for how, name in zip(fields[::2], fields[1::2], strict=False):
+                if name in wanted and name not in times:
+                    times[name] = float(time)
+                    self.only_commits |= {name: (commit, float(time))} if how.strip() == "A" else {}
+        return times
 
 
 def _storable(path: str) -> str:

@@ -3,7 +3,8 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from functools import cached_property
 
 from lastgood.model import Reference, Refusal, Target
 from lastgood.words.spelling import count
@@ -39,14 +40,8 @@ _SOURCE = (
     ".js",
     ".sh",
 )
+_MAX_NAMESAKES = 20
 _ELSEWHERE = Target("elsewhere")
-
-
-def resolve(code: Code, folder: str, references: Collection[Reference]) -> dict[Reference, Target]:
-    """`folder` holds the checkpoint. Each question is put to git once, for all references together."""
-    paths = [reference for reference in references if reference.kind == "path"]
-    commits = [reference for reference in references if reference.kind == "commit"]
-    return _paths(code, folder, paths) | _commits(code, commits)
 
 
 def lines_of(code: Code, path: str) -> list[bytes] | None:
@@ -58,143 +53,159 @@ def lines_of(code: Code, path: str) -> list[bytes] | None:
         return None
 
 
-def _paths(code: Code, folder: str, references: list[Reference]) -> dict[Reference, Target]:
-    homes = [""] + [
-        relative(home, code.root) for home in (folder, os.path.dirname(folder)) if inside(home, code.root)
-    ]
-    matches: dict[str, list[str]] = {}
-    for name in {reference.name for reference in references}:
-        tries = (os.path.normpath(os.path.join(home, name)).replace(os.sep, "/") for home in homes)
-        matches[name] = [
-            path
-            for path in dict.fromkeys(tries)
-            if not path.startswith("..") and os.path.lexists(code.at(path))
+class Resolver:
+    """Puts each question to git once, for all references together, and keeps the answers."""
+
+    def __init__(self, code: Code) -> None:
+        self.code = code
+        self._commits: dict[str, Target] = {}
+        self._paths: dict[str, dict[Reference, Target]] = defaultdict(dict)  # by the checkpoint's folder
+        self._lengths: dict[str, int | None] = {}
+
+    def resolve(self, folder: str, references: Collection[Reference]) -> dict[Reference, Target]:
+        """`folder` holds the checkpoint."""
+        paths, commits = self._paths[folder], self._commits
+        if new := [one for one in references if one.kind == "path" and one not in paths]:
+            paths |= self._find_paths(folder, new)
+        if names := {one.name for one in references if one.kind == "commit"} - commits.keys():
+            commits |= dict.fromkeys(names, _ELSEWHERE) | self._find_commits(list(names))
+        return {one: paths[one] if one.kind == "path" else commits[one.name] for one in references}
+
+    def _find_paths(self, folder: str, references: list[Reference]) -> dict[Reference, Target]:
+        code = self.code
+        homes = [
+            "",
+            *(
+                relative(home, code.root)
+                for home in (folder, os.path.dirname(folder))
+                if inside(home, code.root)
+            ),
         ]
-    lost = {
-        reference.name
-        for reference in references
-        if not matches[reference.name] and "." in reference.name and not reference.name.startswith("..")
-    }
-    _match_endings(code, lost | {r.name for r in references if r.line and "/" not in r.name}, matches)
-    fates = _fates(code, {r.name for r in references if r.firm and r.name in lost and not matches[r.name]})
-    lengths: dict[str, int] = {}
-    targets = {}
-    for reference in references:
-        found = matches[reference.name]
-        if not found:
-            targets[reference] = fates.get(reference.name, _ELSEWHERE)
-            continue
-        targets[reference] = Target("found", found[0] if len(found) == 1 or "/" in reference.name else "")
-        if reference.line:
-            for path in set(found[:20]) - lengths.keys():
-                lines = lines_of(code, path)
-                lengths[path] = reference.line if lines is None else len(lines)
-            longest = max(found[:20], key=lengths.__getitem__)
-            if reference.line > lengths[longest] and len(found) <= 20:
-                targets[reference] = Target("short", longest, count(lengths[longest], "line"))
-    return targets
-
-
-def _match_endings(code: Code, names: set[str], matches: dict[str, list[str]]) -> None:
-    """A bare name, or a path from a subfolder, is good if it matches somewhere."""
-    wanted: dict[str, list[str]] = defaultdict(list)
-    for name in names:
-        wanted[name.rpartition("/")[2].lower()].append(name)
-    untracked = code.state.untracked if names and code.state else ()
-    for path in (*code.files, *untracked) if names else ():
-        for name in wanted.get(path[path.rfind("/") + 1 :].lower(), ()):
-            # Its folders may skip some of the real ones, but not add any.
-            folders = iter(path.lower().split("/"))
-            if (
-                all(part in folders for part in name.lower().split("/"))
-                and path not in matches[name]
-                and os.path.lexists(code.at(path))
-            ):
-                matches[name].append(path)
-
-
-def _fates(code: Code, names: set[str]) -> dict[str, Target]:
-    """Why each of these files is not there."""
-    folders = {path.rpartition("/")[0] for path in code.files} if names else set()
-    names = {
-        name
-        for name in names
-        if _GENERATED.isdisjoint(name.split("/")[:-1])
-        or (code.tracked and name.rpartition("/")[0] in folders)
-    }
-    if not names:
-        return {}
-    ignored: str | None = ""
-    former: list[str] = []
-    if code.tracked:
-        ignored = code.git.run(
-            "check-ignore", "--no-index", "-z", "--stdin", stdin="\0".join(names), fine=(0, 1)
-        )
-        names -= set((ignored or "").split("\0"))
-        former = code.former_files
-    gone = {path.rpartition("/")[2]: path for path in former}
-    tops = {
-        path[: path.find("/")]
-        for path in code.files
-        if "/" in path and path[0] != "." and path not in code.checkpoints
-    }
-    suffixes = {os.path.splitext(path)[1] for path in code.files[:: len(code.files) // 5000 + 1]}
-    fates = {}
-    for name in names:
-        top, slash, _ = name.partition("/")
-        base = name.rpartition("/")[2]
-        if base in gone and (gone[base].endswith(name) or name in former or not slash):
-            fates[name] = Target("gone", name if name in former else gone[base])
-        elif slash:
-            fates[name] = Target(
-                "missing" if top in tops and ignored is not None and not code.shallow else "unsure", name
+        matches: dict[str, list[str]] = {}
+        for name in {reference.name for reference in references}:
+            tries = dict.fromkeys(
+                os.path.normpath(os.path.join(home, name)).replace(os.sep, "/") for home in homes
             )
-        elif (
-            name.endswith(_SOURCE)
-            and os.path.splitext(name)[1] in suffixes
-            and not re.fullmatch(r"[A-Z]\w*\.js", name)
-        ):
-            fates[name] = Target("unsure", name)
-    return fates
-
-
-def _commits(code: Code, references: list[Reference]) -> dict[Reference, Target]:
-    names = list(dict.fromkeys(reference.name for reference in references))
-    answers = (
-        code.git.run("cat-file", "--batch-check", stdin="\n".join(names)) if names and code.tracked else None
-    )
-    if answers is None:
-        return {}
-    kinds = {name: answer.split() for name, answer in zip(names, answers.splitlines(), strict=False)}
-    present = {name: answer[0] for name, answer in kinds.items() if answer[1] == "commit"}
-    listed = (
-        code.git.run(
-            "rev-list", "--stdin", "--format=%s", "--not", "--all", stdin="\n".join(present.values())
+            matches[name] = [
+                path for path in tries if not path.startswith("..") and os.path.lexists(code.at(path))
+            ]
+        lost = {
+            name for name, found in matches.items() if not found and "." in name and not name.startswith("..")
+        }
+        for name in lost | {one.name for one in references if one.line and "/" not in one.name}:
+            matches[name] += [path for path in self._endings(name) if path not in matches[name]]
+        fates = self._fates(
+            {one.name for one in references if one.firm and one.name in lost and not matches[one.name]}
         )
-        if present
-        else ""
-    )
-    orphans = dict(re.findall(r"(?m)^commit (\w+)\n(.*)", listed or ""))
-    targets = {}
-    for name, answer in kinds.items():
-        subject = orphans.get(present.get(name, ""))
-        if answer[1] != "missing" and subject is None:
-            targets[name] = Target("found" if name in present else "elsewhere")
-        elif heir := _merged_as(code, name, subject):
-            targets[name] = Target("gone", detail=f"was merged as {heir[:7]}")
-        elif subject is not None:
-            targets[name] = Target("gone", detail="is on no branch any more")
-        else:
-            targets[name] = Target("unsure" if code.shallow else "missing")
-    return {reference: targets[reference.name] for reference in references if reference.name in targets}
+        return {
+            one: self._reach(one, found) if (found := matches[one.name]) else fates.get(one.name, _ELSEWHERE)
+            for one in references
+        }
 
+    def _reach(self, reference: Reference, found: list[str]) -> Target:
+        """Whether a line is within any of the files that a name matches."""
+        if reference.line and len(found) <= _MAX_NAMESAKES:
+            for path in set(found) - self._lengths.keys():
+                lines = lines_of(self.code, path)
+                self._lengths[path] = None if lines is None else len(lines)
+            lengths = [self._lengths[path] or reference.line for path in found]
+            if reference.line > max(lengths):
+                return Target("short", found[lengths.index(max(lengths))], count(max(lengths), "line"))
+        return Target("found", found[0] if len(found) == 1 or "/" in reference.name else "")
 
-def _merged_as(code: Code, name: str, subject: str | None) -> str | None:
-    return next(
-        (
-            commit
-            for commit, _, text in code.log
-            if name[:7] in text or (subject and len(subject) > 8 and subject in text)
-        ),
-        None,
-    )
+    @cached_property
+    def _listing(self) -> str:
+        """Every file's path, between newlines. Searching one string is far quicker than a loop over paths."""
+        state = self.code.state
+        return "\n".join(["", *self.code.files, *(state.untracked if state else ()), ""])
+
+    @cached_property
+    def _lower(self) -> str:
+        return self._listing.lower() if self._listing.isascii() else self._listing
+
+    def _endings(self, name: str) -> Iterator[str]:
+        """A bare name, or a path from a subfolder, is good if it matches somewhere, in any case."""
+        parts = (name if self._lower is self._listing else name.lower()).split("/")
+        ending, at = f"/{parts[-1]}\n", 0
+        if f"\n{parts[-1]}\n" in self._lower and len(parts) == 1:
+            yield name
+        while (at := self._lower.find(ending, at + 1)) > 0:
+            start, end = self._lower.rfind("\n", 0, at) + 1, at + len(ending) - 1
+            folders = iter(self._lower[start:end].split("/"))  # it may skip folders, but not add any
+            if all(part in folders for part in parts) and os.path.lexists(
+                self.code.at(self._listing[start:end])
+            ):
+                yield self._listing[start:end]
+
+    def _has_folder(self, folder: str) -> bool:
+        """Whether a folder holds anything but checkpoints."""
+        at = self._listing.find(f"\n{folder}/")
+        while at >= 0 and self._listing[at + 1 : self._listing.find("\n", at + 1)] in self.code.checkpoints:
+            at = self._listing.find(f"\n{folder}/", at + 1)
+        return at >= 0
+
+    def _fates(self, names: set[str]) -> dict[str, Target]:
+        """Why each of these files is not there."""
+        code = self.code
+        names = {
+            name
+            for name in names
+            if _GENERATED.isdisjoint(name.split("/")[:-1])
+            or (code.tracked and self._has_folder(name.rpartition("/")[0]))
+        }
+        ignored: str | None = ""
+        former: list[str] = []
+        if names and code.tracked:
+            ignored = code.git.run(
+                "check-ignore", "--no-index", "-z", "--stdin", stdin="\0".join(names), fine=(0, 1)
+            )
+            names -= set((ignored or "").split("\0"))
+            former = code.former_files
+        gone: dict[str, list[str]] = defaultdict(list)
+        for path in former:
+            gone[path.rpartition("/")[2]].append(path)
+        fates = {}
+        for name in names:
+            top, slash, _ = name.partition("/")
+            if was := [
+                path for path in gone.get(name.rpartition("/")[2], ()) if f"/{path}".endswith(f"/{name}")
+            ]:
+                fates[name] = Target("gone", was[0])
+            elif slash:
+                is_ours = top[0] != "." and self._has_folder(top) and ignored is not None and not code.shallow
+                fates[name] = Target("missing" if is_ours else "unsure", name)
+            elif (
+                name.endswith(_SOURCE)
+                and f"{os.path.splitext(name)[1]}\n" in self._listing
+                and not re.fullmatch(r"[A-Z]\w*\.js", name)
+            ):
+                fates[name] = Target("unsure", name)
+        return fates
+
+    def _find_commits(self, names: list[str]) -> dict[str, Target]:
+        code = self.code
+        answers = code.git.run("cat-file", "--batch-check", stdin="\n".join(names)) if code.tracked else None
+        kinds = {
+            name: answer.split() for name, answer in zip(names, (answers or "").splitlines(), strict=False)
+        }
+        present = {name: answer[0] for name, answer in kinds.items() if answer[1] == "commit"}
+        unreached = ("rev-list", "--stdin", "--format=%s", "--not", "--all")
+        listed = code.git.run(*unreached, stdin="\n".join(present.values())) if present else ""
+        orphans = dict(re.findall(r"(?m)^commit (\w+)\n(.*)", listed or ""))
+        targets = {}
+        for name, answer in kinds.items():
+            subject = orphans.get(present.get(name, ""))
+            if answer[1] != "missing" and subject is None:
+                targets[name] = Target("found" if name in present else "elsewhere")
+            elif heir := self._merged_as(name, subject):
+                targets[name] = Target("gone", detail=f"was merged as {heir[:7]}")
+            elif subject is not None:
+                targets[name] = Target("gone", detail="is on no branch any more")
+            else:
+                targets[name] = Target("unsure" if code.shallow else "missing")
+        return targets
+
+    def _merged_as(self, name: str, subject: str | None) -> str | None:
+        """The commit whose message names a rewritten one, or repeats its subject."""
+        clues = (name[:7], subject) if subject and len(subject) > 8 else (name[:7],)
+        return next((commit for commit, _, text in self.code.log for clue in clues if clue in text), None)

@@ -4,7 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Iterator
 
-PULSE = 0.5  # seconds between wake-ups when nothing is heard: events can be lost, or never come
+PULSE = 1.0  # seconds between wake-ups when nothing is heard: events can be lost, or never come
 _MAX_FOLDERS = 1000
 
 
@@ -34,7 +34,7 @@ def wakings(wanted: Callable[[], set[str]], stop: threading.Event) -> Iterator[s
                 *folders,
                 watch_filter=None,
                 debounce=40,
-                step=8,
+                step=10,
                 stop_event=stop,
                 rust_timeout=int(PULSE * 1000),
                 yield_on_timeout=True,
@@ -48,7 +48,7 @@ def wakings(wanted: Callable[[], set[str]], stop: threading.Event) -> Iterator[s
                     break
         except (OSError, RuntimeError, UnicodeError):  # no watches left, or a folder has just gone
             for _ in range(20):
-                if stop.wait(PULSE / 2):
+                if stop.wait(PULSE / 4):
                     return
                 yield set()
         yield set()

@@ -42,6 +42,7 @@ def list_command(options: Namespace) -> None:
     look, founds = Look(project), project.survey(worktrees=True)
     places = look.places(founds)
     founds.sort(key=lambda found: places[found.path].order())
+    look.expect(founds, places)
     rows = []
     for found in founds:
         row = _summary(found, look.brisk(found, places[found.path]) if found.checkpoint else None)
@@ -180,6 +181,7 @@ def check_command(options: Namespace) -> int:
         statuses = {path: report.facts.status for path, report in reports.items()}
     else:
         places = look.places(around)
+        look.expect(founds, places)
         statuses = {path: place.status for path, place in places.items()}
         reports = {
             f.path: (look.full if f.path in project.named else look.brisk)(f, places[f.path])
