@@ -32,6 +32,7 @@ _SECRETS = (
      r"""(?i)(?:password|passwd|secret|token|(?:api|secret|access)[_ -]?key)["'`*]{0,3} ?[:=][ "'`*]{0,4}"""
      r"""([^\s"'`,;|)]{8,})"""),
 )  # fmt: skip
+_ANY_CLUE = "|".join(clue for _, clues, _ in _SECRETS for clue in clues)
 _MADE_UP = ("example", "xxxx", "your", "redacted", "changeme", "dummy", "placeholder", "...", "…", "**", "•")
 
 
@@ -95,6 +96,8 @@ def _pieces(text: str) -> Iterator[tuple[str, bool]]:
 
 def mask(text: str) -> str:
     """The text without its credentials, on the same number of lines."""
+    if len(text) < 300 and not _pattern(_ANY_CLUE).search(text.lower()):
+        return text
     return "".join(DOTS + "\n" * piece.count("\n") if secret else piece for piece, secret in _pieces(text))
 
 

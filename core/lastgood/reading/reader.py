@@ -3,6 +3,9 @@
 import os
 import re
 from codecs import BOM_UTF8
+from itertools import chain
+
+from msgspec.structs import replace
 
 from lastgood.model import MAX_BYTES, Checkpoint, Entry, Refusal, Role, Section, Stamp, Syntax
 from lastgood.reading.blocks import Block
@@ -15,6 +18,7 @@ from lastgood.words.cues import cues, key_of
 from lastgood.words.labels import TAGS, Vocabulary, vocabulary
 
 _BY_CONTENT = ("", "session", "stages", "tasks")  # sections whose entries each find their own role
+_SUBTITLE = re.compile(r"(?:[:：—–]\s*| - )[^\W\d]")
 MAX_LINES = 200_000
 _SYNTAXES: dict[str, Syntax] = {".json": "json", ".yaml": "yaml", ".yml": "yaml", ".toml": "toml"}
 _FRONT_MATTER = rb"(---|\+\+\+)[ \t]*\r?\n(?=[\w\"#][^\n]*[:=])(.{0,20000}?\n)\1[ \t]*\r?(?:\n|\Z)"
@@ -194,22 +198,24 @@ def _entries(outline: Outline, sections: tuple[Section, ...]) -> tuple[tuple[Ent
                 block.line, block.end_line, block.start, text_start, block.text_end, block.end,
             )
         )  # fmt: skip
+    for index in reversed(range(len(entries) - 1)):  # a table's header stays with its rows
+        entry, below = entries[index], entries[index + 1]
+        heads = entry.shape == "header" or (entry.shape == "heading" and below.shape == "header")
+        if heads and below.section == entry.section and below.role != entry.role:
+            entries[index] = replace(entry, role=below.role)
     return tuple(entries), newest
 
 
 def _title(outline: Outline, entries: tuple[Entry, ...]) -> str:
-    """The heading, unless it says no more than "Handoff" and the file has a goal to go by."""
+    """The heading, unless it says no more than "Handoff" and the file has a title field or a goal to go by."""
     title = outline.title.strip("*_ ")
-    if (title and not outline.words.meaning(title.removesuffix(".md")).exact) or re.search(
-        r"[:：—–]\s*[^\W\d]| - [^\W\d]", title
-    ):
+    if title and (not outline.words.meaning(title.removesuffix(".md")).exact or _SUBTITLE.search(title)):
         return title
-    for keys in (("title",), ("name", "description", "task"), None):
-        for entry in entries:
-            if (
-                entry.label.lower() in keys and not entry.depth and entry.syntax != "text"
-                if keys
-                else entry.role == "goal" and entry.current and entry.shape != "code"
-            ):
-                return " ".join(entry.text[:2000].replace("**", "").split())
-    return title
+    keyed = [entry for entry in entries[:40] if entry.syntax != "text" and not entry.depth]
+    choices = chain(
+        (entry for entry in keyed if entry.label.lower() == "title"),
+        (entry for entry in entries if entry.role == "goal" and entry.current and entry.shape != "code"),
+        (entry for entry in keyed if entry.label.lower().endswith(("name", "description", "project"))),
+    )
+    chosen = next((entry.text for entry in choices if any(map(str.isalpha, entry.text))), title)
+    return " ".join(chosen[:2000].replace("**", "").split())

@@ -76,6 +76,8 @@ def says_nothing_pending(text: str) -> bool:
                 and (alone or (start and end == len(words) and words[-1] > "\u2e80"))
             ):
                 return True
+        if words and not cues(clause) & {"did", "outcome"}:
+            break  # "Port the lanes. Nothing else." is a step
     return False
 
 

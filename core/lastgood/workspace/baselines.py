@@ -186,6 +186,8 @@ class Examiner:
             return False
         if target.state == "short" and baseline:
             return target.path not in baseline.changed
+        if baseline and any(f"/{path}".endswith(f"/{reference.name}") for path in baseline.changed):
+            return False  # it was there, and has gone since
         if isinstance(origin, CodeState):
             return True
         # Saving the checkpoint touches its folder a moment after its own write time.

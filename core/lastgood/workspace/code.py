@@ -129,14 +129,11 @@ class Code:
         listed = self.git.run("ls-files", "-z") if self.tracked else None
         return walk_files(self.root) if listed is None else listed.split("\0")[:-1]
 
-    @cached_property
-    def former_files(self) -> list[str]:
-        """Files that are not on disk, but were once or are on another branch."""
-        flags = ("--all", "--format=", "--name-only", "-z", "--no-renames", "-n", str(_LOG))
-        deleted = self.git.run("log", *flags, "--diff-filter=D") or ""
-        elsewhere = self.git.run("log", *flags, "--diff-filter=A", "--not", "HEAD") or ""
-        removed = [path for path, blob in (self.state.changed if self.state else {}).items() if not blob]
-        return [path for path in (deleted + elsewhere).split("\0") if path] + removed
+    def ever_had(self, paths: Collection[str]) -> set[str] | None:
+        """Which of these paths some commit on some branch has."""
+        flags = ("--all", "--full-history", "--format=", "--name-only", "-z", "--no-renames")
+        output = self.git.run("log", *flags, "--", *paths) if self.head and paths else ""
+        return None if output is None else set(output.split("\0"))
 
     @cached_property
     def shallow(self) -> bool:

@@ -40,6 +40,7 @@ _SOURCE = (
     ".js",
     ".sh",
 )
+_MAX_ASKED = 3000  # paths in one question to git
 _MAX_NAMESAKES = 20
 _ELSEWHERE = Target("elsewhere")
 
@@ -154,26 +155,32 @@ class Resolver:
             or (code.tracked and self._has_folder(name.rpartition("/")[0]))
         }
         ignored: str | None = ""
-        former: list[str] = []
+        former: set[str] | None = set()
         if names and code.tracked:
             ignored = code.git.run(
                 "check-ignore", "--no-index", "-z", "--stdin", stdin="\0".join(names), fine=(0, 1)
             )
             names -= set((ignored or "").split("\0"))
-            former = code.former_files
-        gone: dict[str, list[str]] = defaultdict(list)
-        for path in former:
-            gone[path.rpartition("/")[2]].append(path)
+            former = code.ever_had(sorted(names)[:_MAX_ASKED])
+        answered = (
+            ignored is not None and former is not None and len(names) <= _MAX_ASKED and not code.shallow
+        )
+        removed = (
+            [path for path, blob in code.state.changed.items() if not blob] if names and code.state else []
+        )
         fates = {}
         for name in names:
             top, slash, _ = name.partition("/")
-            if was := [
-                path for path in gone.get(name.rpartition("/")[2], ()) if f"/{path}".endswith(f"/{name}")
-            ]:
+            if (
+                was := [name]
+                if former and name in former
+                else [path for path in removed if path.endswith(f"/{name}")]
+            ):
                 fates[name] = Target("gone", was[0])
             elif slash:
-                is_ours = top[0] != "." and self._has_folder(top) and ignored is not None and not code.shallow
-                fates[name] = Target("missing" if is_ours else "unsure", name)
+                fates[name] = Target(
+                    "missing" if answered and top[0] != "." and self._has_folder(top) else "unsure", name
+                )
             elif (
                 name.endswith(_SOURCE)
                 and f"{os.path.splitext(name)[1]}\n" in self._listing

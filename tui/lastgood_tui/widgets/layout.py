@@ -51,9 +51,10 @@ def arrange(
         return min(needs[pane], comfortable + FRAME)
 
     for pane in panes:
-        column = min(columns, key=lambda column: sum(map(claim, column)))
+        roomy = [column for column in columns if height - sum(map(claim, column)) >= claim(pane)]
+        column = min(roomy or columns, key=lambda column: sum(column.values()))
         column = columns[0] if pane == 0 or (pane == 1 and 2 in panes) else column
-        if pane > 2 and height - sum(map(claim, column)) < claim(pane):
+        if pane > 2 and not roomy:
             break
         if len(column) < height // (FRAME + 1):
             column[pane] = needs[pane]
