@@ -33,6 +33,7 @@ ROLE_TITLES: dict[Role, str] = {
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "hint")
 
 MAX_BYTES = 10_000_000
+MAX_PARTS = 200_000  # lines, or values
 MAX_DEPTH = 100
 MAX_CHECKPOINTS = 10_000
 HOUR, DAY = 3600.0, 86400.0

@@ -49,6 +49,7 @@ class LastGood(App[None], inherit_bindings=False):
         self._attention = Attention(self.started)
         self._latest: Snapshot | None = None
         self._said_at, self._age, self._title_shown = 0.0, "", ""
+        self._clicked = ((0, 0), 0.0)
         self._read_settings()
         self.stack: list[Screen] = []
         self.board = Board(self, self.monitor.first())
@@ -176,22 +177,23 @@ class LastGood(App[None], inherit_bindings=False):
             await self.do(lambda: screen.press(key))
         elif isinstance(event, events.Paste):
             await self.do(lambda: screen.paste(event.text))
+        elif isinstance(event, events.MouseEvent) and not (
+            self.editing and event.screen_y < self.size.height - 1
+        ):
+            await self._on_mouse(event, screen)
         else:
             if isinstance(event, events.AppFocus):
                 self.monitor.recheck(self.board.path)
             await super().on_event(event)
 
-    async def on_click(self, event: events.Click) -> None:
-        if event.widget is self.canvas:
+    async def _on_mouse(self, event: events.MouseEvent, screen: Screen) -> None:
+        x, y = event.screen_x, event.screen_y
+        if isinstance(event, events.MouseScrollDown | events.MouseScrollUp):
+            await self.do(lambda: screen.wheel(x, y, 2 if isinstance(event, events.MouseScrollDown) else -2))
+        elif isinstance(event, events.MouseDown) and event.button == 1:
+            (place, when), self._clicked = self._clicked, ((x, y), event.time)
             self.message = None
-            await self.do(lambda: self.stack[-1].click(event.screen_x, event.screen_y, event.chain > 1))
-
-    def on_mouse_scroll_down(self, event: events.MouseEvent, lines: int = 2) -> None:
-        self.stack[-1].wheel(event.screen_x, event.screen_y, lines)
-        self.canvas.redraw()
-
-    def on_mouse_scroll_up(self, event: events.MouseEvent) -> None:
-        self.on_mouse_scroll_down(event, -2)
+            await self.do(lambda: screen.click(x, y, place == (x, y) and event.time - when < 0.4))
 
     async def do(self, deed: Deed) -> None:
         """Carry something out, and say why if it is refused."""

@@ -55,5 +55,5 @@ class Attention:
             waiting, known = needs(view), path in self._said or view.found.written > self._started
             said = self._said.setdefault(path, set())
             news += [text for name, text in waiting.items() if known and name not in said]
-            said |= waiting.keys()
+            said.update(waiting)
         return news

@@ -2,11 +2,11 @@
 
 from lastgood.model import Finding, Report, Severity
 
-SYMBOLS: dict[Severity, str] = {"error": "✗", "warning": "!", "hint": "·"}
+SYMBOLS: dict[Severity, str] = {"error": "✗", "warning": "!", "hint": "○"}
 LEGEND = (
     ("✗", "error", "error: there is proof against it"),
     ("!", "warning", "warning: check this before resuming"),
-    ("·", "hint", "hint: a small doubt"),
+    ("○", "hint", "hint: a small doubt, such as nothing to follow up"),
     ("?", "accent", "it says itself that it is not verified"),
     ("✓", "muted", "cited: it gives something to follow up"),
     ("✔", "ok", "confirmed: lastgood saw its check pass on this code"),
@@ -31,7 +31,7 @@ def symbol(report: Report, index: int, findings: list[Finding]) -> tuple[str, st
         return " ", ""
     if standing.gap:
         return "?", "accent"
-    return {"confirmed": ("✔", "ok"), "cited": ("✓", "muted"), "bare": ("·", "hint"), None: (" ", "")}[
+    return {"confirmed": ("✔", "ok"), "cited": ("✓", "muted"), "bare": ("○", "hint"), None: (" ", "")}[
         standing.support
     ]
 

@@ -173,7 +173,7 @@ class Splicer:
         def holds(new: Checkpoint, index: int, entry: Entry) -> bool:
             fits = (
                 entry.role == role
-                and wanted.startswith(_squash(entry.text[:20]))
+                and entry.text.split()[:1] == text.split()[:1]
                 and (as_step or entry.key not in known)
             )
             return fits and _squash(body(new, index)) == wanted and _others(new, index) == rest

@@ -51,7 +51,7 @@ def sub_items(checkpoint: Checkpoint, entry: Entry) -> str:
     return "".join(f"\n{line[width:]}" for line in lines)
 
 
-def _spellings(text: str, pad: str) -> Iterator[str]:
+def _spellings(text: str, pad: str, labelled: bool = False) -> Iterator[str]:
     """The text with its later lines indented: first with its lists and code as such, then as mere text."""
     first, *rest = text.split("\n")
     fences = sum(line.lstrip().startswith("```") for line in rest)
@@ -71,7 +71,7 @@ def _spellings(text: str, pad: str) -> Iterator[str]:
             in_code ^= is_fence
             if bare or not strict:
                 lines.append(f"\n{pad}{line}" if bare else f"\n{pad.rstrip()}")
-        if not (_STRUCTURE.match(first) and first[0] != "\\" and first[0] in "#`~-=*_"):
+        if labelled or not (_STRUCTURE.match(first) and first[0] != "\\" and first[0] in "#`~-=*_"):
             yield first + "".join(lines)
         if not first[0].isalpha():
             yield f"\\{first}" + "".join(lines)
@@ -122,10 +122,10 @@ def replaced(checkpoint: Checkpoint, entry: Entry, text: str) -> Iterator[bytes]
     else:
         below = sub_items(checkpoint, entry)
         if below and text.endswith(below) and (own := text.removesuffix(below)):
-            for spelling in _spellings(own, _pad(indent, marker)):
+            for spelling in _spellings(own, _pad(indent, marker), bool(entry.label)):
                 yield splice(data, entry.text_start, entry.text_end, spelling)
         gap = " " if data[entry.text_start - 1 : entry.text_start] in (b":", b"*") and entry.label else ""
-        for spelling in _spellings(text, _pad(indent, marker)):
+        for spelling in _spellings(text, _pad(indent, marker), bool(entry.label)):
             yield splice(data, entry.text_start, entry.end, gap + spelling)
     if not entry.label:
         for bullet in _as_bullet(checkpoint, indent, text):
@@ -151,7 +151,7 @@ def inserted(checkpoint: Checkpoint, index: int, text: str, before: bool) -> Ite
         )
         names_role = checkpoint.sections[entry.section].line == entry.line
         closing = data[entry.text_end : entry.end].decode() if label.startswith("<") else ""
-        for spelling in _spellings(text, _pad(indent, marker)):
+        for spelling in _spellings(text, _pad(indent, marker), bool(entry.label)):
             yield put(opening + (label if names_role else "") + spelling + closing)
     elif entry.shape == "heading" and entry.label and before:
         yield put(data[entry.start : entry.text_start].decode() + text.replace("\n", " "), "\n\n")
@@ -240,7 +240,7 @@ def _sections(checkpoint: Checkpoint, model: Section | None, title: str, text: s
         .replace(model.label, title, 1)
     )
     if field:
-        yield from (f"\n{line}{spelling}" for spelling in _spellings(text, "  "))
+        yield from (f"\n{line}{spelling}" for spelling in _spellings(text, "  ", True))
     else:
         spaced = re.match(rb"[ \r]*\n[ \r]*\n", data[model.end : model.end + 20])
         for bullet in _as_bullet(checkpoint, "  " if _LISTED.match(line) and line[0] in "-*" else "", text):

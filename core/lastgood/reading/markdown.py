@@ -174,7 +174,11 @@ class Scanner:
         if text.rstrip("*_").endswith((":", "：")):
             return True
         if text.startswith(("**", "__", "[", "【")) and text.endswith(("**", "__", "]", "】")):
-            return text.count("**") in (0, 2) and text.count("]") < 2
+            return (
+                text.count("**") == 2
+                or text[0] in "_【"
+                or (text.isupper() and ":" not in text and text.count("]") == 1)
+            )
         return len(text) < 40 and ":" not in text and "：" not in text and self.words.meaning(text).exact
 
     def _structure(self, row: int, column: int, text: str, indent: int, above: Block | None) -> int:

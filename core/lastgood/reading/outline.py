@@ -353,6 +353,7 @@ class Outline:
                     _overrides(outer, meaning, is_item)
                     and (meaning.exact or _names_text(block, meaning))
                     and meaning.tag not in ("tasks", "stages")
+                    and not (meaning.tag == "subject" and block.value.isdigit())
                     and block.ticked is None
                 ):
                     if beside:

@@ -7,7 +7,7 @@ from itertools import chain
 
 from msgspec.structs import replace
 
-from lastgood.model import MAX_BYTES, Checkpoint, Entry, Refusal, Role, Section, Stamp, Syntax
+from lastgood.model import MAX_BYTES, MAX_PARTS, Checkpoint, Entry, Refusal, Role, Section, Stamp, Syntax
 from lastgood.reading.blocks import Block
 from lastgood.reading.dates import YEAR, date_in_name, own_date
 from lastgood.reading.markdown import Scanner
@@ -19,7 +19,6 @@ from lastgood.words.labels import TAGS, Vocabulary, vocabulary
 
 _BY_CONTENT = ("", "session", "stages", "tasks")  # sections whose entries each find their own role
 _SUBTITLE = re.compile(r"(?:[:：—–]\s*| - )[^\W\d]")
-MAX_LINES = 200_000
 _SYNTAXES: dict[str, Syntax] = {".json": "json", ".yaml": "yaml", ".yml": "yaml", ".toml": "toml"}
 _FRONT_MATTER = rb"(---|\+\+\+)[ \t]*\r?\n(?=[\w\"#][^\n]*[:=])(.{0,20000}?\n)\1[ \t]*\r?(?:\n|\Z)"
 
@@ -52,8 +51,8 @@ def read(data: bytes, path: str, words: Vocabulary | None = None) -> Checkpoint:
 def _require_text(data: bytes) -> None:
     if len(data) > MAX_BYTES:
         raise Refusal(f"larger than {MAX_BYTES // 1_000_000} MB, which is the limit")
-    if data.count(b"\n") > MAX_LINES:
-        raise Refusal(f"longer than {MAX_LINES:,} lines, which is the limit")
+    if data.count(b"\n") > MAX_PARTS:
+        raise Refusal(f"longer than {MAX_PARTS:,} lines, which is the limit")
     try:
         data.decode()
         at, cause = data.find(b"\0"), "it holds a NUL byte, as binary and UTF-16 files do"

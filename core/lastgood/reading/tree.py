@@ -12,9 +12,10 @@ from typing import Literal
 
 from msgspec import Struct, field
 
-from lastgood.model import MAX_DEPTH, Refusal, Syntax
+from lastgood.model import MAX_DEPTH, MAX_PARTS, Refusal, Syntax
 
 _TOO_DEEP = f"nested more than {MAX_DEPTH} deep, which is the limit"
+_TOO_MANY = f"it has more than {MAX_PARTS:,} values, which is the limit"
 
 
 class Node(Struct):
@@ -41,8 +42,9 @@ def parse(data: bytes, start: int, end: int, syntax: Syntax) -> list[Node]:
         raise Refusal(_TOO_DEEP) from None
     to_bytes = _byte_offsets(text, start)
     pending = [(node, 0) for node in documents]
-    while pending:
-        node, depth = pending.pop()
+    for number, (node, depth) in enumerate(pending):
+        if number > MAX_PARTS:
+            raise Refusal(_TOO_MANY)
         if depth > MAX_DEPTH:
             raise Refusal(_TOO_DEEP)
         node.start, node.end = to_bytes(node.start), to_bytes(node.end)
@@ -67,6 +69,8 @@ def _attach(stack: list[Node], node: Node, keys: list[tuple[str, int]]) -> None:
     if keys:
         node.key, node.key_start = keys.pop()
     stack[-1].children.append(node)
+    if len(stack[-1].children) > MAX_PARTS:
+        raise Refusal(_TOO_MANY)
     if node.kind != "scalar":
         stack.append(node)
         if len(stack) > MAX_DEPTH + 1:

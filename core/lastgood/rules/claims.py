@@ -30,7 +30,9 @@ _GIT_FIELD = re.compile(
     r"(?i)[\W_]*(?:current |git |last |latest |当前 ?|當前 ?|現在の|현재 )?(?:branch|head|(?<=last )commit|(?<=latest )commit|分支|ブランチ|브랜치|rama|branche|ветка)\b[*_ /\w]{0,12}[:：]"
 )
 _REQUEST = re.compile(r"#\d|\b[PM]R\b")
-_COMMITTED = re.compile(r"(?i)committed(?! [a-z])|committed (?:and|to|as|in|on|at|but|locally|[0-9a-f]{7})\b")
+_COMMITTED = re.compile(
+    r"(?i)^committed|committed(?! [a-z])|committed (?:and|to|as|in|on|at|but|locally|[0-9a-f]{7})\b"
+)
 _ON_COMMIT = re.compile(r"\b(?:main|master|develop|HEAD)\b.{0,12}\b(?=[a-f]*\d)[0-9a-f]{7}")
 _READING = re.compile(r"[$€£]\d|\d of \d|\d+ (?:entries|rows|records|modified)\b")
 _REPORTS = re.compile(r"`[^`\n]+ [^`\n]+` (?:now )?(?:report|show|return|показыва)")

@@ -270,8 +270,8 @@ def drifted(case: Case) -> Iterator[Flag]:
         if (
             standing.support
             and (seen := witnessed(entry, repository))
-            and seen[0].passed
             and seen[1] is not None
+            and (seen[0].passed or not seen[1])
         ):
             baseline, is_result = Baseline(seen[1], 0, True), True
         if (

@@ -23,7 +23,7 @@ def _in_agent_folder(path: str) -> bool:
 def is_telling(path: str) -> bool:
     """Whether name and place alone make a file a checkpoint, so that failing to read it is worth saying."""
     name = os.path.basename(path).lower()
-    plainly = name.startswith("checkpoint") and name.endswith(".md")
+    plainly = name.startswith("checkpoint") and name.endswith((".md", ".toml"))
     return (
         _is_plainly_named(name)
         or plainly
@@ -74,7 +74,7 @@ def is_checkpoint(path: str, checkpoint: Checkpoint, words: Vocabulary) -> bool:
         and not any(s.episode >= 0 for s in headed)
     ):
         return False  # a long document in which a heading or two happen to sound like a checkpoint's
-    if has_step and {"next", "done"} <= labelled:
+    if {"next", "done"} <= labelled and (has_step or (bool(held) and is_telling(path))):
         return True
     if _is_about_something_else(checkpoint, words):
         return False

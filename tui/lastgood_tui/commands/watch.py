@@ -11,6 +11,7 @@ from lastgood.project.catalog import Project
 def _require_terminal() -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise Refusal("the app needs a terminal; `lastgood show` and `lastgood check` print to a pipe")
+    os.environ.setdefault("ESCDELAY", "25")  # milliseconds: Textual's default makes Esc feel slow
 
 
 def app_command(options: Namespace) -> int:

@@ -1,5 +1,6 @@
 """A page of text over the main screen, with keys of its own; and a list to pick from."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Generic, TypeVar
 
@@ -104,13 +105,20 @@ def confirm(app: "LastGood", title: str, paragraphs: Sequence[Paragraph], yes: s
 
 
 def fuzzy(query: str, text: str) -> int | None:
-    """Lower is better; None is no match. Each word must appear, whole or as letters in order."""
+    """Lower is better; None is no match. Each word must appear whole, or as letters in order within a word."""
     text, score = text.lower(), 0
     for word in query.lower().split():
-        letters = iter(text)
-        if word not in text and not all(letter in letters for letter in word):
+        if word in text:
+            score += f" {word}" not in f" {text}"
+        elif spans := re.findall(
+            "".join(
+                f"[^ {letter}]*+{letter}" if at else letter for at, letter in enumerate(map(re.escape, word))
+            ),
+            text,
+        ):
+            score += 10 + min(map(len, spans))
+        else:
             return None
-        score += 0 if f" {word}" in f" {text}" else 1 if word in text else 10
     return score
 
 

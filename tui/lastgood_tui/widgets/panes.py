@@ -82,14 +82,14 @@ class Panes:
             scroller.fill(rows, 0 if stays_first else places[0], 0 if at_start else places[1])
 
     def _open_at_doubts(self) -> None:
-        """Until the developer or the agent moves, each pane opens on its worst flag."""
-        for scroller in self.scrollers[1:]:
+        """Until the developer or the agent moves, Done opens on its worst flag, and any pane on an error."""
+        for pane, scroller in enumerate(self.scrollers[1:], 1):
             flagged = [
                 (doubts[0].severity, at)
                 for at, row in enumerate(scroller.items)
                 if row.at in self.rows.flags and (doubts := self.rows.doubts(row.at))
             ]
-            if flagged:
+            if flagged and (pane == PANE_OF["done"] or min(flagged)[0] == "error"):
                 scroller.go(min(flagged)[1])
 
     @property

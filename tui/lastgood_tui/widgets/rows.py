@@ -81,7 +81,8 @@ class Rows:
                 and (not flagged_only or index in self.flags)
                 and (not wanted or wanted in entry.full.lower())
             ):
-                indexes[PANE_OF[entry.role]].append(index)
+                if wanted or not (entry.depth and self._is_detail(index)):
+                    indexes[PANE_OF[entry.role]].append(index)
         panes = [self._titled(number, listed) for number, listed in enumerate(indexes)]
         for change in reversed(self.unread) if not (flagged_only or search) else ():
             if change.new is None and change.old:
@@ -148,22 +149,10 @@ class Rows:
             )
         index, entry = row.at, self.entries[row.at]
         mark = symbol(self.report, index, self.flags.get(index, []))
-        if (
-            entry.role == "next"
-            and not self.doubts(index)
-            and entry.shape not in ("heading", "header", "code")
-        ):
-            mark = (
-                ("→", "accent bold")
-                if index == self.report.checkpoint.step
-                else ("✓", "muted")
-                if entry.ticked
-                else ("◦", "muted")
-                if entry.shape != "text"
-                else mark
-            )
-        elif mark[0] == " " and entry.shape == "item":
-            mark = ("◦", "muted")
+        if index == self.report.checkpoint.step and not self.doubts(index):
+            mark = ("→", "accent bold")
+        elif mark[0] == " " and entry.shape not in ("heading", "header", "code"):
+            mark = ("✓", "muted") if entry.ticked and entry.role == "next" else ("·", "muted")
         change = self.changes.get(entry.key)
         gutter: Line = [
             CHANGE_MARKS[change.kind] if change else (" ", ""),
@@ -235,7 +224,19 @@ class Rows:
             if entry.ticked is False and entry.role != "next" and entry.text[:1].isalnum()
             else []
         )
-        return [*box, *label, *inline(entry.text, style)]
+        family = self.report.checkpoint.family(index)[1:] if entry.syntax != "text" else ()
+        details = [
+            (f"  {safe(self.entries[at].full)}".replace(": ", ":\xa0"), "muted")
+            for at in family
+            if self._is_detail(at)
+        ]
+        return [*box, *label, *inline(entry.text, style), *details]
+
+    def _is_detail(self, index: int) -> bool:
+        """A short field of a record, such as its id, which shares the record's row."""
+        entry = self.entries[index]
+        is_short = entry.syntax != "text" and entry.depth > 0 and len(entry.text) < 24
+        return is_short and index not in self.flags and entry.key not in self.changes
 
     def _column_widths(self, index: int) -> list[int]:
         """Of the table that an entry is a row of; nothing for a table too long to measure."""

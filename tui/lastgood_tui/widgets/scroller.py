@@ -100,7 +100,8 @@ class Scroller(Generic[T]):
             first = self.cursor - (
                 self.cursor > 0 and not self._selectable(self.items[self.cursor - 1])
             )  # with its title
-            lowest = min(self._ending_at(self.cursor), (self.cursor, 0))
+            top, skip = self._ending_at(self.cursor)
+            lowest = (min(top + (skip > 0), self.cursor), 0)  # a whole item at the top
             self.top, self.skip = max(lowest, min((self.top, self.skip), (first, 0)))
             self._reveal = False
         self.scroll(0)

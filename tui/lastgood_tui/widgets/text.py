@@ -79,7 +79,10 @@ def spread(left: Sequence[Run], right: Sequence[Run], width: int) -> Line:
 def wrap(
     runs: Iterable[Run], width: int, first: Sequence[Run] = (), hanging: int | None = None
 ) -> list[Line]:
-    """Break at spaces and between CJK characters; a word too long for a line breaks after a slash if it can."""
+    """Break at spaces and between CJK characters; a word too long for a line breaks after a slash if it can.
+
+    A comma may hang one cell over, into the margin that callers leave.
+    """
     used = width_of(first)
     indent = min(used if hanging is None else hanging, max(0, width - 8))
     lines: list[Line] = [list(first)]
@@ -96,7 +99,7 @@ def wrap(
                 else [piece for part in re.findall(r"[^/]*/|[^/]+", word) for piece in chop_cells(part, room)]
             )
             for part in parts:
-                if used + cell_len(part.rstrip()) > width and not empty:
+                if used + cell_len(part.rstrip()) > width + (part.rstrip() in tuple(",.;:)")) and not empty:
                     lines.append([(" " * indent, "")])
                     used, part = indent, part.lstrip()
                 part = part if used + cell_len(part) <= width else part.rstrip()

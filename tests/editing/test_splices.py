@@ -1,0 +1,201 @@
+import pytest
+
+from lastgood.editing.intents import Conflict, Intent, Splicer, body
+from lastgood.editing.merge import merge
+from lastgood.model import Refusal
+from lastgood.words.labels import vocabulary
+from support.samples import parse
+
+LIST = "## Next\n1. one\n   - detail\n2. two\n\n## Done\n* [x] old\n"
+
+
+def edit(text, op, typed="", on="", name="a.md", **more):
+    key = next((entry.key for entry in parse(text, name).entries if entry.text == on), "")
+    return Splicer(text.encode(), name, vocabulary()).apply(Intent(op, typed, key, **more)).decode()
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (LIST, "## Next\n1. NEW\n2. two\n\n## Done\n* [x] old\n"),
+        ("\ufeff## Next\r\n- [ ] old  \r\n<!-- c -->", "\ufeff## Next\r\n- [ ] NEW  \r\n<!-- c -->"),
+        ("**Next:** old\n  wrapped\nDone: x\n", "**Next:** NEW\nDone: x\n"),
+        ("<next>old</next>\n", "<next>NEW</next>\n"),
+        ("## Next\n```sh\nmake\n```\n", "## Next\n```sh\nNEW\n```\n"),
+        ("## Next\n| # | Task |\n|-|-|\n| 1 | old one |\n", "## Next\n| # | Task |\n|-|-|\n| | NEW |\n"),
+        ('---\nnext: "old"\n---\n', '---\nnext: "NEW"\n---\n'),
+        # Where there is none, one is added in the file's own style.
+        ("# T\n\n### DONE\n\n* one\n", "# T\n\n### DONE\n\n* one\n\n### NEXT STEP\n\n* NEW\n"),
+        ("Goal: g\r\nDone: one", "Goal: g\r\nDone: one\r\nNext step: NEW"),
+        ("**Done:**\n- one\n", "**Done:**\n- one\n**Next step:**\n- NEW\n"),
+        ("<done>\none\n</done>\n", "<done>\none\n</done>\n<next_step>\n- NEW\n</next_step>\n"),
+        ("## 已完成\n- 一\n", "## 已完成\n- 一\n## 下一步\n- NEW\n"),
+        ("## Next\n\n## Done\n- one\n", "## Next\n- NEW\n\n## Done\n- one\n"),
+        ("## Next\n- [x] one\n", "## Next\n- [x] one\n- [ ] NEW\n"),
+        (
+            "## 2026-03-02\nDone: b\n\n## 2026-03-01\nNext: a\n",
+            "## 2026-03-02\nDone: b\nNext step: NEW\n\n## 2026-03-01\nNext: a\n",
+        ),
+        ("", "## Next step\n\n- NEW\n"),
+    ],
+)
+def test_setting_the_step_in_text(before, after):
+    assert edit(before, "set_next", "NEW") == after
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "after"),
+    [
+        ("a.json", '{ "next" :["old",  "b"], "n": 1.50 }', '{ "next" :["NEW",  "b"], "n": 1.50 }'),
+        ("a.json", '{"next": [{"id": 1, "title": "old"}]}', '{"next": [{"id": 1, "title": "NEW"}]}'),
+        ("a.json", '{\n\t"goal": "g"\n}\n', '{\n\t"goal": "g",\n\t"next_step": "NEW"\n}\n'),
+        ("a.json", '{"next": [], "a": 1}', '{"next": ["NEW"], "a": 1}'),
+        ("a.json", '{"next_step": null}', '{"next_step": "NEW"}'),
+        ("a.yaml", "# c\nnext: old  # why\nz: 1\n", "# c\nnext: NEW  # why\nz: 1\n"),
+        ("a.yaml", "next: |\n  old\n  more\n\nz: 1\n", "next: NEW\n\nz: 1\n"),
+        ("a.yaml", "next:\nz: 1\n", 'next: "NEW"\nz: 1\n'),
+        ("a.yaml", "done:\n  - one # c\n", 'done:\n  - one # c\nnext_step: "NEW"\n'),
+        (
+            "a.toml",
+            "next = 'old' # why\n[[a]]\nb=1\n[c]\n[[a]]\n",
+            "next = 'NEW' # why\n[[a]]\nb=1\n[c]\n[[a]]\n",
+        ),
+        ("a.toml", 'goal = "g"\n[extra]\na = 1\n', 'goal = "g"\nnext_step = "NEW"\n[extra]\na = 1\n'),
+    ],
+)
+def test_setting_the_step_in_records(name, before, after):
+    assert edit(before, "set_next", "NEW", name=name) == after
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "after"),
+    [
+        ("a.json", '{"done": [\n  "one"\n]}', '{"done": [\n  "one",\n  "NEW"\n]}'),
+        (
+            "a.json",
+            '{"done": [{"id": 1, "name": "one"}]}',
+            '{"done": [{"id": 1, "name": "one"}, {"name": "NEW"}]}',
+        ),
+        (
+            "a.yaml",
+            "done:\n  - task: one\n    n: 1\nz: 1\n",
+            "done:\n  - task: one\n    n: 1\n  - task: NEW\nz: 1\n",
+        ),
+        ("a.toml", 'done = [\n    "one",\n]\n', 'done = [\n    "one",\n    "NEW",\n]\n'),
+        ("a.toml", '[[done]]\ntext = "one"\n', '[[done]]\ntext = "one"\n\n[[done]]\ntext = "NEW"\n'),
+        ("a.toml", 'goal = "g"\n', 'goal = "g"\ndone = ["NEW"]\n'),
+        ("a.md", "Done: one\nNext: two\n", "Done: one\nDone: NEW\nNext: two\n"),
+        ("a.md", "## Done\n- None.\n", "## Done\n- NEW\n"),
+    ],
+)
+def test_adding(name, before, after):
+    assert edit(before, "add", "NEW", name=name, role="done") == after
+
+
+@pytest.mark.parametrize(
+    ("op", "typed", "on", "role", "after"),
+    [
+        (
+            "push_next",
+            "zero",
+            "",
+            "next",
+            "## Next\n1. zero\n1. one\n   - detail\n2. two\n\n## Done\n* [x] old\n",
+        ),
+        ("promote", "", "two", "next", "## Next\n1. two\n1. one\n   - detail\n\n## Done\n* [x] old\n"),
+        ("change", "uno\n- detail", "one", "next", LIST.replace("1. one", "1. uno")),
+        ("add", "three", "two", "next", LIST.replace("2. two\n", "2. two\n3. three\n")),
+        ("delete", "", "one", "next", "## Next\n2. two\n\n## Done\n* [x] old\n"),
+        ("down", "", "one", "next", "## Next\n1. two\n2. one\n   - detail\n\n## Done\n* [x] old\n"),
+        ("up", "", "two", "next", "## Next\n1. two\n2. one\n   - detail\n\n## Done\n* [x] old\n"),
+        ("tick", "", "two", "next", LIST.replace("2. two", "2. [x] two")),
+        ("tick", "", "old", "done", LIST.replace("[x]", "[ ]")),
+        (
+            "move",
+            "it ran",
+            "one",
+            "done",
+            "## Next\n2. two\n\n## Done\n* [x] old\n* [x] one — it ran\n  - detail\n",
+        ),
+        (
+            "move",
+            "too slow",
+            "two",
+            "dead_ends",
+            "## Next\n1. one\n   - detail\n\n## Done\n* [x] old\n\n## Ruled out\n- two — too slow\n",
+        ),
+        ("note", "(unverified)", "old", "done", LIST.replace("old", "old (unverified)")),
+        ("back", "see a.py", "one", "next", LIST.replace("1. one", "1. one — see a.py")),
+    ],
+)
+def test_each_edit(op, typed, on, role, after):
+    assert edit(LIST, op, typed, on, role=role) == after
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        'say "hi" # now | or: later',
+        "# heading",
+        "---",
+        "[x] done",
+        "a\n---\n## Done\nb",
+        "Done: it",
+        "a\n```",
+        "<next>",
+    ],
+)
+@pytest.mark.parametrize(
+    "text", [LIST, "Next: old\nDone: x\n", "## Next\nold\n## Done\n- x\n", "## Next\n|a|b|\n|-|-|\n|1|old|\n"]
+)
+def test_typed_text_stays_one_entrys_text(text, typed):
+    after = parse(edit(text, "set_next", typed))
+    assert after.next_step.text == typed
+    assert [section.label for section in after.sections] == [
+        section.label for section in parse(text).sections
+    ]
+
+
+def test_a_stamp_takes_the_place_of_the_last():
+    text = "## Done\n- up (checked 2026-01-01T10:00+00:00 at abc1234)\n"
+    assert edit(text, "note", "(unverified)", parse(text).entries[0].text) == "## Done\n- up (unverified)\n"
+
+
+def test_an_edit_applies_to_a_file_that_changed_elsewhere_and_conflicts_where_it_did_not():
+    seen = parse(LIST)
+    intent = Intent("change", "uno", seen.entries[0].key, body(seen, 0))
+
+    def apply(text):
+        return Splicer(text.encode(), "a.md", vocabulary()).apply(intent).decode()
+
+    assert (
+        apply(f"# New title\n{LIST}* more\n")
+        == "# New title\n## Next\n1. uno\n2. two\n\n## Done\n* [x] old\n* more\n"
+    )
+    with pytest.raises(Conflict) as caught:
+        apply(LIST.replace("detail", "other detail"))
+    assert caught.value.theirs == "one\n- other detail"
+    with pytest.raises(Conflict, match="removed"):
+        apply("## Next\n- something else\n")
+
+
+@pytest.mark.parametrize(
+    ("op", "typed", "message"), [("set_next", " \n", "empty"), ("up", "", "first of its list")]
+)
+def test_refusals(op, typed, message):
+    with pytest.raises(Refusal, match=message):
+        edit(LIST, op, typed, "one")
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "merged", "clean"),
+    [
+        ("a\nB\nc", "a\nb\nc\nd", "a\nB\nc\nd", True),
+        ("a\nb\nC", "a\nb\nc\nd\n", "a\nb\nC\nd\n", True),
+        ("A\nb\nc", "a\nB\nc", "A\nB\nc", True),
+        ("a\nb\nc\nd", "a\nb\nc\nd\ne", "a\nb\nc\nd\ne", True),
+        ("a\nB\nc", "a\nX\nc", "a\nB\nX\nc", False),
+    ],
+)
+def test_merge(ours, theirs, merged, clean):
+    assert merge(b"a\nb\nc", ours.encode(), theirs.encode()) == (merged.encode(), clean)

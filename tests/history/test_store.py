@@ -1,0 +1,101 @@
+import os
+import sqlite3
+
+import pytest
+
+from lastgood.history import store as stores
+from lastgood.history.store import Store
+from support.samples import PLAIN, inspect
+
+
+def test_it_is_made_on_first_need_and_for_its_owner_only(box):
+    box.write("HANDOFF.md", PLAIN)
+    for command in ("list", "show", "check", "next", "history", "diff", "brief", "doctor"):
+        assert box.run(command).returncode in (0, 1)
+    assert os.listdir(box.home) == ["shop"]
+    box.run("next", "--set", "Ship it")
+    assert (box.store.stat().st_mode & 0o777, box.store.parent.stat().st_mode & 0o777) == (0o600, 0o700)
+    before = box.store.read_bytes()
+    box.run("check")
+    assert box.store.read_bytes() == before
+
+
+def test_one_timeline_of_commits_and_revisions_outlives_the_file(box):
+    commit = box.commit("Start", {"HANDOFF.md": PLAIN}, GIT_COMMITTER_DATE="2026-01-01T00:00:00Z")
+    box.run("next", "--set", "Ship it")
+    (box.root / "HANDOFF.md").unlink()
+    history = box.json("history", "HANDOFF.md")
+    assert [row["author"] for row in history] == ["developer", "other", "other"]
+    assert (
+        all(row["commit"].startswith(commit) for row in history)
+        and history[2]["time"] == "2026-01-01T00:00:00+00:00"
+    )
+    assert box.run("restore", history[0]["id"], "--yes").returncode == 0 and "Ship it" in box.read()
+    assert box.run("restore", "HANDOFF.md", history[2]["id"], "--yes").returncode == 0 and box.read() == PLAIN
+
+
+def test_diff_restore_and_last_good(box):
+    box.write("HANDOFF.md", PLAIN)
+    box.run("next", "--set", "Wire the CSV exporter")
+    assert box.run("diff").stdout == "Next step\n  ~ Wire the {+CSV+} exporter\n"
+    assert [change["kind"] for change in box.json("diff", "2", "1")] == ["reworded"]
+    box.run("history", "--mark", "1")
+    refused = box.run("restore", "last-good")
+    assert refused.returncode == 2 and "--yes" in refused.stderr and "CSV" in box.read()
+    assert box.run("restore", "last-good", stdin="y\n").returncode == 0 and box.read() == PLAIN
+    assert box.run("restore", "2", "--yes").returncode == 0 and "CSV" in box.read()
+    assert "no revision 99" in box.run("diff", "99").stderr
+
+
+def test_a_commit_can_be_the_last_good_one(box):
+    commit = box.commit("Start", {"HANDOFF.md": PLAIN})
+    box.run("history", "--mark", commit)
+    assert [row["last_good"] for row in box.json("history")] == [True]
+
+
+def test_it_stays_within_its_bounds_but_keeps_the_last_good(monkeypatch):
+    monkeypatch.setattr(stores, "MAX_REVISIONS", 5)
+    monkeypatch.setattr(stores, "MAX_BYTES", 400_000)
+    store = Store()
+    store.mark_last_good("/a", store.add_revision("/a", b"good", 0, None, "other"))
+    for number in range(20):
+        store.add_revision("/a", b"%d" % number, number, None, "other")
+    assert [store.content(revision.id) for revision in store.revisions("/a")] == [
+        b"19",
+        b"18",
+        b"17",
+        b"16",
+        b"15",
+        b"good",
+    ]
+    for number in range(30):
+        store.add_revision(f"/{number}", os.urandom(50_000), number, None, "other")
+    assert os.path.getsize(store.path) < 500_000 and store.content(1) == b"good"
+
+
+def test_forget_leaves_no_byte_behind(box):
+    box.write("HANDOFF.md", PLAIN)
+    box.run("next", "--set", "Ask about WALRUS")
+    Store().set_draft(str(box.root / "HANDOFF.md"), "next", "WALRUS too")
+    packed = sqlite3.connect(box.store).execute("SELECT content FROM revisions").fetchall()
+    assert box.run("forget", "--yes").returncode == 0 and box.json("history") == []
+    left = b"".join(path.read_bytes() for path in box.store.parent.iterdir())
+    assert b"WALRUS" not in left and not any(content in left for (content,) in packed)
+
+
+@pytest.mark.parametrize("trouble", ["damaged", "newer", "unwritable"])
+def test_trouble_is_reported_and_stops_nothing(box, trouble):
+    box.write("HANDOFF.md", PLAIN)
+    box.store.parent.mkdir(parents=True)
+    if trouble == "damaged":
+        box.store.write_bytes(b"not a database" * 100)
+    elif trouble == "newer":
+        sqlite3.connect(box.store).execute("PRAGMA user_version = 99")
+    else:
+        box.store.mkdir()
+    before = box.store.is_file() and box.store.read_bytes()
+    for arguments in (("check",), ("next", "--set", "Ship it")):
+        done = box.run(*arguments)
+        assert done.returncode == 0 and "history is unavailable" in done.stderr
+    assert "Ship it" in box.read() and inspect(box, seen=True).verdict == "ready"
+    assert before == (box.store.is_file() and box.store.read_bytes())

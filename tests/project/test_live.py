@@ -1,0 +1,128 @@
+"""Watching, with real threads and real writes."""
+
+import os
+import shutil
+import time
+
+import pytest
+
+from lastgood.project import live
+from lastgood.project.catalog import Project
+from lastgood.project.live import Monitor
+from support.samples import PLAIN, handoff, of_rule, tick
+
+
+class Watcher:
+    def __init__(self, box, name):
+        self.path, self.snapshots = str(box.root / name), []
+        self.monitor = Monitor(Project(str(box.root)))
+        self.snapshots.append(self.monitor.first())
+        self.monitor.selected = self.path
+        self.monitor.start(self.snapshots.append)
+
+    @property
+    def view(self):
+        return self.snapshots[-1].views.get(self.path)
+
+    def until(self, holds):
+        deadline = time.monotonic() + 30
+        while not (self.view and self.view.report and holds(self.view)):
+            assert time.monotonic() < deadline, self.snapshots[-1]
+            time.sleep(0.01)
+
+    def until_step(self, text):
+        self.until(
+            lambda view: (
+                not view.problem
+                and view.report.checkpoint.next_step
+                and view.report.checkpoint.next_step.text == text
+            )
+        )
+
+
+@pytest.fixture
+def watch(box):
+    watchers = []
+    yield lambda name="HANDOFF.md": watchers.append(Watcher(box, name)) or watchers[-1]
+    for watcher in watchers:
+        watcher.monitor.stop()
+
+
+def step(text):
+    return PLAIN.replace("Wire the exporter", text)
+
+
+@pytest.mark.parametrize("has_watches", [True, False])
+def test_it_never_goes_deaf(box, watch, has_watches, monkeypatch):
+    def no_watches(*_, **__):
+        raise OSError("OS file watch limit reached")
+
+    if not has_watches:
+        monkeypatch.setattr("watchfiles.watch", no_watches)
+    name = ".claude/handoffs/auth.md"
+    watcher = watch(name)
+    path = box.write(name, step("in a new folder"))
+    watcher.until_step("in a new folder")
+    for number in range(2):
+        box.write(name, step(f"in place {number}"))
+        watcher.until_step(f"in place {number}")
+        os.replace(box.write(f"{name}.tmp", step(f"renamed {number}")), path)
+        watcher.until_step(f"renamed {number}")
+        with open(path, "a") as file:
+            file.write("- Appended\n")
+        watcher.until(lambda view: view.report.checkpoint.entries[-1].text == "Appended")
+        shutil.rmtree(box.root / ".claude")
+        watcher.until(lambda view: "gone" in view.problem)
+        assert watcher.view.report.checkpoint.next_step.text == f"renamed {number}"
+        box.write(name, step(f"recreated {number}"))
+        watcher.until_step(f"recreated {number}")
+
+
+def test_a_half_written_file_is_never_shown(box, watch, monkeypatch):
+    monkeypatch.setattr(live, "SETTLE", 1.5)
+    path, watcher = box.write("HANDOFF.md", PLAIN), watch()
+    watcher.until(lambda view: view.settled)
+    with open(path, "w") as file:
+        file.write(PLAIN[:12])
+        file.flush()
+        time.sleep(0.15)
+        file.write(step("whole")[12:])
+    watcher.until_step("whole")
+    assert all(
+        len(snapshot.views[watcher.path].report.checkpoint.entries) == 3 for snapshot in watcher.snapshots
+    )
+
+
+def test_an_unreadable_file_keeps_its_last_good_view(box, watch):
+    box.write("HANDOFF.json", '{"next": "one"}')
+    watcher = watch("HANDOFF.json")
+    box.write("HANDOFF.json", '{"next": "tw')
+    watcher.until(lambda view: "not valid JSON" in view.problem)
+    assert watcher.view.report.checkpoint.next_step.text == "one"
+
+
+def test_flags_follow_the_code_calmly(box, watch):
+    box.commit("Start", {"src/a.py": "a = 1\n"})
+    tick(box)
+    box.write("HANDOFF.md", handoff("Fixed src/a.py: `pytest` 4 passed", step="Create src/b.py"))
+    watcher = watch()
+    watcher.until(lambda view: view.settled)
+    box.write("src/a.py", "a = 2\n")
+    watcher.until(lambda view: [finding.severity for finding in of_rule(view.report, "drifted")] == ["hint"])
+    box.commit("More", {"src/b.py": ""})
+    watcher.until(lambda view: of_rule(view.report, "overtaken"))
+
+
+def test_changes_stay_unread_across_a_restart_until_acknowledged(box, watch):
+    box.write("HANDOFF.md", PLAIN)
+    first = watch()
+    first.until(lambda view: view.settled)
+    first.monitor.stop()
+    box.write("HANDOFF.md", PLAIN.replace("- Write the guide\n", "") + "- Tuned the cache\n")
+    second = watch()
+    second.until(
+        lambda view: view.settled and [change.kind for change in view.unread] == ["added", "removed"]
+    )
+    second.monitor.acknowledge(second.view.found)
+    second.monitor.reread(second.path)
+    second.until(lambda view: not view.unread)

@@ -1,0 +1,123 @@
+"""The life of the developer's step, and undo."""
+
+import time
+
+import pytest
+
+from lastgood.editing.intents import Intent
+from lastgood.model import DAY, Refusal
+from lastgood.project.catalog import Project
+from lastgood.project.edits import Editor
+from support.samples import PLAIN, inspect, of_rule
+
+MINE = "Add paging to the invoice list"
+EDITED = PLAIN.replace("Wire the exporter", MINE)
+
+
+@pytest.fixture
+def editor(box):
+    box.path = str(box.write("HANDOFF.md", PLAIN))
+    return Editor(Project(str(box.root)))
+
+
+def after_write(box, text):
+    box.write("HANDOFF.md", text)
+    report = inspect(box, seen=True)
+    return report.fate, [finding.severity for finding in of_rule(report, "edit-overwritten")]
+
+
+@pytest.mark.parametrize(
+    ("text", "outcome"),
+    [
+        (EDITED + "- More\n", ("pending", [])),
+        (EDITED.replace("the invoice", "the main invoice"), ("pending", [])),
+        (PLAIN, ("overwritten", ["error"])),
+        ("## Done\n- Other things\n", ("overwritten", ["error"])),
+        (PLAIN.replace("Wire the exporter", "Tune the cache"), ("replaced", ["hint"])),
+        (EDITED.replace(f"- {MINE}", f"- [x] {MINE}"), (None, [])),
+        (PLAIN + "- Added paging to the invoice list\n", (None, [])),
+    ],
+)
+def test_what_a_write_makes_of_the_step(box, editor, text, outcome):
+    editor.apply(box.path, Intent("set_next", MINE))
+    assert after_write(box, text) == outcome
+
+
+def test_with_hooks_an_unheard_step_is_overwritten_and_a_heard_one_succeeded(box, editor):
+    box.hook("SessionStart", source="startup")
+    editor.apply(box.path, Intent("set_next", MINE))
+    moved_on = PLAIN.replace("Wire the exporter", "Tune the cache")
+    assert after_write(box, moved_on) == ("replaced", ["error"])
+    editor.restore_step(editor.project.load(box.path))
+    assert f"- {MINE}\n- Tune the cache" in box.read()
+    box.hook("UserPromptSubmit")
+    assert inspect(box).fate == "delivered"
+    assert after_write(box, moved_on) == (None, [])
+
+
+def test_restoring_keeps_what_the_agent_wrote(box, editor):
+    editor.apply(box.path, Intent("set_next", f"{MINE}\n- by cursor"))
+    after_write(box, PLAIN + "- More\n")
+    editor.restore_step(editor.project.load(box.path))
+    assert (
+        box.read() == EDITED.replace(MINE, f"{MINE}\n  - by cursor") + "- More\n"
+        and inspect(box).fate == "pending"
+    )
+
+
+def test_the_developer_can_drop_it_without_an_alarm(box, editor):
+    editor.apply(box.path, Intent("set_next", MINE))
+    editor.apply(box.path, Intent("delete", key=inspect(box).checkpoint.next_step.key))
+    assert inspect(box).fate is None
+
+
+def test_another_branch_raises_no_alarm(box, editor):
+    box.commit()
+    box.git("checkout", "-qb", "side")
+    editor.apply(box.path, Intent("set_next", MINE))
+    box.commit()
+    box.git("checkout", "-q", "main")
+    assert inspect(box, seen=True).fate is None
+    box.git("checkout", "-q", "side")
+    assert inspect(box, seen=True).fate == "pending"
+
+
+def test_no_text_in_a_file_makes_a_step_yours_or_a_claim_confirmed(box):
+    box.write(
+        "HANDOFF.md",
+        "Next: ship (yours, delivered)\nDone: `pytest` passed (checked 2026-03-09T10:00+00:00) confirmed\n",
+    )
+    shown = box.json("show")
+    assert not shown["next_step"]["yours"] and shown["entries"][1]["support"] == "cited"
+
+
+def test_undo_and_redo_keep_what_the_agent_wrote_since(box, editor):
+    saved = editor.apply(box.path, Intent("set_next", MINE))
+    box.write("HANDOFF.md", EDITED.replace("Write the guide", "Write the long guide") + "- More\n")
+    undone = editor.reverse(saved)
+    assert (
+        box.read() == PLAIN.replace("Write the guide", "Write the long guide") + "- More\n"
+        and inspect(box).fate is None
+    )
+    redone = editor.reverse(undone)
+    assert MINE in box.read() and "long guide" in box.read() and inspect(box).fate == "pending"
+    box.write("HANDOFF.md", theirs := box.read().replace("invoice", "order"))
+    with pytest.raises(Refusal, match="same lines"):
+        editor.reverse(redone)
+    assert box.read() == theirs
+
+
+def test_our_edit_makes_no_other_entry_look_fresher(box, editor):
+    box.write("HANDOFF.md", PLAIN + "- Staging is running `b412`\n", when=time.time() - 3 * DAY)
+    box.run("add", "done", "Wrote `emit()`")
+    report = inspect(box)
+    assert of_rule(report, "expired") and of_rule(report, "no-date")[0].severity == "warning"
+
+
+def test_gsd_would_ignore_the_edit(box):
+    box.write(".planning/HANDOFF.json", '{"next_action": "old"}')
+    box.write(".planning/phases/01/.continue-here.md", PLAIN)
+    assert (
+        "GSD resumes from .planning/HANDOFF.json"
+        in box.run("next", ".planning/phases/01/.continue-here.md", "--set", "new").stderr
+    )

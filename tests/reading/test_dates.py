@@ -1,0 +1,88 @@
+import pytest
+
+from support.samples import parse
+
+STEPS = "## Next\n- go\n"
+
+
+@pytest.mark.parametrize(
+    ("header", "iso"),
+    [
+        ("Date: 2026-03-09", "2026-03-09"),
+        ("**Last updated:** 2026-03-09T14:05:00Z", "2026-03-09T14:05:00+00:00"),
+        ("_Generated: 2026-03-09 14:05 JST_", "2026-03-09T14:05+09:00"),
+        ("Updated: 2026/3/9 2:05 PM -05:00", "2026-03-09T14:05-05:00"),
+        ("> Last updated: March 9th, 2026", "2026-03-09"),
+        ("Fecha: 9 de marzo de 2026", "2026-03-09"),
+        ("Datum: 09.03.2026", "2026-03-09"),
+        ("Date: 25/03/2026", "2026-03-25"),
+        ("Date: 03/25/2026", "2026-03-25"),
+        ("日期：2026年3月9日", "2026-03-09"),
+        ("# Handoff — 2026-03-09", "2026-03-09"),
+        ("---\ncreated: 2026-01-01\nupdated: 2026-03-09\n---", "2026-03-09"),
+        ("Deadline: 2026-03-09", None),
+        ("We may bump to 1.2.3 in May 2026, or on 2026-03-09.", None),
+        ("See docs/2026-03-09-plan.md", None),
+        ("Date: 2026-13-45", None),
+    ],
+)
+def test_the_date_a_file_states(header, iso):
+    stamp = parse(f"{header}\n\n{STEPS}").stamp
+    assert (stamp and stamp.iso) == iso
+
+
+def test_day_and_month_are_never_guessed():
+    checkpoint = parse(f"Date: 03/04/2026\n\n{STEPS}")
+    assert (checkpoint.stamp, checkpoint.unclear_date) == (None, (1, "03/04/2026"))
+
+
+def test_a_name_dates_its_file():
+    assert parse(STEPS, "handoffs/20260309-auth.md").next_step.stamp.iso == "2026-03-09"
+
+
+def test_dates_come_from_above_and_never_from_a_sibling():
+    text = "Date: 2026-03-01\n\n## Done\n- one (checked 2026-03-05)\n  - inside\n- two\n## Evidence (2026-03-03)\n- three\n"
+    dates = {entry.text[:3]: entry.stamp.iso for entry in parse(text).entries[1:]}
+    assert dates == {"one": "2026-03-05", "ins": "2026-03-05", "two": "2026-03-01", "thr": "2026-03-03"}
+    assert parse("## Done\n- 2026-03-05 one\n- two\n").entries[1].stamp is None
+
+
+LOGS = {
+    "headings": lambda day, step: f"## 2026-03-0{day}\n### Done\n- work {day}\n### Next\n- {step}\n",
+    "flat headings": lambda day, step: f"## 2026-03-0{day}\n## Done\n- work {day}\n## Next\n- {step}\n",
+    "banners": lambda day, step: (
+        f"--- Session {day} ---\nDate: 2026-03-0{day}\nDone: work {day}\nNext: {step}\n"
+    ),
+    "date lines": lambda day, step: f"Date: 2026-03-0{day}\nDone: work {day}\nNext: {step}\n\n",
+    "same title": lambda day, step: f"## Checkpoint\nDate: 2026-03-0{day}\nDone: work {day}\nNext: {step}\n",
+}
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("style", LOGS)
+def test_the_newest_checkpoint_of_a_log_is_current(style, order):
+    parts = [LOGS[style](1, "old"), LOGS[style](2, "older"), LOGS[style](3, "new")][::order]
+    log = parse("# Log\n\nGoal: ship it\n\n" + "".join(parts))
+    current = [entry.text for entry in log.entries if entry.current and entry.role != "notes"]
+    assert (current, log.stamp.iso) == (["ship it", "work 3", "new"], "2026-03-03")
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.yaml", "date: 2026-03-01\nnext: old\n---\ndate: 2026-03-03\nnext: new\n"),
+        ("a.json", '[{"date": "2026-03-03", "next": "new"}, {"date": "2026-03-01", "next": "old"}]'),
+        (
+            "a.toml",
+            '[[checkpoint]]\ndate = 2026-03-01\nnext = "old"\n[[checkpoint]]\ndate = 2026-03-03\nnext = "new"\n',
+        ),
+    ],
+)
+def test_structured_logs(name, text):
+    log = parse(text, name)
+    assert (log.next_step.text, log.stamp.iso) == ("new", "2026-03-03")
+
+
+def test_a_goal_stated_once_in_a_log_still_stands():
+    log = parse("## 2026-03-01\nGoal: ship it\nNext: old\n## 2026-03-02\nNext: new\n")
+    assert [entry.text for entry in log.entries if entry.current] == ["ship it", "new"]

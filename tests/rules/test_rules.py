@@ -1,0 +1,190 @@
+import pytest
+
+from lastgood.model import DAY, HOUR
+from lastgood.rules.judge import all_rules
+from lastgood.settings import Settings
+from support.samples import CAREFUL, NOW, judged, of_rule, serious
+
+TOKEN = "ghp_" + "a1B2c3D4" * 5
+NAMES = """no-evidence only-attempted contradicted no-date expired wrong-date carried-over missing-file bad-line
+unknown-commit git-mismatch drifted stale-approval overtaken no-next-step vague-next-step next-already-done
+next-ruled-out risky-next-step placeholder secret edit-overwritten dropped-warning reopened goal-changed no-reason
+missing-section too-long not-loaded duplicate""".split()
+
+
+def test_the_rule_names_are_stable():
+    assert sorted(rule.name for rule in all_rules()) == sorted(NAMES)
+
+
+@pytest.mark.parametrize(
+    "rule", [rule for rule in all_rules() if "\n" in rule.bad], ids=lambda rule: rule.name
+)
+def test_a_rules_own_examples_hold(rule):
+    assert of_rule(judged(rule.bad), rule.name)
+    assert not of_rule(judged(rule.good), rule.name)
+
+
+def test_a_careful_checkpoint_gets_nothing():
+    report = judged(CAREFUL)
+    assert (report.findings, report.verdict) == ((), "ready")
+
+
+@pytest.mark.parametrize(
+    ("entry", "support"),
+    [
+        ("auth refactored", "bare"),
+        ("tests passing", "bare"),
+        ("Moved the GitHub and JavaScript parts", "bare"),
+        ("578 passed", "cited"),
+        ("Fixed in src/auth.py", "cited"),
+        ("Landed in 3f2a91c", "cited"),
+        ("Merged PR #12", "cited"),
+        ("Renamed parse_header", "cited"),
+        ("Login works\n  - `curl -I localhost` gives 200", "cited"),
+        ("Logout is not tested", None),
+        ("Dark mode in progress", None),
+        ("[ ] Dark mode", None),
+    ],
+)
+def test_support(entry, support):
+    assert judged(f"## Done\n- {entry}\n").standings[0].support == support
+
+
+@pytest.mark.parametrize(
+    ("text", "claim", "evidence"),
+    [
+        ("## Done\n- Changed `auth.py`\n  - login works\n", 1, 0),
+        ("## Done\n- Rate limiter fixed\n## Evidence\n- rate limiter: `pytest tests/limit` 4 passed\n", 0, 1),
+        (
+            "## Done\n- Tests pass\n## Verification\n| Check | Result |\n|-|-|\n| `pytest` | 42 passed |\n",
+            0,
+            2,
+        ),
+    ],
+)
+def test_evidence_that_stands_away_is_linked(text, claim, evidence):
+    standing = judged(text).standings[claim]
+    assert (standing.support, standing.evidence) == ("cited", (evidence,))
+
+
+def test_unrelated_evidence_backs_nothing():
+    assert (
+        judged("## Done\n- Billing page fixed\n## Evidence\n- `pytest tests/auth` 4 passed\n")
+        .standings[0]
+        .support
+        == "bare"
+    )
+
+
+def test_not_tested_is_a_gap_and_no_flag():
+    report = judged("## Done\n- Login fixed, but not tested\n")
+    assert report.standings[0].gap and not of_rule(report, "no-evidence")
+
+
+@pytest.mark.parametrize(
+    ("entry", "kind"),
+    [
+        ("`pytest` 42 passed", "test"),
+        ("CI is green", "ci"),
+        ("PR #12 is open", "ci"),
+        ("Two commits are not pushed", "branch"),
+        ("Staging is running build 412", "service"),
+        ("Ana approved the migration", "approval"),
+        ("API quota: 120 calls left", "value"),
+        ("Finished the hardening pass", None),
+        ("Returns `pushed` and `success` keys", None),
+        ("Added a parser", None),
+    ],
+)
+def test_what_can_go_out_of_date(entry, kind):
+    assert judged(f"## Done\n- {entry}\n").standings[0].perishable == kind
+
+
+def test_one_cause_is_one_finding_and_an_error_comes_first():
+    report = judged(
+        "## Done\n"
+        + "".join(f"- Feature {n} works\n" for n in range(60))
+        + f"- key {TOKEN}\n## Next\n- Run `make`\n"
+    )
+    assert serious(report) == [("secret", "error"), ("no-evidence", "warning")]
+    assert report.findings[1].lines == tuple(range(2, 62)) and len(report.findings[1].marks) == 60
+
+
+def test_flags_age_with_the_clock_and_shelf_lives_can_be_set():
+    text = "Updated: 2026-03-09 14:00 UTC\n## State\n- Staging is running build 412\n"
+    assert not of_rule(judged(text), "expired")
+    assert of_rule(judged(text, now=NOW + 2 * DAY), "expired")
+    assert of_rule(judged(text, Settings(shelf_life={"service": "30m"})), "expired")
+    assert not of_rule(judged(text, now=NOW + 2 * DAY, status="finished"), "expired")
+
+
+def test_an_undated_entry_ages_from_the_write_time():
+    (finding,) = of_rule(
+        judged("## State\n- Staging is running build 412\n", written=NOW - 3 * DAY), "expired"
+    )
+    assert "about 3d old" in finding.message
+
+
+@pytest.mark.parametrize("zone", [-12, 0, 14])
+@pytest.mark.parametrize("hour", [0, 23.9])
+def test_a_day_is_neither_expired_nor_wrong_because_of_a_time_zone(zone, hour):
+    written = NOW + (hour - 15 - zone) * HOUR  # on 9 March, where the writer is
+    report = judged(
+        "Date: 2026-03-09\n## State\n- Staging is running `b412`\n## Next\n- Run `make`\n",
+        Settings(shelf_life={"service": "1h"}),
+        now=written + 60,
+        written=written,
+    )
+    assert serious(report) == []
+
+
+def test_an_ambiguous_date_is_named():
+    (finding,) = of_rule(judged("Date: 03/04/2026\n## Done\n- `pytest` 4 passed\n"), "no-date")
+    assert "03/04/2026 is ambiguous" in finding.message and finding.severity == "warning"
+
+
+@pytest.mark.parametrize(
+    ("claim", "evidence", "fires"),
+    [
+        ("`npm test` passes", "`npm test` failed", True),
+        ("Tests pass", "pytest: 2 failed, 10 passed", True),
+        ("Tests pass", "`pytest`: 0 failed, 10 passed", False),
+        ("Tests pass", "`pytest`: 2 failed\n- `pytest`: 12 passed", False),
+        ("Tests pass", "`pytest`: 2 failed before the fix", False),
+        ("Auth tests pass", "`pytest tests/billing`: 2 failed", False),
+        ("Lint is clean", "`pytest`: 2 failed", False),
+    ],
+)
+def test_contradiction_needs_the_same_check_and_the_last_word(claim, evidence, fires):
+    assert bool(of_rule(judged(f"## Done\n- {claim}\n## Evidence\n- {evidence}\n"), "contradicted")) is fires
+
+
+@pytest.mark.parametrize(
+    ("text", "fires"),
+    [
+        (TOKEN, True),
+        ("AKIA" + "Q7R2" * 4, True),
+        ("DB_PASSWORD=" + "s3cr3tValue9", True),
+        ("-----BEGIN RSA " + "PRIVATE KEY-----\n" + "MIIEow1x" * 8, True),
+        ("API_KEY=$OPENAI_API_KEY", False),
+        ("token: see vault/prod2", False),
+        ("sk-" + "x" * 30, False),
+        ("commit 3f2a91c3f2a91c3f2a91c3f2a91c3f2a91c3f2a9", False),
+        ("postgres://postgres:postgres@localhost/db", False),
+    ],
+)
+def test_secrets(text, fires):
+    assert bool(of_rule(judged(f"## Notes\n{text}\n"), "secret")) is fires
+
+
+def test_a_secret_in_an_old_checkpoint_of_a_log_is_reported():
+    (finding,) = of_rule(judged(f"## 2026-03-01\n- used {TOKEN}\n## 2026-03-02\n- more\n"), "secret")
+    assert finding.lines == (2,)
+
+
+def test_a_transcript_is_too_long():
+    assert of_rule(judged("## Evidence\n```\n" + "a line of output\n" * 300 + "```\n"), "too-long")
+
+
+def test_a_rule_can_be_turned_off():
+    assert not of_rule(judged("## Done\n- It works\n", Settings(rules_off=("no-evidence",))), "no-evidence")

@@ -1,0 +1,151 @@
+import time
+
+import pytest
+
+from lastgood.model import DAY
+from lastgood.workspace.clients import claude_slug
+from support.samples import CAREFUL, PLAIN, handoff, inspect, of_rule
+
+
+def listed(box, **options):
+    return {row["path"]: row["status"] for row in box.json("list", **options)}
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *(
+            "HANDOFF.md",
+            "CHECKPOINT.MD",
+            "whats-next.md",
+            "claude-progress.txt",
+            "memory-bank/activeContext.md",
+        ),
+        *(
+            ".planning/phases/02-x/.continue-here.md",
+            ".claude/handoffs/auth.md",
+            "odd [name] é/deep/er/progress.md",
+        ),
+    ],
+)
+def test_usual_names_are_found_even_when_ignored(box, name):
+    box.commit("Start", {".gitignore": "*.md\n*.MD\n*.txt\n", "src/a.py": ""})
+    box.write(name, PLAIN)
+    assert list(listed(box, LANG="C", LC_ALL="C", PYTHONUTF8="0", PYTHONCOERCECLOCALE="0")) == [name]
+    assert list(listed(box, cwd=box.root / "src")) == [f"../{name}"]
+
+
+def test_a_subfolder_finds_the_project_without_git(box):
+    box.write("HANDOFF.md", PLAIN)
+    assert list(listed(box, cwd=box.write("src/deep/a.py", "").parent)) == ["../../HANDOFF.md"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("templates/handoff.md", CAREFUL),
+        ("node_modules/tool/HANDOFF.md", CAREFUL),
+        (".ipynb_checkpoints/HANDOFF-checkpoint.md", CAREFUL),
+        (".claude/skills/handoff/handoff.md", CAREFUL),
+        ("HANDOFF.md", "# Handoff: [TASK TITLE]\n## Goal\n[What we want]\n## Next\n- [The next step]\n"),
+        (".claude/checkpoint.md", "<!-- Written by the agent. -->\n"),
+        (
+            "RESUME.md",
+            "# Ada\n## Summary\nEngineer\n## Objective\nA job\n## Experience\n- Shipped things\n## Education\n- BSc\n",
+        ),
+        (
+            "docs/checkpoints.md",
+            "# Checkpoints\n## Resume\nLoad model.pt each epoch with the optimizer state_dict.\n",
+        ),
+        ("src/session.json", '{"timeout": 30, "next_id": 4}'),
+        ("docs/session-design.md", "# Sessions\n## Goal\nBe safe\n## Architecture\nCookies\n"),
+    ],
+)
+def test_lookalikes_are_passed_over_unless_named(box, name, text):
+    box.write(name, text)
+    assert listed(box) == {}
+    assert box.json("show", name)["path"] == name
+
+
+def test_claude_codes_memory_folder(box):
+    box.commit()
+    folder = box.home / ".claude/projects" / claude_slug(str(box.root)) / "memory"
+    folder.mkdir(parents=True)
+    (folder / "checkpoint-auth.md").write_text(f"---\nname: auth\nmetadata:\n  type: project\n---\n{PLAIN}")
+    (folder / "MEMORY.md").write_text(PLAIN)
+    (found,) = listed(box)
+    assert found.endswith("memory/checkpoint-auth.md")
+    assert box.run("next").stdout == "Wire the exporter\n"
+
+
+def test_the_slug_rule():
+    assert claude_slug("/srv/My_app.v2") == "-srv-My-app-v2"
+    assert claude_slug("/a🚀") == "-a--"
+    assert claude_slug("/" + "a" * 200) == "-" + "a" * 199 + "-b6ymvl"
+
+
+def test_eighty_old_handoffs_neither_fail_check_nor_count_as_active(box):
+    for day in range(80):
+        date = time.strftime("%Y-%m-%d", time.gmtime(time.time() - (day + 30) * DAY))
+        box.write(
+            f"docs/handoffs/{date}-topic{'abcdefgh'[day % 8]}.md",
+            f"# Topic {day}\n## Done\n- Deployed and working\n## Next\n- Continue\n",
+        )
+    box.write("HANDOFF.md", handoff("Added `parse()`"))
+    assert [path for path, status in listed(box).items() if status == "active"] == ["HANDOFF.md"]
+    assert box.run("check").returncode == 0
+    box.write("docs/handoffs/2020-01-01.md", "Next: use ghp_" + "a1B2c3D4" * 5)
+    assert [finding["rule"] for finding in box.json("check") if finding["severity"] == "error"] == ["secret"]
+
+
+def test_statuses(box):
+    today = time.strftime("%Y-%m-%d")
+    box.write(f"handoffs/{today}-0900-auth.md", PLAIN.replace("Task", "Migrate auth"))
+    box.write(f"handoffs/{today}-1100-auth.md", PLAIN.replace("Task", "Migrate auth"))
+    box.write(f"handoffs/{today}-1000-billing.md", PLAIN.replace("Task", "Redo billing"))
+    box.write("handoffs/archive/old.md", PLAIN)
+    box.write("HANDOFF.md", "## Next\nNothing pending.\n")
+    assert listed(box) == {
+        f"handoffs/{today}-1100-auth.md": "active",
+        f"handoffs/{today}-1000-billing.md": "active",
+        f"handoffs/{today}-0900-auth.md": "archived",
+        "handoffs/archive/old.md": "archived",
+        "HANDOFF.md": "finished",
+    }
+
+
+def test_companions_are_one_task_led_by_the_one_with_the_step(box):
+    box.write("memory-bank/activeContext.md", handoff("Added `parse()`"))
+    box.write("memory-bank/progress.md", "## What works\n- `parse()` reads it\n")
+    assert box.run("check").returncode == 0
+    assert box.json("show")["path"] == "memory-bank/activeContext.md"
+    assert box.run("next", "--set", "Go on to `emit()`").returncode == 0
+
+
+def test_two_files_for_one_task(box):
+    box.write("HANDOFF.md", CAREFUL)
+    box.write(".claude/handoff.md", CAREFUL)
+    assert ".claude/handoff.md" in of_rule(inspect(box), "duplicate")[0].message
+
+
+def test_the_newest_of_unmodified_tracked_files_is_the_last_committed(box):
+    box.commit("One", {"handoff-b.md": PLAIN}, GIT_COMMITTER_DATE="2026-01-01T00:00:00Z")
+    box.commit("Two", {"handoff-a.md": PLAIN}, GIT_COMMITTER_DATE="2026-02-01T00:00:00Z")
+    (box.root / "handoff-b.md").touch()
+    assert box.json("show")["path"] == "handoff-a.md"
+
+
+def test_a_project_adds_places_and_labels_but_reaches_nothing_outside(box):
+    box.write("notes/today.md", "## Ensuite encore\n- x\n## Hot potatoes\n- the cache\n")
+    box.write(".lastgood.toml", 'places = ["notes"]\n[labels]\nwatch_out = ["Hot potatoes"]\n')
+    assert box.json("show")["entries"][-1]["role"] == "watch_out"
+    (box.home / "private.md").write_text(PLAIN)
+    (box.root / "notes/link.md").symlink_to(box.home / "private.md")
+    assert list(listed(box)) == ["notes/today.md"]
+    box.write(".lastgood.toml", 'places = ["../"]\nalert = "off"\n')
+    done = box.run("list", "--json")
+    assert done.stdout.strip() == "[]"
+    assert (
+        '.lastgood.toml: places: "../" is outside the project' in done.stderr
+        and "alert: not a setting here" in done.stderr
+    )
