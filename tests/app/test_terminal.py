@@ -143,7 +143,7 @@ def test_a_users_theme_reloads_live(box):
     with start(box) as terminal:
         terminal.until_bytes(b"38;2;1;2;3")
         terminal.until(box.store.exists)
-        terminal.settle(1.2)
+        terminal.settle(0.3, most=1)
         box.write("../.config/lastgood/themes/mine.toml", 'accent = "#040506"\n')
         terminal.until_bytes(b"38;2;4;5;6")
 

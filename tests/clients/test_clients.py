@@ -14,6 +14,7 @@ from lastgood.workspace.clients import CLIENTS
 from support.samples import handoff
 
 RECORD = os.environ.get("LASTGOOD_RECORD")  # a folder for the payloads that the default tests replay
+UNUSED = ("transcript_path", "model", "effort", "context_window")
 FIRST = handoff("Added `parse()`", step="Wire the PELICAN exporter")
 SECOND = FIRST + "- Login works\n"
 HEADLESS = {
@@ -97,7 +98,7 @@ def keep_payloads(box, client):
     )
     payloads = [json.loads(line) for line in lines.splitlines() if line.strip()]
     kept = [
-        {key: value for key, value in payload.items() if "transcript" not in key}
+        {key: value for key, value in payload.items() if key not in UNUSED}
         for payload in payloads
         if payload.get("trigger") != "auto"
     ]
@@ -150,7 +151,7 @@ def test_the_loop(box, client, connected):
         and model.heard[0].count("PELICAN") == connected
     )
     assert times("lastgood has doubts") == [0, *[connected] * 5]
-    assert times("Ask the WALRUS first") == [0, 0, 0, *[connected] * 3]
+    assert times(r"next step in HANDOFF.md:\nAsk the WALRUS first") == [0, 0, 0, *[connected] * 3]
     seen = {command: run.passed for command, run in Store().runs(str(box.root)).items()}
     assert seen == (
         {"sh test_good.sh": True, "sh test_bad.sh": False} if connected and client != "codex" else {}

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 TOOL_EVENTS = ("PostToolUse", "PostToolUseFailure", "AfterTool")
+_DEADLINE = 8  # seconds, before the client would give up and complain
 PROMPT_EVENTS = ("UserPromptSubmit", "BeforeAgent")
 
 
@@ -83,8 +84,13 @@ def main() -> int:
     try:
         payload = json.loads(sys.stdin.buffer.read())
         if not _has_nothing_to_do(payload):
+            import threading
+
             from lastgood.agents.hook import respond
 
+            deadline = threading.Timer(_DEADLINE, os._exit, [0])
+            deadline.daemon = True
+            deadline.start()
             if text := respond(payload):
                 reply = {"hookEventName": payload["hook_event_name"], "additionalContext": text}
                 os.write(1, json.dumps({"hookSpecificOutput": reply}).encode())

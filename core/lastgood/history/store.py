@@ -5,6 +5,7 @@ import os
 import threading
 import zlib
 from collections.abc import Callable, Iterator
+from time import monotonic
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
@@ -27,9 +28,12 @@ class Store:
     def __init__(self, patience: float = 5.0) -> None:
         self.path, self.problem = store_path(), ""
         self._patience = patience
+        self._locked_until = 0.0  # having waited once in vain, it does not wait again for a while
         self._local = threading.local()
 
     def _connect(self, create: bool) -> "sqlite3.Connection | None":
+        if monotonic() < self._locked_until:
+            return None
         if not os.path.exists(self.path):
             self._local.db = None
             if not create:
@@ -66,6 +70,8 @@ class Store:
 
             if not isinstance(error, sqlite3.Error | OSError | ValueError | zlib.error):
                 raise
+            if "locked" in str(error):
+                self._locked_until = monotonic() + 5
             self.problem = f"history is unavailable: {self.path}: {getattr(error, 'strerror', None) or error}"
 
     def _rows(self, sql: str, *values: object) -> list[Any]:

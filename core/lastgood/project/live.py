@@ -291,6 +291,7 @@ class Monitor:
 
     def _listen(self) -> None:
         sweep, nearby = Pace(0), Pace(2)
+        self._has_changed("settings", self._settings_paths())
         self._search(deep=False)
         for heard in wakings(self._wanted, self._stop):
             self._look_at(path for path in heard if path in self._signatures)
@@ -356,9 +357,11 @@ class Monitor:
             if not view.problem and (on_screen or view.place.status == "active"):
                 record(look, found)
             report = look.full(found, view.place) if on_screen else look.brisk(found, view.place)
+            # An edit reaches the file before the store, so a step can seem lost only to an outdated reading.
+            outdated = report.fate in ("overwritten", "replaced") and signature(found.path) != found.signature
             with self._lock:
                 view = self._views.get(found.path)
-                if view and view.found is found:
+                if view and view.found is found and not outdated:
                     self._views[found.path] = replace(
                         view, report=report, unread=self._unread(report), settled=True
                     )

@@ -126,6 +126,8 @@ def _yaml(text: str) -> list[Node]:
                     start = min(end, start + anchor.end())
                 _attach(stack, Node("scalar", start, end, "" if source in ("null", "~") else value), keys)
     except yaml.MarkedYAMLError as error:
+        if "nesting depth" in str(error.problem):
+            raise Refusal(_TOO_DEEP) from None
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise _broken("YAML", text, line, str(error.problem)) from None
     except yaml.YAMLError as error:

@@ -37,7 +37,7 @@ def _is_lookalike(name: str, checkpoint: Checkpoint) -> bool:
     if re.search("template|example|sample", name) or name.partition(".")[0] in ("readme", "index", "skill"):
         return True
     keys = {entry.label.lower() for entry in checkpoint.entries[:10] if entry.syntax != "text"}
-    if keys & {"allowed-tools", "argument-hint", "$schema"} or checkpoint.title.startswith("/"):
+    if keys & {"allowed-tools", "argument-hint", "$schema"} or re.fullmatch(r"/[\w:-]+", checkpoint.title):
         return True
     told = [entry for entry in checkpoint.entries[:300] if entry.role != "notes" and entry.shape != "header"]
     blanks = sum(is_placeholder(entry.text) for entry in told)

@@ -1,0 +1,64 @@
+import pytest
+
+from support import inputs
+from support.samples import CAREFUL, DOUBTFUL, PLAIN, handoff
+
+
+def test_the_order_and_the_labels(box):
+    box.write("HANDOFF.md", DOUBTFUL)
+    text = box.run("brief").stdout
+    order = (
+        "Next step:\nSwitch",
+        "Goal and limits",
+        "Check again",
+        "Watch out",
+        "Ruled out",
+        "Decisions",
+        "The full checkpoint is HANDOFF.md",
+        "Inspect the project",
+    )
+    assert sorted(order, key=text.index) == list(order) and text.startswith(order[0])
+    assert "[unverified] Session table migrated" in text and "[unverified] Logout is not tested" in text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        inputs.checkpoint(300_000),
+        CAREFUL.replace("\n- ", "\n- " + "字" * 5000).replace("1. ", "1. " + "🚀" * 9000),
+    ],
+    ids=["long", "wide"],
+)
+def test_it_fits_whatever_the_size_and_says_what_it_left_out(box, text):
+    box.write("HANDOFF.md", text)
+    brief = box.run("brief").stdout
+    assert len(brief.encode()) < 9000 and "Left out: " in brief and "Watch out:" in brief
+
+
+def test_an_overtaken_step_is_marked(box):
+    box.commit("Hand off", {"HANDOFF.md": handoff(step="Create src/report.py")})
+    box.commit("Report", {"src/report.py": ""})
+    assert "looks done already" in box.run("brief").stdout.splitlines()[2]
+
+
+def test_from_an_earlier_revision(box):
+    box.write("HANDOFF.md", PLAIN)
+    box.run("next", "--set", "A wrong turn")
+    text = box.run("brief", "--revision", "1").stdout
+    assert text.startswith("Next step:\nWire the exporter") and "wrong turn" not in text
+
+
+def test_resume_passes_the_brief_without_a_shell_and_asks_when_blocked(box):
+    box.write("../bin/gemini", '#!/bin/sh\nprintf "%s|" "$#" "$1" "$2" "$LASTGOOD_CHECKPOINT"\n').chmod(0o755)
+    box.env["PATH"] = f"{box.home}/bin:/usr/bin:/bin"
+    path = box.write("HANDOFF.md", "Next: run `x`; $(touch pwned)\n")
+    done = box.run("resume", "gemini")
+    assert done.stdout.startswith("2|-i|Next step:\nrun `x`; $(touch pwned)") and done.stdout.endswith(
+        f"|{path}|"
+    )
+    assert not (box.root / "pwned").exists()
+    box.write("HANDOFF.md", "Next: use ghp_" + "a1B2c3D4" * 5)
+    assert (box.run("resume", "gemini").returncode, box.run("resume", "gemini", stdin="y\n").returncode) == (
+        2,
+        0,
+    )
