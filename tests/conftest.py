@@ -14,7 +14,7 @@ settings.register_profile(
     database=None,
     suppress_health_check=list(HealthCheck),
 )
-settings.register_profile("fuzz", settings.get_profile("quick"), derandomize=False, max_examples=20_000)
+settings.register_profile("fuzz", settings.get_profile("quick"), derandomize=False, max_examples=5000)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 

@@ -1,6 +1,9 @@
 """Which commands are checks. Light enough for the hook to import after every tool call."""
 
-RUNNERS = "pytest|unittest|tox|nox|mypy|pyright|ruff|tsc|eslint|jest|vitest|rspec|phpunit|ctest|bats|shellcheck|golangci-lint"
+RUNNERS = (
+    "pytest|unittest|tox|nox|mypy|pyright|ruff|tsc|eslint|jest|vitest|rspec|phpunit|ctest|bats|shellcheck"
+    "|golangci-lint"
+)
 TOOLS = "npm|pnpm|yarn|bun|deno|cargo|go|make|just|mvn|gradle|gradlew|dotnet|swift|flutter|dart|mix|lake|rake|node"
 _VERBS = ("test", "build", "check", "vet", "lint", "clippy", "typecheck", "verify", "analyze")
 _WRAPPERS = (

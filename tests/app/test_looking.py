@@ -47,11 +47,24 @@ async def test_the_first_screen_answers_the_questions(app):
 @pytest.mark.parametrize(
     ("keys", "entry"),
     [
-        ("j", "Delete the legacy"), ("down up", "Switch"), ("G", "Delete"), ("G g", "Switch"), ("tab", "Two admin"),
-        ("shift+tab", "Updated"), ("4", "Keep sessions"), ("5", "SQLite"), ("6", "Signed"), ("7", "How long"), ("8 1", "Switch"),
-        ("n", "Staging"), ("n n", "Session table"), ("n n n n", "Staging"), ("N", "Cookie shim"), ("! enter", "Cookie shim"),
+        ("j", "Delete the legacy"),
+        ("down up", "Switch"),
+        ("G", "Delete"),
+        ("G g", "Switch"),
+        ("tab", "Two admin"),
+        ("shift+tab", "Updated"),
+        ("4", "Keep sessions"),
+        ("5", "SQLite"),
+        ("6", "Signed"),
+        ("7", "How long"),
+        ("8 1", "Switch"),
+        ("n", "Staging"),
+        ("n n", "Session table"),
+        ("n n n n", "Staging"),
+        ("N", "Cookie shim"),
+        ("! enter", "Cookie shim"),
     ],
-)  # fmt: skip
+)
 async def test_moving(app, keys, entry):
     async with app.run_test(size=(60, 24)) as pilot:
         await pilot.press(*keys.split())

@@ -65,9 +65,10 @@ def point_at(box, client, url):
 
 def write(box, client, name, text):
     if client == "codex":
+        added = "".join(f"+{line}" for line in text.splitlines(True))
         return Call(
             "apply_patch",
-            f"*** Begin Patch\n*** Add File: {name}\n{''.join(f'+{line}' for line in text.splitlines(True))}*** End Patch\n",
+            f"*** Begin Patch\n*** Add File: {name}\n{added}*** End Patch\n",
         )
     return Call(
         "Write" if client == "claude" else "write_file", {"file_path": str(box.root / name), "content": text}

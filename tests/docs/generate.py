@@ -43,7 +43,8 @@ def pages():
     marks = "## Marks\n\n| Mark | Meaning |\n|---|---|\n" + "".join(
         f"| {mark} | {meaning} |\n" for mark, _, meaning in LEGEND
     )
-    marks += "| `+` `~` `>` `-` | added, reworded, moved or removed since you last pressed `m` |\n| 3h, ~3h | its age, by its stated date or by when it was written |\n"
+    marks += "| `+` `~` `>` `-` | added, reworded, moved or removed since you last pressed `m` |\n"
+    marks += "| 3h, ~3h | its age, by its stated date or by when it was written |\n"
     return {"rules.md": page(), "keys.md": "\n".join([_KEYS, *tables, marks])}
 
 
@@ -51,7 +52,8 @@ async def picture(box, size):
     app = still_app(box)
     async with app.run_test(size=size) as pilot:
         await pilot.pause()
-        return re.sub(r"@font-face \{.*?\}", "", app.export_screenshot(title="lastgood"), flags=re.DOTALL)
+        svg = app.export_screenshot(title="lastgood").replace("<svg ", '<svg xml:space="preserve" ', 1)
+        return re.sub(r"@font-face \{.*?\}", "", svg, flags=re.DOTALL)
 
 
 def main():

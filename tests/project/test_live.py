@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from lastgood.project import live
+from lastgood.project import pacing
 from lastgood.project.catalog import Project
 from lastgood.project.live import Monitor
 from support.samples import PLAIN, handoff, of_rule, tick
@@ -79,7 +79,7 @@ def test_it_never_goes_deaf(box, watch, has_watches, monkeypatch):
 
 
 def test_a_half_written_file_is_never_shown(box, watch, monkeypatch):
-    monkeypatch.setattr(live, "SETTLE", 1.5)
+    monkeypatch.setattr(pacing, "SETTLE", 1.5)
     path, watcher = box.write("HANDOFF.md", PLAIN), watch()
     watcher.until(lambda view: view.settled)
     with open(path, "w") as file:

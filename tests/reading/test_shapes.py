@@ -158,6 +158,7 @@ def test_finished(text, finished):
         ("a.yaml", b"next: x\n  y: [\n", "line 2: not valid YAML"),
         ("a.toml", b"a = 1\nnext = \n", "line 2: not valid TOML"),
         ("a.md", b"## Next\n- caf\xe9\n", "line 2: not UTF-8 text: byte 0xe9"),
+        ("a.md", b"## Next\r- go\r", "CR alone"),
         ("a.md", "## Next".encode("utf-16"), "line 1: not UTF-8"),
     ],
 )

@@ -5,7 +5,7 @@ import subprocess
 from datetime import UTC, datetime, timedelta
 
 _VERBS = "Added Moved Fixed Rewrote Removed Extracted Documented Wired Renamed Hardened".split()
-_THINGS = "retry parser cache index session webhook invoice exporter scheduler migration limiter cursor tenant ledger".split()
+_THINGS = "retry parser cache index session webhook invoice exporter scheduler migration limiter cursor tax log".split()
 _TAILS = (
     "so that a cold start no longer waits for it",
     "and kept the old behaviour behind a flag",

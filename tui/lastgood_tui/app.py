@@ -135,7 +135,8 @@ class LastGood(App[None], inherit_bindings=False):
         self.canvas.redraw()
         view = snapshot.views.get(self.board.path)
         title = (
-            f"{''.join(text for text, _ in verdict(view))} · {clip(safe(title_of(view, self.project.root)[:400]), 60)}"
+            "".join(text for text, _ in verdict(view))
+            + f" · {clip(safe(title_of(view, self.project.root)), 60)}"
             if view
             else "lastgood"
         )

@@ -49,7 +49,10 @@ def _step(report: Report, with_yours: bool) -> str:
     checkpoint, yours = report.checkpoint, report.facts.memory.step
     text = fit(veil(body(checkpoint, checkpoint.step)), 1500) or "The checkpoint names none."
     if yours and with_yours and report.fate in ("overwritten", "replaced"):
-        return f"Next step, set by the developer:\n{fit(veil(yours.whole or yours.text), 1200)}\n(A later write removed it from the file, which now says: {fit(text, 300)})"
+        return (
+            f"Next step, set by the developer:\n{fit(veil(yours.whole or yours.text), 1200)}\n"
+            f"(A later write removed it from the file, which now says: {fit(text, 300)})"
+        )
     title = "Next step, set by the developer" if report.fate in ("pending", "delivered") else "Next step"
     doubts = [
         f.marks[checkpoint.step]

@@ -165,7 +165,8 @@ class Hook:
             else "A later write removed it from the file; it still stands."
         )
         return [
-            f"The developer has set the next step in {name}:\n{fit(veil(step.whole or step.text), 3000)}\n{closing} The step belongs in the checkpoint until it is done."
+            f"The developer has set the next step in {name}:\n{fit(veil(step.whole or step.text), 3000)}\n"
+            f"{closing} The step belongs in the checkpoint until it is done."
         ]
 
     def _after_tool(self, marks: dict[str, str], named: list[str]) -> list[str]:
@@ -191,7 +192,8 @@ class Hook:
                 )
             elif news := self._news(self.look.full(found)):
                 advice = (
-                    "Each of these needs checking again now, with what was observed written down, or else marking as unverified. "
+                    "Each of these needs checking again now, with what was observed written down, "
+                    "or else marking as unverified. "
                     "A date or a path added without a check does not settle it. This is said once."
                 )
                 said.append(

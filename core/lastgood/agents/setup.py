@@ -18,7 +18,8 @@ AGENTS_MD = "agents-md"
 _OWN = "<!-- Installed by `lastgood setup`, and removed by its --remove. -->"
 _SKILL = f"""---
 name: write-checkpoint
-description: Write or update the checkpoint from which a fresh run can continue this task. Use after taking on a task, before a risky action, when unsure, at the end of a stage, and before handing off.
+description: Write or update the checkpoint from which a fresh run can continue this task. \
+Use after taking on a task, before a risky action, when unsure, at the end of a stage, and before handing off.
 ---
 {_OWN}
 

@@ -21,6 +21,7 @@ MAX_REVISIONS = 1000  # of one file
 MAX_BYTES = 100_000_000
 MAX_RUNS = 200  # of one project
 _PRUNABLE = "NOT last_good AND id NOT IN (SELECT seen FROM files) AND id != ?"
+_SIZE = "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
 T = TypeVar("T")
 
 
@@ -127,7 +128,8 @@ class Store:
 
     def revisions(self, path: str, latest: int = 0) -> list[Revision]:
         """Newest first: all of them, or the last few states of the file."""
-        sql = "SELECT id, time, head, author, last_good FROM revisions WHERE path = ? AND aside <= ? ORDER BY id DESC LIMIT ?"
+        sql = "SELECT id, time, head, author, last_good FROM revisions"
+        sql += " WHERE path = ? AND aside <= ? ORDER BY id DESC LIMIT ?"
         rows = self._rows(sql, store_key(path), not latest, latest or -1)
         return [Revision(str(row[0]), row[1], row[2], row[3], bool(row[4])) for row in rows]
 
@@ -148,8 +150,8 @@ class Store:
             self._write(
                 f"DELETE FROM revisions WHERE id IN ({older}) AND {_PRUNABLE}", key, MAX_REVISIONS, added
             )
-            size = "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
-            while self._rows(size)[0][0] > MAX_BYTES and (
+
+            while self._rows(_SIZE)[0][0] > MAX_BYTES and (
                 oldest := self._rows(f"SELECT id FROM revisions WHERE {_PRUNABLE} LIMIT 1", added)
             ):
                 self._write("DELETE FROM revisions WHERE id = ?", oldest[0][0])

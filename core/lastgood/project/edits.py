@@ -148,11 +148,12 @@ class Editor:
         if step is None:
             raise Refusal("you have no step to restore")
         text = step.whole or step.text
+        checkpoint = found.require()
         again = next(
             (
-                found.require().entries[at]
-                for at in found.require().having("next")
-                if found.require().entries[at].text == step.text
+                checkpoint.entries[at]
+                for at in checkpoint.having("next")
+                if checkpoint.entries[at].text == step.text
             ),
             None,
         )

@@ -17,6 +17,7 @@ from lastgood.model import Change, Checkpoint, Facts, Refusal, Report
 from lastgood.places import config_folder, may_be_checkpoint, signature
 from lastgood.project.catalog import Found, Project
 from lastgood.project.inspecting import Look
+from lastgood.project.pacing import Holds, Pace
 from lastgood.project.recording import acknowledge, record
 from lastgood.project.tasks import Place
 from lastgood.settings import PROJECT_FILE
@@ -24,10 +25,7 @@ from lastgood.workspace.files import mtime
 from lastgood.workspace.git import Git
 from lastgood.workspace.watching import wakings
 
-SETTLE = 0.18  # seconds that a file which looks half-written must stay unchanged
-_LONGEST_HOLD = 2.0
 _AT_ONCE = 30_000  # bytes up to which the first screen waits for flags
-_IDLE_SHARE = 600  # work on a timer waits this many times as long as it took
 _AGEING = 600  # seconds between fresh judgements of the checkpoints that are not on screen
 
 
@@ -49,31 +47,6 @@ class Snapshot(Struct, frozen=True):
     settings: int = 0  # counts changes to settings and themes
 
 
-class Pace:
-    """Keeps recurring work to a small share of the time."""
-
-    def __init__(self, least: float) -> None:
-        self.least, self.next = least, 0.0
-
-    def run(self, work: Callable[[], object], force: bool = False) -> None:
-        if force or time.monotonic() >= self.next:
-            start = time.monotonic()
-            work()
-            self.next = time.monotonic() + max(self.least, (time.monotonic() - start) * _IDLE_SHARE)
-
-
-def _looks_partial(old: Found, new: Found) -> bool:
-    if old.checkpoint is None or new.checkpoint is None:
-        return old.checkpoint is not None
-    before, after = old.checkpoint.data, new.checkpoint.data
-    renamed = old.signature.partition(":")[0] != new.signature.partition(":")[0]
-    if after.endswith(before[-40:]) and len(before) > 40:
-        return False
-    return (len(after) < len(before) and not (renamed and after.endswith(b"\n"))) or (
-        before.endswith(b"\n") and not after.endswith(b"\n")
-    )
-
-
 class Monitor:
     def __init__(self, project: Project, clock: Callable[[], float] = time.time) -> None:
         self.project, self.clock = project, clock
@@ -83,8 +56,9 @@ class Monitor:
         self._stop, self._wake = threading.Event(), threading.Event()
         self._views: dict[str, View] = {}
         self._signatures: dict[str, str] = {}  # of every candidate, as last taken in
-        self._held: dict[str, tuple[str, float, float]] = {}  # signature, and when it and the hold began
+        self._holds = Holds()
         self._seen: dict[str, tuple[int, Checkpoint]] = {}
+        self._threads: list[threading.Thread] = []
         self._folders: set[str] = set()
         self._marks: dict[str, object] = {}
         self._due: dict[str, None] = {}
@@ -121,7 +95,7 @@ class Monitor:
     def stop(self) -> None:
         self._stop.set()
         self._wake.set()
-        for thread in getattr(self, "_threads", ()):
+        for thread in self._threads:
             thread.join(0.15)
 
     def settle(self) -> Snapshot:
@@ -179,18 +153,14 @@ class Monitor:
             self.emit(self.snapshot())
 
     def _look_at(self, paths: Iterable[str]) -> None:
-        ready, now = [], time.monotonic()
+        ready = []
         for path in paths:
             if self._stop.is_set() or signature(path) == self._signatures.get(path):
+                self._holds.held.pop(path, None)
                 continue
             found, view = self.project.load(path), self._views.get(path)
-            if view and _looks_partial(view.found, found):
-                held, since, began = self._held.get(path, ("?", now, now))
-                self._held[path] = (found.signature, since if held == found.signature else now, began)
-                if now - self._held[path][1] < SETTLE and now - began < _LONGEST_HOLD:
-                    continue
-            self._held.pop(path, None)
-            ready.append(found)
+            if self._holds.admits(view.found if view else None, found):
+                ready.append(found)
         if ready:
             self._take(ready)
 
@@ -295,13 +265,8 @@ class Monitor:
         self._search(deep=False)
         for heard in wakings(self._wanted, self._stop):
             self._look_at(path for path in heard if path in self._signatures)
-            while self._held and not self._stop.wait(0.02):
-                self._look_at(list(self._held))
-                self._held = {
-                    path: held
-                    for path, held in self._held.items()
-                    if signature(path) != self._signatures.get(path)
-                }
+            while self._holds.held and not self._stop.wait(0.02):
+                self._look_at(list(self._holds.held))
             appeared = any(
                 path not in self._signatures
                 and (may_be_checkpoint(path) or os.path.isdir(path))

@@ -53,6 +53,8 @@ def _require_text(data: bytes) -> None:
         raise Refusal(f"larger than {MAX_BYTES // 1_000_000} MB, which is the limit")
     if data.count(b"\n") > MAX_PARTS:
         raise Refusal(f"longer than {MAX_PARTS:,} lines, which is the limit")
+    if b"\n" not in data and b"\r" in data.rstrip():
+        raise Refusal("line 1: its lines end in CR alone; save it with LF or CRLF")
     try:
         data.decode()
         at, cause = data.find(b"\0"), "it holds a NUL byte, as binary and UTF-16 files do"

@@ -43,7 +43,13 @@ class Flattener:
             bisect_right(self.newlines, max(start, outer.end - 1)) + 1,
         )
         block = Block(
-            kind, text.strip().replace("\r\n", "\n"), *lines, start, inner.start, inner.end, outer.end
+            kind,
+            text.strip().replace("\r\n", "\n").replace("\xa0", " "),
+            *lines,
+            start,
+            inner.start,
+            inner.end,
+            outer.end,
         )
         block.indent, block.syntax = indent, self.syntax
         self.blocks.append(block)

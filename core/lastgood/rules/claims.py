@@ -14,20 +14,24 @@ _HANDLE = re.compile(
     r"|\w\.[a-z]{2,8}/\w|(?<![\w.])\.[a-z]{3}|\w/(?![\w/])|(?<![\w/])[~.]{0,2}/[a-z]\w|\b(?:src|lib|tests?|docs|app|scripts)/\w"
     r"|\b(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}\b|\b(?:PR|[Ii]ssue|[Rr]un|[Jj]ob|[Cc]ommit) \d{2}"
     r"|\b[A-Z]{2,10}-\d{2}|\b[a-z]{2,}[A-Z][a-z]{2}|\b[A-Z][a-z]{2,}[A-Z][a-z]{2}|\b(?:README|CHANGELOG|LICENSE|Makefile|Dockerfile)"
-    rf"|\b(?:{RUNNERS})\b|\b(?:{TOOLS}) (?:run|test|build|check|vet|lint|clippy|ci|analyze)\b|\b(?:git|gh|curl|kubectl) [a-z-]",
+    rf"|\b(?:{RUNNERS})\b|\b(?:{TOOLS}) (?:run|test|build|check|vet|lint|clippy|ci|analyze)\b"
+    r"|\b(?:git|gh|curl|kubectl) [a-z-]",
     re.ASCII,
 )
 _BRANDS = re.compile(
     r"Git[HL][ua]b|(?:Java|Type|Power)S\w+|Web[A-Z]\w+|You[Tt]ube|(?:Node|Next|Vue|Three|Chart|D3|Express)\.js|PayPal|LinkedIn"
 )
 _COUNTED = re.compile(
-    r"\d\+?\** ?(?:[a-z0-9/-]+ ){0,2}\**(?:pass|fail|green|skipped|errors?\b|ok\b|个|個|件|개|통과|通过|通過)|\d ?/ ?\d|\bHTTP \d{3}"
-    r"|(?:pass|fail)\w*\W{1,3}\d|\d\+? (?:\w+ ){0,2}(?:tests|specs|checks|pruebas|testes|тест)|exit(?:ed|s)?(?: code)? \d|\d ?(?:ms|K? ops|req)\b",
+    r"\d\+?\** ?(?:[a-z0-9/-]+ ){0,2}\**(?:pass|fail|green|skipped|errors?\b|ok\b|个|個|件|개|통과|通过|通過)"
+    r"|\d ?/ ?\d|\bHTTP \d{3}"
+    r"|(?:pass|fail)\w*\W{1,3}\d|\d\+? (?:\w+ ){0,2}(?:tests|specs|checks|pruebas|testes|тест)"
+    r"|exit(?:ed|s)?(?: code)? \d|\d ?(?:ms|K? ops|req)\b",
     re.IGNORECASE,
 )
 _PAST = re.compile(r"\b[A-Za-z]{3,}(?<![e])ed\b")
 _GIT_FIELD = re.compile(
-    r"(?i)[\W_]*(?:current |git |last |latest |当前 ?|當前 ?|現在の|현재 )?(?:branch|head|(?<=last )commit|(?<=latest )commit|分支|ブランチ|브랜치|rama|branche|ветка)\b[*_ /\w]{0,12}[:：]"
+    r"(?i)[\W_]*(?:current |git |last |latest |当前 ?|當前 ?|現在の|현재 )?"
+    r"(?:branch|head|(?<=last )commit|(?<=latest )commit|分支|ブランチ|브랜치|rama|branche|ветка)\b[*_ /\w]{0,12}[:：]"
 )
 _REQUEST = re.compile(r"#\d|\b[PM]R\b")
 _COMMITTED = re.compile(

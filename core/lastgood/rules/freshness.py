@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from lastgood.model import HOUR, Perishable
 from lastgood.rules.claims import is_pointer
-from lastgood.rules.rule import Case, Flag, rule, written_at
-from lastgood.words.spelling import moment, span
+from lastgood.rules.rule import Case, Flag, age_of, rule, written_at
+from lastgood.words.spelling import moment
 
 KINDS: dict[Perishable, str] = {
     "test": "test result",
@@ -73,9 +73,9 @@ def expired(case: Case) -> Iterator[Flag]:
             continue
         if kind == "branch" and is_pointer(entry.full):
             continue
-        time, stated = written_at(entry, facts)
+        time, _ = written_at(entry, facts)
         if time is not None and facts.now - time > case.settings.life(kind):
-            age = f"{'' if stated else 'about '}{span(facts.now - time)}"
+            age = age_of(entry, facts, facts.now).replace("~", "about ")
             yield Flag(
                 "hint" if kind == "status" else "warning",
                 index,

@@ -9,7 +9,7 @@ from lastgood.veil import secrets
 from lastgood.words.cues import cues
 
 _PLACEHOLDER = re.compile(
-    r"\[(?:TODO|TBD|FILL|INSERT|PLACEHOLDER)\b[^\]]{0,200}\](?!\()|\bYYYY-MM-DD(?=[\]>]|$| HH)|^[Ll]orem ipsum"
+    r"\[(?:TODO|TBD|FILL|INSERT|PLACEHOLDER)\b[^\]]{0,200}\](?!\()|^[Ll]orem ipsum|^\[?YYYY-MM-DD"
     r"|^\[[A-Za-z][^\]\[]{0,200} [^\]\[]{1,200}\]\.?$|^<[A-Za-z][^<>=/]{0,200}[ |][^<>=]{1,200}>$|^\{\{[^{}]{1,60}\}\}$"
 )
 _EXPECTED: dict[Role, str] = {
@@ -30,7 +30,7 @@ def is_placeholder(text: str) -> bool:
         if "]" not in text.rpartition(": ")[0] and not text.startswith(("[", "<"))
         else text
     )
-    return bool(_PLACEHOLDER.search(text.replace("YYYY-MM-DD", "")) or _PLACEHOLDER.match(value.strip("*_ ")))
+    return bool(_PLACEHOLDER.search(text) or _PLACEHOLDER.match(value.strip("*_ ")))
 
 
 @rule(

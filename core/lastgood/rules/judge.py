@@ -3,14 +3,22 @@
 from msgspec.structs import replace
 
 from lastgood.model import SEVERITIES, Checkpoint, Facts, Finding, Report, Standing
-from lastgood.rules import evidence, freshness, hygiene, repository, revisions, steps
+from lastgood.rules import citations, drift, evidence, freshness, hygiene, revisions, steps
 from lastgood.rules.claims import Assessor
 from lastgood.rules.rule import RULES, Case, Flag, Rule
 from lastgood.settings import Settings
 from lastgood.veil import mask
 from lastgood.words.spelling import some
 
-FAMILIES = (evidence, freshness, repository, steps, hygiene, revisions)  # importing one registers its rules
+FAMILIES = (
+    evidence,
+    freshness,
+    citations,
+    drift,
+    steps,
+    hygiene,
+    revisions,
+)  # importing one registers its rules
 
 
 def all_rules() -> list[Rule]:

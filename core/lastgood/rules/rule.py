@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from lastgood.model import Checkpoint, Entry, Facts, Severity, Standing
 from lastgood.settings import Settings
+from lastgood.words.spelling import span
 
 
 class Flag(NamedTuple):
@@ -71,6 +72,14 @@ def rule(severities: str, *, bad: str, good: str) -> Callable[[Check], Check]:
         return check
 
     return register
+
+
+def age_of(entry: Entry, facts: Facts, now: float) -> str:
+    """How long ago an entry was most likely written, with ~ where no stated date says. Empty if unknown."""
+    time, stated = written_at(entry, facts)
+    if entry.stamp and time == entry.stamp.latest:
+        time = (entry.stamp.earliest + entry.stamp.latest - 1) // 2
+    return "" if time is None else f"{'' if stated else '~'}{span(now - time) if now - time >= 60 else 'now'}"
 
 
 def written_at(entry: Entry, facts: Facts) -> tuple[float | None, bool]:

@@ -13,7 +13,8 @@ from lastgood.words.spelling import clip, count
 
 _DESTRUCTIVE = (
     r"(?i)\breset --hard|\bhard[- ]reset|\bclean -\w*f|\bpush\b[^`\n]{0,40} (?:--force|-f)\b|\bforce[- ]push"
-    r"|\b(?:checkout|restore) (?:-- )?\.(?![\w/])|\bstash (?:drop|clear)|\brm -\w*r\w*f|\bdrop (?:the )?(?:\w+ )?(?:table|database|schema)\b"
+    r"|\b(?:checkout|restore) (?:-- )?\.(?![\w/])|\bstash (?:drop|clear)|\brm -\w*r\w*f"
+    r"|\bdrop (?:the )?(?:\w+ )?(?:table|database|schema)\b"
 )
 
 
@@ -174,7 +175,8 @@ def risky_next_step(case: Case) -> Iterator[Flag]:
                 if (found := re.search(_DESTRUCTIVE, clause)) and "never" not in cues(
                     clause[: found.start()]
                 ):
-                    problem = f"“{clip(found[0], 30)}” is destructive, with {count(len(state.changed), 'file')} uncommitted"
+                    files = count(len(state.changed), "file")
+                    problem = f"“{clip(found[0], 30)}” is destructive, with {files} uncommitted"
                     yield Flag("warning", case.step[0], problem, "commit or stash first")
                     return
 

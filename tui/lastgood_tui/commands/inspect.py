@@ -218,9 +218,8 @@ def check_command(options: Namespace) -> int:
         if not founds:
             note(str(NoneFound(project)))
         elif sys.stdout.isatty():
-            note(
-                f"{chr(10) * bool(results)}{', '.join(counts) or 'Nothing found'} in {count(len(covered), 'checkpoint')}{passed_over}."
-            )
+            summary = f"{', '.join(counts) or 'Nothing found'} in {count(len(covered), 'checkpoint')}"
+            note("\n" * bool(results) + f"{summary}{passed_over}.")
     unreadable = [found for found in covered if found.problem]
     for found in unreadable:
         note(f"lastgood: {shown_path(found.path)}: {found.problem}")

@@ -94,11 +94,12 @@ def print_changes(changed: tuple[Change, ...]) -> None:
                     for mark, words in word_changes(old, new)
                 )
                 how = {
-                    "moved": f"(from {ROLE_TITLES[change.old.role]})",
-                    "ticked": "(ticked)" if change.new.ticked else "(unticked)",
+                    "moved": f" (from {ROLE_TITLES[change.old.role]})",
+                    "ticked": " (ticked)" if change.new.ticked else " (unticked)",
                 }
                 print(
-                    f"  {'>' if change.kind == 'moved' else '~'} {text} {paint(how.get(change.kind, ''), 'muted')}".rstrip()
+                    f"  {'>' if change.kind == 'moved' else '~'} {text}"
+                    + paint(how.get(change.kind, ""), "muted")
                 )
             else:
                 print(paint(f"  + {new}", "added") if change.new else paint(f"  - {old}", "removed"))

@@ -23,9 +23,8 @@ support, dates, baselines and status.
 def page() -> str:
     parts = [_INTRODUCTION]
     for rule in all_rules():
-        parts.append(
-            f"## {rule.name}\n\n{textwrap.fill(f'*{rule.severities.capitalize()}.* {rule.why}', 110, break_on_hyphens=False)}\n"
-        )
+        why = textwrap.fill(f"*{rule.severities.capitalize()}.* {rule.why}", 110, break_on_hyphens=False)
+        parts.append(f"## {rule.name}\n\n{why}\n")
         for title, example in (("Flagged", rule.bad), ("Better", rule.good)):
             parts.append(
                 f"{title}:\n\n```markdown\n{example}\n```\n" if "\n" in example else f"{title}: {example}\n"

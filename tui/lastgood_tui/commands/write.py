@@ -45,7 +45,8 @@ def next_command(options: Namespace) -> int:
     if preferred := preferred_to(found):
         name = shown_path(preferred)
         note(
-            f"GSD resumes from {name} instead of this file. To set it there too: lastgood next {shlex.quote(name)} --set …"
+            f"GSD resumes from {name} instead of this file. "
+            f"To set it there too: lastgood next {shlex.quote(name)} --set …"
         )
     return 0
 

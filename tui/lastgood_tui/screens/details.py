@@ -2,10 +2,10 @@
 
 from lastgood.history.changes import word_changes
 from lastgood.model import Change, Entry, Reference, Report, Target
+from lastgood.rules.citations import cited
 from lastgood.rules.evidence import witnessed
 from lastgood.rules.freshness import KINDS
-from lastgood.rules.repository import cited
-from lastgood.rules.rule import RULES
+from lastgood.rules.rule import RULES, age_of
 from lastgood.settings import Settings
 from lastgood.veil import veil
 from lastgood.words.spelling import moment, span
@@ -13,7 +13,6 @@ from lastgood.workspace.code import Code
 from lastgood.workspace.resolving import lines_of
 from lastgood_tui.marks import SYMBOLS, flags_by_entry
 from lastgood_tui.screens.sheet import BLANK, Paragraph, heading, prose
-from lastgood_tui.widgets.rows import age_of
 from lastgood_tui.widgets.text import Line, inline, safe
 
 _SUPPORT = {
@@ -68,32 +67,20 @@ def details(
                 f"{seen[0].command} {'passed' if seen[0].passed else 'failed'} on {moment(seen[0].time)}."
             )
     sighting = report.facts.memory.sightings.get(entry.key)
-    age = age_of(report, entry, now).lstrip("~")
+    age = age_of(entry, report.facts, now).lstrip("~")
     ago = "just now" if age == "now" else f"{age} ago"
-    said = [
-        f"Dated {entry.stamp.iso.replace('T', ' ')}, {ago}."
-        if entry.stamp
-        else f"No date; written about {ago}."
-        if age
-        else "No date."
-    ]
-    said += (
-        [
-            f"First seen {moment(sighting.born)}"
-            + (f", reworded {moment(sighting.worded)}." if sighting.worded != sighting.born else ".")
-        ]
-        if sighting
-        else []
-    )
-    said += (
-        [
-            f"The shelf life of a {KINDS[standing.perishable]} is {span(settings.life(standing.perishable))}.".replace(
-                " a a", " an a"
-            )
-        ]
-        if standing and standing.perishable
-        else []
-    )
+    if entry.stamp:
+        said = [f"Dated {entry.stamp.iso.replace('T', ' ')}, {ago}."]
+    else:
+        said = [f"No date; written about {ago}." if age else "No date."]
+    if sighting:
+        said.append(f"First seen {moment(sighting.born)}.")
+    if sighting and sighting.worded != sighting.born:
+        said.append(f"Reworded {moment(sighting.worded)}.")
+    if standing and standing.perishable:
+        said.append(
+            f"Its shelf life is {span(settings.life(standing.perishable))} ({KINDS[standing.perishable]})."
+        )
     parts += [*heading("Age"), *prose(" ".join(said))]
     if change and change.old and change.new and change.old.full != change.new.full:
         parts += [*heading("Changed"), ((), reworded(change.old, change.new))]

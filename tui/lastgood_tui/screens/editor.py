@@ -22,7 +22,12 @@ _KEYS = [("enter", "save"), ("ctrl+n", "new line"), ("ctrl+u", "clear"), ("esc",
 
 
 class Field(TextArea):
-    DEFAULT_CSS = "Field { layer: over; dock: bottom; height: auto; max-height: 45%; margin-bottom: 1; padding: 0 1; scrollbar-size-vertical: 1; }"
+    DEFAULT_CSS = """
+    Field {
+        layer: over; dock: bottom; height: auto; max-height: 45%;
+        margin-bottom: 1; padding: 0 1; scrollbar-size-vertical: 1;
+    }
+    """
 
 
 class TextEditor(Screen):

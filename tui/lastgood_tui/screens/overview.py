@@ -51,7 +51,8 @@ class Overview(Picker[View]):
         step = view.found.checkpoint.next_step if view.found.checkpoint else None
         state = view.report.facts.repository.state if view.report and view.report.facts.repository else None
         path = view.found.path.removeprefix(self.app.project.root)
-        return f"{title_of(view, self.app.project.root)[:100]} {path} {state.branch if state else ''} {step.text[:100] if step else ''}"
+        title = title_of(view, self.app.project.root)
+        return " ".join((title[:100], path, state.branch if state else "", step.text[:100] if step else ""))
 
     def _pick(self, view: View) -> None:
         self.board.pinned = True

@@ -7,9 +7,8 @@ from rich.cells import cell_len
 
 from lastgood.model import Entry, Finding, Report, Role
 from lastgood.project.live import View
-from lastgood.rules.rule import written_at
+from lastgood.rules.rule import age_of
 from lastgood.veil import veil
-from lastgood.words.spelling import span
 from lastgood_tui.marks import flags_by_entry, symbol
 from lastgood_tui.widgets.text import MAX_SHOWN, Line, Run, fit, inline, safe, width_of, wrap
 
@@ -40,14 +39,6 @@ class Row(NamedTuple):
     at: int = -1  # the entry's index
     title: str = ""  # a section's label, or a line of explanation
     removed: Entry | None = None
-
-
-def age_of(report: Report, entry: Entry, now: float) -> str:
-    """How long ago an entry was written; with ~ where no stated date says."""
-    time, stated = written_at(entry, report.facts)
-    if entry.stamp and time == entry.stamp.latest:
-        time = (entry.stamp.earliest + entry.stamp.latest) / 2
-    return "" if time is None else f"{'' if stated else '~'}{span(now - time) if now - time >= 60 else 'now'}"
 
 
 class Rows:
@@ -162,7 +153,9 @@ class Rows:
         ]
         perishable = bool(self.report.standings) and self.report.standings[index].perishable
         age = (
-            age_of(self.report, entry, self.now) if (perishable or self.doubts(index)) and width > 44 else ""
+            age_of(entry, self.report.facts, self.now)
+            if (perishable or self.doubts(index)) and width > 44
+            else ""
         )
         room = width - (len(age) + 2 if age else 1)
         reasons = [
