@@ -62,6 +62,7 @@ class Section(Struct, frozen=True, gc=False):
     role: Role
     tag: str  # the finer kind that the label names or inherits: see words.labels
     named: bool  # its own label gave the tag
+    says_more: bool  # than the name of a role, so that it is worth showing
     style: Style
     parent: int
     current: bool
@@ -127,6 +128,13 @@ class Checkpoint(Struct, frozen=True):
     def find(self, key: str) -> int | None:
         return next((index for index, entry in enumerate(self.entries) if entry.key == key), None)
 
+    def heading_above(self, index: int) -> str:
+        """The label that a section's first entry needs above it to be understood, if any."""
+        entry, section = self.entries[index], self.sections[self.entries[index].section]
+        is_first = index == 0 or self.entries[index - 1].section != entry.section
+        wanted = is_first and section.says_more and entry.shape != "heading" and section.label != self.title
+        return section.label if wanted else ""
+
     def having(self, *roles: Role) -> list[int]:
         """The current entries of these roles."""
         return [index for index, entry in enumerate(self.entries) if entry.current and entry.role in roles]
@@ -190,6 +198,10 @@ class Revision(Struct, frozen=True):
     commit: str | None
     author: Author
     last_good: bool = False
+
+    @property
+    def is_commit(self) -> bool:
+        return self.id == (self.commit or "")[:10]
 
 
 class Change(Struct, frozen=True):

@@ -10,15 +10,11 @@ SUFFIXES = (".md", ".markdown", ".txt", ".json", ".yaml", ".yml", ".toml")
 
 # Names are compared in lower case with their separators removed.
 # A telling name is nearly always a checkpoint. A common one needs convincing content.
-TELLING_NAMES = (
-    *("handoff", "handover", "continuity", "continuehere", "whatsnext", "nextsession", "nextaction"),
-    *("sessionstate", "sessioncheckpoint", "sessioncontext", "activecontext", "claudeprogress", "taskplan"),
-    *("remember", "resumehere", "交接", "引き継ぎ", "引継", "인수인계"),
-)
-COMMON_NAMES = (
-    *("checkpoint", "progress", "resume", "nextstep", "session", "scratchpad", "worklog", "continuation"),
-    *("currentstate", "currenttask", "currentwork", "projectstate", "projectstatus", "workingmemory"),
-)
+TELLING_NAMES = """handoff handover continuity continuehere whatsnext nextsession nextaction sessionstate
+    sessioncheckpoint sessioncontext activecontext claudeprogress taskplan remember resumehere
+    übergabe uebergabe traspaso passation 交接 引き継ぎ 引継 인수인계""".split()
+COMMON_NAMES = """checkpoint progress resume nextstep session scratchpad worklog continuation currentstate
+    currenttask currentwork projectstate projectstatus workingmemory""".split()
 COMMON_STEMS = frozenset(("state", "status", "next", "continue", "context", "current", "wip"))
 
 # Folders in which a file of any name may be a checkpoint.

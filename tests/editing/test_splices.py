@@ -24,6 +24,15 @@ def edit(text, op, typed="", on="", name="a.md", **more):
         ("## Next\n```sh\nmake\n```\n", "## Next\n```sh\nNEW\n```\n"),
         ("## Next\n| # | Task |\n|-|-|\n| 1 | old one |\n", "## Next\n| # | Task |\n|-|-|\n| | NEW |\n"),
         ('---\nnext: "old"\n---\n', '---\nnext: "NEW"\n---\n'),
+        ("**Next: old**\n", "**Next: NEW**\n"),
+        ("## Next\n### Keys\nIn Redis.\n- a day\n### Deploy\n", "## Next\n- NEW\n### Deploy\n"),
+        ("## Next\nRun these:\n```\nmake\n```\n", "## Next\nNEW\n"),
+        ("## Plan\n1. [TODO] old\n", "## Plan\n1. [TODO] NEW\n"),
+        ("## Tasks\n- ⬜ old\n", "## Tasks\n- [ ] NEW\n"),
+        (
+            "## 2026-03-01\n- a\n## 2026-03-02\n- b\n",
+            "## 2026-03-01\n- a\n## 2026-03-02\n- b\n\nNext step: NEW\n",
+        ),
         # Where there is none, one is added in the file's own style.
         ("# T\n\n### DONE\n\n* one\n", "# T\n\n### DONE\n\n* one\n\n### NEXT STEP\n\n* NEW\n"),
         ("Goal: g\r\nDone: one", "Goal: g\r\nDone: one\r\nNext step: NEW"),

@@ -97,6 +97,13 @@ def test_code_holds_no_structure():
     assert roles(text) == [("done", "# Next\n- not an item"), ("done", "one")]
 
 
+def test_an_emphasised_statement_is_no_label():
+    assert roles("**Do not deploy on Friday**\n## Next\n- go\n")[0] == (
+        "notes",
+        "**Do not deploy on Friday**",
+    )
+
+
 def test_an_unclosed_fence_hides_nothing():
     assert parse("## Done\n```\nlog\n## Next\n- two\n").next_step.text == "two"
 
@@ -124,6 +131,16 @@ def test_an_unknown_label_among_bare_ones_ends_the_list_above():
         ("## Next\n| # | Task |\n|---|---|\n| 1 | first |\n", "1 | first"),
         ("## Next task: port the lanes\n- detail\n", "port the lanes"),
         ("## State\nAll merged. Next: deploy it\n", "deploy it"),
+        ("## Do NOT do next\n- merge\n## Remaining\n- fix\n", "fix"),
+        ("## Next\n- **Backend**\n  - [x] route\n  - [ ] auth\n", "auth"),
+        ("## Plan\n1. [DONE] list\n2. [IN PROGRESS] port\n", "port"),
+        ("## Next\n1. Login - COMPLETED\n2. Billing\n", "Billing"),
+        ("## Next\n> **Important:** mind the cache.\n\n1. sync\n", "sync"),
+        ("## Previous session\n### Next\n- old\n## Now then\n### Next\n- new\n", "new"),
+        ("## Next\n- old\n## Update, later\n### Next\n- new\n", "new"),
+        ("7. Pending Tasks:\n   - docs\n\n9. Optional Next Step:\n   add the header\n", "add the header"),
+        ("**Next: ship it**\n", "ship it"),
+        ("### Pending Todos\nNone yet.\n", None),
         ("## Future ideas\n- one day\n", None),
         ("## Gotchas\n### next-intl\n- needs a locale\n", None),
     ],

@@ -152,6 +152,7 @@ def test_an_ambiguous_date_is_named():
         ("Tests pass", "`pytest`: 2 failed\n- `pytest`: 12 passed", False),
         ("Tests pass", "`pytest`: 2 failed before the fix", False),
         ("Auth tests pass", "`pytest tests/billing`: 2 failed", False),
+        ("Unit tests pass", "`npm run test:e2e`: 2 failed", False),
         ("Lint is clean", "`pytest`: 2 failed", False),
     ],
 )

@@ -66,7 +66,7 @@ def repository(box, files, commits=50):
     stream = []
     for number in range(commits):
         stream.append(
-            f"commit refs/heads/main\ncommitter Dev <dev@example.invalid> {1_700_000_000 + number * 600} +0000\ndata 7\nWork on\n"
+            f"commit refs/heads/main\ncommitter D <d@example.invalid> {1700000000 + number * 600} +0000\ndata 7\nWork on\n"
         )
         for file in range(files) if number == 0 else (number * 7 % files,):
             text = f"VALUE = {file + number}\n" * 10

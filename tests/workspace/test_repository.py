@@ -39,6 +39,8 @@ def written(box, *done, seen=False, **more):
         ("Added src/tokens.py", "missing-file"),
         ("Created `tokens.py`", "missing-file"),
         ("Removed the flag from `src/tokens.py`", "missing-file"),
+        ("Added src/tokens.py with no new dependencies", "missing-file"),
+        ("Edited src/auth.py:1-400", "bad-line"),
         ("Fixed at src/auth.py:9000", "bad-line"),
         ("Fixed in `auth.py` lines 70-80", "bad-line"),
         ("Shim removed in 9be01d2", "unknown-commit"),
@@ -55,6 +57,7 @@ def test_what_was_false_when_written_here_is_an_error(repo, claim, rule, seen):
         "Changed store.py and deep/store.py:1",
         "Changed src/auth.py:1-2",
         "Deleted src/legacy.py",
+        "Created src/probe.py, then deleted it",
         "Renamed src/login.py → src/auth.py",
         "Planned src/later.py, to be created",
         "Wrote src/api.gen.py and dist/app.js",
@@ -135,7 +138,7 @@ CHANGES = {
     "committing the work with its checkpoint": (lambda repo: repo.commit(), False),
     "a commit to the README": (lambda repo: repo.commit("Docs", {"README.md": "More\n"}), False),
     "a touch": (lambda repo: os.utime(repo.root / "src/auth.py"), False),
-    "another checkpoint": (lambda repo: repo.write("docs/handoff-billing.md", "Next: bill\n"), False),
+    "another checkpoint": (lambda repo: repo.write("docs/checkpoint.json", "Next: bill\n"), False),
 }
 
 
@@ -226,7 +229,8 @@ def test_a_destructive_step_is_risky_only_over_uncommitted_work(repo):
     assert not of_rule(written(repo, step="Run `git reset --hard origin/main`"), "risky-next-step")
     repo.write("src/auth.py", "a = 9\n")
     assert of_rule(inspect(repo), "risky-next-step")
-    assert not of_rule(written(repo, step="Rebase, but never force-push"), "risky-next-step")
+    for step in ("Do not git reset --hard", "Add drag and drop table rows", "rm -rf node_modules"):
+        assert not of_rule(written(repo, step=step), "risky-next-step")
 
 
 def test_a_result_copied_forward_under_a_newer_date(repo):

@@ -131,9 +131,12 @@ class LastGood(App[None], inherit_bindings=False):
         if snapshot.settings != self.board.snapshot.settings:
             self._read_settings()
             self.canvas.set_theme(self.colours)
+        before = self.board.snapshot.views.get(self.board.path)
         self.board.take(snapshot)
-        self.canvas.redraw()
         view = snapshot.views.get(self.board.path)
+        if view and before and view.found.signature != before.found.signature:
+            self.message = None  # it was about the file as it was
+        self.canvas.redraw()
         title = (
             "".join(text for text, _ in verdict(view))
             + f" · {clip(safe(title_of(view, self.project.root)), 60)}"

@@ -42,7 +42,8 @@ def _line(report: Report, index: int) -> str:
     label = "unverified" if standing.support == "bare" or standing.gap else "in doubt" if doubted else ""
     label = "confirmed" if standing.support == "confirmed" else label
     box = "[ ] " if entry.ticked is False else "[x] " if entry.ticked and entry.role == "next" else ""
-    return f"{'  ' * min(entry.depth, 3)}- {f'[{label}] ' if label else ''}{box}{clip(veil(entry.full), 400)}"
+    above = f"({clip(veil(heading), 100)})\n" if (heading := report.checkpoint.heading_above(index)) else ""
+    return f"{above}{'  ' * min(entry.depth, 3)}- {f'[{label}] ' if label else ''}{box}{clip(veil(entry.full), 400)}"
 
 
 def _step(report: Report, with_yours: bool) -> str:

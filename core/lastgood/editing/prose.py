@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from lastgood.model import Checkpoint, Entry, Refusal, Role, Section
-from lastgood.reading.markdown import cells
+from lastgood.reading.markdown import BOX, cells
 from lastgood.reading.reader import body_start
 from lastgood.words.labels import Vocabulary
 
-_PREFIX = re.compile(r"([ \t\xa0>]*)((?:[-*+•·▪◦‣●○–—・]|\d{1,3}[.)、])[ \t\xa0]*)?(\[.\] *)?")
+_PREFIX = re.compile(r"([ \t\xa0>]*)((?:[-*+•·▪◦‣●○–—・]|\d{1,3}[.)、])[ \t\xa0]*)?" + rf"(\[(?:{BOX})\] *)?")
 _LISTED = re.compile(r"\s*(?:[-*+•]|\d{1,3}[.)]) +\S")
 _STRUCTURE = re.compile(r"#{1,6}(?:\s|$)|[-=*_~─━═ ]{2,}$|[-=]$|```|~~~|[|<>\\]")
 
@@ -42,7 +43,7 @@ def _pad(indent: str, marker: str) -> str:
 
 def sub_items(checkpoint: Checkpoint, entry: Entry) -> str:
     if (
-        entry.shape not in ("item", "text", "field")
+        entry.shape not in ("item", "text", "field", "heading")
         or b"\n" not in checkpoint.data[entry.text_end : entry.end]
     ):
         return ""
@@ -102,7 +103,8 @@ def _bullet(checkpoint: Checkpoint) -> str:
 
 def _as_bullet(checkpoint: Checkpoint, indent: str, text: str) -> Iterator[str]:
     bullet = _bullet(checkpoint)
-    return (indent + bullet + spelling for spelling in _spellings(text, _pad(indent, bullet)))
+    spellings = list(_spellings(text, _pad(indent, bullet)))
+    return (indent + bullet + box + spelling for box in ("", "[ ] ") for spelling in spellings)
 
 
 def replaced(checkpoint: Checkpoint, entry: Entry, text: str) -> Iterator[bytes]:
@@ -117,7 +119,11 @@ def replaced(checkpoint: Checkpoint, entry: Entry, text: str) -> Iterator[bytes]
         )
     elif entry.shape == "comment":
         yield splice(data, entry.text_start, entry.end, f"<!-- {text} -->")
-    elif entry.shape == "heading" or data[entry.text_end : entry.text_end + 2] == b"</":
+    elif entry.shape == "heading":
+        for spelling in _spellings(text, "", True):
+            yield splice(data, entry.text_start, entry.end, spelling)
+        yield splice(data, entry.text_start, entry.end, text.replace("\n", " "))
+    elif data[entry.text_end : entry.text_end + 2] == b"</":
         yield splice(data, entry.text_start, entry.text_end, text.replace("\n", " "))
     else:
         below = sub_items(checkpoint, entry)
@@ -126,7 +132,7 @@ def replaced(checkpoint: Checkpoint, entry: Entry, text: str) -> Iterator[bytes]
                 yield splice(data, entry.text_start, entry.text_end, spelling)
         gap = " " if data[entry.text_start - 1 : entry.text_start] in (b":", b"*") and entry.label else ""
         for spelling in _spellings(text, _pad(indent, marker), bool(entry.label)):
-            yield splice(data, entry.text_start, entry.end, gap + spelling)
+            yield splice(data, entry.text_start, entry.end if below else entry.text_end, gap + spelling)
     if not entry.label:
         for bullet in _as_bullet(checkpoint, indent, text):
             yield splice(data, entry.start, entry.end, bullet)
@@ -174,54 +180,42 @@ def _under(checkpoint: Checkpoint, section: Section, text: str) -> Iterator[byte
 
 def with_section(checkpoint: Checkpoint, role: Role, text: str, words: Vocabulary) -> Iterator[bytes]:
     """Put the text in the role's empty section, or in a new one that looks like its neighbours."""
-    data = checkpoint.data
-    models = [
-        s for s in checkpoint.sections if s.named and s.current and s.style != "key" and s.role != "notes"
-    ]
-    used = {entry.section for entry in checkpoint.entries}
-    for index, section in enumerate(checkpoint.sections):
+    data, sections = checkpoint.data, checkpoint.sections
+    syntaxes = {entry.section: entry.syntax for entry in checkpoint.entries}
+    models = []
+    for index, section in enumerate(sections):
         if (
-            section.role == role
-            and section.tag not in ("state", "status")
-            and index not in used
-            and section in models
+            section.named
+            and section.current
+            and section.style != "key"
+            and syntaxes.get(index, "text") == "text"
         ):
-            yield from _under(checkpoint, section, text)
-    in_front = {entry.section for entry in checkpoint.entries if entry.syntax != "text"}
-    models = (
-        [section for section in models if checkpoint.sections.index(section) not in in_front]
-        if in_front
-        else models
+            if section.role == role and section.tag not in ("state", "status") and index not in syntaxes:
+                yield from _under(checkpoint, section, text)
+            models += [section] if section.role != "notes" else []
+    # In a log it belongs to the newest checkpoint, so that a later one supersedes it.
+    logged = [entry for entry in checkpoint.entries if entry.current and sections[entry.section].episode >= 0]
+    models = [section for section in models if section.episode >= 0 or not logged]
+    model = min(models, key=lambda section: (section.style == "field", section.parent), default=None)
+    title = words.title(
+        "step" if role == "next" else role, words.meaning(model.label).language if model else "en"
     )
-    models.sort(key=lambda section: (section.style == "field", section.episode < 0, section.parent))
-    last = max(
-        (
-            entry.end
-            for entry in checkpoint.entries
-            if entry.current
-            and (checkpoint.sections[entry.section].episode >= 0) == bool(models and models[0].episode >= 0)
-        ),
-        default=None,
+    own = logged or [entry for entry in checkpoint.entries if entry.current]
+    places = [len(data.rstrip(b"\r\n"))]
+    if own and not (model and model.style == "tag"):
+        places.insert(0, line_end(data, max(entry.end for entry in own)))
+    blocks = chain(
+        _sections(checkpoint, model, title, text) if model else (),
+        (f"\n\n{title}: {spelling}" for spelling in (_spellings(text, "  ", True) if logged else ())),
+        (f"\n\n## {title}\n\n{bullet}" for bullet in _as_bullet(checkpoint, "", text)),
     )
-    end = len(data.rstrip(b"\r\n"))
-    places = [end] if last is None or (models and models[0].style == "tag") else [line_end(data, last), end]
-    for model in [*models[:1], None]:
-        language = words.meaning(model.label).language if model else "en"
-        for block in _sections(
-            checkpoint, model, words.title("step" if role == "next" else role, language), text
-        ):
-            for at in places:
-                if at <= body_start(data):
-                    yield splice(data, at, at, block.lstrip("\n") + "\n")
-                else:
-                    yield splice(data, at, at, block)
+    for block in blocks:
+        for at in places:
+            yield splice(data, at, at, block.lstrip("\n") + "\n" if at <= body_start(data) else block)
 
 
-def _sections(checkpoint: Checkpoint, model: Section | None, title: str, text: str) -> Iterator[str]:
+def _sections(checkpoint: Checkpoint, model: Section, title: str, text: str) -> Iterator[str]:
     data = checkpoint.data
-    if model is None:
-        yield from (f"\n\n## {title}\n\n{bullet}" for bullet in _as_bullet(checkpoint, "", text))
-        return
     title = title.upper() if model.label.isupper() else title.lower() if model.label.islower() else title
     gap = (
         "\n\n"
@@ -266,7 +260,8 @@ def ticked(checkpoint: Checkpoint, entry: Entry) -> Iterator[bytes]:
     own = data[entry.text_start : entry.text_end].decode()
     mark = re.search("[✅✓✔☑]" if entry.ticked else "[⬜☐🔲⏳🚧🔄📋❌]", own)
     if box:
-        yield splice(data, at + 1, at + 2, " " if entry.ticked else "x")
+        words = ("DONE", "TODO") if len(box) > 5 else ("x", " ")
+        yield splice(data, at + 1, at + box.index("]"), words[bool(entry.ticked)])
     elif mark and entry.ticked is not None:
         at = entry.text_start + len(own[: mark.start()].encode())
         yield splice(data, at, at + len(mark[0].encode()), "⬜" if entry.ticked else "✅")

@@ -93,22 +93,17 @@ class History:
             for commit, time in self._git.file_history(self._name)
             if (commit, time) not in kept
         ]
-        self._stored = {revision.id for revision in stored}
         self.revisions = sorted(stored + commits, key=lambda revision: -revision.time)
 
     def find(self, name: str) -> Revision:
         for revision in self.revisions:
-            in_git = (
-                revision.id not in self._stored
-                and len(name) >= 7
-                and (revision.commit or "").startswith(name)
-            )
+            in_git = revision.is_commit and len(name) >= 7 and (revision.commit or "").startswith(name)
             if name == revision.id or in_git or (name == LAST_GOOD and revision.last_good):
                 return revision
         raise Refusal(f"{shown_path(self.path)} has no revision {name}: see `lastgood history`")
 
     def content(self, revision: Revision) -> bytes:
-        in_store = revision.id in self._stored
+        in_store = not revision.is_commit
         data = (
             self.project.store.content(revision.id)
             if in_store
@@ -140,7 +135,7 @@ class History:
     def mark_last_good(self, revision: Revision | None) -> None:
         """One from git is copied into the store, so that it outlives a rebase."""
         store = self.project.store
-        number = None if revision is None else int(revision.id) if revision.id in self._stored else None
+        number = None if revision is None else int(revision.id) if not revision.is_commit else None
         if revision and number is None:
             number = store.add_revision(
                 self.path, self.content(revision), revision.time, revision.commit, "other", aside=True

@@ -30,4 +30,5 @@ class Block(Struct, gc=False):
     label: str = ""  # of `label: text`, whether or not it means anything
     value: str = ""
     value_start: int = 0
+    value_tail: int = 0  # bytes of closing emphasis, between the value and `text_end`
     syntax: Syntax = "text"

@@ -34,6 +34,7 @@ _YEAR_LAST = (
     r"(?:(\d\d?)([./-])(\d\d?)\2|(\d\d?)(?:st|nd|rd|th|er|\.)?[ -](?:de |of )?([^\W\d]{3,10})\.?,?[ -](?:de )?"
     r"|([^\W\d]{3,10})\.? (\d\d?)(?:st|nd|rd|th)?,? )$"
 )
+_UNIX = r"(?:[A-Z][a-z]{2},? )?([A-Z][a-z]{2}) +(\d\d?) \d\d:\d\d:\d\d (?:[AP]M )?(?:\S+ )?$"  # as date(1) prints it
 _TIME = (
     r"(?:[T_]|,? (?:at |um |à |[-–—·] )?~?)(\d\d?):(\d\d)(?::(\d\d)(?:\.\d+)?)?(?: ?([AaPp])\.?[Mm]\b\.?)?"
     r" ?\(?([A-Z]{1,4}(?![A-Za-z]))?(?:([+-])(\d\d?):?(\d\d)?(?![\d:]))?"
@@ -74,6 +75,11 @@ def find_dates(text: str, line: int) -> Iterator[tuple[int, int, Stamp | None]]:
         start, end = year.span()
         if not text[start - 1 : start].isdigit() and (found := _pattern(_YEAR_FIRST).match(text, start)):
             day, end = (int(found[1]), int(found[2]), int(found[3])), found.end()
+        elif found := _pattern(_UNIX).search(text, max(0, start - 32), start):
+            day = (int(year[0]), _MONTHS.get(found[1].lower(), 0), int(found[2]))
+            if stamp := _stamp(day, _pattern(_TIME).match(text, found.end(2)), line):
+                yield found.start(), end, stamp
+            continue
         elif not text[end : end + 1].isdigit() and (
             found := _pattern(_YEAR_LAST).search(text, max(0, start - 24), start)
         ):
@@ -95,6 +101,14 @@ def find_dates(text: str, line: int) -> Iterator[tuple[int, int, Stamp | None]]:
         time = _pattern(_TIME).match(text, end)
         if stamp := _stamp(day, time, line):
             yield start, time.end() if time else end, stamp
+
+
+def epoch_date(text: str, line: int) -> Stamp | None:
+    """Seconds or milliseconds since 1970."""
+    if not (text.isascii() and text.isdigit() and len(text) in (10, 13) and text[0] in "12"):
+        return None
+    seconds = int(text[:10])
+    return Stamp(datetime.fromtimestamp(seconds, UTC).isoformat(), seconds, seconds + 1, line)
 
 
 def date_in_name(name: str) -> Stamp | None:

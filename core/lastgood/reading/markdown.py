@@ -10,8 +10,20 @@ from itertools import accumulate
 from lastgood.reading.blocks import BANNER, LABEL, Block, Kind
 from lastgood.words.labels import Vocabulary
 
+BOX = "[ xX~/>!-]|(?i:done|completed?|todo|pending|in.progress|wip)"  # what a checkbox may hold
 _ITEM = re.compile(
-    r"([-*+•·▪◦‣●○–—]|\d{1,3}[.)]|[・•](?=\S)|\d{1,2}、)(?: +|$|(?<=[・•、]))(?:\[([ xX~/>!-])\](?: +|$))?"
+    r"([-*+•·▪◦‣●○–—]|\d{1,3}[.)]|[・•](?=\S)|\d{1,2}、)(?: +|$|(?<=[・•、]))" + rf"(?:\[({BOX})\](?: +|$))?"
+)
+_SAID_DONE = (
+    " ✅",
+    "- DONE",
+    "— DONE",
+    "- COMPLETED",
+    "— COMPLETED",
+    "(done)",
+    "(DONE)",
+    "(completed)",
+    "[DONE]",
 )
 _FIELD = re.compile(
     r"[*_]{0,2}([^\s*_`:：|\[][^*`:：|]{0,48}?) ?"
@@ -145,7 +157,7 @@ class Scanner:
     def _grow(block: Block, more: list[str]) -> None:
         tail = "\n" + "\n".join(more)
         block.text += tail
-        block.level = 0  # a label stands on one line
+        block.value_tail = block.level = 0  # a label stands on one line
         block.value = (block.value + tail).lstrip("\n")
         more.clear()
 
@@ -277,16 +289,22 @@ class Scanner:
         block = self.add("item" if item else "text", row, column, text, indent)
         if item:
             block.marker = item[1]
-            block.ticked = None if item[2] is None else item[2] in "xX"
+            block.ticked = None if item[2] is None else item[2][0] in "xXdDcC"
         if escaped:
             block.text = text[1:]
         if escaped or not text:
             return block
         if block.ticked is None and text[0] >= "~" and (text[0] in _BOXES or text.startswith("~~")):
             block.ticked = text[0] not in _UNTICKED
+        elif block.ticked is None and item and text.endswith(_SAID_DONE) and ":" not in text:
+            block.ticked = True
         if (":" in text or "：" in text) and (field := _FIELD.match(text)):
             block.label, block.value = field[1], text[field.end() :]
             block.value_start = self.at(row, column + field.end())
+            opening = text[: field.start(1)]
+            if opening and field[0].count(opening[0]) == len(opening) and block.value.endswith(opening):
+                block.value = block.value.removesuffix(opening)  # *Label: text*
+                block.value_tail = len(opening)
             if block.ticked is None and block.value.startswith("✅"):
                 block.ticked = True
         if not block.value and len(text) <= _LONGEST_LABEL and self._is_label(text):

@@ -5,29 +5,8 @@ from msgspec import Struct
 from lastgood.model import MAX_DEPTH, Refusal, Stamp, Style
 from lastgood.reading.blocks import BANNER, DATE_LINE, FIELD, LABEL, Block
 from lastgood.reading.dates import YEAR, find_dates
+from lastgood.reading.labelling import DATE_TAGS, DECORATION, FIRM, LOOSE, may_label, names_role, overrides
 from lastgood.words.labels import TAGS, Meaning, Vocabulary
-
-DATE_TAGS = ("updated", "date", "created")
-_DECORATION = "*_:：[]【】 "
-_LOOSE = frozenset(
-    (
-        "",
-        "notes",
-        "topic",
-        "state",
-        "status",
-        "log",
-        "tasks",
-        "stages",
-        "doing",
-        "subject",
-        "lore",
-        "session",
-        *DATE_TAGS,
-    )
-)
-_SAYS_LITTLE = frozenset(("session", "cv", *DATE_TAGS))
-_FIRM = frozenset(("step", "next", "todo", "done", "open", "watch_out", "decisions", "dead_ends", "gap"))
 
 
 class Part(Struct):
@@ -52,39 +31,6 @@ class Placed(Struct, gc=False):
     parent: int
     depth: int
     labelled: bool  # its label is a field's name, and no part of its text
-
-
-def _overrides(outer: str, inner: Meaning, is_item: bool) -> bool:
-    """Whether a label inside a section changes the role, or is only a topic within it."""
-    tag, role = inner.tag, TAGS[inner.tag].role
-    if not tag or tag in _SAYS_LITTLE:
-        return False
-    if role == "notes":
-        return (
-            outer in ("", "session", "notes", "topic")
-            or (inner.exact and not is_item and outer == "artifacts" and tag == "topic")
-            or (inner.exact and not is_item and outer in _LOOSE - {"lore"} and tag != "notes")
-        )
-    if tag == "subject":
-        return inner.exact and outer in ("", "session", "notes")
-    if outer in ("topic", "lore") and (is_item or TAGS[tag].weight < 2.8):
-        return inner.exact and tag in _FIRM | {"status", "doing"}
-    if outer in _LOOSE:
-        return tag in _FIRM or outer not in ("topic", "tasks") or (inner.exact and tag != "evidence")
-    if not inner.exact:
-        return tag in ("step", "next", "gap", "dead_ends") and not is_item and TAGS[outer].role != "next"
-    if TAGS[outer].role == "next":
-        return not is_item and (tag in _FIRM or tag == "later")
-    if is_item:
-        return tag in ("step", "next") or (
-            outer in ("goal", "done", "git") and (tag in _FIRM or outer != "done")
-        )
-    return tag not in ("tasks", "state", "status", "log", "issues", "goal") or outer in ("git", "artifacts")
-
-
-def _names_text(block: Block, meaning: Meaning) -> bool:
-    """Whether a key with a known word in it holds a statement, as `next_step_hint` does and `next_id` does not."""
-    return TAGS[meaning.tag].weight > 2 and meaning.unknown <= 1 and " " in block.value
 
 
 class Outline:
@@ -137,11 +83,11 @@ class Outline:
     def _take(self, block: Block, after: Block | None) -> None:
         kind = block.kind
         if kind in ("text", "label") and self._is_peer(block, after):
-            label = block.text.strip(_DECORATION)
+            label = block.text.strip(DECORATION)
             self._close(LABEL)
             meaning = self.words.meaning(label)
             self._begin(
-                block, label, meaning, "label", LABEL, _overrides(self._outer_tag(LABEL), meaning, False)
+                block, label, meaning, "label", LABEL, overrides(self._outer_tag(LABEL), meaning, False)
             )
         elif kind in ("item", "text", "field", "row", "header", "code", "comment"):
             if not (block.level == LABEL and self._label(block, after)):
@@ -176,7 +122,7 @@ class Outline:
             or not self.placed
         ):
             return False
-        label, last = block.text.strip(_DECORATION), self.placed[-1]
+        label, last = block.text.strip(DECORATION), self.placed[-1]
         alike = (
             block.text.replace(label, "") == around.block.text.replace(around.label, "")
             and block.indent == around.block.indent
@@ -230,7 +176,7 @@ class Outline:
                 (top := self.parts[self._open[-1]]).style == "tag"
                 and top.named
                 and meaning.exact
-                and top.tag not in _LOOSE
+                and top.tag not in LOOSE
             ):
                 self._open.pop()  # its closing tag was left out
         level = block.level
@@ -241,9 +187,9 @@ class Outline:
         outer = self._outer_tag(level if style != "tag" else 99)
         if block is self._title_block:
             self.title = block.text
-            named = meaning.exact and meaning.tag in _FIRM
+            named = meaning.exact and meaning.tag in FIRM
         else:
-            named = _overrides(outer, meaning, False)
+            named = overrides(outer, meaning, False)
             if YEAR.search(block.text[:14]) or self.words.meaning(block.text.split(":")[0]).tag == "session":
                 named = named and meaning.exact  # the rest of a log entry's heading is its subject
         self._begin(block, block.text, meaning, style, level, named)
@@ -267,27 +213,11 @@ class Outline:
 
     def _label(self, block: Block, after: Block | None) -> bool:
         """Open a section for a line such as `Done:`, if its words and its place bear that out."""
-        label = block.text.strip(_DECORATION)
+        label = block.text.strip(DECORATION)
         meaning = self.words.meaning(label)
         is_item = block.kind == "item"
         marked = label != block.text
-        if (
-            not meaning.tag
-            or meaning.unknown > (1 if meaning.tag in ("todo", "resume") else 2)
-            or block.marker[:1].isdigit()
-        ):
-            return False
-        if (
-            not meaning.exact
-            and meaning.tag in ("todo", "resume")
-            and not self.words.meaning(" ".join(label.split()[:2])).tag
-        ):
-            return False  # a sentence that happens to hold the word
-        if is_item and not (
-            meaning.exact or (marked and meaning.tag in _FIRM and block.text.endswith(":**"))
-        ):
-            return False
-        if is_item and not marked and not (after and after.indent > block.indent):
+        if not may_label(block, after, self.words):
             return False
         if meaning.tag == "artifacts" and self._outer_tag(LABEL) == "done":
             return False  # the files of a finished piece of work are part of it
@@ -302,20 +232,20 @@ class Outline:
             self._leave_fields(block)
             outer = self._outer_tag(FIELD + block.indent)
             is_topic = TAGS[meaning.tag].role == "notes" or (
-                outer not in _LOOSE and label + ":" not in block.text.replace("*", "")
+                outer not in LOOSE and (":" not in block.text or block.marker[0].isdigit())
             )
-            if self._items or not _overrides(outer, meaning, is_topic):
+            if self._items or not overrides(outer, meaning, is_topic):
                 return False
             self._begin(block, label, meaning, "label", FIELD + block.indent, True)
             return True
         outer = self._outer_tag(LABEL)
         if not meaning.exact:
-            lists = after is not None and after.kind == "item" and self._outer_tag(FIELD) in _LOOSE
-            if not (lists or (meaning.tag in _FIRM and outer in _LOOSE)):
+            lists = after is not None and after.kind == "item" and self._outer_tag(FIELD) in LOOSE
+            if not (lists or (meaning.tag in FIRM and outer in LOOSE)):
                 return False
-        named = _overrides(outer, meaning, False)
+        named = overrides(outer, meaning, False)
         if not named and not (
-            meaning.exact and (meaning.tag in DATE_TAGS or outer == meaning.tag or outer in _LOOSE)
+            meaning.exact and (meaning.tag in DATE_TAGS or outer == meaning.tag or outer in LOOSE)
         ):
             return False
         self._close(LABEL)
@@ -332,9 +262,27 @@ class Outline:
             lists_under_field = (
                 block.kind == "item" and opener.kind == "text" and block.indent == opener.indent
             )
-            if block.indent > opener.indent or (lists_under_field and part.tag in _FIRM):
+            if block.indent > opener.indent or (lists_under_field and part.tag in FIRM):
                 break
             self._open.pop()
+
+    def _owner(self, block: Block) -> int:
+        """The step that a block belongs to without being indented: a heading's text, or commands after a colon."""
+        index = len(self.placed) - 1
+        if (
+            index < 0
+            or self.placed[index].section != self._open[-1]
+            or TAGS[self.parts[self._open[-1]].tag].role != "next"
+        ):
+            return -1
+        last = self.placed[index]
+        while self.placed[index].parent >= 0:
+            index = self.placed[index].parent
+        first = self.placed[index]
+        if first.block.kind == "heading":  # a list right under a heading holds the steps itself
+            return index if first is not last or block.kind in ("text", "code") else -1
+        leads_in = first is last and last.block.kind == "text" and last.block.text.endswith((":", "："))
+        return index if leads_in and block.kind == "code" else -1
 
     def _entry(self, block: Block) -> None:
         self._leave_fields(block)
@@ -349,13 +297,7 @@ class Outline:
                 beside = not is_item and not items and self.parts[self._open[-1]].level == LABEL
                 beside = beside and block.indent <= self.parts[self._open[-1]].block.indent
                 outer = self._outer_tag(LABEL if beside else 999)
-                if (
-                    _overrides(outer, meaning, is_item)
-                    and (meaning.exact or _names_text(block, meaning))
-                    and meaning.tag not in ("tasks", "stages")
-                    and not (meaning.tag == "subject" and block.value.isdigit())
-                    and block.ticked is None
-                ):
+                if overrides(outer, meaning, is_item) and names_role(block, meaning):
                     if beside:
                         self._close(LABEL)
                     self._begin(block, block.label, meaning, "field", FIELD + block.indent, True)
@@ -364,7 +306,10 @@ class Outline:
                     labelled = True
         if not (block.text or labelled):
             return
-        placed.append(Placed(block, self._open[-1], items[-1] if items else -1, len(items), labelled))
+        parent = items[-1] if items else self._owner(block)
+        placed.append(
+            Placed(block, self._open[-1], parent, placed[parent].depth + 1 if parent >= 0 else 0, labelled)
+        )
         if block.kind in ("item", "text"):
             items.append(len(placed) - 1)
             if len(items) > MAX_DEPTH:

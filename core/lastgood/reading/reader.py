@@ -42,10 +42,8 @@ def read(data: bytes, path: str, words: Vocabulary | None = None) -> Checkpoint:
         or next((stamp for stamp in states if stamp is not named), None)
         or (named if named and not (newest and newest.iso[:10] > named.iso) else newest)
     )
-    return Checkpoint(
-        *(data, syntax, _title(outline, entries) or name, sections, entries, step),
-        *(stamp, timeline.unclear, is_finished(entries, sections, step)),
-    )
+    title, finished = _title(outline, entries) or name, is_finished(entries, sections, step)
+    return Checkpoint(data, syntax, title, sections, entries, step, stamp, timeline.unclear, finished)
 
 
 def _require_text(data: bytes) -> None:
@@ -110,8 +108,21 @@ def _keep_standing_goal(parts: list[Part]) -> None:
 def _section(part: Part) -> Section:
     block = part.block
     return Section(
-        *(part.label, TAGS[part.tag].role, part.tag, part.named, part.style, part.parent, part.current),
-        *(part.episode, part.stamp, block.line, block.start, block.text_start, block.text_end, block.end),
+        label=part.label,
+        role=TAGS[part.tag].role,
+        tag=part.tag,
+        named=part.named,
+        says_more=bool(part.label) and not part.own.exact and part.style != "field",
+        style=part.style,
+        parent=part.parent,
+        current=part.current,
+        episode=part.episode,
+        stamp=part.stamp,
+        line=block.line,
+        start=block.start,
+        text_start=block.text_start,
+        text_end=block.text_end,
+        end=block.end,
     )
 
 
@@ -196,7 +207,8 @@ def _entries(outline: Outline, sections: tuple[Section, ...]) -> tuple[tuple[Ent
             Entry(
                 key if count == 1 else f"{key}.{count}", role, label, text, shape, block.syntax,  # type: ignore[arg-type]
                 block.ticked, one.depth, one.parent, one.section, section.current, stamp,
-                block.line, block.end_line, block.start, text_start, block.text_end, block.end,
+                block.line, block.end_line, block.start, text_start,
+                block.text_end - block.value_tail * one.labelled, block.end,
             )
         )  # fmt: skip
     for index in reversed(range(len(entries) - 1)):  # a table's header stays with its rows

@@ -1,5 +1,6 @@
 """Which entry is the next step, and whether the task says that it is over."""
 
+import re
 from collections.abc import Sequence
 
 from lastgood.model import Entry, Section
@@ -7,6 +8,7 @@ from lastgood.words.cues import clauses, cues, hits
 from lastgood.words.labels import TAGS
 from lastgood.words.lexicon import tokens
 
+_CALLOUT = re.compile(r"(?i)\W*(?:important|note|warning|caution|tip)\W*[:\]]")
 _OVER = ("done", "complete", "completed", "finished", "closed", "archived", "完成", "已完成", "完了", "완료")
 
 
@@ -27,38 +29,64 @@ def _open_steps(entries: Sequence[Entry], sections: Sequence[Section]) -> dict[i
     return groups
 
 
-def _rank(section: Section, sections: Sequence[Section]) -> float:
-    """A "Next: …" in passing, inside another section, says less than a section of its own."""
+def _rank(section: Section, sections: Sequence[Section]) -> tuple[float, bool, bool]:
+    """Higher is better. A "Next: …" in passing, inside another section, says less than a section of its own."""
     in_passing = section.style == "field" and (section.tag == "todo" or sections[section.parent].named)
-    return TAGS[section.tag].rank - 2.1 * in_passing
+    around = cues(sections[section.parent].label[:24])
+    return (
+        TAGS[section.tag].rank - 2.1 * in_passing - 5 * ("past" in around),
+        section.episode >= 0,
+        "newer" in around,
+    )
+
+
+def _only_introduces(entry: Entry, after: Entry | None) -> bool:
+    """Whether an entry is a heading, a lead-in or a callout above the list that holds the steps."""
+    if entry.shape == "heading" and "✅" in entry.text:
+        return True
+    if (
+        entry.label
+        or after is None
+        or after.role != "next"
+        or after.depth
+        or after.shape not in ("item", "header", "heading")
+    ):
+        return False
+    text = entry.text
+    leads_in = (text.rstrip("*_").endswith((":", "：")) and ". " not in text) or (
+        text[:2] == text[-2:] == "**" and len(text) < 40
+    )
+    return entry.shape == "heading" or (entry.shape == "text" and (leads_in or bool(_CALLOUT.match(text))))
+
+
+def _within(entries: Sequence[Entry], index: int) -> int | None:
+    """A bare label above checkboxes is not itself a step: its first open box is."""
+    entry, boxes = entries[index], []
+    for at in range(index + 1, len(entries)):
+        if entries[at].depth <= entry.depth:
+            break
+        if entries[at].parent == index and entries[at].ticked is not None:
+            boxes.append(at)
+    is_label = (
+        entry.ticked is None
+        and entry.shape == "item"
+        and entry.text.endswith(("**", ":"))
+        and len(entry.text) < 60
+    )
+    return next((at for at in boxes if not entries[at].ticked), None) if boxes and is_label else index
 
 
 def find_step(entries: Sequence[Entry], sections: Sequence[Section]) -> int | None:
     groups = _open_steps(entries, sections)
-    # Of equally specific sections, one in the log's newest checkpoint comes first, then the file's order.
-    for home in sorted(
-        groups, key=lambda home: (-_rank(sections[home], sections), sections[home].episode < 0)
-    ):
+    for home in sorted(groups, key=lambda home: _rank(sections[home], sections), reverse=True):
         for index in groups[home]:
-            entry = entries[index]
             after = entries[index + 1] if index + 1 < len(entries) else None
-            heads_list = (
-                after is not None and after.role == "next" and after.shape in ("item", "header", "heading")
-            )
-            if entry.shape == "heading" and ("✅" in entry.text or (heads_list and not entry.label)):
-                continue
-            leads_in = (entry.text.rstrip("*_").endswith((":", "：")) and ". " not in entry.text) or (
-                entry.text.startswith("**") and entry.text.endswith("**") and len(entry.text) < 40
-            )
-            if not (
-                entry.shape == "text"
-                and not entry.label
-                and leads_in
-                and heads_list
-                and after
-                and not after.depth
+            is_blank = entries[index].text.lower().rstrip(".") == "none yet"
+            if (
+                not (is_blank or _only_introduces(entries[index], after))
+                and (step := _within(entries, index)) is not None
             ):
-                return index
+                return step
     return None
 
 

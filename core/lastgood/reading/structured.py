@@ -9,10 +9,8 @@ from lastgood.reading.tree import Node
 from lastgood.words.labels import TAGS, Vocabulary
 
 # A record with one of these keys is one entry, and its other keys are that entry's sub-items.
-TEXT_KEYS = (
-    *("title", "text", "task", "action", "step", "decision", "question", "name", "description", "summary"),
-    *("what", "item", "content", "approach", "issue", "claim", "check", "command", "path", "file", "note"),
-)
+TEXT_KEYS = """title text task action step decision question name description summary what item content approach
+    issue claim check command path file note""".split()
 _FINISHED = ("done", "complete", "completed", "closed", "passed", "true")
 
 

@@ -4,8 +4,9 @@ import re
 from collections import defaultdict
 
 from lastgood.model import Stamp
-from lastgood.reading.dates import YEAR, find_dates
-from lastgood.reading.outline import DATE_TAGS, Outline, Part
+from lastgood.reading.dates import YEAR, epoch_date, find_dates
+from lastgood.reading.labelling import DATE_TAGS
+from lastgood.reading.outline import Outline, Part
 from lastgood.words.cues import cues
 from lastgood.words.labels import TAGS
 
@@ -55,6 +56,12 @@ class Timeline:
             block, part = placed.block, self.parts[placed.section]
             home = part.parent if part.style == "field" else placed.section
             in_preamble = in_preamble and self.parts[home].label in ("", self.outline.title)
+            if (
+                block.kind == "field"
+                and (tag := meaning(block.label).tag) in DATE_TAGS
+                and (stamp := epoch_date(block.text, block.line))
+            ):
+                self._stated.append((DATE_TAGS.index(tag), home, stamp))
             if len(block.text) > 600 or placed.depth or block.kind == "code" or not YEAR.search(block.text):
                 continue
             found = next(find_dates(block.text, block.line), None)

@@ -81,7 +81,7 @@ def bad_line(case: Case) -> Iterator[Flag]:
     """An entry cites a line past the end of a file. It is an error when a claim was written in this clone and
     the file has not changed since."""
     for index, reference, target, proven in _broken(case, "path", "short"):
-        name = f"{reference.name}:{reference.line}"
+        name = f"{reference.name}:{reference.line}" + (f"-{reference.end_line}" if reference.end_line else "")
         problem = f"{name} is past the end of the file ({target.detail})"
         yield Flag(
             "error" if proven else "hint",

@@ -14,9 +14,7 @@ from lastgood.words.spelling import clip, moment
 _FAILURES = re.compile(
     r"(?<![\w.])[1-9]\d* (?:tests? )?(?:failed|failing|failures?|fail)\b|\bFAIL(?:ED)?\b|❌"
 )
-_GENERAL = (
-    "all test suite pass passing passes green full unit build lint clean ok succeeds every still status"
-)
+_GENERAL = "all test suite pass passing passes green full build lint clean ok succeeds every still status"
 
 
 def witnessed(entry: Entry, repository: Repository | None) -> tuple[Run, frozenset[str] | None] | None:

@@ -9,7 +9,7 @@ from lastgood.veil import secrets
 from lastgood.words.cues import cues
 
 _PLACEHOLDER = re.compile(
-    r"\[(?:TODO|TBD|FILL|INSERT|PLACEHOLDER)\b[^\]]{0,200}\](?!\()|^[Ll]orem ipsum|^\[?YYYY-MM-DD"
+    r"\[(?:TODO|TBD|FILL|INSERT|PLACEHOLDER)\b(?:[^\]]{1,200}\](?!\()|\]\W*$)|^[Ll]orem ipsum|^\[?YYYY-MM-DD"
     r"|^\[[A-Za-z][^\]\[]{0,200} [^\]\[]{1,200}\]\.?$|^<[A-Za-z][^<>=/]{0,200}[ |][^<>=]{1,200}>$|^\{\{[^{}]{1,60}\}\}$"
 )
 _EXPECTED: dict[Role, str] = {

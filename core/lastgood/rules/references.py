@@ -16,7 +16,11 @@ _HEX = re.compile(
     r"(?<![\w/#:=$-])(?<!\w\.)(?=[a-f]*\d)(?:[0-9a-f]{40}|[0-9a-f]{7,12})(?![\w/-]|\.\w|…|\.\.\.)", re.ASCII
 )
 _LINE_AFTER = re.compile(r"`?,? \(?(?:at |on )?lines? (\d{1,9})(?:[-–](\d{1,9}))?")
-_FROM_WITHIN = re.compile(r"(?i)\b(?:removed|deleted|dropped|replaced) \S.{0,40} (?:from|in) [`*]*$")
+_IS_THERE = re.compile(
+    r"(?i)\b(?:(?:removed|deleted|dropped|replaced) \S.{0,40} (?:from|in)"
+    r"|added|created|wrote|edited|updated|modified|(?:implemented|fixed) in) [`*]*$"
+)
+_THEN = re.compile(r"\W*(?:and |but )?(?:since|then|later|now|temp|scratch|generated)")
 _SUFFIXES = frozenset(
     """py pyi js jsx mjs cjs ts tsx mts rs go java kt kts swift c h cc cpp hpp cs rb php sh bash ps1 lua ex
     exs hs lean dart scala r sql proto vue svelte css scss html md mdx rst txt json jsonl yaml yml toml
@@ -66,8 +70,10 @@ def _paths(text: str) -> list[Reference]:
         )
         # Only the clause around a path can excuse it. In "removed the flag from x.py", x.py is still there.
         before = text[max(0, word.start() - 60) : word.start()].rpartition(". ")[2]
-        before = "" if _FROM_WITHIN.search(before) else before
-        around = before + text[word.end() : word.end() + 40].partition(". ")[0]
+        after_path = text[word.end() : word.end() + 40].partition(". ")[0]
+        if _IS_THERE.search(before):
+            before, after_path = "", after_path if _THEN.match(after_path) else ""
+        around = before + after_path
         firm = is_file and not cues(around) & {"gone", "undone"} and "foreign" not in cues(text)
         firm = firm and not re.search(r"\.\w{1,4}/|NNN|XXX|YYYY|\b(?:foo|bar|path/to)\b", name.lstrip("."))
         paths.append(Reference("path", name, int(lines[0] or 0), int(lines[1] or 0), firm))

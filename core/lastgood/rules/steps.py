@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from lastgood.model import Checkpoint, Facts, Fate, Step
 from lastgood.rules.claims import has_handle
+from lastgood.rules.references import references
 from lastgood.rules.rule import Case, Flag, rule
 from lastgood.veil import mask
 from lastgood.words.cues import clauses, coverage, cues, gist, hits, likeness
@@ -13,8 +14,9 @@ from lastgood.words.spelling import clip, count
 
 _DESTRUCTIVE = (
     r"(?i)\breset --hard|\bhard[- ]reset|\bclean -\w*f|\bpush\b[^`\n]{0,40} (?:--force|-f)\b|\bforce[- ]push"
-    r"|\b(?:checkout|restore) (?:-- )?\.(?![\w/])|\bstash (?:drop|clear)|\brm -\w*r\w*f"
-    r"|\bdrop (?:the )?(?:\w+ )?(?:table|database|schema)\b"
+    r"|\b(?:checkout|restore) (?:-- )?\.(?![\w/])|\bstash (?:drop|clear)"
+    r"|\brm -\w*r\w*f(?! \S*(?:node_modules|dist|build|target|venv|cache|tmp))"
+    r"|(?<!and )(?<!-)\bdrop (?:the )?(?:\w+ )?(?:table|database|schema)\b"
 )
 
 
@@ -107,7 +109,9 @@ def next_already_done(case: Case) -> Iterator[Flag]:
                 and coverage(text, entry.full) >= 0.9
                 and likeness(text, entry.text) >= 0.55
             ):
-                if not cues(entry.full) & {"undone", "gap"}:
+                if not cues(entry.full) & {"undone", "gap"} and all(
+                    one.name in entry.text for one in references(text)
+                ):
                     yield Flag(
                         "warning",
                         case.step[0],

@@ -101,6 +101,8 @@ class Vocabulary:
         known = [hit for hit in hits if hit[2] != "filler"]
         if not known:
             return Meaning()
+        if words[0] in ("never", "don") or words[:2] == ["do", "not"]:  # "Do not do next"
+            known = [hit for hit in known if TAGS[hit[2]].role != "next"] or [(0, 1, "watch_out", "en")]
         _, _, tag, language = max(known, key=lambda hit: TAGS[hit[2]].weight)
         covered = {at for start, end, _, _ in hits for at in range(start, end)}
         unknown = sum(0.4 if word > "\u2e80" else 1 for at, word in enumerate(words) if at not in covered)

@@ -7,10 +7,11 @@ from collections.abc import Collection, Iterable
 from functools import cached_property
 
 from lastgood.model import CodeState
-from lastgood.places import may_be_checkpoint, name_promise
+from lastgood.places import may_be_checkpoint
 from lastgood.workspace.discovery import DEPENDENCIES, walk_files
 from lastgood.workspace.files import mtime, read_text
 from lastgood.workspace.git import Git
+from lastgood.workspace.recognising import is_telling
 
 MAX_CHANGED = 5000  # with more changed files than this, the code state counts as unknown
 _MAX_HASHED = 20_000_000
@@ -31,8 +32,10 @@ class Code:
     def is_code(self, path: str) -> bool:
         if path in self.checkpoints or path.startswith(_AGENT_FOLDERS) or ".lastgood-" in path:
             return False
-        is_note = path.lower().endswith((".md", ".txt")) or name_promise(os.path.basename(path)) == 2
-        return not (is_note and may_be_checkpoint(path))
+        if not may_be_checkpoint(path):
+            return True
+        is_note = path.lower().endswith((".md", ".txt")) or is_telling(self.at(path))
+        return not is_note
 
     def at(self, path: str) -> str:
         return os.path.join(self.root, os.fsdecode(path.encode(errors="surrogateescape")))

@@ -6,27 +6,8 @@ from functools import cached_property
 
 from lastgood.workspace.files import read_text
 
-_SAFE = (
-    *(
-        "git",
-        "--no-pager",
-        "--no-optional-locks",
-        "-c",
-        "core.fsmonitor=false",
-        "-c",
-        f"core.hooksPath={os.devnull}",
-    ),
-    *(
-        "-c",
-        "log.showSignature=false",
-        "-c",
-        "core.quotePath=false",
-        "-c",
-        "color.ui=false",
-        "-c",
-        "log.follow=false",
-    ),
-)
+_SAFE = f"""git --no-pager --no-optional-locks -c core.fsmonitor=false -c core.hooksPath={os.devnull}
+    -c log.showSignature=false -c log.follow=false -c core.quotePath=false -c color.ui=false""".split()
 _INHERITED = (
     "GIT_DIR",
     "GIT_WORK_TREE",

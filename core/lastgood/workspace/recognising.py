@@ -23,7 +23,7 @@ def _in_agent_folder(path: str) -> bool:
 def is_telling(path: str) -> bool:
     """Whether name and place alone make a file a checkpoint, so that failing to read it is worth saying."""
     name = os.path.basename(path).lower()
-    plainly = name.startswith("checkpoint") and name.endswith((".md", ".toml"))
+    plainly = name.startswith("checkpoint") and name.partition(".")[0] != "checkpoints"
     return (
         _is_plainly_named(name)
         or plainly

@@ -109,8 +109,9 @@ class Resolver:
             for path in set(found) - self._lengths.keys():
                 lines = lines_of(self.code, path)
                 self._lengths[path] = None if lines is None else len(lines)
-            lengths = [self._lengths[path] or reference.line for path in found]
-            if reference.line > max(lengths):
+            lengths = [self._lengths[path] or max(reference.line, reference.end_line) for path in found]
+            # A range's end is often a rough guess, so only one far out counts.
+            if reference.line > max(lengths) or reference.end_line > 2 * max(lengths) + 20:
                 return Target("short", found[lengths.index(max(lengths))], count(max(lengths), "line"))
         return Target("found", found[0] if len(found) == 1 or "/" in reference.name else "")
 

@@ -143,6 +143,8 @@ def _print(report: Report) -> None:
         for index in indexes:
             entry = checkpoint.entries[index]
             indent = "  " * (entry.depth + 1)
+            if heading := checkpoint.heading_above(index):
+                print(paint(f"  {heading}", "muted"))
             box = (
                 ""
                 if entry.ticked is None or (entry.ticked and role == "done") or entry.shape == "row"

@@ -59,15 +59,11 @@ def history_command(options: Namespace) -> None:
     else:
         print_table(
             [
-                *(
-                    (r.id, "accent"),
-                    (moment(r.time, "%Y-%m-%d %H:%M:%S"), ""),
-                    (f"code at {r.commit[:7]}" if r.commit else "", "muted"),
-                ),
-                *(
-                    ("committed" if r.commit and r.commit[:10] == r.id else r.author, ""),
-                    ("last good" if r.last_good else "", "ok"),
-                ),
+                (r.id, "accent"),
+                (moment(r.time, "%Y-%m-%d %H:%M:%S"), ""),
+                (f"code at {r.commit[:7]}" if r.commit else "", "muted"),
+                ("committed" if r.is_commit else r.author, ""),
+                ("last good" if r.last_good else "", "ok"),
             ]
             for r in history.revisions
         )

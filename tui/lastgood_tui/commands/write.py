@@ -13,7 +13,7 @@ from lastgood.project.edits import Editor
 from lastgood.project.tasks import preferred_to
 from lastgood.project.templates import new_content, new_path
 from lastgood.project.witnessing import code_state, witness, write_evidence
-from lastgood.words.spelling import iso
+from lastgood.words.spelling import count, iso
 from lastgood_tui.commands.choosing import NoneFound, choose, open_project, report_store
 from lastgood_tui.commands.output import note, paint
 
@@ -41,7 +41,11 @@ def next_command(options: Namespace) -> int:
         print(paint(body(checkpoint, checkpoint.step)))
         return 0
     _apply(look.project, found, Intent("set_next", _text(options.set)), "developer")
-    print(paint(f"Next step set in {shown_path(found.path)}"))
+    below = len(checkpoint.family(checkpoint.step)) - 1 if checkpoint.step is not None else 0
+    with_it = (
+        f", in place of the old one and its {count(below, 'sub-item')} (see `lastgood diff`)" if below else ""
+    )
+    print(paint(f"Next step set in {shown_path(found.path)}{with_it}"))
     if preferred := preferred_to(found):
         name = shown_path(preferred)
         note(

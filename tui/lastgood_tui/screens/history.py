@@ -89,13 +89,7 @@ class HistoryScreen(Screen):
     def _row(self, stop: Stop, width: int) -> list[Line]:
         line: Line = [("◆" if stop == self.base else " ", "accent"), (self._name(stop), "")]
         if revision := stop.revision:
-            who = (
-                "you"
-                if revision.author == "developer"
-                else "commit"
-                if revision.commit and revision.commit[:10] == revision.id
-                else "agent"
-            )
+            who = "you" if revision.author == "developer" else "commit" if revision.is_commit else "agent"
             line += [
                 (f"  {who:<6}", "accent" if who == "you" else "muted"),
                 (f" {(revision.commit or '')[:7]}", "code"),

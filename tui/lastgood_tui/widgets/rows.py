@@ -106,19 +106,10 @@ class Rows:
                 label = sections[section].label
                 opens = last < 0 and (
                     pane == 0
-                    or (
-                        sections[section].named
-                        and len(label) < 24
-                        and sections[section].role == PANES[pane][1][0]
-                    )
+                    or (not sections[section].says_more and sections[section].role == PANES[pane][1][0])
                 )
                 own = entry.shape == "heading" or label == self.report.title
-                if (
-                    label
-                    and not own
-                    and not opens
-                    and (several or len(label) >= 24 or not sections[section].named)
-                ):
+                if label and not own and not opens and (several or sections[section].says_more):
                     rows.append(Row(f"#{section}", title=label))
                 last = section
             rows.append(Row(entry.key, index))
