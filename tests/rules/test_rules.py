@@ -94,6 +94,8 @@ def test_not_tested_is_a_gap_and_no_flag():
         ("Finished the hardening pass", None),
         ("Returns `pushed` and `success` keys", None),
         ("Added a parser", None),
+        ("The badge turns red when the worker is down", None),
+        ("The sliders now live only in the grading tab", None),
     ],
 )
 def test_what_can_go_out_of_date(entry, kind):

@@ -57,6 +57,10 @@ def test_a_subfolder_finds_the_project_without_git(box):
             "docs/checkpoints.md",
             "# Checkpoints\n## Resume\nLoad model.pt each epoch with the optimizer state_dict.\n",
         ),
+        (
+            "CONTEXT.md",
+            "# Terms\n**Continuation Coverage**:\nProof of each duty.\n\n**Verified Copy**:\nOne that passed.\n",
+        ),
         ("src/session.json", '{"timeout": 30, "next_id": 4}'),
         ("docs/session-design.md", "# Sessions\n## Goal\nBe safe\n## Architecture\nCookies\n"),
     ],

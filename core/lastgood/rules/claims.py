@@ -40,6 +40,7 @@ _COMMITTED = re.compile(
 _ON_COMMIT = re.compile(r"\b(?:main|master|develop|HEAD)\b.{0,12}\b(?=[a-f]*\d)[0-9a-f]{7}")
 _READING = re.compile(r"[$€£]\d|\d of \d|\d+ (?:entries|rows|records|modified)\b")
 _REPORTS = re.compile(r"`[^`\n]+ [^`\n]+` (?:now )?(?:report|show|return|показыва)")
+_CONDITION = re.compile(r"(?i)\b(?:when(?:ever)?|if|unless|until)\b[^,]*")
 _TERSE = 110  # characters: a longer clause describes a service, rather than reporting on one
 _NEAR = 8  # words between a check and its verdict
 _NEVER_PERISH = ("next", "goal", "decisions", "dead_ends")
@@ -109,7 +110,9 @@ def _perishable(text: str, role: str, reports_state: bool) -> Perishable | None:
     if "approval" in found and (len(text) < 300 or reports_state):
         return "approval"
     wanted = {"service", "live"} if reports_state or text.lower().startswith("status") else {"service"}
-    if found & wanted and any(cues(clause) & wanted and len(clause) < _TERSE for clause in clauses(text)):
+    if found & wanted and any(
+        len(clause) < _TERSE and cues(_CONDITION.sub("", clause)) & wanted for clause in clauses(text)
+    ):
         return "service"
     if "value" in found and any(map(str.isdigit, text)):
         return "value"

@@ -106,7 +106,12 @@ class Vocabulary:
         _, _, tag, language = max(known, key=lambda hit: TAGS[hit[2]].weight)
         covered = {at for start, end, _, _ in hits for at in range(start, end)}
         unknown = sum(0.4 if word > "\u2e80" else 1 for at, word in enumerate(words) if at not in covered)
-        return Meaning(tag, unknown < 1, language, unknown)
+        # In "Continuation coverage" the first word only says which coverage.
+        qualifies = len(words) == len(known) == 2 and [TAGS[hit[2]].role for hit in known] == [
+            "next",
+            "evidence",
+        ]
+        return Meaning(tag, unknown < 1 and not qualifies, language, unknown)
 
 
 @cache
