@@ -13,6 +13,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from lastgood.history.changes import changes
+from lastgood.memo import trim
 from lastgood.model import Change, Checkpoint, Facts, Refusal, Report
 from lastgood.places import config_folder, may_be_checkpoint, signature
 from lastgood.project.catalog import Found, Project
@@ -191,6 +192,7 @@ class Monitor:
                     report = look.quick(view.found, view.place, view.report)
                     views[path] = replace(view, report=report, unread=self._unread(report))
             self._due |= dict.fromkeys(fresh)
+            trim(sum(len(view.report.checkpoint.entries) for view in views.values() if view.report))
         self.emit(self.snapshot())
         self._wake.set()
 

@@ -2,9 +2,9 @@
 
 import re
 from collections import defaultdict
-from functools import lru_cache
 
 from lastgood.checks import RUNNERS, TOOLS, is_check
+from lastgood.memo import memo
 from lastgood.model import Checkpoint, Entry, Perishable, Standing
 from lastgood.words.cues import READ, clauses, cue_places, cues, gist
 
@@ -47,7 +47,7 @@ _NEVER_PERISH = ("next", "goal", "decisions", "dead_ends")
 _PLAIN = Standing()
 
 
-@lru_cache(maxsize=16384)
+@memo
 def has_handle(text: str) -> bool:
     """Whether a fresh run could follow the text up: it names a path, commit, command or counted result."""
     text = text[:READ]
@@ -99,7 +99,7 @@ def _result(text: str, role: str, reports_state: bool) -> Perishable | None:
     return "test" if role == "done" and (counted or ("HTTP " in text and _COUNTED.search(text))) else None
 
 
-@lru_cache(maxsize=16384)
+@memo
 def _perishable(text: str, role: str, reports_state: bool) -> Perishable | None:
     found = cues(text)
     if is_pointer(text):

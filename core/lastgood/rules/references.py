@@ -1,9 +1,9 @@
 """The paths, commits and commands that a text mentions."""
 
 import re
-from functools import lru_cache
 
 from lastgood.checks import RUNNERS, TOOLS
+from lastgood.memo import memo
 from lastgood.model import Reference
 from lastgood.words.cues import READ, cues
 
@@ -32,7 +32,7 @@ _COMMAND = re.compile(
 )
 
 
-@lru_cache(maxsize=65536)
+@memo
 def references(text: str) -> tuple[Reference, ...]:
     text = _URL.sub(" ", text[:READ]) if "://" in text or "@" in text else text[:READ]
     found = [*_paths(text), *_commits(text)]
@@ -105,7 +105,7 @@ def _commits(text: str) -> list[Reference]:
     return commits
 
 
-@lru_cache(maxsize=4096)
+@memo
 def commands(text: str) -> tuple[str, ...]:
     """What could be a command: code spans, and known checks written without backticks. Likeliest first."""
     text = text[:READ]

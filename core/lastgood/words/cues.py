@@ -2,9 +2,10 @@
 
 import re
 import zlib
-from functools import cache, lru_cache
+from functools import cache
 
 from lastgood.checks import RUNNERS
+from lastgood.memo import memo
 from lastgood.words.lexicon import Hit, Lexicon, tokens
 
 READ = 4000  # characters of one entry that are searched for cues and handles
@@ -28,7 +29,7 @@ def _prose(text: str) -> list[str]:
     )
 
 
-@lru_cache(maxsize=16384)
+@memo
 def cues(text: str) -> frozenset[str]:
     """The tags of cues.txt found in the text."""
     return frozenset([hit[2] for hit in hits(_prose(text))])
@@ -46,14 +47,14 @@ def clauses(text: str) -> list[str]:
     return _CLAUSE.split(text[:READ])
 
 
-@lru_cache(maxsize=16384)
+@memo
 def key_of(text: str) -> str:
     """A short name for a wording, whatever its spacing."""
     data = " ".join(text.split()).encode(errors="replace")
     return f"{zlib.crc32(data):08x}{zlib.adler32(data):08x}"
 
 
-@lru_cache(maxsize=16384)
+@memo
 def _stem(word: str) -> str:
     for ending in ("ing", "ion", "ed", "es", "s", "e"):
         if word.endswith(ending) and len(word) > len(ending) + 2:
@@ -62,7 +63,7 @@ def _stem(word: str) -> str:
     return word[:-1] if len(word) > 3 and word[-1] == word[-2] and word.isalpha() else word
 
 
-@lru_cache(maxsize=16384)
+@memo
 def gist(text: str) -> frozenset[str]:
     """The words that carry an entry's meaning, without their endings."""
     words = tokens(text[:READ])
