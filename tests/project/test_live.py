@@ -126,3 +126,10 @@ def test_changes_stay_unread_across_a_restart_until_acknowledged(box, watch):
     second.monitor.acknowledge(second.view.found)
     second.monitor.reread(second.path)
     second.until(lambda view: not view.unread)
+
+
+def test_an_archived_checkpoint_is_as_old_as_its_commit_not_its_checkout(box):
+    then = "2020-09-13T12:26:40Z"
+    box.commit(files={"handoffs/archive/old.md": PLAIN}, GIT_AUTHOR_DATE=then, GIT_COMMITTER_DATE=then)
+    (view,) = Monitor(Project(str(box.root))).settle().views.values()
+    assert (view.place.status, view.report.facts.written) == ("archived", 1_600_000_000)

@@ -182,3 +182,9 @@ def test_finished(text, finished):
 def test_broken_input_names_the_place_and_the_cause(name, data, message):
     with pytest.raises(Refusal, match=message):
         parse(data, name)
+
+
+@pytest.mark.parametrize("mark", ["-", "—", "§", "é"])
+def test_a_wrapped_step_is_whole_whatever_its_characters(mark):
+    first = f"Move the retry loop {mark} the one in the worker, that is, into"
+    assert parse(f"## Next\n{first}\nthe queue module.\n").next_step.text == f"{first}\nthe queue module."

@@ -191,3 +191,9 @@ def test_a_transcript_is_too_long():
 
 def test_a_rule_can_be_turned_off():
     assert not of_rule(judged("## Done\n- It works\n", Settings(rules_off=("no-evidence",))), "no-evidence")
+
+
+@pytest.mark.parametrize("dash", ["-", "—"])
+def test_typography_does_not_turn_a_description_into_a_claim(dash):
+    report = judged(f"## Done\nThe queue has two lanes {dash} one for each tenant.\n## Next\n- Run `make`\n")
+    assert not of_rule(report, "no-evidence")

@@ -143,7 +143,9 @@ class Look:
 
     def brisk(self, found: Found, where: Place) -> Report:
         """For lists: git is asked only about checkpoints that are in play."""
-        return self.full(found, where) if where.status == "active" else self.quick(found, where)
+        if where.status == "active":
+            return self.full(found, where)
+        return judge(found.path, found.require(), self._facts(found, where), self.project.settings)
 
     def _last_changes(self, found: Found) -> tuple[Change, ...]:
         checkpoint, store = found.require(), self.project.store

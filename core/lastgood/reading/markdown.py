@@ -178,7 +178,7 @@ class Scanner:
         if self._is_label(text) and (text[0] == "*" or self.words.meaning(text.rstrip(":：")).exact):
             return False
         above = self.lines[row - 1]
-        width = len(above) if above.isascii() else len(above.encode()) * 2 // 3
+        width = (len(above) + len(above.encode())) // 2  # about its columns, with CJK as two
         return width >= _WRAPPED or above.endswith(",")
 
     def _is_label(self, text: str) -> bool:

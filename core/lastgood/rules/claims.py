@@ -40,6 +40,7 @@ _COMMITTED = re.compile(
 _ON_COMMIT = re.compile(r"\b(?:main|master|develop|HEAD)\b.{0,12}\b(?=[a-f]*\d)[0-9a-f]{7}")
 _READING = re.compile(r"[$€£]\d|\d of \d|\d+ (?:entries|rows|records|modified)\b")
 _REPORTS = re.compile(r"`[^`\n]+ [^`\n]+` (?:now )?(?:report|show|return|показыва)")
+_FOREIGN = re.compile(r"[^\W\x00-\x7f]")  # a letter that English lacks; dashes and curly quotes are not
 _CONDITION = re.compile(r"(?i)\b(?:when(?:ever)?|if|unless|until)\b[^,]*")
 _TERSE = 110  # characters: a longer clause describes a service, rather than reporting on one
 _NEAR = 8  # words between a check and its verdict
@@ -148,7 +149,7 @@ def _is_claim(entry: Entry, tag: str, leads: bool) -> bool:
     found = cues(text)
     if leads and (
         text.rstrip("*_ ").endswith((":", "："))
-        or (len(text.split()) < 3 and text.isascii() and tag != "done")
+        or (len(text.split()) < 3 and not _FOREIGN.search(text) and tag != "done")
     ):
         return False
     affirms = bool(found & {"did", "outcome", "pass"}) or entry.ticked is True
@@ -157,7 +158,7 @@ def _is_claim(entry: Entry, tag: str, leads: bool) -> bool:
     if (
         entry.shape == "text"
         and not entry.label
-        and text.isascii()
+        and not _FOREIGN.search(text)
         and not (affirms or "fail" in found or _PAST.search(text))
     ):
         return False  # plain description

@@ -123,7 +123,8 @@ class Resolver:
 
     @cached_property
     def _lower(self) -> str:
-        return self._listing.lower() if self._listing.isascii() else self._listing
+        lower = self._listing.lower()
+        return lower if len(lower) == len(self._listing) else self._listing  # offsets must hold in both
 
     def _endings(self, name: str) -> Iterator[str]:
         """A bare name, or a path from a subfolder, is good if it matches somewhere, in any case."""
