@@ -23,6 +23,9 @@ STEPS = "## Next\n- go\n"
         ("Updated: Mon Mar  9 14:05:00 UTC 2026", "2026-03-09T14:05:00+00:00"),
         ("_Last updated 2026-03-09_", "2026-03-09"),
         ("---\nlastUpdated: 1773065100000\n---", "2026-03-09T14:05:00+00:00"),
+        pytest.param(
+            "Last updated: 2026-03-09, " + "after a long night " * 40, "2026-03-09", id="long paragraph"
+        ),
         ("Deadline: 2026-03-09", None),
         ("We may bump to 1.2.3 in May 2026, or on 2026-03-09.", None),
         ("See docs/2026-03-09-plan.md", None),

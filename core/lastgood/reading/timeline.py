@@ -62,7 +62,10 @@ class Timeline:
                 and (stamp := epoch_date(block.text, block.line))
             ):
                 self._stated.append((DATE_TAGS.index(tag), home, stamp))
-            if len(block.text) > 600 or placed.depth or block.kind == "code" or not YEAR.search(block.text):
+            reach = (
+                600 if len(block.text) <= 600 else 40
+            )  # a long paragraph counts only if it opens with the date
+            if placed.depth or block.kind == "code" or not YEAR.search(block.text, 0, reach):
                 continue
             found = next(find_dates(block.text, block.line), None)
             if found is None:
