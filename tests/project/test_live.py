@@ -133,3 +133,22 @@ def test_an_archived_checkpoint_is_as_old_as_its_commit_not_its_checkout(box):
     box.commit(files={"handoffs/archive/old.md": PLAIN}, GIT_AUTHOR_DATE=then, GIT_COMMITTER_DATE=then)
     (view,) = Monitor(Project(str(box.root))).settle().views.values()
     assert (view.place.status, view.report.facts.written) == ("archived", 1_600_000_000)
+
+
+def test_drift_is_calm_while_the_code_is_worked_on_but_not_after_a_mere_checkout(box):
+    def drift():
+        monitor = Monitor(Project(str(box.root)))
+        monitor.selected = str(box.root / "HANDOFF.md")
+        return [
+            finding.severity
+            for finding in of_rule(monitor.settle().views[monitor.selected].report, "drifted")
+        ]
+
+    text = "## Done\n- `pytest` 42 passed\n## Next\n- Run `make`\n"
+    for day, files in enumerate(({"HANDOFF.md": text, "app.py": "a = 1\n"}, {"app.py": "a = 2\n"}), 1):
+        then = f"2020-09-0{day}T12:00:00Z"
+        box.commit(files=files, GIT_AUTHOR_DATE=then, GIT_COMMITTER_DATE=then)
+    box.git("checkout", "-q", "-b", "resumed")
+    assert drift() == ["warning"]
+    box.commit(files={"app.py": "a = 3\n"})
+    assert drift() == ["hint"]

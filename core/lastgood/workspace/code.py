@@ -123,9 +123,10 @@ class Code:
 
     @cached_property
     def moved(self) -> float:
-        """When the code last changed."""
+        """When the code was last worked on here. A clone, a pull or a switch of branch is where work resumes."""
         changed = self.state.changed if self.state else ()
-        return max([self.reflog[-1][1] if self.reflog else 0.0, *(mtime(self.at(path)) for path in changed)])
+        committed = (when for _, when, action in self.reflog if action.startswith("commit"))
+        return max([0.0, *committed, *(mtime(self.at(path)) for path in changed)])
 
     @cached_property
     def files(self) -> list[str]:
