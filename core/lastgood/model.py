@@ -60,6 +60,7 @@ class Section(Struct, frozen=True, gc=False):
 
     label: str
     role: Role
+    guessed: bool  # its entries gave the role, since its label says little
     tag: str  # the finer kind that the label names or inherits: see words.labels
     named: bool  # its own label gave the tag
     says_more: bool  # than the name of a role, so that it is worth showing

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 
 from lastgood.model import Refusal
+from lastgood.patterns import pattern
 
 DOTS = "••••••"
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
-_LONE_SURROGATES = "[\ud800-\udfff]"
+_CONTROLS = pattern("[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
+_LONE_SURROGATES = pattern("[\ud800-\udfff]")
 
 # Name, cheap clues (in lower case), pattern. A pattern is compiled only once a clue turns up.
 # The last group is the part to hide.
@@ -32,13 +32,8 @@ _SECRETS = (
      r"""(?i)(?:password|passwd|secret|token|(?:api|secret|access)[_ -]?key)["'`*]{0,3} ?[:=][ "'`*]{0,4}"""
      r"""([^\s"'`,;|)]{8,})"""),
 )  # fmt: skip
-_ANY_CLUE = "|".join(clue for _, clues, _ in _SECRETS for clue in clues)
+_ANY_CLUE = pattern("|".join(clue for _, clues, _ in _SECRETS for clue in clues))
 _MADE_UP = ("example", "xxxx", "your", "redacted", "changeme", "dummy", "placeholder", "...", "…", "**", "•")
-
-
-@cache
-def _pattern(source: str) -> re.Pattern[str]:
-    return re.compile(source)
 
 
 def _is_real(name: str, value: str) -> bool:
@@ -73,7 +68,7 @@ def secrets(text: str) -> list[tuple[int, int, str]]:
         (*match.span(1), order, name)
         for order, (name, clues, source) in enumerate(_SECRETS)
         if any(clue in lower for clue in clues)
-        for match in _pattern(source).finditer(text)
+        for match in re.finditer(source, text)
         if _is_real(name, match[1])
     )
     merged: list[tuple[int, int, str]] = []
@@ -96,7 +91,7 @@ def _pieces(text: str) -> Iterator[tuple[str, bool]]:
 
 def mask(text: str) -> str:
     """The text without its credentials, on the same number of lines."""
-    if len(text) < 300 and not _pattern(_ANY_CLUE).search(text.lower()):
+    if len(text) < 300 and not _ANY_CLUE.search(text.lower()):
         return text
     return "".join(DOTS + "\n" * piece.count("\n") if secret else piece for piece, secret in _pieces(text))
 
@@ -110,7 +105,7 @@ def printable(text: str) -> str:
     if text.isprintable():
         return text
     text = _CONTROLS.sub(lambda match: _picture(match[0]), text.replace("\r\n", "\n"))
-    return text if text.isascii() else _pattern(_LONE_SURROGATES).sub("\ufffd", text)
+    return text if text.isascii() else _LONE_SURROGATES.sub("\ufffd", text)
 
 
 def veil(text: str) -> str:

@@ -26,6 +26,9 @@ STEPS = "## Next\n- go\n"
         pytest.param(
             "Last updated: 2026-03-09, " + "after a long night " * 40, "2026-03-09", id="long paragraph"
         ),
+        ("# Handoff — 2026-03-08/09", "2026-03-09"),
+        ("Date: March 8-9, 2026", "2026-03-09"),
+        ("**Paused:** 2026-03-09", "2026-03-09"),
         ("Deadline: 2026-03-09", None),
         ("We may bump to 1.2.3 in May 2026, or on 2026-03-09.", None),
         ("See docs/2026-03-09-plan.md", None),

@@ -99,7 +99,7 @@ def test_code_holds_no_structure():
 
 def test_an_emphasised_statement_is_no_label():
     assert roles("**Do not deploy on Friday**\n## Next\n- go\n")[0] == (
-        "notes",
+        "watch_out",
         "**Do not deploy on Friday**",
     )
 

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterable
+from itertools import chain
 from typing import Literal
 
 from msgspec import Struct
 
 from lastgood.editing import prose, records
 from lastgood.model import Checkpoint, Entry, Refusal, Role
+from lastgood.patterns import pattern
 from lastgood.reading.reader import read
 from lastgood.reading.step import says_nothing_pending
 from lastgood.words.cues import likeness
@@ -27,7 +29,7 @@ Op = Literal[
     "note",
     "back",
 ]
-_MARKS = re.compile(r" \((?:checked \d{4}-[^()]*|unverified)\)")
+_MARKS = pattern(r" \((?:checked \d{4}-[^()]*|unverified)\)")
 
 
 class Intent(Struct, frozen=True):
@@ -60,10 +62,13 @@ def _squash(text: str) -> str:
     return "".join(text.replace("\\", "").split())
 
 
-def _others(checkpoint: Checkpoint, index: int | None) -> list[tuple[Role, str]]:
+def _others(checkpoint: Checkpoint, index: int | None) -> list[tuple[str, str]]:
+    """The other entries, with what their labels say. A role guessed from a section's entries may change with one."""
     skip = () if index is None else checkpoint.family(index)
     return [
-        (e.role, e.full) for at, e in enumerate(checkpoint.entries) if at not in skip and e.shape != "heading"
+        (checkpoint.sections[entry.section].tag, entry.full)
+        for at, entry in enumerate(checkpoint.entries)
+        if at not in skip and entry.shape != "heading"
     ]
 
 
@@ -170,9 +175,17 @@ class Splicer:
         rest, wanted = _others(self.checkpoint, old), _squash(text)
         known = {entry.key for entry in self.checkpoint.entries} if old is None else set()
 
+        was_guessed = any(section.guessed for section in self.checkpoint.sections)
+
         def holds(new: Checkpoint, index: int, entry: Entry) -> bool:
+            section = new.sections[entry.section]
             fits = (
-                entry.role == role
+                (
+                    as_step
+                    or entry.role == role
+                    or section.guessed
+                    or (was_guessed and section.role == "notes")
+                )
                 and entry.text.split()[:1] == text.split()[:1]
                 and (as_step or entry.key not in known)
             )
@@ -193,7 +206,13 @@ class Splicer:
         if text == body(self.checkpoint, index):
             return
         writer = prose if entry.syntax == "text" else records
-        self._write(writer.replaced(self.checkpoint, entry, text), text, entry.role, index, as_step)
+        candidates = writer.replaced(self.checkpoint, entry, text)
+        if index == self.checkpoint.step and entry.syntax == "text" and not entry.label:
+            # It may be the step only by its wording. A label keeps it so, whatever it now says.
+            language = self.words.meaning(self.checkpoint.sections[entry.section].label).language
+            labelled = f"{self.words.title('step', language or 'en')}: {text}"
+            candidates = chain(candidates, prose.replaced(self.checkpoint, entry, labelled))
+        self._write(candidates, text, entry.role, index, as_step)
 
     def _insert(self, index: int, text: str, before: bool, as_step: bool = False) -> None:
         entry = self.checkpoint.entries[index]
@@ -201,9 +220,12 @@ class Splicer:
             self._replace(index, f"{text}; then {entry.text}" if before else f"{entry.text}; {text}")
         else:
             writer = prose if entry.syntax == "text" else records
-            self._write(
-                writer.inserted(self.checkpoint, index, text, before), text, entry.role, None, as_step
-            )
+            candidates = writer.inserted(self.checkpoint, index, text, before)
+            if as_step or not before:  # where it cannot stand beside the entry, it gets a section
+                candidates = chain(
+                    candidates, writer.with_section(self.checkpoint, entry.role, text, self.words)
+                )
+            self._write(candidates, text, entry.role, None, as_step)
 
     def _push(self, text: str) -> None:
         step = self.checkpoint.step

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from itertools import chain
 
 from lastgood.model import Checkpoint, Entry, Refusal, Role, Section
+from lastgood.patterns import pattern
 from lastgood.reading.markdown import BOX, cells
 from lastgood.reading.reader import body_start
 from lastgood.words.labels import Vocabulary
 
-_PREFIX = re.compile(r"([ \t\xa0>]*)((?:[-*+•·▪◦‣●○–—・]|\d{1,3}[.)、])[ \t\xa0]*)?" + rf"(\[(?:{BOX})\] *)?")
-_LISTED = re.compile(r"\s*(?:[-*+•]|\d{1,3}[.)]) +\S")
-_STRUCTURE = re.compile(r"#{1,6}(?:\s|$)|[-=*_~─━═ ]{2,}$|[-=]$|```|~~~|[|<>\\]")
+_PREFIX = pattern(r"([ \t\xa0>]*)((?:[-*+•·▪◦‣●○–—・]|\d{1,3}[.)、])[ \t\xa0]*)?" + rf"(\[(?:{BOX})\] *)?")
+_LISTED = pattern(r"\s*(?:[-*+•]|\d{1,3}[.)]) +\S")
+_STRUCTURE = pattern(r"#{1,6}(?:\s|$)|[-=*_~─━═ ]{2,}$|[-=]$|```|~~~|[|<>\\]")
 
 
 def newline(data: bytes, at: int) -> str:

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 
 from lastgood.editing.prose import line_end, splice
 from lastgood.model import Checkpoint, Entry, Role, Syntax
+from lastgood.patterns import pattern
 from lastgood.reading.reader import body_start, front_matter
 from lastgood.reading.structured import text_of
 from lastgood.reading.tree import Node, parse
 from lastgood.words.labels import TAGS, Vocabulary
 
-_PLAIN_YAML = re.compile(r"(?!(?:true|false|yes|no|on|off|null|y|n)$)[A-Za-z][^:#,\[\]{}\n]*", re.IGNORECASE)
+_PLAIN_YAML = pattern(r"(?!(?:true|false|yes|no|on|off|null|y|n)$)[A-Za-z][^:#,\[\]{}\n]*", re.IGNORECASE)
 
 
 def _quoted(text: str, syntax: Syntax, like: bytes = b'"') -> str:

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from lastgood.model import DAY, Role, Status
+from lastgood.patterns import pattern
 from lastgood.places import squeeze
 from lastgood.project.catalog import Found
 from lastgood.reading.dates import date_in_name
@@ -14,12 +15,12 @@ from lastgood.words.cues import gist
 from lastgood.workspace.files import relative
 
 _ARCHIVES = ("old", "milestones", "completed", "done", "history", "backup")
-_TOGETHER = re.compile(r"(?:^|/)(?:memory[-_]bank|\.planning|\.ai/handoff)/")
+_TOGETHER = pattern(r"(?:^|/)(?:memory[-_]bank|\.planning|\.ai/handoff)/")
 _LEADERS = ("handoffjson", "continueheremd", "activecontextmd", "nextactionsmd")
 _CONTINUES = re.compile(
     rb"(?i)(?:continue[sd][ _-]from|supersedes|previous (?:handoff|checkpoint))[^\n]{0,200}"
 )
-_FILE = re.compile(r"[\w.-]+\.(?:md|txt|ya?ml|json|toml)")
+_FILE = pattern(r"[\w.-]+\.(?:md|txt|ya?ml|json|toml)")
 _PARALLEL, _FORGOTTEN = 3 * DAY, 14 * DAY
 
 Age = tuple[float, str, list[int], float]

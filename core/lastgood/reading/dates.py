@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from functools import cache
 
 from lastgood.model import DAY, HOUR, Stamp
+from lastgood.patterns import pattern
 from lastgood.words.cues import cues
 
 _MONTH_NAMES = (
@@ -28,22 +28,19 @@ _ZONES = {"Z": 0, "UTC": 0, "GMT": 0, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, 
 _ZONES |= {"SGT": 8, "HKT": 8, "AEST": 10, "EST": -5, "EDT": -4, "CDT": -5, "MDT": -6, "PST": -8, "PDT": -7}
 _EAST, _WEST = 14 * HOUR, 12 * HOUR  # the furthest that any zone lies from UTC
 
-YEAR = re.compile(r"20\d\d")
-_YEAR_FIRST = r"(20\d\d) ?(?:[-/.]|年|년) ?(\d\d?) ?(?:[-/.]|月|월) ?(\d\d?)(?!\d)[日일]?"
-_YEAR_LAST = (
+YEAR = pattern(r"20\d\d")
+_YEAR_FIRST = pattern(r"(20\d\d) ?(?:[-/.]|年|년) ?(\d\d?) ?(?:[-/.]|月|월) ?(\d\d?)(?!\d)[日일]?")
+_YEAR_LAST = pattern(
     r"(?:(\d\d?)([./-])(\d\d?)\2|(\d\d?)(?:st|nd|rd|th|er|\.)?[ -](?:de |of )?([^\W\d]{3,10})\.?,?[ -](?:de )?"
-    r"|([^\W\d]{3,10})\.? (\d\d?)(?:st|nd|rd|th)?,? )$"
+    r"|([^\W\d]{3,10})\.? (?:\d\d?[-–])?(\d\d?)(?:st|nd|rd|th)?,? )$"
 )
-_UNIX = r"(?:[A-Z][a-z]{2},? )?([A-Z][a-z]{2}) +(\d\d?) \d\d:\d\d:\d\d (?:[AP]M )?(?:\S+ )?$"  # as date(1) prints it
-_TIME = (
+_LAST_DAY = pattern(r"[/–](\d\d)(?![\w:/.-])")  # of a session that ran over midnight: 2026-08-16/17
+# As date(1) prints it.
+_UNIX = pattern(r"(?:[A-Z][a-z]{2},? )?([A-Z][a-z]{2}) +(\d\d?) \d\d:\d\d:\d\d (?:[AP]M )?(?:\S+ )?$")
+_TIME = pattern(
     r"(?:[T_]|,? (?:at |um |à |[-–—·] )?~?)(\d\d?):(\d\d)(?::(\d\d)(?:\.\d+)?)?(?: ?([AaPp])\.?[Mm]\b\.?)?"
     r" ?\(?([A-Z]{1,4}(?![A-Za-z]))?(?:([+-])(\d\d?):?(\d\d)?(?![\d:]))?"
 )
-
-
-@cache
-def _pattern(source: str) -> re.Pattern[str]:
-    return re.compile(source)
 
 
 def _stamp(day: tuple[int, int, int], time: re.Match[str] | None, line: int) -> Stamp | None:
@@ -73,15 +70,17 @@ def find_dates(text: str, line: int) -> Iterator[tuple[int, int, Stamp | None]]:
     """The span of each date. The stamp is None where day and month could be either way round."""
     for year in YEAR.finditer(text, 0, 2000):
         start, end = year.span()
-        if not text[start - 1 : start].isdigit() and (found := _pattern(_YEAR_FIRST).match(text, start)):
+        if not text[start - 1 : start].isdigit() and (found := _YEAR_FIRST.match(text, start)):
             day, end = (int(found[1]), int(found[2]), int(found[3])), found.end()
-        elif found := _pattern(_UNIX).search(text, max(0, start - 32), start):
+            if (last := _LAST_DAY.match(text, end)) and 0 < int(last[1]) - day[2] < 7:
+                day, end = (*day[:2], int(last[1])), last.end()
+        elif found := _UNIX.search(text, max(0, start - 32), start):
             day = (int(year[0]), _MONTHS.get(found[1].lower(), 0), int(found[2]))
-            if stamp := _stamp(day, _pattern(_TIME).match(text, found.end(2)), line):
+            if stamp := _stamp(day, _TIME.match(text, found.end(2)), line):
                 yield found.start(), end, stamp
             continue
         elif not text[end : end + 1].isdigit() and (
-            found := _pattern(_YEAR_LAST).search(text, max(0, start - 24), start)
+            found := _YEAR_LAST.search(text, max(0, start - 24), start)
         ):
             start = found.start()
             if found[2]:
@@ -98,7 +97,7 @@ def find_dates(text: str, line: int) -> Iterator[tuple[int, int, Stamp | None]]:
         before, after = text[max(0, start - 1) : start], text[end : end + 2]
         if before in ("/", "-", "v", "=", ".") or re.match(r"[-_/.][A-Za-z]", after):
             continue  # part of a path, a version or an id
-        time = _pattern(_TIME).match(text, end)
+        time = _TIME.match(text, end)
         if stamp := _stamp(day, time, line):
             yield start, time.end() if time else end, stamp
 
@@ -112,7 +111,7 @@ def epoch_date(text: str, line: int) -> Stamp | None:
 
 
 def date_in_name(name: str) -> Stamp | None:
-    found = _pattern(r"(?<!\d)(20\d\d)([-_.]?)(\d\d)\2(\d\d)").search(name) if "20" in name else None
+    found = re.search(r"(?<!\d)(20\d\d)([-_.]?)(\d\d)\2(\d\d)", name) if "20" in name else None
     return _stamp((int(found[1]), int(found[3]), int(found[4])), None, 0) if found else None
 
 

@@ -1,5 +1,8 @@
 """When a line or a field is a label, and when a label inside a section changes the role."""
 
+import re
+
+from lastgood.patterns import pattern
 from lastgood.reading.blocks import Block
 from lastgood.reading.dates import YEAR
 from lastgood.words.labels import TAGS, Meaning, Vocabulary
@@ -10,20 +13,15 @@ DECORATION = "*_:：[]【】 "
 LOOSE = frozenset(
     (
         "",
-        "notes",
-        "topic",
-        "state",
-        "status",
-        "log",
-        "tasks",
-        "stages",
-        "doing",
-        "subject",
-        "lore",
-        "session",
         *DATE_TAGS,
+        *"notes topic state status log tasks stages doing subject lore session resume git howto".split(),
     )
 )
+NUMBERED = pattern(r"(?i)\W*(?:(?:task|step|priority|phase|p|t-|#) ?\d+|\d+[.)]|\d\ufe0f)")
+_OVER = pattern(
+    r"(?i)ed\b|done|did|complete|what|[ai]d[ao]s?\b|é|feito|hecho|fait|erledigt|[а-я]|[✅已済了료]|^\W*完成\W*$"
+)
+_BLANK = ("", "session", "notes")
 _SAYS_LITTLE = frozenset(("session", "cv", *DATE_TAGS))
 FIRM = frozenset(("step", "next", "todo", "done", "open", "watch_out", "decisions", "dead_ends", "gap"))
 
@@ -31,29 +29,55 @@ FIRM = frozenset(("step", "next", "todo", "done", "open", "watch_out", "decision
 def overrides(outer: str, inner: Meaning, is_item: bool) -> bool:
     """Whether a label inside a section changes the role, or is only a topic within it."""
     tag, role = inner.tag, TAGS[inner.tag].role
-    if not tag or tag in _SAYS_LITTLE:
+    if not tag or tag in _SAYS_LITTLE or (inner.passing and outer not in _BLANK):
         return False
     if role == "notes":
-        return (
-            outer in ("", "session", "notes", "topic")
-            or (inner.exact and not is_item and outer == "artifacts" and tag == "topic")
-            or (inner.exact and not is_item and outer in LOOSE - {"lore"} and tag != "notes")
-        )
+        if outer in _BLANK or outer == "topic":
+            return True
+        hosts = ("state", "status") if tag == "notes" else LOOSE - {"lore", "tasks"}
+        return inner.exact and not is_item and (outer in hosts or (outer, tag) == ("artifacts", "topic"))
     if tag == "subject":
-        return inner.exact and outer in ("", "session", "notes")
-    if outer in ("topic", "lore") and (is_item or TAGS[tag].weight < 2.8):
+        return inner.exact and outer in _BLANK
+    if tag == "why":
+        return not is_item and outer in _BLANK
+    if tag == "plan":
+        return not is_item and (outer in _BLANK or outer in ("goal", "git", "topic"))
+    if outer in ("topic", "lore", "howto") and (is_item or (outer == "lore" and TAGS[tag].weight < 2.8)):
         return inner.exact and tag in FIRM | {"status", "doing"}
+    if outer == "resume" and is_item:
+        return inner.exact and tag in FIRM
     if outer in LOOSE:
-        return tag in FIRM or outer not in ("topic", "tasks") or (inner.exact and tag != "evidence")
+        return tag in FIRM or outer != "tasks" or (inner.exact and tag != "evidence")
     if not inner.exact:
-        return tag in ("step", "next", "gap", "dead_ends") and not is_item and TAGS[outer].role != "next"
+        is_firm = tag in ("step", "next", "gap", "dead_ends") or (tag == "todo" and outer != "goal")
+        return is_firm and not is_item and TAGS[outer].role != "next"
     if TAGS[outer].role == "next":
         return not is_item and (tag in FIRM or tag == "later")
     if is_item:
-        return tag in ("step", "next") or (
-            outer in ("goal", "done", "git") and (tag in FIRM or outer != "done")
+        return tag in ("step", "next", "todo") or (
+            outer in ("goal", "done") and (tag in FIRM or outer != "done")
         )
-    return tag not in ("tasks", "state", "status", "log", "issues", "goal") or outer in ("git", "artifacts")
+    if outer == "artifacts":
+        return tag not in ("evidence", "done")  # "Tests" among the files
+    return tag not in ("tasks", "state", "status", "log", "issues", "goal")
+
+
+def stands_apart(outer: str, label: str, meaning: Meaning) -> bool:
+    """Whether a sub-heading leaves its section. "2. Tests" is only one more of what the section holds."""
+    if outer in LOOSE and outer != "resume":
+        return True
+    if meaning.tag == "done" and TAGS[outer].role == "next":
+        return bool(_OVER.search(label))  # among work to do, "Fixes" is more of it
+    return not (meaning.passing or NUMBERED.match(label)) or (meaning.exact and meaning.tag in FIRM)
+
+
+def lists_tasks(title: str, words: Vocabulary) -> bool:
+    """Whether a file's title says that all of it is work to do."""
+    meanings = (words.meaning(part) for part in re.split(r"[:：—–]| - ", title))
+    return any(
+        meaning.tag in ("step", "next", "todo") and meaning.unknown <= 2 and not meaning.passing
+        for meaning in meanings
+    )
 
 
 def may_label(block: Block, after: Block | None, words: Vocabulary) -> bool:
@@ -81,7 +105,7 @@ def may_label(block: Block, after: Block | None, words: Vocabulary) -> bool:
 
 def names_role(block: Block, meaning: Meaning) -> bool:
     """Whether a field's label can give it a role: `next_step_hint: …` can, but not `next_id` or `task: 3`."""
-    if meaning.tag in ("tasks", "stages") or block.ticked is not None:
+    if meaning.tag in ("tasks", "stages", "why") or block.ticked is not None:
         return False
     if meaning.exact:
         return not (meaning.tag == "subject" and block.value.isdigit())

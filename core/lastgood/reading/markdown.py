@@ -7,11 +7,12 @@ follows a tag. Those shapes are what agents write, so blocks are scanned here; i
 import re
 from itertools import accumulate
 
+from lastgood.patterns import pattern
 from lastgood.reading.blocks import BANNER, LABEL, Block, Kind
 from lastgood.words.labels import Vocabulary
 
 BOX = "[ xX~/>!-]|(?i:done|completed?|todo|pending|in.progress|wip)"  # what a checkbox may hold
-_ITEM = re.compile(
+_ITEM = pattern(
     r"([-*+•·▪◦‣●○–—]|\d{1,3}[.)]|[・•](?=\S)|\d{1,2}、)(?: +|$|(?<=[・•、]))" + rf"(?:\[({BOX})\](?: +|$))?"
 )
 _SAID_DONE = (
@@ -25,15 +26,17 @@ _SAID_DONE = (
     "(completed)",
     "[DONE]",
 )
-_FIELD = re.compile(
+_FIELD = pattern(
     r"[*_]{0,2}([^\s*_`:：|\[][^*`:：|]{0,48}?) ?"
     r"(?:[*_]{0,2}(?::(?=[\s*_]|$)|：|(?<=[^\x00-\u2e80]):|(?<=[^\x00-\u2e80]\)):)|\.(?=\*\*))[*_]{0,2} *"
 )
-_HEADING = re.compile(r"(#{1,6})(?: +|$)|(#{2,6})(?=[^\W\d])")
-_BANNER = re.compile(r"[-=#*~─━═]{3,} *([^-=#*~─━═ ].{0,200}?) *[-=#*~─━═]{3,}$")
-_TAG = re.compile(r"<(/?)([A-Za-z][\w -]{0,40}?)(?: \w+=[^<>]*)?>(?:(.*)</\2>)?$")
-_LOGGED = re.compile(r"\[20\d\d-\d\d-\d\d|20\d\d-\d\d-\d\d[ T:]+[\d\[A-Z—-]")
-_THEN_NEXT = re.compile(r"(?<=[.;!])( +)\**Next(?: steps?| up| action)?\**:\** +\S")
+_HEADING = pattern(r"(#{1,6})(?: +|$)|(#{2,6})(?=[^\W\d])")
+_BANNER = pattern(r"[-=#*~─━═]{3,} *([^-=#*~─━═ ].{0,200}?) *[-=#*~─━═]{3,}$")
+_TAG = pattern(r"<(/?)([A-Za-z][\w -]{0,40}?)(?: \w+=[^<>]*)?>(?:(.*)</\2>)?$")
+_LOGGED = pattern(r"\[20\d\d-\d\d-\d\d|20\d\d-\d\d-\d\d[ T:]+[\d\[A-Z—-]")
+_THEN_NEXT = pattern(r"(?<=[.;!])( +)\**Next(?: steps?| up| action)?\**:\** +\S")
+_PROSE_FENCES = ("", "text", "txt", "md", "markdown")
+_STATES_MORE = pattern(r"[:：]|^[\W_]*\d+[+ ]")  # than a label would: "14 files changed"
 _RULE = frozenset("-=*_─━═~ ")
 _TICKED, _UNTICKED = "✅✓✔☑", "⬜☐🔲⏳🚧🔄📋❌"
 _BOXES = _TICKED + _UNTICKED
@@ -46,6 +49,14 @@ def _unescaped(text: str) -> str:
     return text[1:] if text[:1] == "\\" and len(text) > 1 and not text[1].isalpha() else text
 
 
+def _is_list(lines: list[str]) -> bool:
+    """Whether a fence holds numbered steps, as a prompt to paste does. Each is an entry, to be edited alone."""
+    filled = [line.lstrip() for line in lines if line]
+    items = [item[1] for line in filled if (item := _ITEM.match(line))]
+    is_plain = not any(line.startswith(("#", "```", "~~~", "<", "$")) for line in filled)
+    return is_plain and len(items) * 2 >= len(filled) and any(marker[0].isdigit() for marker in items)
+
+
 def cells(row: str) -> list[str]:
     inside = row.strip()[1:]
     return [
@@ -55,11 +66,14 @@ def cells(row: str) -> list[str]:
 
 
 def _row_ticked(text: str) -> bool | None:
-    for cell in text.lower().split("|"):
-        cell = cell.strip(" *")
-        if cell in ("done", "complete", "completed", "[x]") or (cell and cell[0] in _TICKED):
+    """A row with several marks compares things, and is no task."""
+    cells = [cell for part in text.lower().split("|") if (cell := part.strip(" *"))]
+    if sum(cell[0] in _BOXES for cell in cells) > 1:
+        return None
+    for cell in cells:
+        if cell in ("done", "complete", "completed", "merged", "fixed", "[x]") or cell[0] in _TICKED:
             return True
-        if cell in ("todo", "pending", "planned", "not started", "[ ]") or (cell and cell[0] in _UNTICKED):
+        if cell in ("todo", "pending", "planned", "not started", "[ ]") or cell[0] in _UNTICKED:
             return False
     return None
 
@@ -192,7 +206,7 @@ class Scanner:
                 or text[0] in "_【"
                 or (text.isupper() and ":" not in text and text.count("]") == 1)
             )
-        return len(text) < 40 and ":" not in text and "：" not in text and self.words.meaning(text).exact
+        return len(text) < 40 and not _STATES_MORE.search(text) and self.words.meaning(text).exact
 
     def _structure(self, row: int, column: int, text: str, indent: int, above: Block | None) -> int:
         """Take a fence, comment, heading, rule, tag or table row. Returns the row after it, or 0."""
@@ -203,6 +217,9 @@ class Scanner:
                     line[column:] if not line[:column].strip(" >") else line
                     for line in self.lines[row + 1 : last]
                 ]
+                if not column and text[len(fence) :].strip() in _PROSE_FENCES and _is_list(inside):
+                    self.lines[last] = ""
+                    return row + 1
                 block = self.add("code", row, column, "\n".join(inside), indent, last)
                 if inside:
                     block.line += 1

@@ -1,11 +1,24 @@
 """Blocks to a tree of sections, with every entry placed in the one whose label speaks for it."""
 
+from itertools import takewhile, zip_longest
+
 from msgspec import Struct
 
-from lastgood.model import MAX_DEPTH, Refusal, Stamp, Style
+from lastgood.model import MAX_DEPTH, Refusal, Role, Stamp, Style
 from lastgood.reading.blocks import BANNER, DATE_LINE, FIELD, LABEL, Block
 from lastgood.reading.dates import YEAR, find_dates
-from lastgood.reading.labelling import DATE_TAGS, DECORATION, FIRM, LOOSE, may_label, names_role, overrides
+from lastgood.reading.labelling import (
+    DATE_TAGS,
+    DECORATION,
+    FIRM,
+    LOOSE,
+    NUMBERED,
+    lists_tasks,
+    may_label,
+    names_role,
+    overrides,
+    stands_apart,
+)
 from lastgood.words.labels import TAGS, Meaning, Vocabulary
 
 
@@ -23,6 +36,7 @@ class Part(Struct):
     stamp: Stamp | None = None
     episode: int = -1
     current: bool = True
+    guess: Role | None = None
 
 
 class Placed(Struct, gc=False):
@@ -31,6 +45,24 @@ class Placed(Struct, gc=False):
     parent: int
     depth: int
     labelled: bool  # its label is a field's name, and no part of its text
+
+
+def _mark_footers(blocks: list[Block]) -> None:
+    """A few lines that a rule sets off from the section above, such as a signature, belong to none."""
+    in_section = False
+    for at, block in enumerate(blocks):
+        if block.kind == "heading":
+            in_section = block.level > 1
+        elif (
+            block.kind == "rule"
+            and in_section
+            and block.syntax == "text"
+            and blocks[at - 1].kind != "heading"
+        ):
+            lines = list(takewhile(lambda one: one.kind == "text", blocks[at + 1 : at + 9]))
+            after = blocks[at + 1 + len(lines) : at + 2 + len(lines)]
+            if lines and all(one.kind == "heading" and one.level <= 2 for one in after):
+                block.level = 1.5
 
 
 class Outline:
@@ -49,8 +81,11 @@ class Outline:
         )
         if self._title_block and (len(titles) != 1 and self._names_role(self._title_block.text)):
             self._title_block = None
-        for at, block in enumerate(blocks):
-            self._take(block, blocks[at + 1] if at + 1 < len(blocks) else None)
+        # Under a title such as "Next actions", a heading that names no role names a task.
+        self._under_title = "plan" if self._title_block and lists_tasks(self._title_block.text, words) else ""
+        _mark_footers(blocks)
+        for block, after in zip_longest(blocks, blocks[1:]):
+            self._take(block, after)
 
     def _names_role(self, label: str) -> bool:
         return TAGS[self.words.meaning(label).tag].role != "notes"
@@ -147,7 +182,7 @@ class Outline:
     ) -> None:
         outer = self.parts[self._open[-1]]
         is_apart = outer.block is self._title_block and style in ("heading", "tag")
-        inherited = "" if is_apart and not YEAR.search(label) else outer.tag
+        inherited = self._under_title if is_apart and not YEAR.search(label) else outer.tag
         opens_with_date = (
             not inherited
             and style != "field"
@@ -189,21 +224,28 @@ class Outline:
             self.title = block.text
             named = meaning.exact and meaning.tag in FIRM
         else:
-            named = overrides(outer, meaning, False)
+            is_top = self.parts[self._open[-1]].block is self._title_block
+            around = self._under_title if is_top else outer
+            named = overrides(outer, meaning, False) and stands_apart(around, block.text, meaning)
             if YEAR.search(block.text[:14]) or self.words.meaning(block.text.split(":")[0]).tag == "session":
                 named = named and meaning.exact  # the rest of a log entry's heading is its subject
         self._begin(block, block.text, meaning, style, level, named)
         if style == "heading" and block is not self._title_block and block.text:
             alone = after is None or (after.kind in ("heading", "banner") and after.level <= level)
             part = self.parts[-1]
-            is_task = TAGS[part.tag].rank > 1 and not named and not meaning.exact
+            is_task = TAGS[part.tag].rank > 1 and (
+                not (named or meaning.exact)
+                or (NUMBERED.match(block.text) and (not named or part.tag == "plan"))
+            )
             name, colon, rest = block.text.partition(":")
             if (
                 named
                 and colon
                 and len(rest.split()) > 1
+                and not self.words.meaning(rest).exact
                 and meaning.tag in ("step", "next", "goal")
                 and meaning.exact
+                and not (after and after.kind == "heading" and after.level > level)
             ):
                 block.label, block.value = name, rest.strip()
                 block.value_start = block.text_end - len(block.value.encode())
@@ -239,6 +281,9 @@ class Outline:
             self._begin(block, label, meaning, "label", FIELD + block.indent, True)
             return True
         outer = self._outer_tag(LABEL)
+        opens_section = not self.placed or self.placed[-1].section != self._open[-1]
+        if outer in ("step", "next") and opens_section and meaning.tag == "done" and len(label.split()) > 2:
+            return False  # "All phases complete:" is the answer to "What is next?"
         if not meaning.exact:
             lists = after is not None and after.kind == "item" and self._outer_tag(FIELD) in LOOSE
             if not (lists or (meaning.tag in FIRM and outer in LOOSE)):
@@ -302,7 +347,9 @@ class Outline:
                         self._close(LABEL)
                     self._begin(block, block.label, meaning, "field", FIELD + block.indent, True)
                     labelled = True
-                elif meaning.tag in DATE_TAGS and TAGS[outer].role != "next":
+                elif meaning.tag in DATE_TAGS and (
+                    TAGS[outer].role != "next" or YEAR.search(block.value, 0, 20)
+                ):
                     labelled = True
         if not (block.text or labelled):
             return

@@ -7,18 +7,19 @@ from itertools import chain
 
 from msgspec.structs import replace
 
-from lastgood.model import MAX_BYTES, MAX_PARTS, Checkpoint, Entry, Refusal, Role, Section, Stamp, Syntax
+from lastgood.model import MAX_BYTES, MAX_PARTS, Checkpoint, Entry, Refusal, Section, Stamp, Syntax
+from lastgood.patterns import pattern
 from lastgood.reading.blocks import Block
 from lastgood.reading.dates import YEAR, date_in_name, own_date
 from lastgood.reading.markdown import Scanner
 from lastgood.reading.outline import Outline, Part
+from lastgood.reading.roles import guess_roles, role_of
 from lastgood.reading.step import find_step, is_finished
 from lastgood.reading.timeline import Timeline
-from lastgood.words.cues import cues, key_of
+from lastgood.words.cues import key_of
 from lastgood.words.labels import TAGS, Vocabulary, vocabulary
 
-_BY_CONTENT = ("", "session", "stages", "tasks")  # sections whose entries each find their own role
-_SUBTITLE = re.compile(r"(?:[:：—–]\s*| - )[^\W\d]")
+_SUBTITLE = pattern(r"(?:[:：—–]\s*| - )[^\W\d]")
 _SYNTAXES: dict[str, Syntax] = {".json": "json", ".yaml": "yaml", ".yml": "yaml", ".toml": "toml"}
 _FRONT_MATTER = rb"(---|\+\+\+)[ \t]*\r?\n(?=[\w\"#][^\n]*[:=])(.{0,20000}?\n)\1[ \t]*\r?(?:\n|\Z)"
 
@@ -33,10 +34,21 @@ def read(data: bytes, path: str, words: Vocabulary | None = None) -> Checkpoint:
     named = next(filter(None, map(date_in_name, reversed(path.split(os.sep)[-3:]))), None)
     timeline = Timeline(outline, named)
     _keep_standing_goal(outline.parts)
+    guess_roles(outline)
     sections = tuple(_section(part) for part in outline.parts)
     entries, newest = _entries(outline, sections)
     step = find_step(entries, sections)
-    states = (s.stamp for s in sections if s.named and s.current and s.tag in ("state", "status") and s.stamp)
+    if step is not None and entries[step].role != "next":  # only its wording says so
+        end = entries[step].end
+        entries = tuple(
+            replace(entry, role="next") if at >= step and entry.start < end else entry
+            for at, entry in enumerate(entries)
+        )
+    states = (
+        s.stamp
+        for s in sections
+        if s.named and s.current and s.tag in ("state", "status", "done") and s.stamp
+    )
     stamp = (
         timeline.stamp
         or next((stamp for stamp in states if stamp is not named), None)
@@ -109,7 +121,8 @@ def _section(part: Part) -> Section:
     block = part.block
     return Section(
         label=part.label,
-        role=TAGS[part.tag].role,
+        role=part.guess or TAGS[part.tag].role,
+        guessed=part.guess is not None,
         tag=part.tag,
         named=part.named,
         says_more=bool(part.label) and not part.own.exact and part.style != "field",
@@ -126,53 +139,12 @@ def _section(part: Part) -> Section:
     )
 
 
-def _role(block: Block, section: Section, reports_work: bool) -> Role:
-    if block.kind == "item" and section.tag not in _BY_CONTENT:
-        return section.role
-    if block.kind == "comment":
-        return "notes"
-    if block.kind == "text" and block.text.startswith("[20") and "did" in cues(block.text[:80]):
-        return "done"  # a line of a log, appended below whatever section came last
-    if section.tag == "stages":
-        return "next" if block.ticked is False else "done" if block.ticked or reports_work else "notes"
-    if section.tag == "tasks":
-        return "done" if block.ticked else "next"
-    if block.ticked and block.kind == "row" and not section.named and section.role == "next":
-        return "done"
-    if section.role == "notes" and section.tag in ("", "session"):
-        if block.ticked is not None:
-            return "done" if block.ticked else "next"
-        if (section.episode >= 0 and not block.label) or reports_work:
-            return "done"  # such as what a log lists under a date
-    return section.role
-
-
-def _reporting_work(outline: Outline) -> set[int]:
-    """The sections whose label says nothing, but half of whose entries open like "Added …"."""
-    votes: dict[int, int] = {}
-    for one in outline.placed:
-        if (
-            outline.parts[one.section].tag in ("", "session", "stages")
-            and not one.depth
-            and one.block.kind in ("item", "text")
-        ):
-            opening = one.block.text[:30].lstrip("*_").partition(" ")[0]
-            past = not one.block.label and (opening.endswith("ed") or "did" in cues(opening))
-            votes[one.section] = votes.get(one.section, 0) + (1 if past else -1)
-    return {
-        section
-        for section, vote in votes.items()
-        if vote >= 0 and outline.parts[section].label != outline.title
-    }
-
-
 def _entries(outline: Outline, sections: tuple[Section, ...]) -> tuple[tuple[Entry, ...], Stamp | None]:
     """The entries, and the newest date that one gives for itself."""
     placed = outline.placed
     for child in reversed(placed):
         if child.parent >= 0 and child.block.end > (block := placed[child.parent].block).end:
             block.end, block.end_line = child.block.end, child.block.end_line
-    reporting = _reporting_work(outline)
     entries: list[Entry] = []
     repeats: dict[str, int] = {}
     newest: Stamp | None = None
@@ -187,7 +159,7 @@ def _entries(outline: Outline, sections: tuple[Section, ...]) -> tuple[tuple[Ent
         role = (
             parent.role
             if parent and parent.section == one.section
-            else _role(block, section, one.section in reporting)
+            else role_of(block, outline.parts[one.section])
         )
         stamp = parent.stamp if parent else section.stamp
         if "20" in text and block.kind != "code" and YEAR.search(text):
@@ -197,7 +169,7 @@ def _entries(outline: Outline, sections: tuple[Section, ...]) -> tuple[tuple[Ent
                 if section.current and (
                     role == "evidence"
                     or (role == "done" and (leads or block.kind != "row"))
-                    or (leads and role == "notes")
+                    or (leads and role in ("notes", "watch_out"))
                 ):
                     newest = max(newest or own, own, key=lambda stamp: stamp.iso)
         key = key_of(f"{label}: {text}" if label else text) + ("" if section.current else "-")

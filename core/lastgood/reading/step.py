@@ -1,15 +1,30 @@
 """Which entry is the next step, and whether the task says that it is over."""
 
-import re
 from collections.abc import Sequence
 
 from lastgood.model import Entry, Section
+from lastgood.patterns import pattern
 from lastgood.words.cues import clauses, cues, hits
 from lastgood.words.labels import TAGS
 from lastgood.words.lexicon import tokens
+from lastgood.words.openings import opening
 
-_CALLOUT = re.compile(r"(?i)\W*(?:important|note|warning|caution|tip)\W*[:\]]")
+# Ranks between those of words.labels.
+_PREAMBLE, _BOXES, _BRIEFING, _IN_PASSING = 1.4, 1.55, 1.6, 1.7
+_ABOUT_WORK = ("state", "status", "doing", "log", "session", "notes")
+_CALLOUT = pattern(r"(?i)\W*(?:important|note|warning|caution|tip)\W*[:\]]")
 _OVER = ("done", "complete", "completed", "finished", "closed", "archived", "完成", "已完成", "完了", "완료")
+
+
+def _home(sections: Sequence[Section], index: int) -> int:
+    """The section whose label gave this one its tag."""
+    while (
+        index > 0
+        and not sections[index].named
+        and sections[sections[index].parent].tag == sections[index].tag
+    ):
+        index = sections[index].parent
+    return index
 
 
 def _open_steps(entries: Sequence[Entry], sections: Sequence[Section]) -> dict[int, list[int]]:
@@ -20,23 +35,53 @@ def _open_steps(entries: Sequence[Entry], sections: Sequence[Section]) -> dict[i
             continue
         if entry.ticked or (entry.depth and entries[entry.parent].role == "next"):
             continue
-        home = entry.section
-        while not sections[home].named and home > 0:
-            home = sections[home].parent
-        rank = TAGS[sections[home].tag].rank
-        if rank > 1 or (rank == 1 and entry.ticked is False):
+        home = _home(sections, entry.section)
+        is_ordered = (
+            sections[home].tag == "tasks" and entry.section == home and opening(entry.text) == "order"
+        )
+        if TAGS[sections[home].tag].rank > 1 or entry.ticked is False or is_ordered:
             groups.setdefault(home, []).append(index)
     return groups
 
 
-def _rank(section: Section, sections: Sequence[Section]) -> tuple[float, bool, bool]:
-    """Higher is better. A "Next: …" in passing, inside another section, says less than a section of its own."""
-    in_passing = section.style == "field" and (section.tag == "todo" or sections[section.parent].named)
-    around = cues(sections[section.parent].label[:24])
+def _rank(home: int, first: Entry, sections: Sequence[Section]) -> float:
+    """Higher is better: the more a label says "this, now", and the more it speaks for the whole file."""
+    section, outer = sections[home], sections[sections[home].parent]
+    rank = TAGS[section.tag].rank
+    if rank <= 1:
+        return _BOXES if rank and first.ticked is False else 0
+    if section.tag not in ("step", "next") and says_nothing_pending(first.text):
+        return _BOXES  # "Pending todos: none" does not deny a step elsewhere
+    if section.tag == "resume" and first.shape in ("item", "text") and opening(first.text) != "order":
+        return _BRIEFING
+    has_parts = home + 1 < len(sections) and sections[home + 1].parent == home
+    if (
+        has_parts
+        and section.parent == 0
+        and section.style == "heading"
+        and first.section == home
+        and first.shape != "item"
+    ):
+        return _PREAMBLE  # under a title such as "Next actions"
+    is_inside = outer.style == "heading" and outer.parent > 0 and outer.episode < 0 and outer.role != "next"
+    if section.style in ("field", "label") and outer.role != "next":
+        if is_inside and outer.tag not in _ABOUT_WORK and (section.style == "field" or first.shape != "item"):
+            rank = _IN_PASSING + 0.5 + rank / 100
+        elif section.style == "field" and (section.tag == "todo" or outer.named):
+            rank -= 2.1
+    if section.named and section.says_more:
+        rank -= 1.1 if section.tag == "todo" else 0.5
+    around = cues(outer.label[:24])
+    is_old = "past" in around or "✅" in outer.label
+    # Where each finished stage names the one after it, the last has the say.
+    lateness = outer.start * 1e-10 if outer.tag in ("done", "log") else 0
     return (
-        TAGS[section.tag].rank - 2.1 * in_passing - 5 * ("past" in around),
-        section.episode >= 0,
-        "newer" in around,
+        rank
+        - 0.5 * is_inside
+        - 5 * is_old
+        + 0.02 * (section.episode >= 0)
+        + 0.01 * ("newer" in around)
+        + lateness
     )
 
 
@@ -53,10 +98,23 @@ def _only_introduces(entry: Entry, after: Entry | None) -> bool:
     ):
         return False
     text = entry.text
-    leads_in = (text.rstrip("*_").endswith((":", "：")) and ". " not in text) or (
-        text[:2] == text[-2:] == "**" and len(text) < 40
-    )
+    leads_in = (
+        text.rstrip("*_").endswith((":", "：")) and (". " not in text or opening(text) != "order")
+    ) or (text[:2] == text[-2:] == "**" and len(text) < 40)
+    if leads_in and opening(text) == "order" and opening(after.text) != "order" and len(text.split()) > 6:
+        return False  # "Add an export that lets a user:" is the step, and the list describes it
     return entry.shape == "heading" or (entry.shape == "text" and (leads_in or bool(_CALLOUT.match(text))))
+
+
+def _pointed_at(entries: Sequence[Entry]) -> int | None:
+    """An entry of any section that opens with the likes of "The next step is"."""
+    pointers = (
+        index
+        for index, entry in enumerate(entries)
+        if entry.current and entry.shape in ("item", "text") and not (entry.ticked or entry.label)
+        if opening(entry.text) == "pointer"
+    )
+    return next(pointers, None)
 
 
 def _within(entries: Sequence[Entry], index: int) -> int | None:
@@ -76,18 +134,27 @@ def _within(entries: Sequence[Entry], index: int) -> int | None:
     return next((at for at in boxes if not entries[at].ticked), None) if boxes and is_label else index
 
 
-def find_step(entries: Sequence[Entry], sections: Sequence[Section]) -> int | None:
-    groups = _open_steps(entries, sections)
-    for home in sorted(groups, key=lambda home: _rank(sections[home], sections), reverse=True):
-        for index in groups[home]:
-            after = entries[index + 1] if index + 1 < len(entries) else None
-            is_blank = entries[index].text.lower().rstrip(".") == "none yet"
-            if (
-                not (is_blank or _only_introduces(entries[index], after))
-                and (step := _within(entries, index)) is not None
-            ):
+def _first_step(entries: Sequence[Entry], group: list[int]) -> int | None:
+    for index in group:
+        after = entries[index + 1] if index + 1 < len(entries) else None
+        if entries[index].text.lower().rstrip(".") == "none yet":
+            continue
+        if says_nothing_pending(entries[index].text) or not _only_introduces(entries[index], after):
+            if (step := _within(entries, index)) is not None:
                 return step
     return None
+
+
+def find_step(entries: Sequence[Entry], sections: Sequence[Section]) -> int | None:
+    groups = _open_steps(entries, sections)
+    ranks = {home: _rank(home, entries[group[0]], sections) for home, group in groups.items()}
+    for home in sorted(groups, key=ranks.__getitem__, reverse=True):
+        if (step := _first_step(entries, groups[home])) is not None:
+            pointed = (
+                _pointed_at(entries) if ranks[home] < _IN_PASSING and entries[step].ticked is None else None
+            )
+            return step if pointed is None else pointed
+    return _pointed_at(entries)
 
 
 def says_nothing_pending(text: str) -> bool:

@@ -5,15 +5,14 @@ from collections.abc import Iterator
 
 from lastgood.checks import plain_command
 from lastgood.model import Entry, Repository, Run
+from lastgood.patterns import pattern
 from lastgood.rules.claims import check_kinds, reports_check
 from lastgood.rules.references import commands
 from lastgood.rules.rule import Case, Flag, rule, written_at
 from lastgood.words.cues import clauses, cues, gist
 from lastgood.words.spelling import clip, moment
 
-_FAILURES = re.compile(
-    r"(?<![\w.])[1-9]\d* (?:tests? )?(?:failed|failing|failures?|fail)\b|\bFAIL(?:ED)?\b|❌"
-)
+_FAILURES = pattern(r"(?<![\w.])[1-9]\d* (?:tests? )?(?:failed|failing|failures?|fail)\b|\bFAIL(?:ED)?\b|❌")
 _GENERAL = "all test suite pass passing passes green full build lint clean ok succeeds every still status"
 
 

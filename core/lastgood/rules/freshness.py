@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from lastgood.model import HOUR, Perishable
-from lastgood.rules.claims import is_pointer
+from lastgood.rules.perishing import is_pointer
 from lastgood.rules.rule import Case, Flag, age_of, rule, written_at
 from lastgood.words.spelling import moment
 

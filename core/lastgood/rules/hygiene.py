@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 
 from lastgood.model import Role
+from lastgood.patterns import pattern
 from lastgood.rules.rule import Case, Flag, rule
 from lastgood.veil import secrets
 from lastgood.words.cues import cues
 
-_PLACEHOLDER = re.compile(
+_PLACEHOLDER = pattern(
     r"\[(?:TODO|TBD|FILL|INSERT|PLACEHOLDER)\b(?:[^\]]{1,200}\](?!\()|\]\W*$)|^[Ll]orem ipsum|^\[?YYYY-MM-DD"
     r"|^\[[A-Za-z][^\]\[]{0,200} [^\]\[]{1,200}\]\.?$|^<[A-Za-z][^<>=/]{0,200}[ |][^<>=]{1,200}>$|^\{\{[^{}]{1,60}\}\}$"
 )

@@ -5,28 +5,29 @@ import re
 from lastgood.checks import RUNNERS, TOOLS
 from lastgood.memo import memo
 from lastgood.model import Reference
+from lastgood.patterns import pattern
 from lastgood.words.cues import READ, cues
 
-_URL = re.compile(r"\b[a-z]{2,8}://[^\s)>\]`]+|\b[\w.-]{1,60}@[\w.-]+:\S+")
-_WORD = re.compile(r"[^\s`\"'“”‘’(),;|=（）、，。：；「」【】→]+")
-_PATH = re.compile(
+_URL = pattern(r"\b[a-z]{2,8}://[^\s)>\]`]+|\b[\w.-]{1,60}@[\w.-]+:\S+")
+_WORD = pattern(r"[^\s`\"'“”‘’(),;|=（）、，。：；「」【】→]+")
+_PATH = pattern(
     r"([\w.@+~/\[\]-]+?)(?:(?::L?|#L)(\d{1,9})(?:[-–]L?(\d{1,9})|:\d+)?|::.*|#[\w-]*|:[A-Za-z_].*)?$"
 )
-_HEX = re.compile(
+_HEX = pattern(
     r"(?<![\w/#:=$-])(?<!\w\.)(?=[a-f]*\d)(?:[0-9a-f]{40}|[0-9a-f]{7,12})(?![\w/-]|\.\w|…|\.\.\.)", re.ASCII
 )
-_LINE_AFTER = re.compile(r"`?,? \(?(?:at |on )?lines? (\d{1,9})(?:[-–](\d{1,9}))?")
-_IS_THERE = re.compile(
+_LINE_AFTER = pattern(r"`?,? \(?(?:at |on )?lines? (\d{1,9})(?:[-–](\d{1,9}))?")
+_IS_THERE = pattern(
     r"(?i)\b(?:(?:removed|deleted|dropped|replaced) \S.{0,40} (?:from|in)"
     r"|added|created|wrote|edited|updated|modified|(?:implemented|fixed) in) [`*]*$"
 )
-_THEN = re.compile(r"\W*(?:and |but )?(?:since|then|later|now|temp|scratch|generated)")
+_THEN = pattern(r"\W*(?:and |but )?(?:since|then|later|now|temp|scratch|generated)")
 _SUFFIXES = frozenset(
     """py pyi js jsx mjs cjs ts tsx mts rs go java kt kts swift c h cc cpp hpp cs rb php sh bash ps1 lua ex
     exs hs lean dart scala r sql proto vue svelte css scss html md mdx rst txt json jsonl yaml yml toml
     ini cfg conf xml lock gradle tf tex ipynb bats csv zig""".split()
 )
-_COMMAND = re.compile(
+_COMMAND = pattern(
     rf"\b(?:(?:{RUNNERS})|(?:{TOOLS}) (?:run [\w:-]+|test|build|check|vet|lint|clippy))\b"
     r"(?: (?:-[\w=-]+|[\w.:-]*[/.][\w./:-]*\w|\./\.\.\.|\.(?= )|check\b|tests?\b(?! pass)))*"
 )

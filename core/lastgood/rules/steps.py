@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from lastgood.model import Checkpoint, Facts, Fate, Step
-from lastgood.rules.claims import has_handle
+from lastgood.rules.handles import has_handle
 from lastgood.rules.references import references
 from lastgood.rules.rule import Case, Flag, rule
 from lastgood.veil import mask

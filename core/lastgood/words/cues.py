@@ -6,11 +6,12 @@ from functools import cache
 
 from lastgood.checks import RUNNERS
 from lastgood.memo import memo
+from lastgood.patterns import pattern
 from lastgood.words.lexicon import Hit, Lexicon, tokens
 
 READ = 4000  # characters of one entry that are searched for cues and handles
-_CLAUSE = re.compile(r"[.;!?](?:\s|$)|[。；！]| — |, (?:but|and|then) ")
-_NAME = re.compile(rf"`(?!{RUNNERS})[a-z]++`|(?<![\w/-])[\w/-]*?(?:_[a-z]|\w\.[a-z]{{2}})[\w./-]*+", re.ASCII)
+_CLAUSE = pattern(r"[.;!?](?:\s|$)|[。；！]| — |, (?:but|and|then) ")
+_NAME = pattern(rf"`(?!{RUNNERS})[a-z]++`|(?<![\w/-])[\w/-]*?(?:_[a-z]|\w\.[a-z]{{2}})[\w./-]*+", re.ASCII)
 
 
 @cache

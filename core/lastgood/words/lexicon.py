@@ -1,13 +1,14 @@
 """Find known phrases in text. A table look-up, since a regular expression this size is slow to compile."""
 
 import os
-import re
 from collections.abc import Iterable
 from functools import lru_cache
 
+from lastgood.patterns import pattern
+
 # Words in Latin or Cyrillic letters. Any other character beyond ASCII stands alone, which suits
 # emoji, and scripts that are written without spaces.
-_TOKEN = re.compile(r"[a-z0-9\u00df-\u024f\u0430-\u045f]+|[^\x00-\xbf\u2010-\u2027\ufe0f]")
+_TOKEN = pattern(r"[a-z0-9\u00df-\u024f\u0430-\u045f]+|[^\x00-\xbf\u2010-\u2027\ufe0f]")
 _STEM = 4
 
 Hit = tuple[int, int, str, str]  # first token, token after the last, tag, language

@@ -3,6 +3,7 @@
 import re
 
 from lastgood.model import Baseline, Checkpoint, Entry
+from lastgood.patterns import pattern
 from lastgood.rules.references import references
 from lastgood.words.cues import clauses, coverage, cues, gist
 from lastgood.words.spelling import some
@@ -10,7 +11,7 @@ from lastgood.workspace.code import Code
 
 _STEPS = 3  # the step and those right after it
 _MAX_SEARCHED = 2000  # changed files
-_NAME = re.compile(r"`([A-Za-z_]\w{5,60})(?:\(\))?`|\b([a-z]+_\w{3,50})\(\)")
+_NAME = pattern(r"`([A-Za-z_]\w{5,60})(?:\(\))?`|\b([a-z]+_\w{3,50})\(\)")
 
 
 def steps_of(checkpoint: Checkpoint) -> list[Entry]:

@@ -8,6 +8,10 @@ from lastgood.places import in_series_folder, name_promise, squeeze
 from lastgood.rules.hygiene import is_placeholder
 from lastgood.words.labels import Vocabulary
 
+_TOOL_WORDS = ("handoff", "handover", "checkpoint", "session", "resume", "progress")
+_REPORTING = ("step", "next", "todo", "resume", "done", "doing", "status")
+_PROGRESS = r"^progress|(?:^|[-_. ])(?:progress|work[-_]?log|scratchpad)\."
+_MANUAL = r"system|protocol|instructions|guide|mechanism|checkpointing"
 _MODELS = r"(?i)\b(?:state_dict|safetensors|epochs?|pretrained|ckpt|\w+\.pth?|model weights|optimizer)\b"
 
 
@@ -56,20 +60,39 @@ def _is_about_something_else(checkpoint: Checkpoint, words: Vocabulary) -> bool:
     )
 
 
+def _describes_a_tool(name: str, checkpoint: Checkpoint) -> bool:
+    """A manual says the word of its name again and again, in its headings or its prose."""
+    word = next((word for word in _TOOL_WORDS if word in name), None)
+    if word is None or checkpoint.syntax != "text":
+        return False
+    if re.search(_MANUAL, name) or re.match(r"(?i)skill\b", checkpoint.title):
+        return not (checkpoint.stamp and checkpoint.step is not None)
+    in_labels = sum(word in section.label.lower() for section in checkpoint.sections[2:60])
+    entries = checkpoint.entries[:200]
+    in_entries = sum(word in entry.text.lower() for entry in entries)
+    return len(checkpoint.sections) > 5 and (
+        (in_labels >= 2 and not checkpoint.stamp) or in_entries >= max(5, len(entries) / 5)
+    )
+
+
 def is_checkpoint(path: str, checkpoint: Checkpoint, words: Vocabulary) -> bool:
     name = os.path.basename(path).lower()
     if all(entry.shape == "comment" for entry in checkpoint.entries) or _is_lookalike(name, checkpoint):
         return False
     dated, has_step = checkpoint.stamp is not None, checkpoint.step is not None
     held = {entry.role for entry in checkpoint.entries if entry.shape != "code"} - {"notes", "artifacts"}
+    # Roles whose label says nothing else, as "Next steps" does and "Next-generation API" does not.
+    labelled = {s.role for s in checkpoint.sections if s.named and not s.says_more} - {"notes"}
+    reports = any(s.tag in _REPORTING for s in checkpoint.sections if s.named and not s.says_more)
+    if not reports and _describes_a_tool(name, checkpoint):
+        return False
     if _is_plainly_named(name):
         return bool(held) or dated or checkpoint.syntax == "text"
-    # Roles whose label says nothing else, as "Next steps" does and "Next-generation API" does not.
-    labelled = {s.role for s in checkpoint.sections if s.named and words.meaning(s.label).exact} - {"notes"}
     headed = [s for s in checkpoint.sections[:200] if s.style in ("heading", "label") and s.parent <= 1]
     if (
         not is_telling(path)
         and len(headed) > 8
+        and not (dated and "done" in labelled)
         and sum(s.named and s.role != "notes" for s in headed) * 3 < len(headed)
         and not any(s.episode >= 0 for s in headed)
     ):
@@ -78,7 +101,7 @@ def is_checkpoint(path: str, checkpoint: Checkpoint, words: Vocabulary) -> bool:
         return True
     if _is_about_something_else(checkpoint, words):
         return False
-    is_progress = name.startswith("progress")
+    is_progress = bool(re.search(_PROGRESS, name))
     says_done = "done" in held and ("done" in labelled or dated or is_progress)
     if is_telling(path):
         in_place = says_done or (_in_agent_folder(path) and bool(held))
@@ -88,8 +111,9 @@ def is_checkpoint(path: str, checkpoint: Checkpoint, words: Vocabulary) -> bool:
     # A long name with "session" or "progress" in it is most often a design document's.
     is_plain = len(re.findall(r"[^\W\d_]{2,}", name)) <= 3
     if has_step and "next" in labelled:
-        return len(held) >= 2 and (is_plain or dated)
+        return (len(held) >= 2 and (is_plain or dated)) or name.startswith("next")
+    if is_plain and "done" in labelled and len(held & (labelled | {"done"})) + dated >= 3:
+        return True
     is_log = any(section.episode >= 0 and section.stamp for section in checkpoint.sections)
-    return (
-        says_done and is_plain and (is_log or is_progress or (dated and has_step and name.startswith("sta")))
-    )
+    is_status = dated and name.startswith("sta") and (has_step or _in_agent_folder(path))
+    return says_done and ((is_plain and (is_log or is_progress or is_status)) or (dated and is_progress))

@@ -1,0 +1,91 @@
+"""The role of each entry. A label decides; where it says little, what stands under it does."""
+
+from collections import Counter, defaultdict
+
+from lastgood.model import Role
+from lastgood.reading.blocks import Block
+from lastgood.reading.dates import YEAR
+from lastgood.reading.outline import Outline, Part
+from lastgood.words.cues import cues
+from lastgood.words.labels import TAGS
+from lastgood.words.openings import opening
+
+_BY_ENTRY = ("", "session", "stages", "tasks")  # sections whose entries each find their own role
+_SAYS: dict[str, Role] = {"order": "next", "past": "done", "warning": "watch_out", "path": "artifacts"}
+# By the tag of a label that says little: the roles that its entries may give it instead.
+_ANY: tuple[Role, ...] = ("next", "done", "watch_out", "artifacts")
+_OPEN_TO: dict[str, tuple[Role, ...]] = {
+    "": _ANY,
+    "session": _ANY,
+    "stages": _ANY,
+    "subject": ("done", "artifacts"),
+    "notes": ("done", "artifacts", "watch_out"),
+    "topic": ("done",),
+    "git": ("done", "next"),
+    "resume": ("done", "watch_out"),
+    "plan": ("done",),
+    "lore": ("done",),
+}
+_VOTERS = 30
+
+
+def _suggests(block: Block) -> Role | None:
+    if block.ticked is not None:
+        return "done" if block.ticked else None if "❌" in block.text else "next"
+    said = opening(block.text)
+    if block.label and block.kind != "item" and said == "past":
+        return None  # "Updated: …"
+    if said != "past" and {"check", "pass"} <= cues(block.text):
+        return "done"
+    return _SAYS.get(said)
+
+
+def _home(parts: list[Part], part: Part) -> Part:
+    while not part.named and part.parent >= 0:
+        part = parts[part.parent]
+    return part
+
+
+def guess_roles(outline: Outline) -> None:
+    """Give a section whose label says little the role that half of its entries suggest."""
+    parts = outline.parts
+    open_to = {
+        index: choices
+        for index, part in enumerate(parts)
+        if part.label != outline.title or not index
+        if (choices := _ANY if _home(parts, part).own.passing else _OPEN_TO.get(part.tag))
+    }
+    votes: dict[int, list[Role | None]] = defaultdict(list)
+    for one in outline.placed:
+        if one.section in open_to and not one.depth and one.block.kind in ("item", "text", "row", "field"):
+            if len(votes[one.section]) < _VOTERS:
+                votes[one.section].append(_suggests(one.block))
+    for index, cast in votes.items():
+        for role, number in Counter(filter(None, cast)).most_common(1):
+            enough = max(len(cast) / 2, 1 + (parts[index].named and not parts[index].own.passing))
+            if role in open_to[index] and number >= enough and (index or not outline.title):
+                parts[index].guess = role
+
+
+def _is_stamp(block: Block) -> bool:
+    return len(block.value) < 40 and len(block.label) < 20 and bool(YEAR.match(block.value))
+
+
+def role_of(block: Block, part: Part) -> Role:
+    role = part.guess or TAGS[part.tag].role
+    if block.kind == "item" and part.tag not in _BY_ENTRY:
+        return role
+    if block.kind == "comment" or (role == "next" and block.label and _is_stamp(block)):
+        return "notes"
+    if block.kind == "text" and block.text.startswith("[20") and "did" in cues(block.text[:80]):
+        return "done"  # a line of a log, appended below whatever section came last
+    if part.tag == "tasks":
+        return "done" if block.ticked else "next"
+    if block.ticked and block.kind == "row" and not part.named and role == "next":
+        return "done"
+    if part.tag in _BY_ENTRY:
+        if block.ticked is not None and (block.ticked or "❌" not in block.text):
+            return "done" if block.ticked else "next"
+        if part.episode >= 0 and not block.label and part.tag != "stages" and not part.guess:
+            return "done"  # such as what a log lists under a date
+    return role

@@ -1,0 +1,130 @@
+"""Which statements can go out of date without anyone editing the note."""
+
+import re
+
+from lastgood.checks import is_check
+from lastgood.model import Perishable
+from lastgood.patterns import pattern
+from lastgood.rules.handles import COUNTED
+from lastgood.words.cues import clauses, cue_places, cues
+from lastgood.words.openings import opening
+
+_GIT_FIELD = pattern(
+    r"(?i)[\W_]*(?:(?:current|git|last|latest|working|feature|main|active|base) |相关 ?|当前 ?|當前 ?|現在の|현재 )?"
+    r"(?:branch|head|worktree|commit(?=\W+pending)|(?<=last )commit|(?<=latest )commit"
+    r"|分支|ブランチ|브랜치|rama|branche|ветка)\b(?:[*_ /\w]{0,12}[:：]|[* ]+[|`])"
+)
+_REQUEST = pattern(r"#\d|\b[PM]R\b")
+_COMMITTED = pattern(
+    r"(?i)committed(?!\W+(?:as |in )?`?[0-9a-f]{7})(?:(?! [a-z])| (?:and|to|on|at|but|locally)\b)|^committed [a-z]"
+)
+_ON_COMMIT = pattern(r"\b(?:main|master|develop|HEAD)\b.{0,12}\b(?=[a-f]*\d)[0-9a-f]{7}")
+_READING = pattern(r"[$€£]\d|\d of \d|\d+ (?:entries|rows|records|modified)\b")
+_REPORTS = pattern(r"`[^`\n]+ [^`\n]+` (?:now )?(?:report|show|return|показыва)")
+_CONDITION = pattern(r"(?i)\b(?:when(?:ever)?|if|unless|until)\b[^,]*")
+_TERSE = 110  # characters: a longer clause describes a service, rather than reporting on one
+_NEAR = 8  # words between a check and its verdict
+_VERDICT = pattern(r"(?:\||[:：—→]) *[*✅ ]*(?:PASS|FAIL)| PASS\W*$")
+_TALLY = pattern(r"(?i)\b\d+ (?:[\w-]+ ){0,3}(?:failures|failing|passing|(?:errors|warnings) remain)\b")
+_MEASURE = pattern(
+    r"(?i)\b(\d\d+)/\1\b(?! [a-z])|\d/\d+ tests|coverage\W{1,6}\d|\d%\+? (?:\w+ )?coverage"
+    r"|(?:errors|warnings)\W{1,6}\d"
+)
+_IS_LIVE = pattern(r"(?i)(?:\||[:✅🟢])[ *]*(?:live|running)[ *]*(?:\||$)")
+_IS_TRACKED = pattern(r"\b(?:OPEN|CLOSED|MERGED|CONFLICTING)\b|\| *(?:Open|Closed|Merged) *\|")
+_SAYS_STATUS = pattern(r"(?i)[\W_]*(?:\w+ )?(?:status|state|状态|狀態)[*_ ]*[:：]")
+_MARKED = pattern("[✅❌🟢🔴⏸⏳]")
+
+
+def is_pointer(text: str) -> bool:
+    """Whether an entry only names a branch or a commit, which git settles at a glance."""
+    return bool(_GIT_FIELD.match(text)) and not cues(text) & {"branch", "tidy"}
+
+
+def _quotes_check(text: str) -> bool:
+    return is_check(text.partition("`")[2].partition("`")[0])
+
+
+def _is_observation(text: str) -> bool:
+    """Among the evidence, little is needed to make an entry a result: a verdict, a count, a mark or a command."""
+    found = cues(text)
+    has_verdict = "pass" in found or ("fail" in found and ("check" in found or "`" in text))
+    lists_run = len(text) < 100 and " " in text.partition("`")[2].partition("`")[0] and _quotes_check(text)
+    return (
+        (has_verdict and len(text) < 200)
+        or (lists_run and "advice" not in found)
+        or bool(COUNTED.search(text) or _MARKED.search(text))
+    )
+
+
+def _result(text: str, role: str, reports_state: bool) -> Perishable | None:
+    """Whether a text gives the result of a check: a verdict close to a check's name or to a count."""
+    found = cues(text)
+    if ("PASS" in text or "FAIL" in text) and _VERDICT.search(text):
+        return "test"
+    if found & {"pass", "fail", "still"} and _TALLY.search(text):
+        return "test"
+    if role == "evidence" and _is_observation(text):
+        return "ci" if "ci" in found else "test"
+    for clause in clauses(text) if found & {"pass", "fail"} else ():
+        near = cue_places(clause)
+        verdicts = near.get("pass", []) + (
+            near.get("fail", []) if role == "done" and "excuse" not in near else []
+        )
+        for kind in ("ci", "check"):
+            if any(-4 <= verdict - name <= _NEAR for verdict in verdicts for name in near.get(kind, ())):
+                return "ci" if kind == "ci" else "test"
+        if verdicts and (COUNTED.search(clause) or _quotes_check(clause)):
+            return "test"
+    if role in ("done", "evidence") and "reports" in found and _REPORTS.search(text):
+        return "test"
+    if role in ("done", "evidence") and len(text) < 160 and _MEASURE.search(text) and opening(text) != "past":
+        return "test"
+    counted = reports_state and "check" in found and COUNTED.search(text)
+    return "test" if role == "done" and (counted or ("HTTP " in text and COUNTED.search(text))) else None
+
+
+def perishable_kind(text: str, role: str, tag: str) -> Perishable | None:
+    if role in ("goal", "decisions", "dead_ends"):
+        return None
+    found = cues(text)
+    if found & {"pass", "standing"} and re.match(r"(?i)\W*(?:target|expected|goal)\b", text):
+        return None
+    if role == "next":  # a step is a plan, unless it reports: "PR #9 is still open", "test_sync (9 failures)"
+        reports = "still" in found or found & {"pushed", "committed"} or _TALLY.search(text)
+        if not reports or ("still" not in found and opening(text) == "order"):
+            return None
+    reports_state = tag in ("state", "status", "git") or bool(_SAYS_STATUS.match(text))
+    if is_pointer(text):
+        return "branch"
+    if "advice" in found and role not in ("done", "evidence"):  # then only its plain statements count
+        text = ". ".join(clause for clause in clauses(text) if "advice" not in cues(clause))
+        found = cues(text)
+    if "approval" in found and (len(text) < 300 or reports_state):
+        return "approval"
+    wanted = {"service", "live"} if reports_state or text.lower().startswith("status") else {"service"}
+    if found & wanted and any(
+        len(clause) < _TERSE and cues(_CONDITION.sub("", clause)) & wanted for clause in clauses(text)
+    ):
+        return "service"
+    if "live" in found and _IS_LIVE.search(text):
+        return "service"
+    if "value" in found and any(map(str.isdigit, text)):
+        return "value"
+    if "pending" in found and (("pr" in found and _REQUEST.search(text)) or _IS_TRACKED.search(text)):
+        return "ci"
+    if reports_state and ("/pull/" in text or "/issues/" in text):
+        return "ci"
+    if tag != "artifacts" and (result := _result(text, role, reports_state)):
+        return result
+    says_where = found & {"branch", "tidy"} or ("committed" in found and _COMMITTED.search(text))
+    if (
+        (says_where and role != "watch_out")
+        or _GIT_FIELD.match(text)
+        or (reports_state and _ON_COMMIT.search(text))
+    ):
+        return "branch"
+    if not reports_state or len(text) >= 200 or opening(text.lstrip("✅* ")) == "past":
+        return None
+    is_marked = tag == "status" and _MARKED.match(text.lstrip("* ")) and "undone" not in found
+    return "status" if "standing" in found or is_marked or _READING.search(text) else None

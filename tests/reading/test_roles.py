@@ -1,0 +1,107 @@
+"""Which pane an entry lands in, and which one is the step, where no plain label settles it."""
+
+import pytest
+
+from lastgood.editing.intents import Intent, Splicer
+from lastgood.words.labels import vocabulary
+from support.samples import parse
+
+
+def role_of_mark(text):
+    return next(entry.role for entry in parse(text).entries if "MARK" in entry.full)
+
+
+@pytest.mark.parametrize(
+    ("headings", "role"),
+    [
+        ("## Context for next session\n### Current state", "done"),
+        ("## Warnings for next session", "watch_out"),
+        ("## Next session recommendations", "next"),
+        ("## Quick reference\n### Files to review", "artifacts"),
+        ("## Architecture\n### Test status", "evidence"),
+        ("## Architecture\n### GitLab CI support", "notes"),
+        ("## Task 2: expand the schema — DONE", "done"),
+        ("## Tests needing new mocks (not yet fixed)", "next"),
+        ("## Success metrics achieved", "done"),
+        ("## Next steps\n### 2. Documentation updates", "next"),
+        ("## Next steps\n### Fixes", "next"),
+        ("## Next steps\n### Completed", "done"),
+        ("## Blockers\n### 3. Test failures", "open"),
+        ("## Key files\n### Tests", "artifacts"),
+        ("## Why we went with SQLite", "decisions"),
+        ("## Decisions made during this cycle", "decisions"),
+        ("## 已完成的任务", "done"),
+        ("## 任务", "goal"),
+        ("## 試したがダメだったこと", "dead_ends"),
+        ("## 다음 세션 우선순위\n### 1. 수집 확인 + DB 검증", "next"),
+    ],
+)
+def test_a_label_means_what_its_head_says(headings, role):
+    assert role_of_mark(f"# Handoff\n{headings}\n- the MARK one\n") == role
+
+
+@pytest.mark.parametrize(
+    ("entries", "role"),
+    [
+        ("- Added the MARK parser\n- Wrote its docs\n- lots more", "done"),
+        ("- [12:00:00] Build: configured MARK\n- [12:45:00] Build: added scripts", "done"),
+        ("- Add the MARK parser\n- Write its docs", "next"),
+        ("- `src/MARK.py` — the parser\n- docs/parser.md", "artifacts"),
+        ("- Never rebase MARK\n- Don't run it twice", "watch_out"),
+        ("- MARK has two lanes\n- Each has a queue\n- Add is slow", "notes"),
+        ("| MARK | ✅ | ❌ |\n| Hooks | ❌ | ✅ |", "notes"),
+    ],
+)
+def test_entries_decide_where_the_label_says_nothing(entries, role):
+    assert role_of_mark(f"# Handoff\n## Billing\n{entries}\n") == role
+
+
+def test_a_signature_belongs_to_no_section():
+    text = "# Handoff\n## Lessons\n- one\n\n---\n\nGood luck, MARK.\n"
+    assert role_of_mark(text) == role_of_mark(f"{text}\n## Next\n- go\n") == "notes"
+
+
+def test_a_count_is_a_statement_and_no_label():
+    assert [entry.text for entry in parse("## Notes\n- **75+ documents** (1 MB)\n- 9 tests\n").entries] == [
+        "**75+ documents** (1 MB)",
+        "9 tests",
+    ]
+
+
+STEPS = {
+    "a title that lists tasks": "# shop: Next Actions\nUpdated: 2026-03-09\n## 1. MARK the release\nSoon.\n## 2. CI\n",
+    "a preamble under such a title": "# TODO\nPhase: upkeep\n## Ready\n- MARK it\n",
+    "a section over a remark": "# H\n## Impact\nNext: other\n## Remaining work\n- MARK it\n",
+    "a step over an empty list": "# H\n## Pending todos\nNone.\n## Session\nNext action: MARK it\n",
+    "start here": "# H\n## Progress\n### Next milestones\n- other\n## Next session: start here\n- MARK it\n",
+    "a heading with a subtitle": "# H\n## Next steps: phase 3 testing\n### 1. Add tests\n- MARK them\n",
+    "the last finished stage": "# H\n## Phase 1 — DONE\n### Next task\nother\n## Phase 2 — DONE\n### Next task\nMARK\n",
+    "numbered steps": "# H\n## Step 1 — MARK the account\nBy hand.\n## Step 2 — run it\nTwice.\n",
+    "a plan": "# H\n## Implementation order\n1. MARK it\n2. other\n",
+    "wording alone": "# H\n## Risks\n- slow\n- The next step is to MARK it\n- big\n",
+    "Chinese wording alone": "# H\n## 风险\n- 下一步可继续 MARK\n",
+    "a prompt in a fence": "# H\n## To resume\n```\n1. MARK it\n2. other\n```\n",
+    "an order that leads a list": "# H\n## Your task\nAdd the MARK command, which has to let any user:\n1. A list\n",
+}
+
+
+@pytest.mark.parametrize("text", STEPS.values(), ids=STEPS)
+def test_the_step_is_found_and_can_be_replaced_alone(text):
+    old = parse(text).next_step
+    assert "MARK" in old.text and old.role == "next"
+    data = Splicer(text.encode(), "a.md", vocabulary()).apply(Intent("set_next", "zorp"))
+    assert parse(data).next_step.text == "zorp"
+    assert data.count(b"other") == text.count("other")
+
+
+@pytest.mark.parametrize("text", STEPS.values(), ids=STEPS)
+def test_a_step_can_be_put_before_it(text):
+    data = Splicer(text.encode(), "a.md", vocabulary()).apply(Intent("push_next", "zorp"))
+    assert parse(data).next_step.text == "zorp" and b"MARK" in data
+
+
+def test_an_entry_that_tips_its_sections_guess_can_still_be_edited():
+    text = "# H\n## Billing\n- Added tax\n- lots more\n"
+    key = parse(text).entries[0].key
+    data = Splicer(text.encode(), "a.md", vocabulary()).apply(Intent("change", "tax", key))
+    assert data.decode() == text.replace("Added tax", "tax")

@@ -1,0 +1,52 @@
+"""What counts as a claim, and what as a state that can change."""
+
+import pytest
+
+from support.samples import judged
+
+
+def standing(section, entry):
+    return judged(f"# H\n## {section}\n{entry}\n").standings[-1]
+
+
+@pytest.mark.parametrize(
+    ("section", "entry", "support"),
+    [
+        ("Done", "- Root cause: the token is shared", None),
+        ("Done", "- Issue: the token leak is fixed", "bare"),
+        ("Done", "- Completed plans: 1", None),
+        ("Done", "- Should the commands keep their prefix?", None),
+        ("Done", "- Created tasks for the remaining phases", "bare"),
+        ("Done", "- Closed vc-92da", "cited"),
+        ("Done", "- Helm chart, in 4896483", "cited"),
+        ("Evidence", "| Repo guardian | PASS |", "cited"),
+        ("Evidence", "- Validated: all 5 strategies are present", "cited"),
+        ("Evidence", "- 2026-03-09: rewrote and checked the plan", "bare"),
+        ("Success criteria", "- [x] All tests pass", "bare"),
+        ("Success criteria", "- ✅ All tests pass", None),
+        ("Success criteria", "- [ ] All tests pass", None),
+    ],
+)
+def test_claims(section, entry, support):
+    assert standing(section, entry).support == support
+
+
+@pytest.mark.parametrize(
+    ("section", "entry", "kind"),
+    [
+        ("Notes", "| **Branch** | `feat/x` |", "branch"),
+        ("Notes", "- Working branch: `feat/x`", "branch"),
+        ("Done", "- Fixed the sort (committed: 70e3da1)", None),
+        ("Done", "- Fixed the sort, committed but not reviewed", "branch"),
+        ("Done", "- Phase 3 is ahead of schedule", None),
+        ("Done", "| Blog | https://blog.invalid | ✅ Live |", "service"),
+        ("Done", "- Coverage: 88%", "test"),
+        ("Done", "- PR #18 is ready for review", "ci"),
+        ("Known issues", "- #1518 — CLOSED", "ci"),
+        ("Next", "- test_sync.py (9 failures)", "test"),
+        ("Next", "- Fix the 9 failures", None),
+        ("Next", "- Target: 50/50 tests passing", None),
+    ],
+)
+def test_states(section, entry, kind):
+    assert standing(section, entry).perishable == kind
