@@ -83,6 +83,7 @@ class Entry(Struct, frozen=True, gc=False):
     role: Role
     label: str
     text: str
+    full: str  # the text with its field label
     shape: Shape
     syntax: Syntax
     ticked: bool | None
@@ -97,11 +98,6 @@ class Entry(Struct, frozen=True, gc=False):
     text_start: int
     text_end: int
     end: int
-
-    @property
-    def full(self) -> str:
-        """The text with its field label."""
-        return f"{self.label}: {self.text}" if self.label else self.text
 
 
 class Checkpoint(Struct, frozen=True):

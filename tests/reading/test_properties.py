@@ -13,9 +13,12 @@ from hypothesis import strategies as st
 from lastgood.agents.brief import brief
 from lastgood.editing.intents import Intent, Splicer, body
 from lastgood.model import Facts, Refusal
+from lastgood.reading.markdown import Scanner
+from lastgood.reading.rescan import Scan, rescan
 from lastgood.rules.judge import judge
 from lastgood.settings import Settings
 from lastgood.words.labels import vocabulary
+from support.inputs import checkpoint
 from support.samples import NOW, parse
 
 OPENINGS = [
@@ -146,6 +149,31 @@ def test_no_text_is_dropped(text):
     )
     in_front = text.startswith(("---", "+++"))  # where a # opens a comment
     assert in_front or set(re.findall(r"zq\d+x", text)) <= set(re.findall(r"zq\d+x", kept))
+
+
+@given(documents(), documents(), documents(), st.integers(0, 6), st.integers(0, 6))
+def test_a_rescan_around_a_change_gives_what_a_whole_scan_does(before, after, change, cut, skip):
+    head, tail = f"{before}\n- a\n## b\n- c d".encode(), f"- e\n  f\n- g: h\n{after}".encode()
+    old, new = head + b"\n" + tail, head[: len(head) - cut] + change.encode() + (b"\n" + tail)[skip:]
+    for one, other in ((old, new), (new, old), (before.encode(), after.encode())):
+        scanner = Scanner(one, 0, vocabulary())
+        last = Scan(one, 0, vocabulary(), scanner.scan())
+        if not scanner.unfenced:
+            assert rescan(last, other) in (None, Scanner(other, 0, vocabulary()).scan())
+
+
+def test_a_large_file_reads_the_same_whatever_was_read_before():
+    text = checkpoint(30_000)
+    changes = [
+        text.replace("STEPMARK", "new\n- step é"),
+        text + "- more\n",
+        text.replace("## Done", "```"),
+        text,
+    ]
+    in_turn = [parse(one) for one in changes]
+    for one, got in zip(changes, in_turn, strict=True):
+        parse("---\na: b\n---\n" + text)  # leaves nothing to reuse
+        assert parse(one) == got
 
 
 def squash(text):

@@ -72,6 +72,7 @@ class Project:
         self.store = store or Store()
         self.memory_folder = claude_memory(self.root)
         self._found: dict[str, Found] = {}
+        self._replaced: Found | None = None  # the revision before is asked for right after a write
         self._chosen: set[str] = set()
         self._roots: dict[str, str] = {}
         self.read_settings()
@@ -81,6 +82,7 @@ class Project:
         words = vocabulary(tuple(self.settings.labels.items()))
         if words is not getattr(self, "words", words):
             self._found.clear()
+            self._replaced = None
         self.words = words
 
     def root_of(self, path: str) -> str:
@@ -92,12 +94,10 @@ class Project:
         return self._roots[folder]
 
     def parse(self, data: bytes, path: str) -> Checkpoint:
-        known = self._found.get(path)
-        return (
-            known.checkpoint
-            if known and known.checkpoint and known.checkpoint.data == data
-            else read(data, path, self.words)
-        )
+        for known in (self._found.get(path), self._replaced):
+            if known and known.path == path and known.checkpoint and known.checkpoint.data == data:
+                return known.checkpoint
+        return read(data, path, self.words)
 
     def load(self, path: str) -> Found:
         """Read a file, unless it is unchanged since the last time."""
@@ -127,7 +127,7 @@ class Project:
                 str(refusal),
                 trusted or (bool(now) and is_telling(path)),
             )
-        self._found[path] = found
+        self._found[path], self._replaced = found, known or self._replaced
         return found
 
     def _placed(self) -> list[str]:

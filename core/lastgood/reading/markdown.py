@@ -90,6 +90,7 @@ class Scanner:
         self.words = words
         self.blocks: list[Block] = []
         self.unclosed: set[str] = set()
+        self.unfenced = False  # the inside of a fence was read as prose
 
     def at(self, row: int, column: int) -> int:
         line = self.raw[row]
@@ -116,6 +117,7 @@ class Scanner:
             inner = [lines[row] for row in filled[1:-1] if lines[row].startswith(("```", "~~~"))]
             if lines[filled[-1]] == lines[filled[0]].rstrip("markdowntex ") and not len(inner) % 2:
                 lines[filled[0]] = lines[filled[-1]] = ""  # the whole file stands in a fence
+                self.unfenced = True
         skip_to = 0
         growing: Block | None = None
         more: list[str] = []
@@ -218,7 +220,7 @@ class Scanner:
                     for line in self.lines[row + 1 : last]
                 ]
                 if not column and text[len(fence) :].strip() in _PROSE_FENCES and _is_list(inside):
-                    self.lines[last] = ""
+                    self.lines[last], self.unfenced = "", True
                     return row + 1
                 block = self.add("code", row, column, "\n".join(inside), indent, last)
                 if inside:

@@ -21,6 +21,8 @@ from lastgood.reading.labelling import (
 )
 from lastgood.words.labels import TAGS, Meaning, Vocabulary
 
+_OF_STEPS = frozenset(name for name, tag in TAGS.items() if tag.role == "next")
+
 
 class Part(Struct):
     """A section while it is being built."""
@@ -117,7 +119,9 @@ class Outline:
 
     def _take(self, block: Block, after: Block | None) -> None:
         kind = block.kind
-        if kind in ("text", "label") and self._is_peer(block, after):
+        if kind == "item" and not block.level:
+            self._entry(block)
+        elif kind in ("text", "label") and self._is_peer(block, after):
             label = block.text.strip(DECORATION)
             self._close(LABEL)
             meaning = self.words.meaning(label)
@@ -314,11 +318,7 @@ class Outline:
     def _owner(self, block: Block) -> int:
         """The step that a block belongs to without being indented: a heading's text, or commands after a colon."""
         index = len(self.placed) - 1
-        if (
-            index < 0
-            or self.placed[index].section != self._open[-1]
-            or TAGS[self.parts[self._open[-1]].tag].role != "next"
-        ):
+        if index < 0 or self.placed[index].section != self._open[-1]:
             return -1
         last = self.placed[index]
         while self.placed[index].parent >= 0:
@@ -353,7 +353,9 @@ class Outline:
                     labelled = True
         if not (block.text or labelled):
             return
-        parent = items[-1] if items else self._owner(block)
+        parent = (
+            items[-1] if items else self._owner(block) if self.parts[self._open[-1]].tag in _OF_STEPS else -1
+        )
         placed.append(
             Placed(block, self._open[-1], parent, placed[parent].depth + 1 if parent >= 0 else 0, labelled)
         )

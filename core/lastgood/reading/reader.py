@@ -11,8 +11,8 @@ from lastgood.model import MAX_BYTES, MAX_PARTS, Checkpoint, Entry, Refusal, Sec
 from lastgood.patterns import pattern
 from lastgood.reading.blocks import Block
 from lastgood.reading.dates import YEAR, date_in_name, own_date
-from lastgood.reading.markdown import Scanner
 from lastgood.reading.outline import Outline, Part
+from lastgood.reading.rescan import scan_text
 from lastgood.reading.roles import guess_roles, role_of
 from lastgood.reading.step import find_step, is_finished
 from lastgood.reading.timeline import Timeline
@@ -100,7 +100,7 @@ def _scan(data: bytes, syntax: Syntax, words: Vocabulary) -> list[Block]:
             start = front.end()
         except Refusal:
             pass  # then it is no front matter, but text between two rules
-    return blocks + Scanner(data, start, words).scan()
+    return blocks + scan_text(data, start, words)
 
 
 def _structured(data: bytes, start: int, end: int, syntax: Syntax, words: Vocabulary) -> list[Block]:
@@ -172,12 +172,13 @@ def _entries(outline: Outline, sections: tuple[Section, ...]) -> tuple[tuple[Ent
                     or (leads and role in ("notes", "watch_out"))
                 ):
                     newest = max(newest or own, own, key=lambda stamp: stamp.iso)
-        key = key_of(f"{label}: {text}" if label else text) + ("" if section.current else "-")
+        full = f"{label}: {text}" if label else text
+        key = key_of(full) if section.current else f"{key_of(full)}-"
         repeats[key] = count = repeats.get(key, 0) + 1
         shape = "field" if one.labelled and block.kind == "text" else block.kind
         entries.append(
             Entry(
-                key if count == 1 else f"{key}.{count}", role, label, text, shape, block.syntax,  # type: ignore[arg-type]
+                key if count == 1 else f"{key}.{count}", role, label, text, full, shape, block.syntax,  # type: ignore[arg-type]
                 block.ticked, one.depth, one.parent, one.section, section.current, stamp,
                 block.line, block.end_line, block.start, text_start,
                 block.text_end - block.value_tail * one.labelled, block.end,

@@ -53,7 +53,10 @@ class Timeline:
         meaning = self.outline.words.meaning
         in_preamble = True
         for placed in self.outline.placed:
-            block, part = placed.block, self.parts[placed.section]
+            block = placed.block
+            if not (in_preamble or block.kind == "field" or "20" in block.text):
+                continue
+            part = self.parts[placed.section]
             home = part.parent if part.style == "field" else placed.section
             in_preamble = in_preamble and self.parts[home].label in ("", self.outline.title)
             if (

@@ -37,21 +37,17 @@ def _is_claim(text: str, own: str, shape: Shape, ticked: bool | None, tag: str, 
     ):
         return False
     affirms = bool(found & {"did", "outcome", "pass"}) or ticked is True
-    said = opening(text)
-    is_settled = ticked or said == "past" or (affirms and tag == "done")
-    if "gap" in found or ("undone" in found and not is_settled):
+    is_settled = ticked or (affirms and tag == "done")
+    if "gap" in found or ("undone" in found and not is_settled and opening(text) != "past"):
         return has_handle(text) and affirms and "pass" in found
-    explains = said in ("aside", "warning") or (said == "order" and tag != "done" and not affirms)
-    if not (ticked or has_handle(text)) and (
-        _BOOKKEEPING.search(text) or (explains and not found & {"pass", "outcome"})
-    ):
-        return False
-    if (
-        shape == "text"
-        and not _FOREIGN.search(text)
-        and not (affirms or "fail" in found or (_PAST.search(text) if has_handle(text) else said == "past"))
-    ):
-        return False  # plain description
+    if not (ticked or has_handle(text)):
+        said = opening(text)
+        explains = said in ("aside", "warning") or (said == "order" and tag != "done" and not affirms)
+        if (explains and not found & {"pass", "outcome"}) or _BOOKKEEPING.search(text):
+            return False
+    if shape == "text" and not (affirms or "fail" in found or _FOREIGN.search(text)):
+        if not (_PAST.search(text) if has_handle(text) else opening(text) == "past"):
+            return False  # plain description
     if ticked or tag in ("done", "tasks", "stages", "log", "session", "") or shape == "code":
         return True
     if tag == "evidence":
@@ -168,7 +164,7 @@ class Assessor:
         for word in words:
             for at in self._by_word.get((episode, word), ())[-20:]:
                 shared[at] += 1
-        best = max(shared, key=shared.__getitem__, default=None)
+        best = max(sorted(shared), key=shared.__getitem__, default=None)
         enough = best is not None and shared[best] >= min(2, len(words)) and shared[best] >= 0.5 * len(words)
         return (best,) if best is not None and enough else ()
 

@@ -90,7 +90,8 @@ def git_mismatch(case: Case) -> Iterator[Flag]:
     if not (repository and repository.state and case.active):
         return
     for index, entry, _ in case.perishables:
-        baseline = repository.baselines.get(entry.key)
+        says_so = "ranch" in entry.full or cues(entry.full) & {"tidy", "committed", "pushed"}
+        baseline = repository.baselines.get(entry.key) if says_so else None
         if (
             baseline
             and baseline.then

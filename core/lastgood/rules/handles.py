@@ -7,17 +7,24 @@ from lastgood.memo import memo
 from lastgood.patterns import pattern
 from lastgood.words.cues import READ, cues
 
-_HANDLE = pattern(
-    r"`[^`\n]{2}|https?://|(?<![\d.] )#\d|\w\(\)|(?<!\w)--[a-z]{2}|[A-Za-z0-9]_[A-Za-z0-9]|::\w"
+_IN_A_WORD = pattern(
+    r"https?://|\w\(\)|(?<!\w)--[a-z]{2}|[A-Za-z0-9]_[A-Za-z0-9]|::\w"
     r"|\w\.(?:[a-z]{2,5}|[chRm])\b(?<!\.com)(?<!\.org)(?<!\.net)(?<!\.io)(?<!\.so)(?<!\.ai)"
-    r"|\w\.[a-z]{2,8}/\w|(?<![\w.])\.[a-z]{3}|\w/(?![\w/])|(?<![\w/])[~.]{0,2}/[a-z]\w|\b(?:src|lib|tests?|docs|app|scripts)/\w"
-    r"|\b(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}\b|\b(?:PR|[Ii]ssue|[Rr]un|[Jj]ob|[Cc]ommit) \d{2}"
-    r"|\b[A-Z]{2,10}-\d{2}|\b[a-z]{2,}[A-Z][a-z]{2}|\b[A-Z][a-z]{2,}[A-Z][a-z]{2}|\b(?:README|CHANGELOG|LICENSE|Makefile|Dockerfile)"
-    rf"|\b(?:{RUNNERS})\b|\b(?:{TOOLS}) (?:run|test|build|check|vet|lint|clippy|ci|analyze)\b"
-    r"|\b(?:git|gh|curl|kubectl) [a-z-]|\b\d{7}|\b[a-z]{2,3}-(?=[a-z]{0,3}\d)[a-z0-9]{3,5}\b"
-    r"|\b(?:feat|feature|fix|claude|codex|origin)/\w",
+    r"|\w\.[a-z]{2,8}/\w|(?<![\w.])\.[a-z]{3}|\w/(?![\w/])|(?<![\w/])[~.]{0,2}/[a-z]\w"
+    r"|\b(?:(?:src|lib|tests?|docs|app|scripts|feat|feature|fix|claude|codex|origin)/\w"
+    r"|(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}\b|\d{7}|[A-Z]{2,10}-\d{2}|[a-z]{2,3}-(?=[a-z]{0,3}\d)[a-z0-9]{3,5}\b"
+    r"|(?:[a-z]{2,}|[A-Z][a-z]{2,})[A-Z][a-z]{2}|README|CHANGELOG|LICENSE|Makefile|Dockerfile"
+    rf"|(?:{RUNNERS})\b)",
     re.ASCII,
 )
+_NUMBERED, _PROGRAMS = "PR|[Ii]ssue|[Rr]un|[Jj]ob|[Cc]ommit", "git|gh|curl|kubectl"
+_MAY_START = pattern(rf"#\d|\b(?:{_NUMBERED}|{TOOLS}|{_PROGRAMS})$", re.ASCII)
+_ACROSS_WORDS = pattern(
+    rf"(?<![\d.] )#\d|\b(?:(?:{_NUMBERED}) \d\d|(?:{_PROGRAMS}) [a-z-]"
+    rf"|(?:{TOOLS}) (?:run|test|build|check|vet|lint|clippy|ci|analyze)\b)",
+    re.ASCII,
+)
+_CODE = pattern(r"`[^`\n]{2}")
 _BRANDS = pattern(
     r"Git[HL][ua]b|(?:Java|Type|Power)S\w+|Web[A-Z]\w+|You[Tt]ube|(?:Node|Next|Vue|Three|Chart|D3|Express)\.js|PayPal|LinkedIn"
 )
@@ -31,11 +38,20 @@ COUNTED = pattern(
 
 
 @memo
+def _is_handle(word: str) -> bool | None:
+    """None where it depends on the words around. Words repeat far more often than entries do."""
+    if _IN_A_WORD.search(word) and _IN_A_WORD.search(_BRANDS.sub("", word)):
+        return True
+    return None if _MAY_START.search(word) else False
+
+
+@memo
 def has_handle(text: str) -> bool:
     """Whether a fresh run could follow the text up: it names a path, commit, command or counted result."""
     text = text[:READ]
-    if (found := _HANDLE.search(text)) and (
-        not _BRANDS.search(text) or _HANDLE.search(_BRANDS.sub("", text))
-    ):
-        return bool(found)
+    if "`" in text and _CODE.search(text):
+        return True
+    words = set(map(_is_handle, text.split()))
+    if True in words or (None in words and _ACROSS_WORDS.search(text)):
+        return True
     return bool(cues(text) & {"check", "pass", "fail", "ci"} and COUNTED.search(text))

@@ -23,7 +23,7 @@ _LONG_WORDS, _LONG_BLOCK = 2500, 80
 
 
 def is_placeholder(text: str) -> bool:
-    if not any(mark in text for mark in ("[", "<", "{", "YYYY", "orem ipsum")):
+    if not ("[" in text or "<" in text or "{" in text or "YYYY" in text or "orem ipsum" in text):
         return False
     text = re.sub(r"`[^`]*`", "code", text[:1000])
     value = (

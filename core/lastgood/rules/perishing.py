@@ -33,6 +33,11 @@ _MEASURE = pattern(
 _IS_LIVE = pattern(r"(?i)(?:\||[:✅🟢])[ *]*(?:live|running)[ *]*(?:\||$)")
 _IS_TRACKED = pattern(r"\b(?:OPEN|CLOSED|MERGED|CONFLICTING)\b|\| *(?:Open|Closed|Merged) *\|")
 _SAYS_STATUS = pattern(r"(?i)[\W_]*(?:\w+ )?(?:status|state|状态|狀態)[*_ ]*[:：]")
+# Outside a section on the state of things, a text that has none of these cannot go out of date.
+_SIGNS = frozenset(
+    "approval service live value pending pass fail still reports branch tidy committed".split()
+)
+_FIGURE = pattern(r"\d/\d|overage|rrors|arnings|HTTP ")
 _MARKED = pattern("[✅❌🟢🔴⏸⏳]")
 
 
@@ -94,15 +99,18 @@ def perishable_kind(text: str, role: str, tag: str) -> Perishable | None:
         reports = "still" in found or found & {"pushed", "committed"} or _TALLY.search(text)
         if not reports or ("still" not in found and opening(text) == "order"):
             return None
-    reports_state = tag in ("state", "status", "git") or bool(_SAYS_STATUS.match(text))
-    if is_pointer(text):
+    names_git = _GIT_FIELD.match(text)
+    if names_git and is_pointer(text):
         return "branch"
+    reports_state = tag in ("state", "status", "git") or bool(_SAYS_STATUS.match(text))
+    if not (reports_state or names_git or role == "evidence" or found & _SIGNS or _FIGURE.search(text)):
+        return None
     if "advice" in found and role not in ("done", "evidence"):  # then only its plain statements count
         text = ". ".join(clause for clause in clauses(text) if "advice" not in cues(clause))
         found = cues(text)
     if "approval" in found and (len(text) < 300 or reports_state):
         return "approval"
-    wanted = {"service", "live"} if reports_state or text.lower().startswith("status") else {"service"}
+    wanted = {"service", "live"} if reports_state else {"service"}
     if found & wanted and any(
         len(clause) < _TERSE and cues(_CONDITION.sub("", clause)) & wanted for clause in clauses(text)
     ):
@@ -118,11 +126,7 @@ def perishable_kind(text: str, role: str, tag: str) -> Perishable | None:
     if tag != "artifacts" and (result := _result(text, role, reports_state)):
         return result
     says_where = found & {"branch", "tidy"} or ("committed" in found and _COMMITTED.search(text))
-    if (
-        (says_where and role != "watch_out")
-        or _GIT_FIELD.match(text)
-        or (reports_state and _ON_COMMIT.search(text))
-    ):
+    if (says_where and role != "watch_out") or names_git or (reports_state and _ON_COMMIT.search(text)):
         return "branch"
     if not reports_state or len(text) >= 200 or opening(text.lstrip("✅* ")) == "past":
         return None

@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec.structs import replace
+
 from lastgood.checks import RUNNERS, TOOLS
 from lastgood.memo import memo
 from lastgood.model import Reference
@@ -16,6 +18,9 @@ _PATH = pattern(
 _HEX = pattern(
     r"(?<![\w/#:=$-])(?<!\w\.)(?=[a-f]*\d)(?:[0-9a-f]{40}|[0-9a-f]{7,12})(?![\w/-]|\.\w|…|\.\.\.)", re.ASCII
 )
+_ANY_HEX = pattern(r"[0-9a-f]{7}")
+_MADE_UP = pattern(r"\.\w{1,4}/|NNN|XXX|YYYY|\b(?:foo|bar|path/to)\b")
+_EXCUSES = ("gone", "undone")
 _LINE_AFTER = pattern(r"`?,? \(?(?:at |on )?lines? (\d{1,9})(?:[-–](\d{1,9}))?")
 _IS_THERE = pattern(
     r"(?i)\b(?:(?:removed|deleted|dropped|replaced) \S.{0,40} (?:from|in)"
@@ -36,48 +41,52 @@ _COMMAND = pattern(
 @memo
 def references(text: str) -> tuple[Reference, ...]:
     text = _URL.sub(" ", text[:READ]) if "://" in text or "@" in text else text[:READ]
-    found = [*_paths(text), *_commits(text)]
+    found = _paths(text) if "." in text or "/" in text else []
+    found += _commits(text) if _ANY_HEX.search(text) else ()
     return tuple(dict.fromkeys(found))
 
 
+@memo
+def _path_in(word: str) -> Reference | None:
+    word = word.removeprefix("**").rstrip(".:!?").removesuffix("**").rstrip(".:")
+    if word.count("[") != word.count("]") or (word[:1], word[-1:]) == ("[", "]"):
+        word = word.strip("[]")
+    match = _PATH.match(word)
+    if not match or word.startswith(("/", "~", "@", "-")) or "..." in word:
+        return None
+    name = match[1].removeprefix("./")
+    stem, _, suffix = name.rpartition("/")[2].rpartition(".")
+    is_file = bool(stem) and suffix.lower() in _SUFFIXES
+    if not name or not (is_file or "/" in name):
+        return None
+    firm = is_file and not _MADE_UP.search(name.lstrip("."))
+    return Reference("path", name, int(match[2] or 0), int(match[3] or 0), firm)
+
+
+def _is_excused(text: str, start: int, end: int) -> bool:
+    """Only the clause around a path can excuse it. In "removed the flag from x.py", x.py is still there."""
+    found = cues(text)
+    if "foreign" in found or found.isdisjoint(_EXCUSES):
+        return "foreign" in found
+    before = text[max(0, start - 60) : start].rpartition(". ")[2]
+    after = text[end : end + 40].partition(". ")[0]
+    if _IS_THERE.search(before):
+        before, after = "", after if _THEN.match(after) else ""
+    return not cues(before + after).isdisjoint(_EXCUSES)
+
+
 def _paths(text: str) -> list[Reference]:
-    paths = []
-    for word in _WORD.finditer(text) if "." in text or "/" in text else ():
-        raw = word[0]
-        if len(raw) > 300 or ("." not in raw and "/" not in raw):
+    paths, end = [], 0
+    for word in _WORD.findall(text):
+        if "." not in word and "/" not in word:
             continue
-        raw = raw.removeprefix("**").rstrip(".:!?").removesuffix("**").rstrip(".:")
-        if raw.count("[") != raw.count("]") or (raw[:1], raw[-1:]) == ("[", "]"):
-            raw = raw.strip("[]")
-        match = _PATH.match(raw)
-        if (
-            not match
-            or raw.startswith(("/", "~", "@", "-"))
-            or "..." in raw
-            or text[word.end() : word.end() + 1] == "("
-        ):
+        start = text.find(word, end)
+        end = start + len(word)
+        if len(word) > 300 or text[end : end + 1] == "(" or not (path := _path_in(word)):
             continue
-        name = match[1].removeprefix("./")
-        stem, _, suffix = name.rpartition("/")[2].rpartition(".")
-        is_file = bool(stem) and suffix.lower() in _SUFFIXES
-        if not name or not (is_file or "/" in name):
-            continue
-        lines = (
-            match.groups()[1:]
-            if match[2]
-            else after.groups()
-            if (after := _LINE_AFTER.match(text, word.end()))
-            else (0, 0)
-        )
-        # Only the clause around a path can excuse it. In "removed the flag from x.py", x.py is still there.
-        before = text[max(0, word.start() - 60) : word.start()].rpartition(". ")[2]
-        after_path = text[word.end() : word.end() + 40].partition(". ")[0]
-        if _IS_THERE.search(before):
-            before, after_path = "", after_path if _THEN.match(after_path) else ""
-        around = before + after_path
-        firm = is_file and not cues(around) & {"gone", "undone"} and "foreign" not in cues(text)
-        firm = firm and not re.search(r"\.\w{1,4}/|NNN|XXX|YYYY|\b(?:foo|bar|path/to)\b", name.lstrip("."))
-        paths.append(Reference("path", name, int(lines[0] or 0), int(lines[1] or 0), firm))
+        if not path.line and (lines := _LINE_AFTER.match(text, end)):
+            path = replace(path, line=int(lines[1]), end_line=int(lines[2] or 0))
+        paths.append(replace(path, firm=False) if path.firm and _is_excused(text, start, end) else path)
     return paths
 
 

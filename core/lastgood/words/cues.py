@@ -3,6 +3,7 @@
 import re
 import zlib
 from functools import cache
+from itertools import chain
 
 from lastgood.checks import RUNNERS
 from lastgood.memo import memo
@@ -23,17 +24,20 @@ def hits(words: list[str]) -> list[Hit]:
     return _lexicon().find(words)
 
 
+@memo
+def _words_in(chunk: str) -> list[str]:
+    return tokens(_NAME.sub(" name ", chunk))
+
+
 def _prose(text: str) -> list[str]:
     """The words of a text, without those inside file names and identifiers."""
-    return tokens(
-        _NAME.sub(" name ", text[:READ]) if "_" in text or "." in text or "`" in text else text[:READ]
-    )
+    return list(chain.from_iterable(map(_words_in, text[:READ].split())))
 
 
 @memo
 def cues(text: str) -> frozenset[str]:
     """The tags of cues.txt found in the text."""
-    return frozenset([hit[2] for hit in hits(_prose(text))])
+    return _lexicon().tags(_prose(text))
 
 
 def cue_places(text: str) -> dict[str, list[int]]:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import chain, pairwise
 
 from lastgood.patterns import pattern
 
@@ -28,7 +29,9 @@ class Lexicon:
         self._stems: dict[str, list[tuple[str, str, str]]] = {}
         self._later: list[tuple[str, str, list[str]]] = []  # lines that no ASCII text can match
         self.firsts: dict[tuple[str, str], str] = {}  # by language and tag: the usual phrase
+        self._pairs: set[tuple[str, ...]] = set()  # how the phrases of several words begin
         self._lookup = lru_cache(maxsize=20_000)(self._options)
+        self._tags_of = lru_cache(maxsize=20_000)(lambda word: [hit[2] for hit in self.find([word])])
         for tag, phrases in extra:
             self._add("", tag, phrases)
         with open(os.path.join(os.path.dirname(__file__), name), encoding="utf-8") as file:
@@ -50,6 +53,7 @@ class Lexicon:
                 self._stems.setdefault(phrase[:_STEM], []).append((phrase[:-1], tag, language))
             elif words := tokens(phrase):
                 self._phrases.setdefault(words[0], []).append((words, tag, language))
+                self._pairs.add(tuple(words[:2]))
 
     def _options(self, word: str) -> Options | None:
         """Work out, once for each word, the phrases that start with it."""
@@ -63,13 +67,23 @@ class Lexicon:
                 longer.setdefault(phrase[0][1], []).append(phrase)
         return (alone, longer) if alone or longer else None
 
-    def find(self, words: list[str]) -> list[Hit]:
-        """The longest phrase at each place, with all its tags. Phrases do not overlap."""
+    def _prepare(self, words: list[str]) -> None:
         if self._later and max(words, default="") >= "\u0430":
             for line in self._later:
                 self._add(*line)
             self._later = []  # only now, so that another thread never sees half of them
             self._lookup.cache_clear()
+
+    def tags(self, words: list[str]) -> frozenset[str]:
+        """The tags of what `find` finds. Where no phrase of several words begins, each word answers alone."""
+        self._prepare(words)
+        if self._pairs.isdisjoint(pairwise(words)):
+            return frozenset(chain.from_iterable(map(self._tags_of, words)))
+        return frozenset([hit[2] for hit in self.find(words)])
+
+    def find(self, words: list[str]) -> list[Hit]:
+        """The longest phrase at each place, with all its tags. Phrases do not overlap."""
+        self._prepare(words)
         hits: list[Hit] = []
         free, last = 0, len(words) - 1
         for at, options in enumerate(map(self._lookup, words)):

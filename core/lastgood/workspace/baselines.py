@@ -43,26 +43,28 @@ class Examiner:
         code, checkpoint = self.code, self.checkpoint
         steps = steps_of(checkpoint) if active else []
         mentions = {
-            entry: found
+            entry.key: (entry, found)
             for entry, standing in zip(checkpoint.entries, standings, strict=True)
             if entry.current and entry.shape not in ("code", "comment")
             if (found := references(entry.full)) or standing.perishable
         }
         targets = self.resolver.resolve(
-            os.path.dirname(self.path), {one for found in mentions.values() for one in found}
+            os.path.dirname(self.path), {one for _, found in mentions.values() for one in found}
         )
-        origins = {entry: self._origin(entry) for entry in (*mentions, *steps)}
+        mentions |= {entry.key: (entry, ()) for entry in steps if entry.key not in mentions}
+        origins = {key: self._origin(entry) for key, (entry, _) in mentions.items()}
         commits = (origin.head if isinstance(origin, CodeState) else origin[0] for origin in origins.values())
         code.prepare(list(dict.fromkeys(commits))[:_MAX_COMMITS])
         known: dict[object, Baseline | None] = {}
         baselines, disproved = {}, set()
-        for entry, origin in origins.items():
+        for key, origin in origins.items():
+            entry, found = mentions[key]
             name = id(origin) if isinstance(origin, CodeState) else origin
             if name not in known:
                 known[name] = self._baseline(origin) if len(known) < _MAX_COMMITS else None
             if baseline := known[name]:
                 baselines[entry.key] = baseline
-            for reference in mentions.get(entry, ()):
+            for reference in found:
                 target = targets.get(reference)
                 if target and target.state not in ("found", "elsewhere", "gone"):
                     if isinstance(origin, CodeState) and origin.changed.get(reference.name):
@@ -91,14 +93,12 @@ class Examiner:
         if only := self.code.only_commits.get(self._name):
             return only
         blame = self._blame()
+        if not blame:
+            return "", sighting.worded if sighting else self.written
         first = entry.line - 1
-        lines = (
-            self._lines[
-                first : first + 1 + self.checkpoint.data.count(b"\n", entry.text_start, entry.text_end)
-            ]
-            if blame
-            else [b""]
-        )
+        lines = self._lines[
+            first : first + 1 + self.checkpoint.data.count(b"\n", entry.text_start, entry.text_end)
+        ]
         commits = [commit for line in lines if (commit := blame.get(line.strip()))]
         if len(commits) == len(lines):
             return max(commits, key=lambda commit: commit[1])
