@@ -210,7 +210,7 @@ class Change(Struct, frozen=True):
 # What is known beyond the file.
 
 
-class Reference(Struct, frozen=True, gc=False):
+class Reference(Struct, frozen=True, gc=False, cache_hash=True):
     """A path or a commit that an entry mentions."""
 
     kind: Literal["path", "commit"]

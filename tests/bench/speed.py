@@ -5,14 +5,18 @@ Figures are medians of interleaved runs. frogmouth and glow are measured where t
 
 import argparse
 import compileall
+import contextlib
 import json
 import os
+import re
 import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from datetime import date, timedelta
+from functools import partial
 from pathlib import Path
 
 import lastgood
@@ -57,12 +61,24 @@ def command(box, *arguments, stdin="", before=lambda: None):
     return measure
 
 
-def launch(box, *arguments, marker=b"STEPMARK"):
+def launch(box, *arguments, marker=b"STEPMARK", timeout=120):
     def measure():
         with Terminal(arguments, box.root, box.env, SIZE) as terminal:
-            return terminal.until_bytes(marker, timeout=120) - terminal.started
+            return terminal.until_bytes(marker, timeout=timeout) - terminal.started
 
     return measure
+
+
+def retried(measure):
+    """Now and then glow starts with an empty page, and stays so."""
+
+    def again():
+        for _ in range(5):
+            with contextlib.suppress(TimeoutError):
+                return measure()
+        return measure()
+
+    return again
 
 
 def response(terminal, act, marker):
@@ -116,10 +132,12 @@ class Bench:
                 limit=1.5 * floor if size < 1e6 else None,
                 against=f" (1.5 × empty app, {floor:.0f})",
             )
-            for peer, options, runs in (("frogmouth", (), 3 if size < 1e4 else 0), ("glow", ("-t",), 3)):
-                if shutil.which(peer) and size < 1e6 and (runs or log):
-                    measure = launch(box, peer, *options, "HANDOFF.md", marker=b"Rework")
-                    row(f"  {peer}", medians(measure, runs=runs)[0] if runs else measure() * 1000)
+            if shutil.which("frogmouth") and (size < 1e4 or (log and size < 1e6)):
+                measure = launch(box, "frogmouth", "HANDOFF.md", marker=b"Rework")
+                row("  frogmouth", medians(measure, runs=3)[0] if size < 1e4 else measure() * 1000)
+            if shutil.which("glow") and size < 1e6:
+                measure = launch(box, "glow", "-t", "HANDOFF.md", marker=b"Rework", timeout=5)
+                row("  glow", *medians(retried(measure)))
 
     def live(self):
         box = self.box(200)
@@ -128,7 +146,7 @@ class Bench:
             ("300 KB log", 300_000, True, 100),
             ("300 KB, one checkpoint", 300_000, False, 100),
         ):
-            text = self.fill(box, size, log)
+            text = self.fill(self.box(200), size, log)  # with an empty store
             with Terminal([LASTGOOD], box.root, box.env, SIZE) as terminal:
                 terminal.until_bytes(b"STEPMARK")
                 terminal.settle(1.5)
@@ -163,6 +181,21 @@ class Bench:
                     row("a file that shrank, to screen", median_response(terminal, shrunk), limit=250)
                     self._screens(terminal)
                     self._idle(terminal)
+            if shutil.which("glow"):
+                retried(partial(self._glow_reloads, box, text))()
+
+    def _glow_reloads(self, box, text):
+        box.write("HANDOFF.md", text)
+        with Terminal(["glow", "-t", "HANDOFF.md"], box.root, box.env, SIZE) as terminal:
+            terminal.until_bytes(b"Rework", timeout=5)
+            terminal.settle(1.5)
+
+            def changed(number):
+                return lambda: box.write(
+                    "HANDOFF.md", text.replace("Rework", f"MARK{number}x")
+                ), b"MARK%dx" % number
+
+            row("  glow, write to screen", median_response(terminal, changed))
 
     def _screens(self, terminal):
         for name, key, marker in (
@@ -325,6 +358,14 @@ class Bench:
                 median_response(terminal, lambda _: (lambda: terminal.send("j"), "┃".encode())),
                 limit=16,
             )
+        box = self.box(200)
+        for number in range(1000):
+            day = date(2024, 1, 1) + timedelta(number)
+            text = inputs.checkpoint(4000, self.seed + number, commits=box.commits)
+            box.write(f".claude/handoffs/{day}.md", re.sub("Updated: .*", f"Updated: {day}", text))
+        for words in ("list", "check", "list --json"):
+            measure = command(box, LASTGOOD, *words.split())
+            row(f"a series of 1,000 daily checkpoints: {words}", *medians(measure, runs=3), limit=2000)
         box = self.box(200)
         costs = []
         for size in (500_000, 5_000_000):

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import threading
 import time
 
 import pytest
@@ -9,6 +10,7 @@ import pytest
 from lastgood.project import pacing
 from lastgood.project.catalog import Project
 from lastgood.project.live import Monitor
+from lastgood.workspace import doorbell
 from support.samples import PLAIN, handoff, of_rule, tick
 
 
@@ -59,6 +61,7 @@ def test_it_never_goes_deaf(box, watch, has_watches, monkeypatch):
 
     if not has_watches:
         monkeypatch.setattr("watchfiles.watch", no_watches)
+        monkeypatch.setattr(doorbell, "AVAILABLE", False)
     name = ".claude/handoffs/auth.md"
     watcher = watch(name)
     path = box.write(name, step("in a new folder"))
@@ -152,3 +155,22 @@ def test_drift_is_calm_while_the_code_is_worked_on_but_not_after_a_mere_checkout
     assert drift() == ["warning"]
     box.commit(files={"app.py": "a = 3\n"})
     assert drift() == ["hint"]
+
+
+@pytest.mark.skipif(not doorbell.AVAILABLE, reason="Linux only")
+def test_the_doorbell_rings_for_a_save_and_follows_the_file_on_screen(box):
+    shown, stop, rung = [box.write("a/HANDOFF.md", "")], threading.Event(), threading.Semaphore(0)
+    listen = lambda: [rung.release() for _ in doorbell.rings(lambda: str(shown[0]), stop)]  # noqa: E731
+    descriptors = len(os.listdir("/proc/self/fd"))
+    thread = threading.Thread(target=listen)
+    thread.start()
+    for name in ("a/HANDOFF.md", "b/HANDOFF.md"):
+        shown[0] = box.write(name, "")
+        time.sleep(0.1)
+        while rung.acquire(blocking=False):
+            pass
+        assert any(box.write(name, "saved") and rung.acquire(timeout=0.5) for _ in range(60))
+    stop.set()
+    box.write("b/HANDOFF.md", "")
+    thread.join()
+    assert len(os.listdir("/proc/self/fd")) <= descriptors

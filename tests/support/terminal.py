@@ -12,6 +12,9 @@ import time
 
 import pyte
 
+# A program may ask for the background colour and the cursor's place, and wait for seconds if nobody says.
+ANSWERS = {b"\x1b]11;?": "\x1b]11;rgb:0000/0000/0000\x1b\\", b"\x1b[6n": "\x1b[1;1R"}
+
 
 class Terminal:
     def __init__(self, command, cwd, env, size=(60, 24)):
@@ -41,7 +44,10 @@ class Terminal:
         """Take in whatever arrives within this time. Says whether anything did."""
         if not select.select([self.master], [], [], seconds)[0]:
             return False
-        self.output += os.read(self.master, 1 << 16)
+        self.output += (new := os.read(self.master, 1 << 16))
+        for question, answer in ANSWERS.items():
+            if question in new:
+                self.send(answer)
         return True
 
     def settle(self, quiet=0.3, most=30):

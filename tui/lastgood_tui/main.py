@@ -13,4 +13,6 @@ def main() -> int:
     gc.disable()  # a command is over before collecting pays; the app turns it back on
     from lastgood_tui.commands.parser import run
 
-    return run(sys.argv[1:])
+    status = run(sys.argv[1:])
+    gc.freeze()  # nor does it pay on the way out
+    return status

@@ -7,10 +7,10 @@ from collections.abc import Callable, Mapping, Sequence
 from msgspec.structs import replace
 
 from lastgood.history.changes import changes
-from lastgood.model import DAY, Change, Facts, Memory, Reference, Refusal, Report, Run
+from lastgood.model import DAY, Change, Facts, Memory, Reference, Refusal, Report, Run, Standing, Status
 from lastgood.project.catalog import Found, Project
 from lastgood.project.tasks import Place, place
-from lastgood.rules.judge import assess, judge
+from lastgood.rules.judge import all_rules, assess, judge
 from lastgood.workspace import clients
 from lastgood.workspace.baselines import Examiner, mentioned
 from lastgood.workspace.code import Code
@@ -19,6 +19,11 @@ from lastgood.workspace.git import Git
 from lastgood.workspace.resolving import Resolver
 
 _NEIGHBOURS = 20
+
+
+def _status(where: Place, memory: Memory) -> Status:
+    """A file that the developer has given a step is in play, whatever its surroundings say."""
+    return "active" if memory.step and not memory.status and where.status == "archived" else where.status
 
 
 class Look:
@@ -96,20 +101,19 @@ class Look:
             return replace(memory, step=None)  # it belongs to another branch's version of the file
         return memory
 
+    def status(self, found: Found, where: Place) -> Status:
+        return _status(where, self.memory(found))
+
     def _facts(self, found: Found, where: Place) -> Facts:
         memory, now = self.memory(found), self.clock()
         hooked = memory.step is not None and self.project.store.hooked_since(
             found.root, memory.step.time - DAY
         )
-        # A file that the developer has given a step is in play, whatever its surroundings say.
-        status = (
-            "active" if memory.step and not memory.status and where.status == "archived" else where.status
-        )
         written = self.committed.get(found.path, found.written)
         return Facts(
             now,
             written,
-            status,
+            _status(where, memory),
             where.companions,
             where.follows,
             where.twin,
@@ -186,3 +190,11 @@ def by_text_alone(project: Project, founds: Sequence[Found]) -> dict[str, Report
         for found in founds
         if found.checkpoint
     }
+
+
+def only_secrets(project: Project, found: Found) -> Report:
+    """The one rule that matters in a checkpoint that is no longer in play."""
+    checkpoint = found.require()
+    off = (*project.settings.rules_off, *(rule.name for rule in all_rules() if rule.name != "secret"))
+    facts, plain = Facts(memory=project.store.memory(found.path)), (Standing(),) * len(checkpoint.entries)
+    return judge(found.path, checkpoint, facts, replace(project.settings, rules_off=off), plain)

@@ -1,13 +1,14 @@
 """Follow a project as it changes.
 
-One thread hears of writes and reports at once what each file shows. Another records revisions and asks git.
-Both hand over whole, frozen snapshots.
+The listening threads hear of writes and report at once what each file shows. Another records revisions and asks git.
+All hand over whole, frozen snapshots.
 """
 
 import os
 import threading
 import time
 from collections.abc import Callable, Iterable
+from itertools import takewhile
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -22,11 +23,13 @@ from lastgood.project.pacing import Holds, Pace
 from lastgood.project.recording import acknowledge, record
 from lastgood.project.tasks import Place
 from lastgood.settings import PROJECT_FILE
+from lastgood.workspace import doorbell
 from lastgood.workspace.files import mtime
 from lastgood.workspace.git import Git
 from lastgood.workspace.watching import wakings
 
 _AT_ONCE = 30_000  # bytes up to which the first screen waits for flags
+_BATCH = 250  # new files taken in together
 _AGEING = 600  # seconds between fresh judgements of the checkpoints that are not on screen
 
 
@@ -53,7 +56,7 @@ class Monitor:
         self.project, self.clock = project, clock
         self.emit: Callable[[Snapshot], object] = lambda _: None
         self.selected = ""
-        self._lock = threading.RLock()
+        self._lock, self._looking = threading.RLock(), threading.Lock()
         self._stop, self._wake = threading.Event(), threading.Event()
         self._views: dict[str, View] = {}
         self._signatures: dict[str, str] = {}  # of every candidate, as last taken in
@@ -92,6 +95,8 @@ class Monitor:
         ]
         for thread in self._threads:
             thread.start()
+        if doorbell.AVAILABLE:  # nothing waits for this one to end
+            threading.Thread(target=self._guarded, args=(self._answer,), daemon=True).start()
 
     def stop(self) -> None:
         self._stop.set()
@@ -147,23 +152,31 @@ class Monitor:
     def _search(self, deep: bool = True) -> None:
         files = self._candidates(deep=False) + (self._candidates(deep=True) if deep else [])
         new = sorted({path for path in files if path not in self._signatures}, key=mtime, reverse=True)
-        for start in range(0, len(new), 250):
-            self._look_at(new[start : start + 250])
+        for start in range(0, len(new), _BATCH):
+            batch = new[start : start + _BATCH]
+            for path in takewhile(lambda _: not self._stop.is_set(), batch):
+                self.project.load(path)  # first, so that a write to the file on screen need not wait for this
+            self._look_at(batch)
         if self._searching and deep:
             self._searching = False
             self.emit(self.snapshot())
 
     def _look_at(self, paths: Iterable[str]) -> None:
-        ready = []
-        for path in paths:
-            if self._stop.is_set() or signature(path) == self._signatures.get(path):
-                self._holds.held.pop(path, None)
-                continue
-            found, view = self.project.load(path), self._views.get(path)
-            if self._holds.admits(view.found if view else None, found):
-                ready.append(found)
-        if ready:
-            self._take(ready)
+        with self._looking:  # else one thread's older reading could replace another's newer one
+            ready = []
+            for path in paths:
+                if self._stop.is_set() or signature(path) == self._signatures.get(path):
+                    self._holds.held.pop(path, None)
+                    continue
+                found, view = self.project.load(path), self._views.get(path)
+                if self._holds.admits(view.found if view else None, found):
+                    ready.append(found)
+            if ready:
+                self._take(ready)
+
+    def _answer(self) -> None:
+        for _ in doorbell.rings(lambda: self.selected, self._stop):
+            self._look_at([self.selected] if self.selected else [])
 
     def _take(self, founds: list[Found]) -> None:
         look = Look(self.project, self.clock, watching=True)

@@ -68,7 +68,7 @@ class Lexicon:
         return (alone, longer) if alone or longer else None
 
     def _prepare(self, words: list[str]) -> None:
-        if self._later and max(words, default="") >= "\u0430":
+        if self._later and not "".join(words).isascii() and max(words) >= "\u0430":
             for line in self._later:
                 self._add(*line)
             self._later = []  # only now, so that another thread never sees half of them

@@ -4,7 +4,10 @@ import os
 import threading
 from collections.abc import Callable, Iterator
 
+from lastgood.workspace import doorbell
+
 PULSE = 1.0  # seconds between wake-ups when nothing is heard: events can be lost, or never come
+_STEP = 30 if doorbell.AVAILABLE else 10  # milliseconds between polls: a change is heard within two
 _MAX_FOLDERS = 1000
 
 
@@ -34,7 +37,7 @@ def wakings(wanted: Callable[[], set[str]], stop: threading.Event) -> Iterator[s
                 *folders,
                 watch_filter=None,
                 debounce=40,
-                step=10,
+                step=_STEP,
                 stop_event=stop,
                 rust_timeout=int(PULSE * 1000),
                 yield_on_timeout=True,

@@ -7,7 +7,7 @@ from typing import Any
 
 from lastgood.model import ROLE_TITLES, SEVERITIES, Finding, Report
 from lastgood.project.catalog import Found, shown_path
-from lastgood.project.inspecting import Look, by_text_alone
+from lastgood.project.inspecting import Look, by_text_alone, only_secrets
 from lastgood.veil import mask
 from lastgood.words.spelling import clip, count, some, span
 from lastgood_tui.commands.choosing import NoneFound, choose, open_project, report_store
@@ -45,9 +45,14 @@ def list_command(options: Namespace) -> None:
     look.expect(founds, places)
     rows = []
     for found in founds:
-        row = _summary(found, look.brisk(found, places[found.path]) if found.checkpoint else None)
+        where = places[found.path]
+        # The table gives a verdict only for a checkpoint that is in play.
+        is_judged = found.checkpoint and (options.json or look.status(found, where) == "active")
+        row = _summary(found, look.brisk(found, where) if is_judged else None)
         rows.append(
-            row | ({"status": places[found.path].status, "problem": found.problem} if found.problem else {})
+            row
+            | ({} if is_judged else {"status": where.status})
+            | ({"problem": found.problem} if found.problem else {})
         )
     if options.json:
         print_json(rows)
@@ -186,7 +191,9 @@ def check_command(options: Namespace) -> int:
         look.expect(founds, places)
         statuses = {path: place.status for path, place in places.items()}
         reports = {
-            f.path: (look.full if f.path in project.named else look.brisk)(f, places[f.path])
+            f.path: look.full(f, places[f.path])
+            if f.path in project.named or statuses[f.path] == "active"
+            else only_secrets(project, f)
             for f in founds
             if f.checkpoint
         }
