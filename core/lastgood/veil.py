@@ -29,7 +29,8 @@ _SECRETS = (
     ("password in a URL", ("@",), r"://[^\s:/@]{0,64}:([^\s/@]{4,200})@[\w\[]"),
     ("bearer token", ("bearer ",), r"[Bb]earer ([\w.~+/=-]{20,})"),
     ("password or key", ("passw", "secret", "token", "api_key", "apikey", "api key", "api-key", "access_key"),
-     r"""(?i)(?:password|passwd|secret|token|(?:api|secret|access)[_ -]?key)["'`*]{0,3} ?[:=][ "'`*]{0,4}"""
+     r"""(?i)(?:password|passwd|secret|(?<!progress)(?<!page)(?<!page_)(?<!next)(?<!next_)token"""
+     r"""|(?:api|secret|access)[_ -]?key)["'`*]{0,3} ?[:=][ "'`*]{0,4}"""
      r"""([^\s"'`,;|)]{8,})"""),
 )  # fmt: skip
 _ANY_CLUE = pattern("|".join(clue for _, clues, _ in _SECRETS for clue in clues))

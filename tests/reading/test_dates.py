@@ -95,3 +95,8 @@ def test_structured_logs(name, text):
 def test_a_goal_stated_once_in_a_log_still_stands():
     log = parse("## 2026-03-01\nGoal: ship it\nNext: old\n## 2026-03-02\nNext: new\n")
     assert [entry.text for entry in log.entries if entry.current] == ["ship it", "new"]
+
+
+def test_a_row_is_dated_by_its_first_date_and_not_by_its_expiry():
+    (entry,) = parse("## Evidence\n| schema | 2026-03-09 | 30d | 2026-04-08 |\n").entries
+    assert entry.stamp.iso == "2026-03-09"

@@ -156,6 +156,9 @@ def test_an_ambiguous_date_is_named():
         ("Auth tests pass", "`pytest tests/billing`: 2 failed", False),
         ("Unit tests pass", "`npm run test:e2e`: 2 failed", False),
         ("Lint is clean", "`pytest`: 2 failed", False),
+        ("18 tests passing", "20 tests failing", False),
+        ("All 18 tests passing", "2 tests failing", True),
+        ("42 tests pass", "`pytest`: 3 failed, 39 passed", True),
     ],
 )
 def test_contradiction_needs_the_same_check_and_the_last_word(claim, evidence, fires):
@@ -171,6 +174,8 @@ def test_contradiction_needs_the_same_check_and_the_last_word(claim, evidence, f
         ("-----BEGIN RSA " + "PRIVATE KEY-----\n" + "MIIEow1x" * 8, True),
         ("API_KEY=$OPENAI_API_KEY", False),
         ("token: see vault/prod2", False),
+        ('"progressToken": "operation_12345"', False),
+        ("next_page_token=CiAKGjBpNDd2", False),
         ("sk-" + "x" * 30, False),
         ("commit 3f2a91c3f2a91c3f2a91c3f2a91c3f2a91c3f2a9", False),
         ("postgres://postgres:postgres@localhost/db", False),

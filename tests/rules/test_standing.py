@@ -2,6 +2,8 @@
 
 import pytest
 
+from lastgood.model import Reference
+from lastgood.rules.references import references
 from support.samples import judged
 
 
@@ -44,9 +46,15 @@ def test_claims(section, entry, support):
         ("Done", "- PR #18 is ready for review", "ci"),
         ("Known issues", "- #1518 — CLOSED", "ci"),
         ("Next", "- test_sync.py (9 failures)", "test"),
+        ("Evidence", "- `npm test` must pass before every commit", None),
         ("Next", "- Fix the 9 failures", None),
         ("Next", "- Target: 50/50 tests passing", None),
     ],
 )
 def test_states(section, entry, kind):
     assert standing(section, entry).perishable == kind
+
+
+@pytest.mark.parametrize("name", ["82283d1", "7467537"])
+def test_a_line_of_the_log_cites_its_commit(name):
+    assert references(f"Done: {name} feat(sync): add retries") == (Reference("commit", name),)

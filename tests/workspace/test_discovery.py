@@ -160,6 +160,7 @@ def test_a_manual_on_handoffs_is_passed_over_and_a_summary_with_no_step_is_found
         "# Handoffs\n## Overview\nA tool.\n## Why\n- speed\n## Sending a handoff\nRun it.\n## Usage\n- a\n"
     )
     box.write("docs/HANDOFF.md", manual + "## Reading a handoff\nOpen it.\n")
+    box.write("ADR-020-resume.md", PLAIN)
     box.write("handoff-system.md", "# The system\n## Purpose\n- Keep context\n")
     box.write("SESSION_SUMMARY.md", "# S\nDate: 2026-03-09\n## Goal\n- Tax\n## Changes made\n- Added tax\n")
     assert list(listed(box)) == ["SESSION_SUMMARY.md"]

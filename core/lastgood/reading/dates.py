@@ -128,6 +128,9 @@ def own_date(text: str, line: int) -> tuple[Stamp | None, bool]:
             end >= len(text.rstrip(" .)]*_`")) and before.rstrip().endswith((",", "—", "–", "-", "·", ";"))
         )
         says_so = "dated" in near or "dated" in cues(after) or before.endswith(" on ")
-        if (opens or set_off or says_so) and (best is None or stamp.iso > best.iso):
+        # A later cell of a table may hold a date of expiry, so there the first counts.
+        if (opens or set_off or says_so) and (
+            best is None or (stamp.iso > best.iso and not before.endswith("| "))
+        ):
             best, leads = stamp, opens
     return best, leads

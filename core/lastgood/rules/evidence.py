@@ -13,6 +13,7 @@ from lastgood.words.cues import clauses, cues, gist
 from lastgood.words.spelling import clip, moment
 
 _FAILURES = pattern(r"(?<![\w.])[1-9]\d* (?:tests? )?(?:failed|failing|failures?|fail)\b|\bFAIL(?:ED)?\b|❌")
+_PASSED = pattern(r"\b(\d+) (?:\w+ ){0,2}pass")
 _GENERAL = "all test suite pass passing passes green full build lint clean ok succeeds every still status"
 
 
@@ -162,6 +163,9 @@ def _same_check(claim: Entry, result: Entry, nested: bool) -> bool:
         return bool(named & {plain_command(command) for command in commands(result.full)}) or (
             nested and not commands(result.full)
         )
+    counted, found = _PASSED.search(claim.full), _PASSED.search(result.full)
+    if counted and not re.search(r"(?i)\ball\b|/", claim.full) and not (found and found[1] != counted[1]):
+        return False  # "18 tests pass" does not deny that 20 others fail
     for clause in clauses(claim.full):
         if (
             says_passed(clause)

@@ -18,6 +18,7 @@ _PATH = pattern(
 _HEX = pattern(
     r"(?<![\w/#:=$-])(?<!\w\.)(?=[a-f]*\d)(?:[0-9a-f]{40}|[0-9a-f]{7,12})(?![\w/-]|\.\w|…|\.\.\.)", re.ASCII
 )
+_SUBJECT = pattern(r"`? (?:feat|fix|docs|chore|refactor|test|perf)(?:\([\w-]+\))?!?: ")
 _ANY_HEX = pattern(r"[0-9a-f]{7}")
 _MADE_UP = pattern(r"\.\w{1,4}/|NNN|XXX|YYYY|\b(?:foo|bar|path/to)\b")
 _EXCUSES = ("gone", "undone")
@@ -95,6 +96,8 @@ def _commits(text: str) -> list[Reference]:
     for match in _HEX.finditer(text):
         before = text[max(0, match.start() - 40) : match.start()].replace("_", " ").split()
         last = [word for word in before if any(map(str.isalpha, word))][-2:]
+        if _SUBJECT.match(text, match.end()):
+            last = ["commit"]  # it is a line of `git log --oneline`
         called_commit = "commit" in cues(" ".join(last))
         if (
             "digest" in cues(" ".join(last[-1:])) or ("digest" in cues(" ".join(last)) and not called_commit)

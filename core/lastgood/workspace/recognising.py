@@ -11,6 +11,7 @@ from lastgood.words.labels import Vocabulary
 _TOOL_WORDS = ("handoff", "handover", "checkpoint", "session", "resume", "progress")
 _REPORTING = ("step", "next", "todo", "resume", "done", "doing", "status")
 _PROGRESS = r"^progress|(?:^|[-_. ])(?:progress|work[-_]?log|scratchpad)\."
+_DOCUMENT = r"\badr\b|\brfc\b|architecture|contract\.|guide\.|specification"
 _MANUAL = r"system|protocol|instructions|guide|mechanism|checkpointing"
 _MODELS = r"(?i)\b(?:state_dict|safetensors|epochs?|pretrained|ckpt|\w+\.pth?|model weights|optimizer)\b"
 
@@ -85,6 +86,8 @@ def is_checkpoint(path: str, checkpoint: Checkpoint, words: Vocabulary) -> bool:
     labelled = {s.role for s in checkpoint.sections if s.named and not s.says_more} - {"notes"}
     reports = any(s.tag in _REPORTING for s in checkpoint.sections if s.named and not s.says_more)
     if not reports and _describes_a_tool(name, checkpoint):
+        return False
+    if re.search(_DOCUMENT, name) and not (_is_plainly_named(name) and has_step):
         return False
     if _is_plainly_named(name):
         return bool(held) or dated or checkpoint.syntax == "text"
