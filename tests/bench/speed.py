@@ -346,6 +346,8 @@ class Bench:
             *medians(command(box, LASTGOOD, "list"), runs=3),
             limit=2000,
         )
+        for name in ("the first time", "later"):
+            row(f"  in the app, {name}", float(self._inside(box, SETTLE)), limit=2000)
         with Terminal([LASTGOOD], box.root, box.env, SIZE) as terminal:
             terminal.until("1000 more")
             terminal.settle(2, most=20)
@@ -428,6 +430,18 @@ def fill():
         name = "HANDOFF.md" if number % 10 == 9 else f"other-{number % 10}.md"
         store.add_revision(os.path.abspath(name), checkpoint(4000, number).encode(), time.time(), None, "other")
 store.atomically(fill)
+"""
+SETTLE = """
+import gc, os, threading, time
+from lastgood.project.catalog import Project
+from lastgood.project.live import Monitor
+gc.set_threshold(20_000, 20, 100)
+start, settled, monitor = time.perf_counter(), threading.Event(), Monitor(Project(os.getcwd()))
+monitor.selected = next(iter(monitor.first().views))
+monitor.start(lambda now: sum(view.settled for view in now.views.values()) > 1000 and settled.set())
+settled.wait()
+print((time.perf_counter() - start) * 1000, flush=True)
+os._exit(0)
 """
 RESOLVE = """
 import os, statistics, sys, time

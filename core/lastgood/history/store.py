@@ -62,6 +62,11 @@ class Store:
             self._local.db = db
         return db
 
+    def close(self) -> None:
+        """The next use opens it again."""
+        if db := vars(self._local).pop("db", None):
+            db.close()
+
     @contextlib.contextmanager
     def _guard(self) -> Iterator[None]:
         try:

@@ -6,6 +6,7 @@ from glob import escape, iglob
 
 from msgspec import Struct
 
+from lastgood.cores import shared
 from lastgood.history.store import Store
 from lastgood.model import MAX_CHECKPOINTS, Checkpoint, Refusal
 from lastgood.places import SUFFIXES, signature
@@ -177,7 +178,9 @@ class Project:
         return [found for path in paths if (found := self.load(path)).recognised]
 
     def survey(self, worktrees: bool = False) -> list[Found]:
-        return self.recognised(self.candidates(True, worktrees)[0])
+        founds = shared(lambda paths: list(map(self.load, paths)), self.candidates(True, worktrees)[0])
+        self._found |= {found.path: found for found in founds}
+        return [found for found in founds if found.recognised]
 
     def neighbours(self, path: str) -> list[str]:
         """The files that can bear on this one's status, without a search of the whole project."""

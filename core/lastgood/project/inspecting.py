@@ -6,8 +6,21 @@ from collections.abc import Callable, Mapping, Sequence
 
 from msgspec.structs import replace
 
+from lastgood.cores import shared
 from lastgood.history.changes import changes
-from lastgood.model import DAY, Change, Facts, Memory, Reference, Refusal, Report, Run, Standing, Status
+from lastgood.model import (
+    DAY,
+    Change,
+    Facts,
+    Finding,
+    Memory,
+    Reference,
+    Refusal,
+    Report,
+    Run,
+    Standing,
+    Status,
+)
 from lastgood.project.catalog import Found, Project
 from lastgood.project.tasks import Place, place
 from lastgood.rules.judge import all_rules, assess, judge
@@ -150,6 +163,24 @@ class Look:
         if where.status == "active":
             return self.full(found, where)
         return judge(found.path, found.require(), self._facts(found, where), self.project.settings)
+
+    def findings(
+        self, founds: Sequence[Found], places: Mapping[str, Place], how: Callable[[Found, Place], Report]
+    ) -> dict[str, Report]:
+        """Many checkpoints judged `how`, on every core. Of each report, only the status and findings are kept."""
+        store, readable = self.project.store, [found for found in founds if found.checkpoint]
+
+        def work(share: Sequence[Found]) -> list[tuple[Status, tuple[Finding, ...], str]]:
+            self.expect(share, places)
+            reports = (how(found, places[found.path]) for found in share)
+            return [(report.facts.status, report.findings, store.problem) for report in reports]
+
+        store.close()  # a connection must not cross a fork
+        reports = {}
+        for found, (status, findings, problem) in zip(readable, shared(work, readable), strict=True):
+            reports[found.path] = Report(found.path, found.require(), Facts(status=status), (), findings)
+            store.problem = store.problem or problem
+        return reports
 
     def _last_changes(self, found: Found) -> tuple[Change, ...]:
         checkpoint, store = found.require(), self.project.store

@@ -17,9 +17,7 @@ from lastgood.workspace.files import relative
 _ARCHIVES = ("old", "milestones", "completed", "done", "history", "backup")
 _TOGETHER = pattern(r"(?:^|/)(?:memory[-_]bank|\.planning|\.ai/handoff)/")
 _LEADERS = ("handoffjson", "continueheremd", "activecontextmd", "nextactionsmd")
-_CONTINUES = re.compile(
-    rb"(?i)(?:continue[sd][ _-]from|supersedes|previous (?:handoff|checkpoint))[^\n]{0,200}"
-)
+_CONTINUES = re.compile(rb"(?:continue[sd][ _-]from|supersedes|previous (?:handoff|checkpoint))[^\n]{0,200}")
 _FILE = pattern(r"[\w.-]+\.(?:md|txt|ya?ml|json|toml)")
 _PARALLEL, _FORGOTTEN = 3 * DAY, 14 * DAY
 
@@ -128,8 +126,9 @@ def _archived(newest_first: Sequence[Found], ages: Mapping[str, Age], now: float
             archived.add(found.path)
         seen |= {numbered, (folder, task), (found.root, series)}
         newest.setdefault(found.root, day)
-        for line in _CONTINUES.findall(found.checkpoint.data[:3000]) if found.checkpoint else ():
-            continued |= set(_FILE.findall(line.decode(errors="ignore"))) - {name}
+        head = found.checkpoint.data[:3000] if found.checkpoint else b""
+        for said in _CONTINUES.finditer(head.lower()):  # far quicker than ignoring case
+            continued |= set(_FILE.findall(head[said.start() : said.end()].decode(errors="ignore"))) - {name}
     return archived
 
 

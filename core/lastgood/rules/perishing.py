@@ -1,7 +1,5 @@
 """Which statements can go out of date without anyone editing the note."""
 
-import re
-
 from lastgood.checks import is_check
 from lastgood.model import Perishable
 from lastgood.patterns import pattern
@@ -14,6 +12,7 @@ _GIT_FIELD = pattern(
     r"(?:branch|head|worktree|commit(?=\W+pending)|(?<=last )commit|(?<=latest )commit"
     r"|分支|ブランチ|브랜치|rama|branche|ветка)\b(?:[*_ /\w]{0,12}[:：]|[* ]+[|`])"
 )
+_TARGET = pattern(r"(?i)\W*(?:target|expected|goal)\b")
 _REQUEST = pattern(r"#\d|\b[PM]R\b")
 _COMMITTED = pattern(
     r"(?i)committed(?!\W+(?:as |in )?`?[0-9a-f]{7})(?:(?! [a-z])| (?:and|to|on|at|but|locally)\b)|^committed [a-z]"
@@ -37,13 +36,23 @@ _SAYS_STATUS = pattern(r"(?i)[\W_]*(?:\w+ )?(?:status|state|状态|狀態)[*_ ]*
 _SIGNS = frozenset(
     "approval service live value pending pass fail still reports branch tidy committed".split()
 )
-_FIGURE = pattern(r"\d/\d|overage|rrors|arnings|HTTP ")
+_RATIO = pattern(r"/(?<=\d/)\d")
 _MARKED = pattern("[✅❌🟢🔴⏸⏳]")
 
 
 def is_pointer(text: str) -> bool:
     """Whether an entry only names a branch or a commit, which git settles at a glance."""
     return bool(_GIT_FIELD.match(text)) and not cues(text) & {"branch", "tidy"}
+
+
+def _has_figure(text: str) -> bool:
+    return (
+        "overage" in text
+        or "rrors" in text
+        or "arnings" in text
+        or "HTTP " in text
+        or bool(_RATIO.search(text))
+    )
 
 
 def _quotes_check(text: str) -> bool:
@@ -93,7 +102,7 @@ def perishable_kind(text: str, role: str, tag: str) -> Perishable | None:
     if role in ("goal", "decisions", "dead_ends"):
         return None
     found = cues(text)
-    if found & {"pass", "standing"} and re.match(r"(?i)\W*(?:target|expected|goal)\b", text):
+    if found & {"pass", "standing"} and _TARGET.match(text):
         return None
     if role == "next":  # a step is a plan, unless it reports: "PR #9 is still open", "test_sync (9 failures)"
         reports = "still" in found or found & {"pushed", "committed"} or _TALLY.search(text)
@@ -103,7 +112,7 @@ def perishable_kind(text: str, role: str, tag: str) -> Perishable | None:
     if names_git and is_pointer(text):
         return "branch"
     reports_state = tag in ("state", "status", "git") or bool(_SAYS_STATUS.match(text))
-    if not (reports_state or names_git or role == "evidence" or found & _SIGNS or _FIGURE.search(text)):
+    if not (reports_state or names_git or role == "evidence" or found & _SIGNS or _has_figure(text)):
         return None
     if "advice" in found and role not in ("done", "evidence"):  # then only its plain statements count
         text = ". ".join(clause for clause in clauses(text) if "advice" not in cues(clause))

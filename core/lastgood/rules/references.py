@@ -19,7 +19,8 @@ _HEX = pattern(
     r"(?<![\w/#:=$-])(?<!\w\.)(?=[a-f]*\d)(?:[0-9a-f]{40}|[0-9a-f]{7,12})(?![\w/-]|\.\w|…|\.\.\.)", re.ASCII
 )
 _SUBJECT = pattern(r"`? (?:feat|fix|docs|chore|refactor|test|perf)(?:\([\w-]+\))?!?: ")
-_ANY_HEX = pattern(r"[0-9a-f]{7}")
+_ANY_HEX = pattern(r"[0-9a-f][0-9a-f]{6}")  # with a plain class in front, the search skips ahead
+_IN_OTHER_REPOSITORY = pattern(r"\w/[\w.-]+ ?[@#] ?$")
 _MADE_UP = pattern(r"\.\w{1,4}/|NNN|XXX|YYYY|\b(?:foo|bar|path/to)\b")
 _EXCUSES = ("gone", "undone")
 _LINE_AFTER = pattern(r"`?,? \(?(?:at |on )?lines? (\d{1,9})(?:[-–](\d{1,9}))?")
@@ -111,9 +112,7 @@ def _commits(text: str) -> list[Reference]:
             "rewritten",
         }
         commits.append(
-            Reference(
-                "commit", match[0], firm=firm and not re.search(r"\w/[\w.-]+ ?[@#] ?$", " ".join(before))
-            )
+            Reference("commit", match[0], firm=firm and not _IN_OTHER_REPOSITORY.search(" ".join(before)))
         )
     return commits
 

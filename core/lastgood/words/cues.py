@@ -2,8 +2,8 @@
 
 import re
 import zlib
-from functools import cache
-from itertools import chain
+from functools import cache, reduce
+from operator import iadd
 
 from lastgood.checks import RUNNERS
 from lastgood.memo import memo
@@ -31,7 +31,7 @@ def _words_in(chunk: str) -> list[str]:
 
 def _prose(text: str) -> list[str]:
     """The words of a text, without those inside file names and identifiers."""
-    return list(chain.from_iterable(map(_words_in, text[:READ].split())))
+    return reduce(iadd, map(_words_in, text[:READ].split()), [])
 
 
 @memo
@@ -55,8 +55,8 @@ def clauses(text: str) -> list[str]:
 @memo
 def key_of(text: str) -> str:
     """A short name for a wording, whatever its spacing."""
-    data = " ".join(text.split()).encode(errors="replace")
-    return f"{zlib.crc32(data):08x}{zlib.adler32(data):08x}"
+    data = " ".join(text.split()).encode("utf-8", "replace")
+    return (zlib.crc32(data) << 32 | zlib.adler32(data)).to_bytes(8).hex()
 
 
 @memo

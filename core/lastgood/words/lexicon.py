@@ -2,9 +2,11 @@
 
 import os
 from collections.abc import Iterable
-from functools import lru_cache
-from itertools import chain, pairwise
+from functools import lru_cache, reduce
+from itertools import pairwise
+from operator import iadd
 
+from lastgood.memo import memo
 from lastgood.patterns import pattern
 
 # Words in Latin or Cyrillic letters. Any other character beyond ASCII stands alone, which suits
@@ -31,7 +33,7 @@ class Lexicon:
         self.firsts: dict[tuple[str, str], str] = {}  # by language and tag: the usual phrase
         self._pairs: set[tuple[str, ...]] = set()  # how the phrases of several words begin
         self._lookup = lru_cache(maxsize=20_000)(self._options)
-        self._tags_of = lru_cache(maxsize=20_000)(lambda word: [hit[2] for hit in self.find([word])])
+        self._tags_of = memo(lambda word: [hit[2] for hit in self.find([word])])
         for tag, phrases in extra:
             self._add("", tag, phrases)
         with open(os.path.join(os.path.dirname(__file__), name), encoding="utf-8") as file:
@@ -78,7 +80,7 @@ class Lexicon:
         """The tags of what `find` finds. Where no phrase of several words begins, each word answers alone."""
         self._prepare(words)
         if self._pairs.isdisjoint(pairwise(words)):
-            return frozenset(chain.from_iterable(map(self._tags_of, words)))
+            return frozenset(reduce(iadd, map(self._tags_of, words), []))
         return frozenset([hit[2] for hit in self.find(words)])
 
     def find(self, words: list[str]) -> list[Hit]:

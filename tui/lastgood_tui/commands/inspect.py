@@ -8,6 +8,7 @@ from typing import Any
 from lastgood.model import ROLE_TITLES, SEVERITIES, Finding, Report
 from lastgood.project.catalog import Found, shown_path
 from lastgood.project.inspecting import Look, by_text_alone, only_secrets
+from lastgood.project.tasks import Place
 from lastgood.veil import mask
 from lastgood.words.spelling import clip, count, some, span
 from lastgood_tui.commands.choosing import NoneFound, choose, open_project, report_store
@@ -42,18 +43,15 @@ def list_command(options: Namespace) -> None:
     look, founds = Look(project), project.survey(worktrees=True)
     places = look.places(founds)
     founds.sort(key=lambda found: places[found.path].order())
-    look.expect(founds, places)
-    rows = []
-    for found in founds:
-        where = places[found.path]
-        # The table gives a verdict only for a checkpoint that is in play.
-        is_judged = found.checkpoint and (options.json or look.status(found, where) == "active")
-        row = _summary(found, look.brisk(found, where) if is_judged else None)
-        rows.append(
-            row
-            | ({} if is_judged else {"status": where.status})
-            | ({"problem": found.problem} if found.problem else {})
-        )
+    # The table gives a verdict only for a checkpoint that is in play.
+    judged = [f for f in founds if options.json or look.status(f, places[f.path]) == "active"]
+    reports = look.findings(judged, places, look.brisk)
+    rows = [
+        _summary(found, reports.get(found.path))
+        | ({} if found.path in reports else {"status": places[found.path].status})
+        | ({"problem": found.problem} if found.problem else {})
+        for found in founds
+    ]
     if options.json:
         print_json(rows)
     elif not rows:
@@ -188,15 +186,13 @@ def check_command(options: Namespace) -> int:
         statuses = {path: report.facts.status for path, report in reports.items()}
     else:
         places = look.places(around)
-        look.expect(founds, places)
         statuses = {path: place.status for path, place in places.items()}
-        reports = {
-            f.path: look.full(f, places[f.path])
-            if f.path in project.named or statuses[f.path] == "active"
-            else only_secrets(project, f)
-            for f in founds
-            if f.checkpoint
-        }
+
+        def judged(found: Found, where: Place) -> Report:
+            is_covered = found.path in project.named or where.status == "active"
+            return look.full(found, where) if is_covered else only_secrets(project, found)
+
+        reports = look.findings(founds, places, judged)
     covered = [
         found
         for found in founds
