@@ -207,11 +207,13 @@ class Splicer:
             return
         writer = prose if entry.syntax == "text" else records
         candidates = writer.replaced(self.checkpoint, entry, text)
-        if index == self.checkpoint.step and entry.syntax == "text" and not entry.label:
-            # It may be the step only by its wording. A label keeps it so, whatever it now says.
+        if index == self.checkpoint.step and entry.syntax == "text":
+            # It may be the step only by its wording. A plain label keeps it so, whatever it now says.
             language = self.words.meaning(self.checkpoint.sections[entry.section].label).language
             labelled = f"{self.words.title('step', language or 'en')}: {text}"
-            candidates = chain(candidates, prose.replaced(self.checkpoint, entry, labelled))
+            if not entry.label:
+                candidates = chain(candidates, prose.replaced(self.checkpoint, entry, labelled))
+            candidates = chain(candidates, prose.rewritten(self.checkpoint, entry, labelled))
         self._write(candidates, text, entry.role, index, as_step)
 
     def _insert(self, index: int, text: str, before: bool, as_step: bool = False) -> None:

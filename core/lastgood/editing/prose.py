@@ -108,6 +108,12 @@ def _as_bullet(checkpoint: Checkpoint, indent: str, text: str) -> Iterator[str]:
     return (indent + bullet + box + spelling for box in ("", "[ ] ") for spelling in spellings)
 
 
+def _below_label(checkpoint: Checkpoint, heading: Entry, text: str) -> Iterator[str]:
+    """For `## Next task: …`, where the text in the heading would read as its subject and not as a step."""
+    label = checkpoint.data[heading.start : heading.text_start].decode().rstrip(": ")
+    return (f"{label}\n\n{bullet}" for bullet in _as_bullet(checkpoint, "", text))
+
+
 def replaced(checkpoint: Checkpoint, entry: Entry, text: str) -> Iterator[bytes]:
     data = checkpoint.data
     indent, marker, _ = _prefix(checkpoint, entry)
@@ -124,6 +130,8 @@ def replaced(checkpoint: Checkpoint, entry: Entry, text: str) -> Iterator[bytes]
         for spelling in _spellings(text, "", True):
             yield splice(data, entry.text_start, entry.end, spelling)
         yield splice(data, entry.text_start, entry.end, text.replace("\n", " "))
+        for section in _below_label(checkpoint, entry, text) if entry.label else ():
+            yield splice(data, entry.start, entry.end, section)
     elif data[entry.text_end : entry.text_end + 2] == b"</":
         yield splice(data, entry.text_start, entry.text_end, text.replace("\n", " "))
     else:
@@ -137,6 +145,13 @@ def replaced(checkpoint: Checkpoint, entry: Entry, text: str) -> Iterator[bytes]
     if not entry.label:
         for bullet in _as_bullet(checkpoint, indent, text):
             yield splice(data, entry.start, entry.end, bullet)
+
+
+def rewritten(checkpoint: Checkpoint, entry: Entry, text: str) -> Iterator[bytes]:
+    """The text in place of the whole entry, with its label or the marks of a heading."""
+    indent, marker, _ = _prefix(checkpoint, entry)
+    for spelling in _spellings(text, _pad(indent, marker), True):
+        yield splice(checkpoint.data, entry.start, entry.end, indent + marker + spelling)
 
 
 def inserted(checkpoint: Checkpoint, index: int, text: str, before: bool) -> Iterator[bytes]:
@@ -162,6 +177,7 @@ def inserted(checkpoint: Checkpoint, index: int, text: str, before: bool) -> Ite
             yield put(opening + (label if names_role else "") + spelling + closing)
     elif entry.shape == "heading" and entry.label and before:
         yield put(data[entry.start : entry.text_start].decode() + text.replace("\n", " "), "\n\n")
+        yield from (put(section, "\n\n") for section in _below_label(checkpoint, entry, text))
     for bullet in _as_bullet(checkpoint, indent, text):
         yield put(bullet, "\n\n")
     home = checkpoint.sections[entry.section]
