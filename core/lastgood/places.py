@@ -14,12 +14,22 @@ TELLING_NAMES = """handoff handover continuity continuehere whatsnext nextsessio
     sessioncheckpoint sessioncontext activecontext claudeprogress taskplan remember resumehere
     übergabe uebergabe traspaso passation 交接 引き継ぎ 引継 인수인계""".split()
 COMMON_NAMES = """checkpoint progress resume nextstep session scratchpad worklog continuation currentstate
-    currenttask currentwork projectstate projectstatus workingmemory""".split()
+    currenttask currentwork projectstate projectstatus workingmemory tasknotes""".split()
 COMMON_STEMS = frozenset(("state", "status", "next", "continue", "context", "current", "wip"))
 
 # Folders in which a file of any name may be a checkpoint.
 SERIES_FOLDERS = frozenset(
-    ("handoff", "handoffs", "handover", "handovers", "checkpoints", "ledgers", "sessions", "remember")
+    (
+        "handoff",
+        "handoffs",
+        "handover",
+        "handovers",
+        "checkpoints",
+        "ledgers",
+        "sessions",
+        "sessionstate",
+        "remember",
+    )
 )
 
 # A query of the store whose answer changes whenever the developer sets or loses a step.

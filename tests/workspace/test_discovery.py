@@ -26,6 +26,12 @@ def listed(box, **options):
             ".claude/handoffs/auth.md",
             "odd [name] é/deep/er/progress.md",
         ),
+        *(
+            "HANDOFF-template-redesign.md",
+            "handoff-model-audit.md",
+            "SHARED_TASK_NOTES.md",
+            "session-state/a.md",
+        ),
     ],
 )
 def test_usual_names_are_found_even_when_ignored(box, name):
@@ -61,6 +67,10 @@ def test_a_subfolder_finds_the_project_without_git(box):
             "CONTEXT.md",
             "# Terms\n**Continuation Coverage**:\nProof of each duty.\n\n**Verified Copy**:\nOne that passed.\n",
         ),
+        ("actions/disable_handoff.yaml", "name: Disable\ndescription: Stops hints\nrisk: high\n"),
+        ("data/A16_remember.json", '{"task": "Recall the degree", "date": "2026-03-09"}'),
+        ("docs/handoff-policy.md", "# Policy\n## Rules\n- Be brief\n## Risks\n- Drift\n"),
+        ("docs/cli/remember.md", "---\ntitle: remember\nsidebar_position: 9\n---\nStores a note.\n"),
         ("src/session.json", '{"timeout": 30, "next_id": 4}'),
         ("docs/session-design.md", "# Sessions\n## Goal\nBe safe\n## Architecture\nCookies\n"),
     ],

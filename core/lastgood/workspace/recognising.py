@@ -4,7 +4,8 @@ import os
 import re
 
 from lastgood.model import Checkpoint
-from lastgood.places import in_series_folder, name_promise, squeeze
+from lastgood.places import TELLING_NAMES, in_series_folder, name_promise, squeeze
+from lastgood.reading.dates import date_in_name
 from lastgood.rules.hygiene import is_placeholder
 from lastgood.words.labels import Vocabulary
 
@@ -13,6 +14,15 @@ _REPORTING = ("step", "next", "todo", "resume", "done", "doing", "status")
 _PROGRESS = r"^progress|(?:^|[-_. ])(?:progress|work[-_]?log|scratchpad)\."
 _DOCUMENT = r"\badr\b|\brfc\b|architecture|contract\.|guide\.|specification"
 _MANUAL = r"system|protocol|instructions|guide|mechanism|checkpointing"
+# The name's word only says what kind of document it is: handoff-policy.md, CONTINUITY_MODEL.md.
+_SUBJECT = (
+    r"(?:hand(?:off|over)|continuity|checkpoint|session)s?[-_ ]?(?:notes[-_])?"
+    r"(?:standard|governance|schema|workflow|policy|loop|model|bench|platform|protocol|design|suite|comparison)"
+    r"s?[-_v\d.]*\.[a-z]+$|(?:super|ob|pos)session|task[-_ ]?planning"
+)
+_LAST_WORD = r"[-_](?:hand(?:off|over)|checkpoint)\.\w+$"
+_BLANK_FORM = r"^\W*(?:template|example|sample)|(?:template|example|sample)(?!s?[-_ ][a-z]{4})"
+_PUBLISHED = frozenset(("sidebar_position", "sidebar_label", "nav_order", "permalink"))
 _MODELS = r"(?i)\b(?:state_dict|safetensors|epochs?|pretrained|ckpt|\w+\.pth?|model weights|optimizer)\b"
 
 
@@ -25,10 +35,18 @@ def _in_agent_folder(path: str) -> bool:
     return any(part[:1] == "." for part in path.split(os.sep)[-3:-1])
 
 
+def _is_kept_as_one(path: str) -> bool:
+    """Data is often named for its subject, as disable_handoff.yaml is. A name that opens with the word is not."""
+    name = squeeze(os.path.basename(path))
+    opens = name.removeprefix("agent").startswith(("session", *TELLING_NAMES))
+    return opens or _in_agent_folder(path) or in_series_folder(path)
+
+
 def is_telling(path: str) -> bool:
     """Whether name and place alone make a file a checkpoint, so that failing to read it is worth saying."""
     name = os.path.basename(path).lower()
     plainly = name.startswith("checkpoint") and name.partition(".")[0] != "checkpoints"
+    plainly = plainly or bool(re.search(_LAST_WORD, name) and date_in_name(name))
     return (
         _is_plainly_named(name)
         or plainly
@@ -39,10 +57,12 @@ def is_telling(path: str) -> bool:
 
 def _is_lookalike(name: str, checkpoint: Checkpoint) -> bool:
     """A template, an index, or instructions on how to write a checkpoint."""
-    if re.search("template|example|sample", name) or name.partition(".")[0] in ("readme", "index", "skill"):
+    if re.search(_BLANK_FORM, name) or name.partition(".")[0] in ("readme", "index", "skill"):
         return True
     keys = {entry.label.lower() for entry in checkpoint.entries[:10] if entry.syntax != "text"}
-    if keys & {"allowed-tools", "argument-hint", "$schema"} or re.fullmatch(r"/[\w:-]+", checkpoint.title):
+    if keys & {"allowed-tools", "argument-hint", "$schema", *_PUBLISHED} or re.fullmatch(
+        r"/[\w:-]+", checkpoint.title
+    ):
         return True
     told = [entry for entry in checkpoint.entries[:300] if entry.role != "notes" and entry.shape != "header"]
     blanks = sum(is_placeholder(entry.text) for entry in told)
@@ -76,43 +96,73 @@ def _describes_a_tool(name: str, checkpoint: Checkpoint) -> bool:
     )
 
 
+class _Content:
+    """What a file holds of the things that a checkpoint does."""
+
+    def __init__(self, checkpoint: Checkpoint) -> None:
+        self.dated, self.has_step = checkpoint.stamp is not None, checkpoint.step is not None
+        self.held = {e.role for e in checkpoint.entries if e.shape != "code"} - {"notes", "artifacts"}
+        # Sections whose label says nothing else, as "Next steps" does and "Next-generation API" does not.
+        plain = [section for section in checkpoint.sections if section.named and not section.says_more]
+        self.labelled = {section.role for section in plain} - {"notes"}
+        self.reports = any(section.tag in _REPORTING for section in plain)
+
+
+def _is_named_for_a_document(name: str, checkpoint: Checkpoint, has: _Content) -> bool:
+    return bool(
+        (not has.reports and _describes_a_tool(name, checkpoint))
+        or (re.search(_DOCUMENT, name) and not (_is_plainly_named(name) and has.has_step))
+        or (re.search(_SUBJECT, name) and not (has.has_step and (has.dated or "done" in has.labelled)))
+    )
+
+
+def _is_long_document(checkpoint: Checkpoint, has: _Content) -> bool:
+    """One in which a heading or two happen to sound like a checkpoint's."""
+    headed = [s for s in checkpoint.sections[:200] if s.style in ("heading", "label") and s.parent <= 1]
+    return (
+        len(headed) > 8
+        and not (has.dated and "done" in has.labelled)
+        and sum(s.named and s.role != "notes" for s in headed) * 3 < len(headed)
+        and not any(s.episode >= 0 for s in headed)
+    )
+
+
 def is_checkpoint(path: str, checkpoint: Checkpoint, words: Vocabulary) -> bool:
     name = os.path.basename(path).lower()
     if all(entry.shape == "comment" for entry in checkpoint.entries) or _is_lookalike(name, checkpoint):
         return False
-    dated, has_step = checkpoint.stamp is not None, checkpoint.step is not None
-    held = {entry.role for entry in checkpoint.entries if entry.shape != "code"} - {"notes", "artifacts"}
-    # Roles whose label says nothing else, as "Next steps" does and "Next-generation API" does not.
-    labelled = {s.role for s in checkpoint.sections if s.named and not s.says_more} - {"notes"}
-    reports = any(s.tag in _REPORTING for s in checkpoint.sections if s.named and not s.says_more)
-    if not reports and _describes_a_tool(name, checkpoint):
-        return False
-    if re.search(_DOCUMENT, name) and not (_is_plainly_named(name) and has_step):
+    has = _Content(checkpoint)
+    if _is_named_for_a_document(name, checkpoint, has):
         return False
     if _is_plainly_named(name):
-        return bool(held) or dated or checkpoint.syntax == "text"
-    headed = [s for s in checkpoint.sections[:200] if s.style in ("heading", "label") and s.parent <= 1]
-    if (
-        not is_telling(path)
-        and len(headed) > 8
-        and not (dated and "done" in labelled)
-        and sum(s.named and s.role != "notes" for s in headed) * 3 < len(headed)
-        and not any(s.episode >= 0 for s in headed)
-    ):
-        return False  # a long document in which a heading or two happen to sound like a checkpoint's
-    if {"next", "done"} <= labelled and (has_step or (bool(held) and is_telling(path))):
-        return True
-    if _is_about_something_else(checkpoint, words):
+        if checkpoint.syntax == "text":
+            return True
+        if _is_kept_as_one(path):
+            return bool(has.held) or has.dated
+        return "next" in has.labelled or ("done" in has.labelled and len(has.labelled) > 2)
+    if re.search(_LAST_WORD, name) and has.dated and "done" in has.held and len(has.held) >= 2:
+        return not _is_about_something_else(checkpoint, words)
+    if not is_telling(path) and _is_long_document(checkpoint, has):
         return False
+    if {"next", "done"} <= has.labelled and (has.has_step or (bool(has.held) and is_telling(path))):
+        return True
+    return not _is_about_something_else(checkpoint, words) and _says_enough(path, checkpoint, has)
+
+
+def _says_enough(path: str, checkpoint: Checkpoint, has: _Content) -> bool:
+    name, held, labelled = os.path.basename(path).lower(), has.held, has.labelled
+    dated, has_step = has.dated, has.has_step
     is_progress = bool(re.search(_PROGRESS, name))
     says_done = "done" in held and ("done" in labelled or dated or is_progress)
     if is_telling(path):
         in_place = says_done or (_in_agent_folder(path) and bool(held))
         return (has_step and "next" in labelled) or (in_place and (len(held) >= 2 or dated))
-    if checkpoint.syntax != "text":
-        return (has_step and len(held) >= 2) or (_in_agent_folder(path) and says_done and dated)
     # A long name with "session" or "progress" in it is most often a design document's.
     is_plain = len(re.findall(r"[^\W\d_]{2,}", name)) <= 3
+    if checkpoint.syntax != "text":
+        return (has_step and len(held) >= 2 and (is_plain or dated)) or (
+            _in_agent_folder(path) and says_done and dated
+        )
     if has_step and "next" in labelled:
         return (len(held) >= 2 and (is_plain or dated)) or name.startswith("next")
     if is_plain and "done" in labelled and len(held & (labelled | {"done"})) + dated >= 3:
