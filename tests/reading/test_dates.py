@@ -100,3 +100,8 @@ def test_a_goal_stated_once_in_a_log_still_stands():
 def test_a_row_is_dated_by_its_first_date_and_not_by_its_expiry():
     (entry,) = parse("## Evidence\n| schema | 2026-03-09 | 30d | 2026-04-08 |\n").entries
     assert entry.stamp.iso == "2026-03-09"
+
+
+def test_of_two_dates_in_a_footer_the_update_counts():
+    text = "# Handoff\n## Notes\n- one\n\n---\n*Created 2026-06-23 by a script. Last updated 2026-06-26.*\n"
+    assert parse(text).stamp.iso == "2026-06-26"

@@ -30,6 +30,11 @@ def role_of_mark(text):
         ("## Key files\n### Tests", "artifacts"),
         ("## Why we went with SQLite", "decisions"),
         ("## Decisions made during this cycle", "decisions"),
+        ("## Implementation steps completed", "done"),
+        ("## Phase 2: endpoints - [x] DONE", "done"),
+        ("## Goal\nThe work is complete when:", "goal"),
+        ("## Done\n**Files:**", "done"),
+        ("## v1.4.2 — faster recall", "done"),
         ("## 已完成的任务", "done"),
         ("## 任务", "goal"),
         ("## 試したがダメだったこと", "dead_ends"),
@@ -56,6 +61,21 @@ def test_entries_decide_where_the_label_says_nothing(entries, role):
     assert role_of_mark(f"# Handoff\n## Billing\n{entries}\n") == role
 
 
+@pytest.mark.parametrize(
+    ("text", "role"),
+    [
+        ("## Verification of the lanes rollout\n- Ran the MARK suite\n- Checked the logs\n", "evidence"),
+        ("## v1.5.0\n- [ ] MARK export\n- faster recall\n- more\n", "next"),
+        (
+            "## Iteration 1 - 2026-03-09\n- a.py\n## Iteration 2 - 2026-03-10\n- MARK\n- a.py\n- b.py\n",
+            "done",
+        ),
+    ],
+)
+def test_entries_do_not_outvote_what_explains_them(text, role):
+    assert role_of_mark(f"# Handoff\n{text}") == role
+
+
 def test_a_signature_belongs_to_no_section():
     text = "# Handoff\n## Lessons\n- one\n\n---\n\nGood luck, MARK.\n"
     assert role_of_mark(text) == role_of_mark(f"{text}\n## Next\n- go\n") == "notes"
@@ -77,6 +97,11 @@ STEPS = {
     "a heading with a subtitle": "# H\n## Next steps: phase 3 testing\n### 1. Add tests\n- MARK them\n",
     "the last finished stage": "# H\n## Phase 1 — DONE\n### Next task\nother\n## Phase 2 — DONE\n### Next task\nMARK\n",
     "numbered steps": "# H\n## Step 1 — MARK the account\nBy hand.\n## Step 2 — run it\nTwice.\n",
+    "a plan to start with": "# H\n## Remaining\n- other\n## Execution order (start here)\n1. MARK it\n",
+    "a field of a log": "# H\n## 2026-03-09\n- Commits: other\n- Next best action: MARK it\n",
+    "a heading above sub-headings": "# H\n## Next task: MARK it\nSoon.\n### Models\n- other\n",
+    "a date in words above it": "# Next steps\nDate: 14 May 2026\n\nMARK it\n",
+    "a label that says more": "# H\n## Notes\n**Next (per Ana):** MARK it\n",
     "a plan": "# H\n## Implementation order\n1. MARK it\n2. other\n",
     "wording alone": "# H\n## Risks\n- slow\n- The next step is to MARK it\n- big\n",
     "Chinese wording alone": "# H\n## 风险\n- 下一步可继续 MARK\n",

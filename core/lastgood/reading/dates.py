@@ -102,6 +102,10 @@ def find_dates(text: str, line: int) -> Iterator[tuple[int, int, Stamp | None]]:
             yield start, time.end() if time else end, stamp
 
 
+def opens_with_date(text: str) -> bool:
+    return bool(YEAR.match(text)) or any(not start for start, _, _ in find_dates(text, 0))
+
+
 def epoch_date(text: str, line: int) -> Stamp | None:
     """Seconds or milliseconds since 1970."""
     if not (text.isascii() and text.isdigit() and len(text) in (10, 13) and text[0] in "12"):

@@ -53,6 +53,8 @@ def overrides(outer: str, inner: Meaning, is_item: bool) -> bool:
         return is_firm and not is_item and TAGS[outer].role != "next"
     if TAGS[outer].role == "next":
         return not is_item and (tag in FIRM or tag == "later")
+    if (outer, tag) == ("done", "artifacts"):
+        return False  # the files of a finished piece of work are part of it
     if is_item:
         return tag in ("step", "next", "todo") or (
             outer in ("goal", "done") and (tag in FIRM or outer != "done")

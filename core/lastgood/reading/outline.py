@@ -265,8 +265,6 @@ class Outline:
         marked = label != block.text
         if not may_label(block, after, self.words):
             return False
-        if meaning.tag == "artifacts" and self._outer_tag(LABEL) == "done":
-            return False  # the files of a finished piece of work are part of it
         if not marked and (after is None or after.kind in ("heading", "label", "rule", "close")):
             around = self.parts[self._open[-1]]
             if around.style != "label" or not self.placed or self.placed[-1].section != self._open[-1]:

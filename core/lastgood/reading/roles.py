@@ -3,8 +3,9 @@
 from collections import Counter, defaultdict
 
 from lastgood.model import Role
+from lastgood.patterns import pattern
 from lastgood.reading.blocks import Block
-from lastgood.reading.dates import YEAR
+from lastgood.reading.dates import opens_with_date
 from lastgood.reading.outline import Outline, Part
 from lastgood.words.cues import cues
 from lastgood.words.labels import TAGS
@@ -26,6 +27,7 @@ _OPEN_TO: dict[str, tuple[Role, ...]] = {
     "plan": ("done",),
     "lore": ("done",),
 }
+_RELEASE = pattern(r"v\d+\.\d+\.\d")
 _VOTERS = 30
 
 
@@ -46,6 +48,13 @@ def _home(parts: list[Part], part: Part) -> Part:
     return part
 
 
+def _open_to(parts: list[Part], part: Part) -> tuple[Role, ...]:
+    choices = _ANY if _home(parts, part).own.passing else _OPEN_TO.get(part.tag, ())
+    # Results read like work done, and a log's entry lists the files that it touched.
+    unfit = "done" if part.tag == "evidence" else "artifacts" if part.episode >= 0 else ""
+    return tuple(role for role in choices if role != unfit)
+
+
 def guess_roles(outline: Outline) -> None:
     """Give a section whose label says little the role that half of its entries suggest."""
     parts = outline.parts
@@ -53,7 +62,7 @@ def guess_roles(outline: Outline) -> None:
         index: choices
         for index, part in enumerate(parts)
         if part.label != outline.title or not index
-        if (choices := _ANY if _home(parts, part).own.passing else _OPEN_TO.get(part.tag))
+        if (choices := _open_to(parts, part))
     }
     votes: dict[int, list[Role | None]] = defaultdict(list)
     for one in outline.placed:
@@ -65,10 +74,12 @@ def guess_roles(outline: Outline) -> None:
             enough = max(len(cast) / 2, 1 + (parts[index].named and not parts[index].own.passing))
             if role in open_to[index] and number >= enough and (index or not outline.title):
                 parts[index].guess = role
+        if not parts[index].tag and "next" not in cast and _RELEASE.match(parts[index].label):
+            parts[index].guess = "done"
 
 
 def _is_stamp(block: Block) -> bool:
-    return len(block.value) < 40 and len(block.label) < 20 and bool(YEAR.match(block.value))
+    return len(block.value) < 40 and len(block.label) < 20 and opens_with_date(block.value)
 
 
 def role_of(block: Block, part: Part) -> Role:

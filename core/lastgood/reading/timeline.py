@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 
 from lastgood.model import Stamp
+from lastgood.reading.blocks import Block
 from lastgood.reading.dates import YEAR, epoch_date, find_dates
 from lastgood.reading.labelling import DATE_TAGS
 from lastgood.reading.outline import Outline, Part
@@ -70,32 +71,27 @@ class Timeline:
             )  # a long paragraph counts only if it opens with the date
             if placed.depth or block.kind == "code" or not YEAR.search(block.text, 0, reach):
                 continue
-            found = next(find_dates(block.text, block.line), None)
-            if found is None:
-                continue
-            before = block.label if block.kind == "field" else block.text[: found[0]]
-            last_words = re.split(r"[|·•,.;(] ", before.rstrip("|*_:： "))[-1]
-            said = meaning(last_words.strip("*_:：|> "))
-            tag = (
-                said.tag
-                if said.exact
-                or (in_preamble and not part.named and not block.marker and len(last_words) < 30)
-                else ""
-            )
-            if tag in DATE_TAGS:
-                rank = DATE_TAGS.index(tag) + (0 if in_preamble else 3)
-            elif part.own.tag in DATE_TAGS and part.own.exact:
-                rank = 3
-            elif tag in ("session", "state") and said.exact and block.kind != "row":
-                rank = 6
-            elif (
-                in_preamble and block.kind == "text" and not before.strip("*_>[( ") and len(block.text) < 140
-            ):
-                rank = 7
-            else:
-                continue
-            if stamp := self._first_date(block.text[found[0] :], block.line):
-                self._stated.append((rank, home, stamp))
+            for number, (start, _, _) in enumerate(find_dates(block.text, block.line)):
+                before = block.label if block.kind == "field" else block.text[:start]
+                rank = self._rank(before, block, part, in_preamble)
+                # Of a line's later dates, only the likes of "Created …. Last updated …" count.
+                if rank is not None and (not number or (rank in (0, 3) and block.kind == "text")):
+                    if stamp := self._first_date(block.text[start:], block.line):
+                        self._stated.append((rank, home, stamp))
+
+    def _rank(self, before: str, block: Block, part: Part, in_preamble: bool) -> int | None:
+        """How plainly the words before a date say that it dates the writing. Lower is plainer."""
+        last_words = re.split(r"[|·•,.;(] ", before.rstrip("|*_:： "))[-1]
+        said = self.outline.words.meaning(last_words.strip("*_:：|> "))
+        is_loose = in_preamble and not part.named and not block.marker and len(last_words) < 30
+        if said.tag in DATE_TAGS and (said.exact or is_loose):
+            return DATE_TAGS.index(said.tag) + (0 if in_preamble else 3)
+        if part.own.tag in DATE_TAGS and part.own.exact:
+            return 3
+        if said.tag in ("session", "state") and said.exact and block.kind != "row":
+            return 6
+        opens = in_preamble and block.kind == "text" and not before.strip("*_>[( ")
+        return 7 if opens and len(block.text) < 140 else None
 
     def _is_episode(self, part: Part, repeated: bool) -> bool:
         if part.style in ("field", "top") or (

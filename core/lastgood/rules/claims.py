@@ -15,7 +15,10 @@ from lastgood.words.openings import opening
 _PAST = pattern(r"\b[A-Za-z]{3,}(?<![e])ed\b")
 _FOREIGN = pattern(r"[^\W\x00-\x7f]")  # a letter that English lacks; dashes and curly quotes are not
 _BOOKKEEPING = pattern(r"[:：|][\s*]*(?:[\d,+]+|20\d\d-[-\d]+[\dT:Z .+]*|[Nn]o|[Yy]es|true|false)\W*$|[?？]$")
-_OBSERVED = pattern(r"[:：|→][\s*✅]*PASS|(?<![\w.#-])\d[\d,.]*(?![\w.-]*[:.)] )|\bv\d+\.\d+\.\d")
+_OBSERVED = pattern(
+    r"[:：|→—][\s*✅]*PASS|\w \w+ ?[:—] pass\b|(?<![\w.#-])\d[\d,.]*(?![\w.-]*[:.)] )|\bv\d+\.\d+\.\d"
+)
+_MEASURED = pattern(r"\d(?:%| \w+)? ?(?:→|->) ?\d|\d/\d+ \(\d+%|\d\.\d%")
 _MOMENT = pattern(r"20\d\d-\d\d-\d\d[\dT:Z]*|(?:Phase|Step|Task|Milestone) \d+")
 _REPORTING = ("done", "evidence", "watch_out", "open", "artifacts", "notes")
 _PLAIN = Standing()
@@ -43,6 +46,8 @@ def _is_claim(text: str, own: str, shape: Shape, ticked: bool | None, tag: str, 
     if not (ticked or has_handle(text)):
         said = opening(text)
         explains = said in ("aside", "warning") or (said == "order" and tag != "done" and not affirms)
+        if "advice" in found and said != "past" and not found & {"did", "outcome"}:
+            return False  # a rule for what is to come
         if (explains and not found & {"pass", "outcome"}) or _BOOKKEEPING.search(text):
             return False
     if shape == "text" and not (affirms or "fail" in found or _FOREIGN.search(text)):
@@ -71,7 +76,7 @@ def _alone(
     gap = role in _REPORTING and ("gap" in cues(text) or tag == "gap")
     if not (is_work and _is_claim(text, own, shape, ticked, tag, leads)):
         return Standing(None, perishable, gap) if perishable or gap else _PLAIN
-    observed = role == "evidence" and _OBSERVED.search(_MOMENT.sub("", text))
+    observed = (_OBSERVED if role == "evidence" else _MEASURED).search(_MOMENT.sub("", text))
     return Standing("cited" if shape == "code" or observed or has_handle(text) else "bare", perishable, gap)
 
 

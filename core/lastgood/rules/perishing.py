@@ -18,15 +18,19 @@ _COMMITTED = pattern(
     r"(?i)committed(?!\W+(?:as |in )?`?[0-9a-f]{7})(?:(?! [a-z])| (?:and|to|on|at|but|locally)\b)|^committed [a-z]"
 )
 _ON_COMMIT = pattern(r"\b(?:main|master|develop|HEAD)\b.{0,12}\b(?=[a-f]*\d)[0-9a-f]{7}")
-_READING = pattern(r"[$€£]\d|\d of \d|\d+ (?:entries|rows|records|modified)\b")
+_READING = pattern(
+    r"[:|] *[*`]*\d[\d,.]*(?:%|[GM]B)?(?: \w+)?[*`]* *(?:\||$)|[$€£]\d|\d+ (?:entries|rows|records|modified)\b"
+)
 _REPORTS = pattern(r"`[^`\n]+ [^`\n]+` (?:now )?(?:report|show|return|показыва)")
 _CONDITION = pattern(r"(?i)\b(?:when(?:ever)?|if|unless|until)\b[^,]*")
 _TERSE = 110  # characters: a longer clause describes a service, rather than reporting on one
 _NEAR = 8  # words between a check and its verdict
-_VERDICT = pattern(r"(?:\||[:：—→]) *[*✅ ]*(?:PASS|FAIL)| PASS\W*$")
-_TALLY = pattern(r"(?i)\b\d+ (?:[\w-]+ ){0,3}(?:failures|failing|passing|(?:errors|warnings) remain)\b")
+_VERDICT = pattern(r"[|:：—→] *[*✅` ]*(?:(?:[A-Z_]+_)?(?:PASS|FAIL)|pass(?:ed)?\**(?:[.;]|$))| PASS\W*$")
+_TALLY = pattern(
+    r"(?i)\b\d+ (?:[\w-]+ ){0,3}(?:failures|failing|passing|passed|(?:errors|warnings) remain)\b"
+)
 _MEASURE = pattern(
-    r"(?i)\b(\d\d+)/\1\b(?! [a-z])|\d/\d+ tests|coverage\W{1,6}\d|\d%\+? (?:\w+ )?coverage"
+    r"(?i)\b(\d\d+)/\1\b(?! [a-z])|\d/\d+ (?:\w+ )?tests|coverage\W{1,6}\d|\d%\+? (?:\w+ )?coverage"
     r"|(?:errors|warnings)\W{1,6}\d"
 )
 _IS_LIVE = pattern(r"(?i)(?:\||[:✅🟢])[ *]*(?:live|running)[ *]*(?:\||$)")
@@ -64,8 +68,12 @@ def _is_observation(text: str) -> bool:
     found = cues(text)
     has_verdict = "pass" in found or ("fail" in found and ("check" in found or "`" in text))
     lists_run = len(text) < 100 and " " in text.partition("`")[2].partition("`")[0] and _quotes_check(text)
+    is_figure = (
+        len(text) < 60 and any(map(str.isdigit, text)) and opening(text) not in ("past", "order", "path")
+    )
     return (
-        (has_verdict and len(text) < 200)
+        is_figure
+        or (has_verdict and len(text) < 200)
         or (lists_run and "advice" not in found)
         or bool(COUNTED.search(text) or _MARKED.search(text))
     )
@@ -74,7 +82,7 @@ def _is_observation(text: str) -> bool:
 def _result(text: str, role: str, reports_state: bool) -> Perishable | None:
     """Whether a text gives the result of a check: a verdict close to a check's name or to a count."""
     found = cues(text)
-    if ("PASS" in text or "FAIL" in text) and _VERDICT.search(text):
+    if (found & {"pass", "fail"} or "_PASS" in text) and _VERDICT.search(text):
         return "test"
     if found & {"pass", "fail", "still"} and _TALLY.search(text):
         return "test"
@@ -98,6 +106,13 @@ def _result(text: str, role: str, reports_state: bool) -> Perishable | None:
     return "test" if role == "done" and (counted or ("HTTP " in text and COUNTED.search(text))) else None
 
 
+def _only_explains(text: str, role: str) -> bool:
+    """A cause among the finished work, or an order. A short "Build passes" only looks like one."""
+    said = opening(text)
+    is_order = said == "order" and len(text) > 80 and "still" not in cues(text) and not COUNTED.search(text)
+    return is_order or (said == "aside" and role == "done")
+
+
 def perishable_kind(text: str, role: str, tag: str) -> Perishable | None:
     if role in ("goal", "decisions", "dead_ends"):
         return None
@@ -105,7 +120,8 @@ def perishable_kind(text: str, role: str, tag: str) -> Perishable | None:
     if found & {"pass", "standing"} and _TARGET.match(text):
         return None
     if role == "next":  # a step is a plan, unless it reports: "PR #9 is still open", "test_sync (9 failures)"
-        reports = "still" in found or found & {"pushed", "committed"} or _TALLY.search(text)
+        counts = _TALLY.search(text) or ("pass" in found and "advice" not in found and COUNTED.search(text))
+        reports = counts or found & {"still", "pushed", "committed"}
         if not reports or ("still" not in found and opening(text) == "order"):
             return None
     names_git = _GIT_FIELD.match(text)
@@ -114,9 +130,13 @@ def perishable_kind(text: str, role: str, tag: str) -> Perishable | None:
     reports_state = tag in ("state", "status", "git") or bool(_SAYS_STATUS.match(text))
     if not (reports_state or names_git or role == "evidence" or found & _SIGNS or _has_figure(text)):
         return None
+    if _only_explains(text, role):
+        return None
     if "advice" in found and role not in ("done", "evidence"):  # then only its plain statements count
         text = ". ".join(clause for clause in clauses(text) if "advice" not in cues(clause))
         found = cues(text)
+    if "APPROVE" in text and role == "evidence":
+        return "approval"
     if "approval" in found and (len(text) < 300 or reports_state):
         return "approval"
     wanted = {"service", "live"} if reports_state else {"service"}
@@ -137,7 +157,7 @@ def perishable_kind(text: str, role: str, tag: str) -> Perishable | None:
     says_where = found & {"branch", "tidy"} or ("committed" in found and _COMMITTED.search(text))
     if (says_where and role != "watch_out") or names_git or (reports_state and _ON_COMMIT.search(text)):
         return "branch"
-    if not reports_state or len(text) >= 200 or opening(text.lstrip("✅* ")) == "past":
+    if not reports_state or len(text) >= 200:
         return None
     is_marked = tag == "status" and _MARKED.match(text.lstrip("* ")) and "undone" not in found
     return "status" if "standing" in found or is_marked or _READING.search(text) else None

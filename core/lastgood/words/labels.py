@@ -101,7 +101,11 @@ def _heaviest(heads: list[Hit], known: list[Hit], words: list[str]) -> tuple[str
     _, _, tag, language = max(choices or known, key=lambda hit: TAGS[hit[2]].weight)
     if tag in ("goal", "later") and resuming and "next" in words and "criteria" not in words:
         return "next", language  # "Next session recommendations"
-    if tag in ("goal", "open", "issues") and known[-1][2] == "done" and re.fullmatch("met|.*ed", words[-1]):
+    if (
+        tag in ("goal", "open", "issues", "plan")
+        and known[-1][2] == "done"
+        and re.fullmatch("met|.*ed", words[-1])
+    ):
         return "done", language  # "Goals achieved"
     return tag, language
 
@@ -131,7 +135,7 @@ class Vocabulary:
     def _meaning(self, label: str) -> Meaning:
         if own := self._own.get(tuple(tokens(label[:200]))):
             return Meaning(own, True)
-        label = _CODE.sub(" code ", label[:200])
+        label = _CODE.sub(" code ", label[:200]).replace("[x]", "").replace("[ ]", "")
         main, *asides = _ASIDE.split(
             _BRACKETS.sub(" ", label) if " " in label or "（" in label else _CAMEL.sub(" ", label)
         )
@@ -146,7 +150,7 @@ class Vocabulary:
             return Meaning(verdict, is_blank, meaning.language, 1)
         if asides and (numbered := _NUMBERED.match(main)):
             return Meaning("stages" if numbered[1].lower() == "task" else "plan", False, meaning.language, 3)
-        if meaning.tag == "resume":  # "Next session: start here"
+        if meaning.tag in ("resume", "plan", "tasks"):  # "Next session: start here"
             return max([meaning, *others], key=lambda one: TAGS[one.tag].rank)
         if TAGS[meaning.tag].weight < 0.75:
             for other in others:
