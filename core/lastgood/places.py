@@ -27,6 +27,7 @@ SERIES_FOLDERS = frozenset(
         "checkpoints",
         "ledgers",
         "sessions",
+        "sessionlogs",
         "sessionstate",
         "remember",
     )

@@ -50,11 +50,10 @@ def overrides(outer: str, inner: Meaning, is_item: bool) -> bool:
         return tag in FIRM or outer != "tasks" or (inner.exact and tag != "evidence")
     if not inner.exact:
         is_firm = tag in ("step", "next", "gap", "dead_ends") or (tag == "todo" and outer != "goal")
+        is_firm = is_firm or (outer, tag, inner.passing) == ("open", "done", False)  # "Login loop — RESOLVED"
         return is_firm and not is_item and TAGS[outer].role != "next"
     if TAGS[outer].role == "next":
         return not is_item and (tag in FIRM or tag == "later")
-    if (outer, tag) == ("done", "artifacts"):
-        return False  # the files of a finished piece of work are part of it
     if is_item:
         return tag in ("step", "next", "todo") or (
             outer in ("goal", "done") and (tag in FIRM or outer != "done")
@@ -62,6 +61,11 @@ def overrides(outer: str, inner: Meaning, is_item: bool) -> bool:
     if outer == "artifacts":
         return tag not in ("evidence", "done")  # "Tests" among the files
     return tag not in ("tasks", "state", "status", "log", "issues", "goal")
+
+
+def is_part_of_work(outer: str, meaning: Meaning) -> bool:
+    """Short of a heading of their own, the files of a finished piece of work are part of it."""
+    return (outer, meaning.tag) == ("done", "artifacts")
 
 
 def stands_apart(outer: str, label: str, meaning: Meaning) -> bool:

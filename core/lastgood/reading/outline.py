@@ -13,6 +13,7 @@ from lastgood.reading.labelling import (
     FIRM,
     LOOSE,
     NUMBERED,
+    is_part_of_work,
     lists_tasks,
     may_label,
     names_role,
@@ -263,7 +264,7 @@ class Outline:
         meaning = self.words.meaning(label)
         is_item = block.kind == "item"
         marked = label != block.text
-        if not may_label(block, after, self.words):
+        if not may_label(block, after, self.words) or is_part_of_work(self._outer_tag(LABEL), meaning):
             return False
         if not marked and (after is None or after.kind in ("heading", "label", "rule", "close")):
             around = self.parts[self._open[-1]]
@@ -340,7 +341,11 @@ class Outline:
                 beside = not is_item and not items and self.parts[self._open[-1]].level == LABEL
                 beside = beside and block.indent <= self.parts[self._open[-1]].block.indent
                 outer = self._outer_tag(LABEL if beside else 999)
-                if overrides(outer, meaning, is_item) and names_role(block, meaning):
+                if (
+                    overrides(outer, meaning, is_item)
+                    and names_role(block, meaning)
+                    and not is_part_of_work(outer, meaning)
+                ):
                     if beside:
                         self._close(LABEL)
                     self._begin(block, block.label, meaning, "field", FIELD + block.indent, True)

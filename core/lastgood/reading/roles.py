@@ -28,6 +28,7 @@ _OPEN_TO: dict[str, tuple[Role, ...]] = {
     "lore": ("done",),
 }
 _RELEASE = pattern(r"v\d+\.\d+\.\d")
+_ONLY_A_MOMENT = pattern(r"20\d\d-[-\d:.+ TZ]+")
 _VOTERS = 30
 
 
@@ -84,6 +85,8 @@ def _is_stamp(block: Block) -> bool:
 
 def role_of(block: Block, part: Part) -> Role:
     role = part.guess or TAGS[part.tag].role
+    if role == "done" and part.style == "field" and _ONLY_A_MOMENT.fullmatch(block.value):
+        return "notes"  # "Last session: 2026-03-09T14:00Z"
     if block.kind == "item" and part.tag not in _BY_ENTRY:
         return role
     if block.kind == "comment" or (role == "next" and block.label and _is_stamp(block)):

@@ -13,6 +13,7 @@ from lastgood.words.openings import opening
 _PREAMBLE, _BOXES, _BRIEFING, _IN_PASSING = 1.4, 1.55, 1.6, 1.7
 _ABOUT_WORK = ("state", "status", "doing", "log", "session", "notes")
 _CALLOUT = pattern(r"(?i)\W*(?:important|note|warning|caution|tip)\W*[:\]]")
+_QUALIFIED = pattern(r"(?i)\W*(?:\w+ ){1,3}next (?:step|action|task)\**:")
 _OVER = ("done", "complete", "completed", "finished", "closed", "archived", "完成", "已完成", "完了", "완료")
 
 
@@ -107,14 +108,25 @@ def _only_introduces(entry: Entry, after: Entry | None) -> bool:
 
 
 def _pointed_at(entries: Sequence[Entry]) -> int | None:
-    """An entry of any section that opens with the likes of "The next step is"."""
+    """An entry of any section that opens with the likes of "The next step is", or "Likeliest next step:"."""
     pointers = (
         index
         for index, entry in enumerate(entries)
         if entry.current and entry.shape in ("item", "text") and not (entry.ticked or entry.label)
-        if opening(entry.text) == "pointer"
+        if opening(entry.text) == "pointer" or _QUALIFIED.match(entry.text)
     )
     return next(pointers, None)
+
+
+def _first_open_box(entries: Sequence[Entry]) -> int | None:
+    """In a report of progress, such as "Task status"."""
+    boxes = (
+        index
+        for index, entry in enumerate(entries)
+        if entry.ticked is False and entry.current and (entry.role, entry.shape) == ("done", "item")
+        if entry.syntax == "text" and "❌" not in entry.text
+    )
+    return next(boxes, None)
 
 
 def _within(entries: Sequence[Entry], index: int) -> int | None:
@@ -154,7 +166,8 @@ def find_step(entries: Sequence[Entry], sections: Sequence[Section]) -> int | No
                 _pointed_at(entries) if ranks[home] < _IN_PASSING and entries[step].ticked is None else None
             )
             return step if pointed is None else pointed
-    return _pointed_at(entries)
+    pointed = _pointed_at(entries)
+    return _first_open_box(entries) if pointed is None else pointed
 
 
 def says_nothing_pending(text: str) -> bool:

@@ -15,7 +15,7 @@ _GIT_FIELD = pattern(
 _TARGET = pattern(r"(?i)\W*(?:target|expected|goal)\b")
 _REQUEST = pattern(r"#\d|\b[PM]R\b")
 _COMMITTED = pattern(
-    r"(?i)committed(?!\W+(?:as |in )?`?[0-9a-f]{7})(?:(?! [a-z])| (?:and|to|on|at|but|locally)\b)|^committed [a-z]"
+    r"(?i)committed(?!\W+(?:as |in )?`?[0-9a-f]{7})(?:(?! [a-z])| (?:and|to|on|at|but|locally)\b)|^committed (?!as )[a-z]"
 )
 _ON_COMMIT = pattern(r"\b(?:main|master|develop|HEAD)\b.{0,12}\b(?=[a-f]*\d)[0-9a-f]{7}")
 _READING = pattern(
@@ -25,7 +25,9 @@ _REPORTS = pattern(r"`[^`\n]+ [^`\n]+` (?:now )?(?:report|show|return|показ
 _CONDITION = pattern(r"(?i)\b(?:when(?:ever)?|if|unless|until)\b[^,]*")
 _TERSE = 110  # characters: a longer clause describes a service, rather than reporting on one
 _NEAR = 8  # words between a check and its verdict
-_VERDICT = pattern(r"[|:：—→] *[*✅` ]*(?:(?:[A-Z_]+_)?(?:PASS|FAIL)|pass(?:ed)?\**(?:[.;]|$))| PASS\W*$")
+_VERDICT = pattern(
+    r"[|:：—→] *[*✅` ]*(?:(?:[A-Z_]+_)?(?:PASS|FAIL)|pass(?:ed)?\**(?:[.;]|$))| PASS\W*$|^PASS:"
+)
 _TALLY = pattern(
     r"(?i)\b\d+ (?:[\w-]+ ){0,3}(?:failures|failing|passing|passed|(?:errors|warnings) remain)\b"
 )
@@ -66,7 +68,7 @@ def _quotes_check(text: str) -> bool:
 def _is_observation(text: str) -> bool:
     """Among the evidence, little is needed to make an entry a result: a verdict, a count, a mark or a command."""
     found = cues(text)
-    has_verdict = "pass" in found or ("fail" in found and ("check" in found or "`" in text))
+    has_verdict = bool(found & {"pass", "reports"}) or ("fail" in found and ("check" in found or "`" in text))
     lists_run = len(text) < 100 and " " in text.partition("`")[2].partition("`")[0] and _quotes_check(text)
     is_figure = (
         len(text) < 60 and any(map(str.isdigit, text)) and opening(text) not in ("past", "order", "path")
@@ -157,6 +159,8 @@ def perishable_kind(text: str, role: str, tag: str) -> Perishable | None:
     says_where = found & {"branch", "tidy"} or ("committed" in found and _COMMITTED.search(text))
     if (says_where and role != "watch_out") or names_git or (reports_state and _ON_COMMIT.search(text)):
         return "branch"
+    if role in ("done", "open") and "still" in found and found & {"undone", "fail"} and len(text) < 200:
+        return "status"
     if not reports_state or len(text) >= 200:
         return None
     is_marked = tag == "status" and _MARKED.match(text.lstrip("* ")) and "undone" not in found

@@ -101,6 +101,8 @@ def _heaviest(heads: list[Hit], known: list[Hit], words: list[str]) -> tuple[str
     _, _, tag, language = max(choices or known, key=lambda hit: TAGS[hit[2]].weight)
     if tag in ("goal", "later") and resuming and "next" in words and "criteria" not in words:
         return "next", language  # "Next session recommendations"
+    if tag == "open" and words[0] == "open" and known[-1][2] in ("todo", "tasks"):
+        return "todo", language  # "Open phase 1 tasks"
     if (
         tag in ("goal", "open", "issues", "plan")
         and known[-1][2] == "done"
