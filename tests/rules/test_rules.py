@@ -157,6 +157,7 @@ def test_an_ambiguous_date_is_named():
         ("Unit tests pass", "`npm run test:e2e`: 2 failed", False),
         ("Lint is clean", "`pytest`: 2 failed", False),
         ("18 tests passing", "20 tests failing", False),
+        ("**11 tests PASS** (78%)", "**4 tests FAIL** (22%)", False),
         ("All 18 tests passing", "2 tests failing", True),
         ("42 tests pass", "`pytest`: 3 failed, 39 passed", True),
     ],
@@ -202,3 +203,9 @@ def test_a_rule_can_be_turned_off():
 def test_typography_does_not_turn_a_description_into_a_claim(dash):
     report = judged(f"## Done\nThe queue has two lanes {dash} one for each tenant.\n## Next\n- Run `make`\n")
     assert not of_rule(report, "no-evidence")
+
+
+@pytest.mark.parametrize(("earlier", "severity"), [("", "hint"), ("Next: add the lexer\n", "warning")])
+def test_a_log_lacks_a_step_only_if_it_used_to_name_one(earlier, severity):
+    report = judged(f"## 2026-03-08\n- Added a.py\n\n{earlier}## 2026-03-09\n- Added b.py\n")
+    assert [finding.severity for finding in of_rule(report, "no-next-step")] == [severity]

@@ -152,6 +152,14 @@ def test_drift_is_a_difference_in_content(repo, change, seen):
     assert serious(inspect(repo)) == [("drifted", "warning")] * drifts
 
 
+def test_pasted_results_drift_with_the_code_and_do_not_age(repo):
+    pasted = "Updated: 2020-01-06\n## Next\n- Ship src/auth.py\n## Evidence\n```\n$ pytest\n42 passed\n```\n"
+    repo.commit("Hand off", {"HANDOFF.md": pasted})
+    assert serious(inspect(repo)) == []
+    repo.write("src/auth.py", "a = 9\n")
+    assert serious(inspect(repo)) == [("drifted", "warning")]
+
+
 def test_a_change_that_is_taken_back_is_no_drift(repo):
     written(repo, RESULT, seen=True)
     repo.commit("Try", {"src/auth.py": "a = 9\n"})

@@ -71,7 +71,9 @@ def _alone(
     is_work = role in ("done", "evidence")
     is_open_box = ticked is False and shape == "item" and role != "done"
     perishable = (
-        None if is_open_box or (shape == "code" and not is_work) else perishable_kind(text, role, tag)
+        None
+        if is_open_box or (shape == "code" and (not is_work or "┌" in text))
+        else perishable_kind(text, role, tag)
     )
     gap = role in _REPORTING and ("gap" in cues(text) or tag == "gap")
     if not (is_work and _is_claim(text, own, shape, ticked, tag, leads)):

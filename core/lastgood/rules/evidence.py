@@ -13,7 +13,7 @@ from lastgood.words.cues import clauses, cues, gist
 from lastgood.words.spelling import clip, moment
 
 _FAILURES = pattern(r"(?<![\w.])[1-9]\d* (?:tests? )?(?:failed|failing|failures?|fail)\b|\bFAIL(?:ED)?\b|❌")
-_PASSED = pattern(r"\b(\d+) (?:\w+ ){0,2}pass")
+_PASSED = pattern(r"(?i)\b(\d+) (?:\w+ ){0,2}pass")
 _GENERAL = "all test suite pass passing passes green full build lint clean ok succeeds every still status"
 
 

@@ -22,14 +22,20 @@ _READING = pattern(
     r"[:|] *[*`]*\d[\d,.]*(?:%|[GM]B)?(?: \w+)?[*`]* *(?:\||$)|[$€£]\d|\d+ (?:entries|rows|records|modified)\b"
 )
 _REPORTS = pattern(r"`[^`\n]+ [^`\n]+` (?:now )?(?:report|show|return|показыва)")
-_CONDITION = pattern(r"(?i)\b(?:when(?:ever)?|if|unless|until)\b[^,]*")
+# A condition, something to make sure of, or quoted output.
+_NOT_STATED = pattern(
+    r"(?i)(?:\b(?:when(?:ever)?|if|unless|until)|^\W*(?:verify|confirm|ensure))\b[^,]*|(?<!\S)`[^` ]+ [^`]*`"
+)
+_ADJECTIVE = pattern(  # "the live registry", but not "live on staging"
+    r"(?i)\b(?:live|running|published) (?!(?:on|at|in|to|as|and|but|with|since|via|now|for|under|from)\b)[a-z]"
+)
 _TERSE = 110  # characters: a longer clause describes a service, rather than reporting on one
 _NEAR = 8  # words between a check and its verdict
 _VERDICT = pattern(
     r"[|:：—→] *[*✅` ]*(?:(?:[A-Z_]+_)?(?:PASS|FAIL)|pass(?:ed)?\**(?:[.;]|$))| PASS\W*$|^PASS:"
 )
 _TALLY = pattern(
-    r"(?i)\b\d+ (?:[\w-]+ ){0,3}(?:failures|failing|passing|passed|(?:errors|warnings) remain)\b"
+    r"(?i)(?<![\w.])\d+ (?:[\w-]+ ){0,3}(?:failures|failing|passing|passed|(?:errors|warnings) remain)\b"
 )
 _MEASURE = pattern(
     r"(?i)\b(\d\d+)/\1\b(?! [a-z])|\d/\d+ (?:\w+ )?tests|coverage\W{1,6}\d|\d%\+? (?:\w+ )?coverage"
@@ -105,7 +111,18 @@ def _result(text: str, role: str, reports_state: bool) -> Perishable | None:
     if role in ("done", "evidence") and len(text) < 160 and _MEASURE.search(text) and opening(text) != "past":
         return "test"
     counted = reports_state and "check" in found and COUNTED.search(text)
-    return "test" if role == "done" and (counted or ("HTTP " in text and COUNTED.search(text))) else None
+    answers = "HTTP " in text and COUNTED.search(text) and opening(text) != "past"
+    return "test" if role == "done" and (counted or answers) else None
+
+
+def _reports_service(text: str, reports_state: bool) -> bool:
+    if _IS_LIVE.search(text):
+        return True
+    for clause in clauses(text):
+        said = _NOT_STATED.sub("", clause) if len(clause) < _TERSE else ""
+        if "service" in cues(said) or (reports_state and "live" in cues(_ADJECTIVE.sub("", said))):
+            return True
+    return False
 
 
 def _only_explains(text: str, role: str) -> bool:
@@ -141,12 +158,7 @@ def perishable_kind(text: str, role: str, tag: str) -> Perishable | None:
         return "approval"
     if "approval" in found and (len(text) < 300 or reports_state):
         return "approval"
-    wanted = {"service", "live"} if reports_state else {"service"}
-    if found & wanted and any(
-        len(clause) < _TERSE and cues(_CONDITION.sub("", clause)) & wanted for clause in clauses(text)
-    ):
-        return "service"
-    if "live" in found and _IS_LIVE.search(text):
+    if found & {"service", "live"} and _reports_service(text, reports_state):
         return "service"
     if "value" in found and any(map(str.isdigit, text)):
         return "value"

@@ -45,8 +45,8 @@ class Examiner:
         mentions = {
             entry.key: (entry, found)
             for entry, standing in zip(checkpoint.entries, standings, strict=True)
-            if entry.current and entry.shape not in ("code", "comment")
-            if (found := references(entry.full)) or standing.perishable
+            if entry.current and entry.shape != "comment"
+            if (found := () if entry.shape == "code" else references(entry.full)) or standing.perishable
         }
         targets = self.resolver.resolve(
             os.path.dirname(self.path), {one for _, found in mentions.values() for one in found}

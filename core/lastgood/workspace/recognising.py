@@ -160,7 +160,7 @@ def _says_enough(path: str, checkpoint: Checkpoint, has: _Content) -> bool:
     # A long name with "session" or "progress" in it is most often a design document's.
     is_plain = len(re.findall(r"[^\W\d_]{2,}", name)) <= 3
     if checkpoint.syntax != "text":
-        return (has_step and len(held) >= 2 and (is_plain or dated)) or (
+        return (has_step and len(held) >= 2 and (is_plain or (dated and "done" in held))) or (
             _in_agent_folder(path) and says_done and dated
         )
     if has_step and "next" in labelled:
