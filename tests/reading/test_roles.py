@@ -55,6 +55,7 @@ def test_a_label_means_what_its_head_says(headings, role):
         ("- Add the MARK parser\n- Write its docs", "next"),
         ("- `src/MARK.py` — the parser\n- docs/parser.md", "artifacts"),
         ("- Never rebase MARK\n- Don't run it twice", "watch_out"),
+        ("- 2026/03/09 - MARK\n- 2026/03/10", "notes"),
         ("- MARK has two lanes\n- Each has a queue\n- Add is slow", "notes"),
         ("| MARK | ✅ | ❌ |\n| Hooks | ❌ | ✅ |", "notes"),
     ],

@@ -8,7 +8,9 @@ from lastgood.patterns import pattern
 from lastgood.words.cues import cues
 from lastgood.words.lexicon import Lexicon, tokens
 
-_PATH = pattern(r"[*\[`]*(?:[\w.~@-]*/[\w./*{},@-]*|[\w.-]+\.[a-z]{1,4})(?:[`\]*:]| [-—–(]|$)", re.ASCII)
+_PATH = pattern(
+    r"(?![\d/]+(?: |$))[*\[`]*(?:[\w.~@-]*/[\w./*{},@-]*|[\w.-]+\.[a-z]{1,4})(?:[`\]*:]| [-—–(]|$)", re.ASCII
+)
 _LEAD = pattern(
     r"\W*\d[-\d:. TZ+~]{4,30}\W*(?:\[[A-Z]+\] )?|\W*(?:(?:Task|Step|Phase|Priority|P) ?#?)?[\d.]+[a-z]?\W+"
 )
