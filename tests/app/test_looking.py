@@ -264,3 +264,16 @@ def test_text_contrast(name, least):
         for back in ("background", "selection"):
             darker, lighter = sorted((luminance(theme[front]), luminance(theme[back])))
             assert (lighter + 0.05) / (darker + 0.05) >= least, (front, back)
+
+
+async def test_an_entry_taller_than_its_pane_shows_its_reason_and_can_be_read_to_the_end(box):
+    words = [f"word{number}x" for number in range(200)]
+    shop(box, f"Updated: 2026-03-09\n## Next\n- Ship src/store.py\n## Done\n- Deployed {' '.join(words)}\n")
+    app = still_app(box)
+    async with app.run_test(size=(60, 24)) as pilot:
+        assert "no evidence" in app.canvas.text and words[-1] not in app.canvas.text
+        seen = ""
+        for key in "3jjjj":
+            await pilot.press(key)
+            seen += app.canvas.text
+        assert [word for word in words if word not in seen] == []

@@ -29,7 +29,8 @@ _BRANDS = pattern(
     r"Git[HL][ua]b|(?:Java|Type|Power)S\w+|Web[A-Z]\w+|You[Tt]ube|(?:Node|Next|Vue|Three|Chart|D3|Express)\.js|PayPal|LinkedIn"
 )
 COUNTED = pattern(
-    r"\d(?<!\d\.\d)\+?\** ?(?:[a-z0-9/-]+ ){0,2}\**(?:pass|fail|green|skipped|errors?\b|ok\b|个|個|项|項|件|개|통과|通过|通過)"
+    r"\d(?<!\d\.\d)\+?\** ?(?:[a-z0-9/-]+ ){0,2}\**"
+    r"(?:pass|fail|green|skipped|errors?\b|ok\b|个|個|项|項|件|개|통과|通过|通過)"
     r"|\d ?/ ?\d|\bHTTP \d{3}"
     r"|(?:pass|fail)\w*\W{1,3}\d|\d\+? (?:[\w-]+ ){0,2}(?:tests|specs|checks|pruebas|testes|тест)"
     r"|exit(?:ed|s)?(?: code)? \d|\d ?(?:ms|K? ops|req)\b",

@@ -18,7 +18,11 @@ _ORDER = (0, 1, 2, 3, 6, 4, 5, 7)  # who gets room first
 class Panes:
     def __init__(self, view: View, report: Report, now: float, add_key: str, edit_key: str) -> None:
         self.scrollers = [
-            Scroller[Row](lambda row, width: self.rows.draw(row, width), lambda row: not row.title)
+            Scroller[Row](
+                lambda row, width: self.rows.draw(row, width),
+                lambda row: not row.title,
+                lambda row, width: self.rows.reasons(row, width),
+            )
             for _ in PANES
         ]
         self.focus, self.zoomed, self.flagged_only, self.search = 0, False, False, ""

@@ -149,11 +149,7 @@ class Rows:
             else ""
         )
         room = width - (len(age) + 2 if age else 1)
-        reasons = [
-            f
-            for f in self.doubts(index)
-            if len(f.marks) <= _REPEATS or self._firsts[id(f), PANE_OF[entry.role]] == index
-        ]
+        reasons = self._explained(index)
         tags = [
             (f"  {f.rule.replace('-', chr(160))}", f.severity)
             for f in self.flags.get(index, ())
@@ -175,11 +171,21 @@ class Rows:
             lines = wrap([*self._runs(index, room - width_of(gutter)), *tags], room, gutter)
         if age:
             lines[0] = [*fit(lines[0], room + 1), (age, "muted")]
-        for finding in reasons:
-            lines += wrap(
-                [(safe(finding.marks[index]), finding.severity)], width - 1, [(" " * width_of(gutter), "")]
-            )
-        return lines
+        return lines + self.reasons(row, width)
+
+    def _explained(self, index: int) -> list[Finding]:
+        pane = PANE_OF[self.entries[index].role]
+        return [
+            f for f in self.doubts(index) if len(f.marks) <= _REPEATS or self._firsts[id(f), pane] == index
+        ]
+
+    def reasons(self, row: Row, width: int) -> list[Line]:
+        """The lines under an entry that say what is wrong with it."""
+        if row.at < 0:
+            return []
+        indent = [("    " + "  " * min(self.entries[row.at].depth, 4), "")]
+        said = ((safe(finding.marks[row.at]), finding.severity) for finding in self._explained(row.at))
+        return [line for run in said for line in wrap([run], width - 1, indent)]
 
     def _runs(self, index: int, width: int) -> list[Run]:
         entry = self.entries[index]

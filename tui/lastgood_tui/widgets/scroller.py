@@ -11,9 +11,13 @@ T = TypeVar("T")
 
 class Scroller(Generic[T]):
     def __init__(
-        self, draw: Callable[[T, int], list[Line]], selectable: Callable[[T], bool] = lambda _: True
+        self,
+        draw: Callable[[T, int], list[Line]],
+        selectable: Callable[[T], bool] = lambda _: True,
+        ending: Callable[[T, int], list[Line]] = lambda _item, _width: [],
     ) -> None:
-        self._draw, self._selectable = draw, selectable
+        """`ending` gives an item's last lines, the first of which stays in view when the item is cut short."""
+        self._draw, self._selectable, self._ending = draw, selectable, ending
         self.items: Sequence[T] = ()
         self.cursor = self.top = self.skip = 0  # `skip` lines of the `top` item are above the view
         self.width, self.height = 40, 10
@@ -122,6 +126,10 @@ class Scroller(Generic[T]):
                 break
         self.cut = len(lines) > height
         del self.shown[height:]
+        if self.cut and self.shown.count(self.shown[-1]) > 1:
+            ending = self._ending(self.items[self.shown[-1]], width)
+            if ending and len(lines) - len(ending) >= height:
+                lines[height - 1] = ending[0]
         return lines[:height]
 
     def boxed(
