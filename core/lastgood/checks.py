@@ -31,6 +31,12 @@ def plain_command(command: str) -> str:
     return command.replace("npm run test", "npm test")
 
 
+def simple_commands(line: str) -> list[str]:
+    for separator in ("&&", "|", ";"):
+        line = line.replace(separator, "\n")
+    return [command.strip() for command in line.split("\n")]
+
+
 def is_check(command: str) -> bool:
     program, *arguments = plain_command(command).split() or [""]
     name = program.rpartition("/")[2]

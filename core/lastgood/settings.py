@@ -2,7 +2,8 @@
 
 import os
 import re
-from typing import Any, Literal
+from collections.abc import Iterator
+from typing import Any, Literal, get_args
 
 import msgspec
 from msgspec import Struct
@@ -12,6 +13,7 @@ from lastgood.places import config_folder
 
 PROJECT_FILE = ".lastgood.toml"
 _PROJECT_KEYS = ("places", "labels", "shelf_life", "rules_off")
+_NAMED = {"labels": Role, "shelf_life": Perishable}  # what the keys of these tables are
 _UNITS = {"m": 60.0, "h": HOUR, "d": DAY, "w": 7 * DAY}
 SHELF_LIVES: dict[Perishable, float] = {
     "test": 2 * DAY,
@@ -55,16 +57,31 @@ def read_toml(path: str) -> dict[str, Any]:
 def _checked(key: str, value: Any, allowed: tuple[str, ...], in_project: bool) -> Any:
     if key not in allowed:
         raise ValueError(f"not a setting here; there are {', '.join(allowed)}")
-    value = msgspec.convert(value, Settings.__annotations__[key])
+    names = get_args(_NAMED.get(key))
+    if names and isinstance(value, dict) and not value.keys() <= set(names):
+        raise ValueError(f"not known; there are {', '.join(names)}")
+    try:
+        value = msgspec.convert(value, Settings.__annotations__[key])
+    except msgspec.ValidationError as error:
+        raise ValueError(str(error).partition(" - at ")[0]) from None
     if key == "shelf_life":
-        for kind, text in value.items():
+        for text in value.values():
             if not re.fullmatch(r"\d+(\.\d+)?[mhdw]", text):
-                raise ValueError(f'{kind} = "{text}" is not a duration such as "30m", "12h", "2d" or "1w"')
+                raise ValueError(f'"{text}" is not a duration such as "30m", "12h", "2d" or "1w"')
     if key == "places" and in_project:
         for place in value:
             if os.path.isabs(place) or place.startswith("~") or ".." in re.split(r"[/\\]", place):
                 raise ValueError(f'"{place}" is outside the project')
     return value
+
+
+def _each_setting(content: dict[str, Any]) -> Iterator[tuple[str, str, Any]]:
+    """A table's members one by one, so that a bad one takes no other with it. With each, its full name."""
+    for key, value in content.items():
+        if isinstance(value, dict):
+            yield from ((key, f"{key}.{name}", {name: member}) for name, member in value.items())
+        else:
+            yield key, key, value
 
 
 def load_settings(root: str) -> Settings:
@@ -81,11 +98,11 @@ def load_settings(root: str) -> Settings:
         except ValueError as error:
             problems.append(str(error))
             continue
-        for key, value in content.items():
+        for key, name, value in _each_setting(content):
             try:
                 value = _checked(key, value, allowed, path != user_file)
             except ValueError as error:
-                problems.append(f"{path}: {key}: {error}")
+                problems.append(f"{path}: {name}: {error}")
                 continue
             origins[key], earlier = path, values.get(key)
             if key == "labels" and earlier:

@@ -26,14 +26,25 @@ _SECRETS = (
     ("signed token", ("eyj",), r"(?<![\w-])eyJ([\w-]{8,}+\.eyJ[\w-]{8,}+\.[\w-]{8,})"),
     ("private key", ("private key-",),
      r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:\s|\\n)*+([A-Za-z0-9+/=]{20,}+(?:(?:\s|\\n)++[A-Za-z0-9+/=]{8,}+)*+)"),
-    ("password in a URL", ("@",), r"://[^\s:/@]{0,64}:([^\s/@]{4,200})@[\w\[]"),
+    ("password in a URL", ("@",), r"://[^\s:/@]{0,64}:([^\s/@][^\s/`,]{3,200})@[\w\[]"),
+    ("password in a command", (" -u ", "--user"), r"""(?: -u |--user[ =])["']?[\w.@-]{1,64}:([^\s"'`]{8,})"""),
+    ("password in a header", ("authorization",), r"""(?i)authorization["']?: ["']?basic ([a-z0-9+/]{12,}=*)"""),
+    ("passphrase", ("passw", "_pass", "_pwd"), r"""(?:PASSWORD|PASSWD|_PASS|_PWD)=["'](?! )([^"'\n$]{8,100})["']"""),
     ("bearer token", ("bearer ",), r"[Bb]earer ([\w.~+/=-]{20,})"),
-    ("password or key", ("passw", "secret", "token", "api_key", "apikey", "api key", "api-key", "access_key"),
-     r"""(?i)(?:password|passwd|secret|(?<!progress)(?<!page)(?<!page_)(?<!next)(?<!next_)token"""
-     r"""|(?:api|secret|access)[_ -]?key)["'`*]{0,3} ?[:=][ "'`*]{0,4}"""
-     r"""([^\s"'`,;|)]{8,})"""),
+    ("password or key",
+     ("passw", "_pass", "_pwd", "secret", "token", "api_key", "apikey", "api key", "api-key", "access_key"),
+     r"""(?i)(?:password|passwd|(?-i:(?<=[A-Z])(?<!_TO)_(?:PASS|PWD))|secret|(?<!progress)(?<!page)(?<!page_)(?<!next)(?<!next_)token"""
+     r"""|(?:api|secret|access)[_ -]?key)["'`*]{0,3} ?[:=](?:(?: [>|][-+]?)? *\r?\n {1,40}(?=\S+\r?(?:\n|\Z)))?"""
+     r"""[ "'`*]{0,4}([^\s"'`,;|)]{8,})"""),
+    ("password or key", ("--passw", "secret ", "token ", "-key "),
+     r"""--(?:[a-z]+-)?(?:password|passwd|secret|token|(?:api|secret|access)-key) ["']?([^\s"'`,;|)]{8,})"""),
 )  # fmt: skip
 _ANY_CLUE = pattern("|".join(clue for _, clues, _ in _SECRETS for clue in clues))
+# A variable, a path, a call or a name such as db-credentials-v2 says where the secret is, not what it is.
+_REFERS = pattern(
+    r"[A-Z][A-Z0-9]*(_[A-Z0-9]+)+$|[~.]?/|\w+://|[\w.]+[(\[]|[a-z_]+\.[a-z_]+\."
+    r"|[a-z_]+\.(?:[A-Z][A-Z0-9]*_[A-Z0-9_]+|[a-z]+_[a-z_]+\d?)$|[a-z]+(?:[-_][a-z]+)*[-_]v\d+$"
+)
 _MADE_UP = ("example", "xxxx", "your", "redacted", "changeme", "dummy", "placeholder", "...", "…", "**", "•")
 
 
@@ -53,12 +64,9 @@ def _is_real(name: str, value: str) -> bool:
             "test",
             "guest",
         )
-    if name in ("password or key", "bearer token"):
-        # A variable's name, a path or a call says where the secret is, not what it is.
-        refers = re.match(r"[A-Z][A-Z0-9]*(_[A-Z0-9]+)+$|[~.]?/|\w+://|[\w.]+[(\[]|[a-z_]+\.[a-z_]+\.", value)
-        return (
-            not refers and value.isascii() and bool(re.search(r"\d", value) and re.search("[A-Za-z]", value))
-        )
+    if name.startswith(("password or", "password in a command", "passphrase", "bearer")):
+        is_mixed = re.search(r"\d", value) and re.search("[A-Za-z]", value)
+        return bool(is_mixed and value.isascii() and not _REFERS.match(value))
     return True
 
 
@@ -81,20 +89,26 @@ def secrets(text: str) -> list[tuple[int, int, str]]:
     return merged
 
 
-def _pieces(text: str) -> Iterator[tuple[str, bool]]:
-    at = 0
+def _pieces(text: str, label: str) -> Iterator[tuple[str, bool]]:
+    at = len(label) + 2
+    text = f"{label}: {text}"
     for start, end, _ in secrets(text):
-        yield text[at:start], False
-        yield text[start:end], True
-        at = end
+        if start >= at:
+            yield text[at:start], False
+            yield text[start:end], True
+            at = end
     yield text[at:], False
 
 
-def mask(text: str) -> str:
-    """The text without its credentials, on the same number of lines."""
-    if len(text) < 300 and not _ANY_CLUE.search(text.lower()):
+def mask(text: str, label: str = "") -> str:
+    """The text without its credentials, on the same number of lines.
+
+    A value that is shown apart from its field's label needs the label: only `password` makes it a secret.
+    """
+    if len(text) < 300 and not _ANY_CLUE.search(f"{label} {text}".lower()):
         return text
-    return "".join(DOTS + "\n" * piece.count("\n") if secret else piece for piece, secret in _pieces(text))
+    pieces = _pieces(text, label)
+    return "".join(DOTS + "\n" * piece.count("\n") if secret else piece for piece, secret in pieces)
 
 
 def _picture(character: str) -> str:
@@ -109,17 +123,26 @@ def printable(text: str) -> str:
     return text if text.isascii() else _LONE_SURROGATES.sub("\ufffd", text)
 
 
-def veil(text: str) -> str:
-    return printable(mask(text))
+def veil(text: str, label: str = "") -> str:
+    return printable(mask(text, label))
+
+
+def is_veiled(text: str) -> bool:
+    """Whether a text has, or would be shown with, a stand-in for something."""
+    return veil(text) != text or not text.isprintable() or bool(re.search(f"{DOTS}|[␀-␟]", text))
+
+
+def one_line(text: str) -> str:
+    return re.sub("[\t\n]", lambda match: _picture(match[0]), text)
 
 
 class Veiled:
     """Text as an editor shows it, and the way back from what was typed to the real characters."""
 
-    def __init__(self, original: str) -> None:
+    def __init__(self, original: str, label: str = "") -> None:
         self._real: dict[str, str] = {}
         shown = []
-        for piece, secret in _pieces(original):
+        for piece, secret in _pieces(original, label):
             if secret:
                 shown.append(f"{DOTS}{len(self._real) + 1}•")
                 self._real[shown[-1]] = piece

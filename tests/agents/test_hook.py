@@ -150,6 +150,24 @@ def test_only_a_plain_outcome_of_the_same_check_confirms(run, command, support):
     assert inspect(run).standings[-1].support == support
 
 
+def test_a_run_whose_outcome_is_hidden_supersedes_one_on_older_code(run):
+    ran(run, "pytest")
+    ran(run, "pytest | tail -5")
+    wrote(run, "HANDOFF.md", handoff("`pytest` 4 passed"))
+    assert inspect(run).standings[-1].support == "confirmed"
+    run.write("a.py", "changed = True\n")
+    ran(run, "pytest 2>&1 | tail -5")
+    wrote(run, "HANDOFF.md", handoff("`pytest` 5 passed"))
+    assert (inspect(run).standings[-1].support, inspect(run).verdict) == ("cited", "ready")
+
+
+def test_a_general_claim_is_doubted_while_the_last_such_run_failed(run):
+    run.hook("PostToolUseFailure", tool_name="Bash", tool_input={"command": "pytest"}, error="Exit code 1")
+    assert "`pytest` failed on this code" in wrote(run, "HANDOFF.md", handoff("All 42 tests pass"))
+    ran(run, "pytest -x")
+    assert inspect(run).verdict == "ready"
+
+
 def test_with_nothing_to_say_it_loads_nothing_more(run):
     payload = {
         "hook_event_name": "PostToolUse",

@@ -6,6 +6,7 @@ import tomllib
 
 import pytest
 
+from lastgood.veil import is_veiled
 from lastgood_tui.commands.parser import COMMANDS
 from support import inputs
 from support.samples import CAREFUL, PLAIN, handoff
@@ -219,3 +220,47 @@ import lastgood_tui.__main__
         and "- Go\n" in box.read()
         and os.listdir(box.root) == ["HANDOFF.md"]
     )
+
+
+def test_a_bad_setting_is_named_and_takes_no_other_with_it(box):
+    settings = (
+        'rules_off = ["no_reason"]\n[labels]\nnext = ["Zork"]\nwatchout = ["x"]\n[shelf_life]\nci = 4\n'
+    )
+    box.write(".lastgood.toml", settings)
+    box.write("HANDOFF.md", "## Zork\n- Ship a.py\n")
+    done = box.run("next")
+    assert done.stdout == "Ship a.py\n"
+    for said in (
+        'no rule "no_reason"',
+        "labels.watchout: not known; there are goal",
+        "shelf_life.ci: Expected `str`",
+    ):
+        assert said in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "said"),
+    [
+        ("HANDOFF.md", "## Next\n```\none\ntwo\nthree\n```\n", ", in place of 3 lines (see `lastgood diff`)"),
+        (
+            "handoff.json",
+            '{"next": [{"id": 2, "title": "Add paging"}]}',
+            "; its record's other fields are as they were",
+        ),
+        ("HANDOFF.md", PLAIN, ""),
+    ],
+)
+def test_setting_the_step_says_what_else_it_replaced(box, name, text, said):
+    box.write(name, text)
+    assert box.run("next", "--set", "Fix it").stdout == f"Next step set in {name}{said}\n"
+
+
+@pytest.mark.parametrize(("name", "warned"), [("notes.md", True), ("handoff-tax.md", False)])
+def test_new_says_when_its_file_will_not_be_found(box, name, warned):
+    assert ("`places`" in box.run("new", "Tax", "--file", name).stderr) is warned
+
+
+def test_a_command_of_several_lines_is_not_recorded_as_another(box):
+    box.write("HANDOFF.md", PLAIN)
+    box.run("run", "--", "sh", "-c", "echo  one\nexit 1")
+    assert "`sh -c 'echo  one␊exit 1'` failed" in box.read() and is_veiled("sh -c 'echo  one␊exit 1'")

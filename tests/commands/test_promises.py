@@ -79,6 +79,28 @@ def test_secrets_are_masked_everywhere_but_kept_exactly_in_revisions(box):
     assert box.read() == text
 
 
+@pytest.mark.parametrize(
+    ("name", "form"),
+    [
+        ("HANDOFF.md", "## Next\n- Ship a.py\n## Notes\n- **API key**: {}\n"),
+        ("handoff.json", '{{"next": "Ship a.py", "notes": {{"password": "{}"}}}}'),
+        ("handoff.yaml", "next: Ship a.py\nnotes:\n  password: {}\n"),
+        ("handoff.yaml", "next: Ship a.py\nnotes:\n  api_key: >\n    {}\n"),
+    ],
+)
+def test_a_value_that_only_its_label_makes_a_secret_is_masked_too(box, name, form):
+    box.commit("Start", {name: form.format("Hunter3Old77")})
+    box.write(name, form.format("Hunter4New99"))
+    outputs = [box.run(*command.split()).stdout for command in (*READERS, "diff --json")]
+    with Terminal([LASTGOOD], box.root, box.env, (200, 40)) as terminal:
+        terminal.until("BLOCKED")
+        terminal.send("8c")
+        terminal.until("Change line")
+        terminal.settle()
+        outputs.append(terminal.output.decode())
+    assert [output for output in [*outputs, tour(box, "BLOCKED")] if "Hunter" in output] == []
+
+
 def test_looking_changes_nothing_and_runs_nothing_from_the_repository(box):
     commit = box.commit(
         "Start", {"src/a.py": "a = 1\n", ".gitattributes": "* filter=x diff=x\n", "HANDOFF.md": PLAIN}

@@ -208,3 +208,10 @@ def test_refusals(op, typed, message):
 )
 def test_merge(ours, theirs, merged, clean):
     assert merge(b"a\nb\nc", ours.encode(), theirs.encode()) == (merged.encode(), clean)
+
+
+@pytest.mark.parametrize("text", ["Finish A. The next step is B", "Do A. Next: B"])
+@pytest.mark.parametrize("form", ["## Next\n- one\n", "**Next:** one\n"])
+def test_a_step_that_mentions_the_one_after_it_stays_one_entry(form, text):
+    data = Splicer(form.encode(), "a.md", vocabulary()).apply(Intent("set_next", text))
+    assert [entry.text.split() for entry in parse(data).entries] == [text.split()]

@@ -1,9 +1,9 @@
 import pytest
 
-from lastgood.model import DAY, HOUR
-from lastgood.rules.judge import all_rules
+from lastgood.model import DAY, HOUR, Facts
+from lastgood.rules.judge import all_rules, judge
 from lastgood.settings import Settings
-from support.samples import CAREFUL, NOW, judged, of_rule, serious
+from support.samples import CAREFUL, NOW, judged, of_rule, parse, serious
 
 TOKEN = "ghp_" + "a1B2c3D4" * 5
 NAMES = """no-evidence only-attempted contradicted no-date expired wrong-date carried-over missing-file bad-line
@@ -173,6 +173,19 @@ def test_contradiction_needs_the_same_check_and_the_last_word(claim, evidence, f
         ("AKIA" + "Q7R2" * 4, True),
         ("DB_PASSWORD=" + "s3cr3tValue9", True),
         ("-----BEGIN RSA " + "PRIVATE KEY-----\n" + "MIIEow1x" * 8, True),
+        ("DB_PASS=" + "Hunter6Xyz99", True),
+        ("MYSQL_PWD=" + "Hunter6Xyz99", True),
+        ('DB_PASSWORD="correct ' + 'horse battery9"', True),
+        ("deploy --password " + "Hunter6Xyz99", True),
+        ("curl -u admin:" + "Hunter6Xyz99", True),
+        ("Authorization: Basic " + "YWRtaW46SHVudGVy", True),
+        ("postgres://app:Tr0@" + "b4dor3xx@db.internal/app", True),
+        ("`api_key = settings.STRIPE_KEY_V2`", False),
+        ("k8s `secret: db-credentials-v2`", False),
+        ("FAIL_TO_PASS: tests/test_a1.py", False),
+        ("docker run -u 1000:1000 app", False),
+        ("deploy --token $DEPLOY_TOKEN_2", False),
+        ("grep '^DB_PASSWORD=' .env | cut -f2 -d'='", False),
         ("API_KEY=$OPENAI_API_KEY", False),
         ("token: see vault/prod2", False),
         ('"progressToken": "operation_12345"', False),
@@ -209,3 +222,29 @@ def test_typography_does_not_turn_a_description_into_a_claim(dash):
 def test_a_log_lacks_a_step_only_if_it_used_to_name_one(earlier, severity):
     report = judged(f"## 2026-03-08\n- Added a.py\n\n{earlier}## 2026-03-09\n- Added b.py\n")
     assert [finding.severity for finding in of_rule(report, "no-next-step")] == [severity]
+
+
+def test_a_secret_is_marked_on_its_own_entry_even_where_several_share_a_line():
+    text = '{"notes":{"é":"é","password":"Hunter' + '4Xyz99"},"done":["Added a.py"]}'
+    report = judge("a.json", parse(text, "a.json"), Facts(), Settings())
+    (finding,) = of_rule(report, "secret")
+    assert [report.checkpoint.entries[index].label for index in finding.marks] == ["password"]
+
+
+@pytest.mark.parametrize(
+    ("text", "fires"),
+    [
+        ("- All tests pass (39 passed, 3 failed)", True),
+        ("- All tests pass: `pytest` 3 failed, 39 passed", True),
+        ("- All tests pass except 3 failing ones", False),
+        ("- All tests pass: 42 passed, 0 failed", False),
+        ("<<<<<<< HEAD\n- Added a.py\n=======\n- Added b.py\n>>>>>>> work", True),
+        ("```\n<<<<<<< HEAD\n```", False),
+    ],
+)
+def test_an_entry_or_a_file_can_contradict_itself(text, fires):
+    assert bool(of_rule(judged(f"## Done\n{text}\n"), "contradicted")) is fires
+
+
+def test_a_date_that_is_the_subject_dates_nothing():
+    assert not of_rule(judged("## Done\n- Added support for the date 2099-12-31 in a.py\n"), "wrong-date")

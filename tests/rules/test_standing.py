@@ -79,3 +79,15 @@ def test_states(section, entry, kind):
 @pytest.mark.parametrize("name", ["82283d1", "7467537"])
 def test_a_line_of_the_log_cites_its_commit(name):
     assert references(f"Done: {name} feat(sync): add retries") == (Reference("commit", name),)
+
+
+@pytest.mark.parametrize(
+    ("text", "firm"),
+    [
+        ("Moved the parser to src/b.py", ["src/b.py"]),
+        ("Renamed src/a.py to src/b.py", ["src/b.py"]),
+        ("Pinned actions/checkout to commit 8e5e7e5", []),
+    ],
+)
+def test_what_a_claim_says_is_here_now(text, firm):
+    assert [reference.name for reference in references(text) if reference.firm] == firm

@@ -61,7 +61,8 @@ class Sandbox:
             self.write(name, content)
         self.git("add", "-A")
         self.git("commit", "-q", "--allow-empty", "-m", message, **env)
-        return self.git("rev-parse", "--short=9", "HEAD")
+        short = self.git("rev-parse", "--short=9", "HEAD")
+        return self.git("rev-parse", "HEAD") if short.isdigit() else short  # digits alone read as a number
 
     def run(self, *arguments, cwd=None, stdin="", **env):
         return subprocess.run(

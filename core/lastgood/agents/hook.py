@@ -18,7 +18,7 @@ from lastgood.places import signature
 from lastgood.project.catalog import Found, Project
 from lastgood.project.inspecting import Look
 from lastgood.project.recording import record
-from lastgood.project.witnessing import witness
+from lastgood.project.witnessing import supersede, witness
 from lastgood.rules.steps import fate_of
 from lastgood.veil import veil
 from lastgood.words.spelling import clip
@@ -171,7 +171,11 @@ class Hook:
 
     def _after_tool(self, marks: dict[str, str], named: list[str]) -> list[str]:
         for folder, command, passed in checks_run(self.payload):
-            if inside(folder, self.project.root):
+            if not inside(folder, self.project.root):
+                continue
+            if passed is None:
+                supersede(self.project, self.project.root, folder, command)
+            else:
                 witness(self.project, self.project.root, folder, command, passed)
         said = []
         changed = [path for path, mark in marks.items() if mark != self.session.files.get(path)]

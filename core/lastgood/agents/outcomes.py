@@ -1,13 +1,11 @@
-"""What a client's report of a shell command shows about a check. If it shows nothing, nothing is recorded."""
+"""What a client's report of a shell command shows about a check."""
 
 import os
 import re
 from typing import Any
 
-from lastgood.agents.quiet import tool_text
-from lastgood.checks import is_check
-
-_SHELLS = ("Bash", "run_shell_command")
+from lastgood.agents.quiet import shell_command, tool_text
+from lastgood.checks import is_check, simple_commands
 
 
 def _passed(payload: dict[str, Any]) -> bool | None:
@@ -40,23 +38,25 @@ def _passed(payload: dict[str, Any]) -> bool | None:
     )
 
 
-def checks_run(payload: dict[str, Any]) -> list[tuple[str, str, bool]]:
-    """The folder, command and outcome of each check in a tool call."""
-    command = tool_text(payload, "command").strip()
+def checks_run(payload: dict[str, Any]) -> list[tuple[str, str, bool | None]]:
+    """The folder, command and outcome of each check in a tool call. None where the outcome cannot be told."""
+    command = shell_command(payload)
     hidden = re.search(r"[|;\n`]|\$\(|(?<![&>])&(?![&>])", command) or "True" in tool_text(
         payload, "run_in_background", "is_background"
     )
-    passed = _passed(payload) if payload.get("tool_name") in _SHELLS and not hidden else None
-    if passed is None:
-        return []
+    passed = None if hidden or not command else _passed(payload)
     folder = os.path.join(payload["cwd"], tool_text(payload, "dir_path"))
-    parts = [part.strip() for part in command.split("&&")]
+    parts = simple_commands(command.partition("<<")[0])  # the lines of a here-document are not run
     while parts and parts[0].startswith("cd "):
         target = os.path.join(folder, parts.pop(0)[3:].strip(" '\""))
         folder = target if os.path.isdir(target) else folder  # a client may report the folder it ended in
-    checks: list[str] = []
-    while parts and is_check(parts[-1]):  # anything after a check may have changed the code
-        checks.append(parts.pop())
-    if any(part.startswith("cd ") for part in parts) or (not passed and len(parts + checks) > 1):
+    if any(part.startswith("cd ") for part in parts):
         return []
-    return [(os.path.realpath(folder), check, passed) for check in checks]
+    if not passed and len(parts) > 1:
+        passed = None  # any of them may have failed
+    return [
+        # Anything after a check may have changed the code.
+        (os.path.realpath(folder), part, passed if all(map(is_check, parts[at:])) else None)
+        for at, part in enumerate(parts[:50])
+        if is_check(part)
+    ]

@@ -9,13 +9,14 @@ import os
 import sys
 import zlib
 
-from lastgood.checks import is_check
+from lastgood.checks import is_check, simple_commands
 from lastgood.places import STEPS_MARK, SUFFIXES, may_be_checkpoint, signature, store_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+_SHELLS = ("Bash", "run_shell_command")
 TOOL_EVENTS = ("PostToolUse", "PostToolUseFailure", "AfterTool")
 _DEADLINE = 8  # seconds, before the client would give up and complain
 PROMPT_EVENTS = ("UserPromptSubmit", "BeforeAgent")
@@ -37,6 +38,10 @@ def tool_text(payload: "dict[str, Any]", *keys: str) -> str:
     return " ".join(str(given[key]) for key in keys if key in given) if isinstance(given, dict) else ""
 
 
+def shell_command(payload: "dict[str, Any]") -> str:
+    return tool_text(payload, "command").strip() if payload.get("tool_name") in _SHELLS else ""
+
+
 def mentioned(payload: "dict[str, Any]") -> list[str]:
     """The files, possibly checkpoints, that a tool call names."""
     command = tool_text(payload, "command")[:100_000]
@@ -54,9 +59,7 @@ def _has_nothing_to_do(payload: "dict[str, Any]") -> bool:
     event = payload["hook_event_name"]
     if event not in TOOL_EVENTS + PROMPT_EVENTS:
         return event != "SessionStart" and (event, payload.get("trigger")) != ("PreCompress", "manual")
-    if any(is_check(part) for part in tool_text(payload, "command")[:2000].split("&&")) or not os.path.exists(
-        store_path()
-    ):
+    if any(map(is_check, simple_commands(shell_command(payload)[:2000]))) or not os.path.exists(store_path()):
         return False
     import _sqlite3  # the wrapper package costs a fifth of the budget, for dates that are not used here
 

@@ -6,7 +6,7 @@ from itertools import chain
 
 from lastgood.model import Checkpoint, Entry, Refusal, Role, Section
 from lastgood.patterns import pattern
-from lastgood.reading.markdown import BOX, cells
+from lastgood.reading.markdown import BOX, cells, kept_whole
 from lastgood.reading.reader import body_start
 from lastgood.words.labels import Vocabulary
 
@@ -78,6 +78,8 @@ def _spellings(text: str, pad: str, labelled: bool = False) -> Iterator[str]:
         if not first[0].isalpha():
             yield f"\\{first}" + "".join(lines)
         yield first + "".join(lines)
+    if (wrapped := kept_whole(first)) != first:
+        yield from _spellings("\n".join((wrapped, *rest)), pad, labelled)
 
 
 def _row(source: str, shown: str, text: str) -> Iterator[str]:

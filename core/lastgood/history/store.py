@@ -218,6 +218,9 @@ class Store:
 
         self.atomically(work)
 
+    def drop_run(self, root: str, command: str) -> None:
+        self._write("DELETE FROM runs WHERE root = ? AND command = ?", store_key(root), command)
+
     def session(self, name: str) -> str | None:
         return next((state for (state,) in self._rows("SELECT state FROM sessions WHERE id = ?", name)), None)
 

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Sequence
 from glob import escape, iglob
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from lastgood.cores import shared
 from lastgood.history.store import Store
 from lastgood.model import MAX_CHECKPOINTS, Checkpoint, Refusal
 from lastgood.places import SUFFIXES, signature
 from lastgood.reading.reader import read
-from lastgood.settings import load_settings
+from lastgood.settings import Settings, load_settings
 from lastgood.words.labels import vocabulary
 from lastgood.workspace import discovery
 from lastgood.workspace.clients import claude_memory
@@ -59,6 +60,17 @@ def _from_home(path: str) -> str:
     return os.fsencode(path).decode(errors="replace")
 
 
+def _with_known_rules(settings: Settings) -> Settings:
+    if not settings.rules_off:
+        return settings
+    from lastgood.rules.judge import all_rules
+
+    unknown = sorted(set(settings.rules_off) - {rule.name for rule in all_rules()})
+    where = settings.origins["rules_off"]
+    problems = (f'{where}: rules_off: there is no rule "{name}"; see `lastgood rule`' for name in unknown)
+    return replace(settings, problems=(*settings.problems, *problems))
+
+
 class Project:
     def __init__(self, start: str, paths: Sequence[str] = (), store: Store | None = None) -> None:
         """`paths` are the files and folders to use instead of the project around `start`."""
@@ -79,7 +91,7 @@ class Project:
         self.read_settings()
 
     def read_settings(self) -> None:
-        self.settings = load_settings(self.root)
+        self.settings = _with_known_rules(load_settings(self.root))
         words = vocabulary(tuple(self.settings.labels.items()))
         if words is not getattr(self, "words", words):
             self._found.clear()

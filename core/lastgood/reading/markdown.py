@@ -34,7 +34,10 @@ _HEADING = pattern(r"(#{1,6})(?: +|$)|(#{2,6})(?=[^\W\d])")
 _BANNER = pattern(r"[-=#*~─━═]{3,} *([^-=#*~─━═ ].{0,200}?) *[-=#*~─━═]{3,}$")
 _TAG = pattern(r"<(/?)([A-Za-z][\w -]{0,40}?)(?: \w+=[^<>]*)?>(?:(.*)</\2>)?$")
 _LOGGED = pattern(r"\[20\d\d-\d\d-\d\d|20\d\d-\d\d-\d\d[ T:]+[\d\[A-Z—-]")
-_THEN_NEXT = pattern(r"(?<=[.;!])( +)\**Next(?: steps?| up| action)?\**:\** +\S")
+_THEN_NEXT = pattern(r"(?<=[.;!])( +)(?:\**Next(?: steps?| up| action)?\**:\**|The next step is) +\S")
+_BOLD_NEXT = pattern(r"(?:[-*+] )?\*\*Next[\w ]{0,8}(?::\*\*|\*\*:) +\S")
+_THEN_FIELD = pattern(r"(?<=[^ |·])( {1,9}(?:[|·] )?)\*\*(\w[\w ]{1,30})(?::\*\*|\*\*:) +\S")
+_CONFLICT = ("<<<<<<< ", ">>>>>>> ", "||||||| ")
 _PROSE_FENCES = ("", "text", "txt", "md", "markdown")
 _STATES_MORE = pattern(r"[:：]|^[\W_]*\d+[+ ]")  # than a label would: "14 files changed"
 _RULE = frozenset("-=*_─━═~ ")
@@ -55,6 +58,12 @@ def _is_list(lines: list[str]) -> bool:
     items = [item[1] for line in filled if (item := _ITEM.match(line))]
     is_plain = not any(line.startswith(("#", "```", "~~~", "<", "$")) for line in filled)
     return is_plain and len(items) * 2 >= len(filled) and any(marker[0].isdigit() for marker in items)
+
+
+def kept_whole(line: str) -> str:
+    """A line, wrapped at the place where it would be read as two entries."""
+    then = _THEN_NEXT.search(line)
+    return f"{line[: then.start(1)]}\n{line[then.end(1) :]}" if then else line
 
 
 def cells(row: str) -> list[str]:
@@ -125,7 +134,7 @@ class Scanner:
             line = lines[row]
             if row < skip_to or not line:
                 continue
-            text = line.lstrip(" >") if line[0] == ">" else line.lstrip()
+            text = line.lstrip(" >") if line[0] == ">" and not line.startswith(_CONFLICT) else line.lstrip()
             column = len(line) - len(text)
             indent = column + 3 * self.raw[row].count("\t", 0, column) if column else 0
             if line[0] == ">":
@@ -150,24 +159,35 @@ class Scanner:
             is_bullet = text[1:2] == " " and text[2:3].isalpha() and text[0] in "-*"
             if (
                 not is_bullet
-                and text[0] in "`~<#|-=*_─━═"
+                and text[0] in "`~<>#|-=*_─━═"
                 and (end := self._structure(row, column, text, indent, above))
             ):
                 skip_to = end
-            elif (
-                "Next" in text
-                and (then := _THEN_NEXT.search(text))
-                and not _ITEM.fullmatch(text[: then.start()])
-            ):
-                first = self._prose(row, column, text[: then.start()], indent)  # "All done. Next: deploy"
-                first.end = first.text_end
-                growing = self._prose(row, column + then.end(1), text[then.end(1) :], indent)
-                growing.start = growing.text_start
+            elif "Next" in text or "he next step" in text:
+                growing = self._around_step(row, column, text, indent)
             else:
                 growing = self._prose(row, column, text, indent)
         if growing and more:
             self._grow(growing, more)
         return self.blocks
+
+    def _around_step(self, row: int, column: int, text: str, indent: int) -> Block:
+        """A step is an entry of its own in "All done. Next: deploy. **Blocker:** none". Returns the last."""
+        gaps = []
+        if (then := _THEN_NEXT.search(text)) and not _ITEM.fullmatch(text[: then.start()]):
+            gaps.append(then.span(1))
+        step = gaps[0][1] if gaps else 0
+        if (opened := _BOLD_NEXT.match(text, step)) and (field := _THEN_FIELD.search(text, opened.end())):
+            gaps += [field.span(1)] if self.words.meaning(field[2]).exact else []
+        start = 0
+        for end, resume in (*gaps, (len(text), 0)):
+            block = self._prose(row, column + start, text[start:end], indent)
+            block.start, block.end = (
+                block.text_start if start else block.start,
+                block.text_end if resume else block.end,
+            )
+            start = resume
+        return block
 
     @staticmethod
     def _grow(block: Block, more: list[str]) -> None:
@@ -185,7 +205,7 @@ class Scanner:
             return True
         if _LOGGED.match(text):
             return False
-        if text[0] in "#<" or set(text) <= _RULE or text[0] in _BOXES or _BANNER.match(text):
+        if text[0] in "#<>" or set(text) <= _RULE or text[0] in _BOXES or _BANNER.match(text):
             return False
         if (field := _FIELD.match(text)) and (
             text[0] == "*" or self.words.meaning(field[1]).exact or (block.label and text[0].isupper())
@@ -230,6 +250,9 @@ class Scanner:
                         self.at(last - 1, len(self.lines[last - 1])),
                     )
                 return last + 1
+        elif text.startswith(_CONFLICT):
+            self.add("comment", row, column, text, indent)
+            return row + 1
         elif text.startswith("<!--"):
             if (last := self._closer(row, "-->")) is not None and self.lines[last].endswith("-->"):
                 inside = [text, *(line.strip() for line in self.lines[row + 1 : last + 1])]

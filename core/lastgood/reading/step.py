@@ -1,6 +1,7 @@
 """Which entry is the next step, and whether the task says that it is over."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 from lastgood.model import Entry, Section
 from lastgood.patterns import pattern
@@ -14,6 +15,8 @@ _PREAMBLE, _BOXES, _BRIEFING, _IN_PASSING = 1.4, 1.55, 1.6, 1.7
 _ABOUT_WORK = ("state", "status", "doing", "log", "session", "notes")
 _CALLOUT = pattern(r"(?i)\W*(?:important|note|warning|caution|tip)\W*[:\]]")
 _QUALIFIED = pattern(r"(?i)\W*(?:\w+ ){1,3}next (?:step|action|task)\**:")
+_LOGGED = pattern(r"(?i)\[?20\d\d-[-\d:. TZ+]{5,30}\]?[ -]*next(?: step)?:")
+_UPDATE = pattern(r"(?i)\W*(?:20[-\d: ]+\W*)?(?:update|addendum)(?: ?[\d(:—–-]|$)")
 _OVER = ("done", "complete", "completed", "finished", "closed", "archived", "完成", "已完成", "完了", "완료")
 
 
@@ -45,6 +48,12 @@ def _open_steps(entries: Sequence[Entry], sections: Sequence[Section]) -> dict[i
     return groups
 
 
+def _updates(section: Section, top: Section) -> bool:
+    """Whether a section was added to bring the rest up to date."""
+    is_stale = top.stamp and section.stamp and section.stamp.iso[:10] < top.stamp.iso[:10]
+    return bool(_UPDATE.match(section.label)) and not is_stale
+
+
 def _rank(home: int, first: Entry, sections: Sequence[Section]) -> float:
     """Higher is better: the more a label says "this, now", and the more it speaks for the whole file."""
     section, outer = sections[home], sections[sections[home].parent]
@@ -72,6 +81,8 @@ def _rank(home: int, first: Entry, sections: Sequence[Section]) -> float:
             rank -= 2.1
     if section.named and section.says_more:
         rank -= 1.1 if section.tag == "todo" else 0.5
+    if is_inside and section.tag in ("step", "next") and _updates(outer, sections[0]):
+        return TAGS["step"].rank + 0.5 + outer.start * 1e-10
     around = cues(outer.label[:24])
     is_old = "past" in around or "✅" in outer.label
     # Where each finished stage names the one after it, the last has the say.
@@ -89,6 +100,8 @@ def _rank(home: int, first: Entry, sections: Sequence[Section]) -> float:
 def _only_introduces(entry: Entry, after: Entry | None) -> bool:
     """Whether an entry is a heading, a lead-in or a callout above the list that holds the steps."""
     if entry.shape == "heading" and "✅" in entry.text:
+        return True
+    if after and after.line == entry.line and entry.syntax == "text" and opening(after.text) == "pointer":
         return True
     if (
         entry.label
@@ -115,7 +128,10 @@ def _pointed_at(entries: Sequence[Entry]) -> int | None:
         if entry.current and entry.shape in ("item", "text") and not (entry.ticked or entry.label)
         if opening(entry.text) == "pointer" or _QUALIFIED.match(entry.text)
     )
-    return next(pointers, None)
+    logged = (
+        at for at in reversed(range(len(entries))) if entries[at].current and _LOGGED.match(entries[at].text)
+    )
+    return next(chain(pointers, logged), None)
 
 
 def _first_open_box(entries: Sequence[Entry]) -> int | None:

@@ -100,6 +100,8 @@ class Timeline:
             and not (part.stamp and repeated and part.own.tag in ("state", "status", "log"))
         ):
             return False
+        if repeated and part.label == self.outline.title:
+            return True  # a whole checkpoint, appended to the last
         numbered = self.outline.words.meaning(re.split(r"[\d(:#]", part.label)[0])
         if numbered.tag == "session" and numbered.exact and (part.stamp or re.search(r"\d", part.label)):
             return True

@@ -14,6 +14,7 @@ from lastgood.words.spelling import clip, moment
 
 _FAILURES = pattern(r"(?<![\w.])[1-9]\d* (?:tests? )?(?:failed|failing|failures?|fail)\b|\bFAIL(?:ED)?\b|❌")
 _PASSED = pattern(r"(?i)\b(\d+) (?:\w+ ){0,2}pass")
+_ALL_PASS = pattern(r"(?i)\W*all (?:the )?(?:\d+ )?tests (?:are )?pass\w*")
 _GENERAL = "all test suite pass passing passes green full build lint clean ok succeeds every still status"
 
 
@@ -97,14 +98,18 @@ def only_attempted(case: Case) -> Iterator[Flag]:
 
 
 @rule(
-    "error",
+    "error, warning",
     bad="## Done\n- All tests pass\n\n## Evidence\n- `pytest`: 3 failed, 39 passed",
     good="## Done\n- 39 tests pass; 3 in tests/test_sync.py still fail\n\n## Evidence\n- `pytest`: 3 failed, 39 passed",
 )
 def contradicted(case: Case) -> Iterator[Flag]:
     """A claim says that a check passes, but the last word on that check is that it failed: in the file's
-    own evidence, or in a run that lastgood saw."""
+    own evidence, or in a run that lastgood saw. It is a warning where the claim is general, such as "all tests
+    pass", and the run that failed may be another check. A merge conflict left in the file counts too."""
     entries = case.checkpoint.entries
+    for entry in entries if b"<<<<<<< " in case.checkpoint.data else ():
+        if entry.shape == "comment" and entry.text.startswith("<<<<<<< "):
+            yield Flag("error", None, "a merge conflict gives two versions", "resolve it", line=entry.line)
     results = [
         (index, entry)
         for index, entry, _ in case.current
@@ -114,9 +119,19 @@ def contradicted(case: Case) -> Iterator[Flag]:
     failures = [result for result in results if _shows_failure(result[1].full)][-20:]
     for index, entry, _ in case.claims:
         if not says_passed(entry.full):
+            if _denies_itself(entry.full):
+                yield Flag(
+                    "error",
+                    index,
+                    "it says that all pass, and counts failures",
+                    "run it again, and correct it",
+                )
             continue
         seen = witnessed(entry, case.facts.repository)
-        if seen and not seen[0].passed:
+        if run := None if seen else _failed_of_its_kind(entry, case.facts.repository):
+            problem = f"`{clip(run.command, 40)}` failed on this code ({moment(run.time)})"
+            yield Flag("warning", index, problem, "run it again, or say which check passes")
+        elif seen and not seen[0].passed:
             if seen[1] == frozenset() or seen[0].time > _worded(entry, case):
                 problem = f"`{clip(seen[0].command, 40)}` failed when last run ({moment(seen[0].time)})"
                 yield Flag("error", index, problem, "run it again, or correct the claim")
@@ -137,6 +152,31 @@ def contradicted(case: Case) -> Iterator[Flag]:
                             "run it again, and correct one of them",
                         )
                         break
+
+
+def _denies_itself(text: str) -> bool:
+    found = cues(text)
+    said = _ALL_PASS.match(text) if "fail" in found and "excuse" not in found else None
+    return said is not None and bool(_FAILURES.search(clauses(text[said.end() :])[0]))
+
+
+def _particulars(claim: str) -> set[str]:
+    """The words that narrow a claim: "auth", in "the auth tests pass"."""
+    return {word for word in gist(claim) - gist(_GENERAL) if not word.isdigit()}
+
+
+def _failed_of_its_kind(entry: Entry, repository: Repository | None) -> Run | None:
+    """For a claim as general as "all tests pass": the last such run on the code as it is, if that failed."""
+    if not (repository and repository.runs) or entry.depth or _particulars(entry.full):
+        return None
+    kinds = set(check_kinds(entry.full))
+    runs = (
+        run
+        for run, since in repository.runs.values()
+        if since == frozenset() and kinds & set(check_kinds(run.command))
+    )
+    last = max(runs, key=lambda run: run.time, default=None)
+    return None if last is None or last.passed else last
 
 
 def _worded(entry: Entry, case: Case) -> float:
@@ -173,6 +213,6 @@ def _same_check(claim: Entry, result: Entry, nested: bool) -> bool:
             and (nested or kinds & set(check_kinds(result.full)))
         ):
             # "The tests pass" covers every test; "the auth tests pass" only a result that mentions auth.
-            if {word for word in gist(clause) - gist(_GENERAL) if not word.isdigit()} <= gist(result.full):
+            if _particulars(clause) <= gist(result.full):
                 return True
     return False

@@ -1,9 +1,11 @@
 """What a checkpoint should and should not contain."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from operator import attrgetter
 
-from lastgood.model import Role
+from lastgood.model import Entry, Role
 from lastgood.patterns import pattern
 from lastgood.rules.rule import Case, Flag, rule
 from lastgood.veil import secrets
@@ -46,6 +48,14 @@ def placeholder(case: Case) -> Iterator[Flag]:
             )
 
 
+def _holder(entries: Sequence[Entry], offset: int) -> int | None:
+    """The innermost current entry at a byte."""
+    index = bisect_right(entries, offset, key=attrgetter("start")) - 1
+    while index >= 0 and entries[index].end <= offset:
+        index = entries[index].parent
+    return index if index >= 0 and entries[index].current else None
+
+
 @rule(
     "error",
     bad="## Notes\n- Connect with postgres://app:" + "Tr0ub4dor3@db.internal/app",
@@ -55,18 +65,12 @@ def secret(case: Case) -> Iterator[Flag]:
     """A credential is written in the file, which gets committed and sent to models. It is reported in old
     checkpoints too, and masked wherever lastgood shows it."""
     text = case.checkpoint.data.decode()
-    found = secrets(text)
-    holders = (
-        {line: index for index, entry, _ in case.current for line in range(entry.line, entry.end_line + 1)}
-        if found
-        else {}
-    )
-    line, at = 1, 0
-    for start, _, kind in found:
-        line, at = line + text.count("\n", at, start), start
+    line, at, offset = 1, 0, 0
+    for start, _, kind in secrets(text):
+        line, offset, at = line + text.count("\n", at, start), offset + len(text[at:start].encode()), start
         yield Flag(
             "error",
-            holders.get(line),
+            _holder(case.checkpoint.entries, offset),
             f"a credential is written here ({kind})",
             "remove it and rotate it",
             "{n} credentials are written here ({names})",

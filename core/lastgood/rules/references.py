@@ -25,7 +25,7 @@ _MADE_UP = pattern(r"\.\w{1,4}/|NNN|XXX|YYYY|\b(?:foo|bar|path/to)\b")
 _EXCUSES = ("gone", "undone")
 _LINE_AFTER = pattern(r"`?,? \(?(?:at |on )?lines? (\d{1,9})(?:[-–](\d{1,9}))?")
 _IS_THERE = pattern(
-    r"(?i)\b(?:(?:removed|deleted|dropped|replaced) \S.{0,40} (?:from|in)"
+    r"(?i)\b(?:(?:removed|deleted|dropped|replaced) \S.{0,40} (?:from|in)|(?:moved|renamed|extracted) \S.{0,50} (?:to|into)"
     r"|added|created|wrote|edited|updated|modified|(?:implemented|fixed) in) [`*]*$"
 )
 _THEN = pattern(r"\W*(?:and |but )?(?:since|then|later|now|temp|scratch|generated)")
@@ -110,6 +110,7 @@ def _commits(text: str) -> list[Reference]:
         firm = (called_commit or (plain and len(match[0]) != 12)) and not cues(text) & {
             "foreign",
             "rewritten",
+            "pinned",
         }
         commits.append(
             Reference("commit", match[0], firm=firm and not _IN_OTHER_REPOSITORY.search(" ".join(before)))

@@ -22,7 +22,7 @@ def dropped_warning(case: Case) -> Iterator[Flag]:
             and change.old.role in ("watch_out", "dead_ends")
             and not change.old.depth
         ):
-            quoted = f"“{clip(mask(change.old.text), 50)}”"
+            quoted = f"“{clip(mask(change.old.text, change.old.label), 50)}”"
             yield Flag(
                 "hint",
                 None,

@@ -76,7 +76,13 @@ class Examiner:
         witnessed = {
             name: (run, code.changed_since(run.state) if run.state else None)
             for name, run in runs.items()
-            if name.split()[0].encode() in checkpoint.data or name.split()[-1].encode() in checkpoint.data
+            if name.split()[0].encode() in checkpoint.data
+            or name.split()[-1].encode() in checkpoint.data
+            or (
+                run.state
+                and code.state
+                and (run.state.head, run.state.changed) == (code.state.head, code.state.changed)
+            )
         }
         how = overtaken(code, steps, baselines)
         return Repository(code.state, targets, baselines, frozenset(disproved), witnessed, how, code.moved)

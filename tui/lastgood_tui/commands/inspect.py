@@ -89,7 +89,7 @@ def _shown(found: Found, report: Report) -> dict[str, Any]:
     entries = [
         {
             "role": entry.role,
-            "text": entry.text,
+            "text": mask(entry.text, entry.label),
             "line": entry.line,
             "end_line": entry.end_line,
             "current": entry.current,

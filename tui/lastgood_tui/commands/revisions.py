@@ -71,7 +71,7 @@ def history_command(options: Namespace) -> None:
 
 
 def _side(entry: Entry | None) -> dict[str, object] | None:
-    return {"role": entry.role, "text": entry.text, "line": entry.line} if entry else None
+    return {"role": entry.role, "text": mask(entry.text, entry.label), "line": entry.line} if entry else None
 
 
 def print_changes(changed: tuple[Change, ...]) -> None:

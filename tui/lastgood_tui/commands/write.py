@@ -7,12 +7,13 @@ import time
 from argparse import Namespace
 
 from lastgood.editing.intents import Intent, body
-from lastgood.model import Author, Refusal
+from lastgood.model import Author, Checkpoint, Refusal
 from lastgood.project.catalog import Found, Project, absolute, shown_path
 from lastgood.project.edits import Editor
 from lastgood.project.tasks import preferred_to
 from lastgood.project.templates import new_content, new_path
 from lastgood.project.witnessing import code_state, witness, write_evidence
+from lastgood.settings import PROJECT_FILE
 from lastgood.words.spelling import count, iso
 from lastgood_tui.commands.choosing import NoneFound, choose, open_project, report_store
 from lastgood_tui.commands.output import note, paint
@@ -31,6 +32,20 @@ def _apply(project: Project, found: Found, intent: Intent, author: Author) -> No
     report_store(project)
 
 
+def _displaced(checkpoint: Checkpoint) -> str:
+    """What setting the step does beyond replacing a line."""
+    if checkpoint.step is None:
+        return ""
+    entry, below = checkpoint.entries[checkpoint.step], len(checkpoint.family(checkpoint.step)) - 1
+    lines = body(checkpoint, checkpoint.step).count("\n") + 1
+    if below and entry.syntax != "text":
+        return "; its record's other fields are as they were"
+    what = (
+        f"the old one and its {count(below, 'sub-item')}" if below else f"{lines} lines" if lines > 2 else ""
+    )
+    return f", in place of {what} (see `lastgood diff`)" if what else ""
+
+
 def next_command(options: Namespace) -> int:
     look, found = choose(options.file, writing=options.set is not None)
     checkpoint = found.require()
@@ -41,11 +56,7 @@ def next_command(options: Namespace) -> int:
         print(paint(body(checkpoint, checkpoint.step)))
         return 0
     _apply(look.project, found, Intent("set_next", _text(options.set)), "developer")
-    below = len(checkpoint.family(checkpoint.step)) - 1 if checkpoint.step is not None else 0
-    with_it = (
-        f", in place of the old one and its {count(below, 'sub-item')} (see `lastgood diff`)" if below else ""
-    )
-    print(paint(f"Next step set in {shown_path(found.path)}{with_it}"))
+    print(paint(f"Next step set in {shown_path(found.path)}{_displaced(checkpoint)}"))
     if preferred := preferred_to(found):
         name = shown_path(preferred)
         note(
@@ -72,6 +83,10 @@ def new_command(options: Namespace) -> None:
         raise Refusal("a checkpoint with this title exists already; see `lastgood list`")
     Editor(project).create(path, new_content(title, path, time.time()))
     print(paint(shown_path(path)))
+    if options.named and not (path in project.candidates()[0] and project.recognised([path])):
+        note(
+            f"lastgood will not find this file by itself: name it in commands, or add it to `places` in {PROJECT_FILE}"
+        )
 
 
 def add_command(options: Namespace) -> None:

@@ -6,7 +6,7 @@ from lastgood.checks import is_check, plain_command
 from lastgood.model import Finding, Refusal, Status
 from lastgood.project.edits import Editor
 from lastgood.rules.references import commands
-from lastgood.veil import veil
+from lastgood.veil import is_veiled
 from lastgood_tui.handlers.editing import draft_name, on_entry
 from lastgood_tui.handlers.saving import apply, type_into
 from lastgood_tui.screens.board import Board
@@ -54,8 +54,10 @@ def rerun(board: Board) -> None:
     )
     if command is None:
         raise Refusal("This entry names no command to run")
-    if veil(command) != command or not command.isprintable():
-        raise Refusal("Its command holds a secret or control characters, so it cannot be shown exactly")
+    if is_veiled(command):
+        raise Refusal(
+            "Its command holds a secret, a line break or control characters, so it cannot be shown exactly"
+        )
     parts = [
         *prose(command, "code bold", "$ "),
         BLANK,

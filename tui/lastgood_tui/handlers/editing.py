@@ -156,4 +156,4 @@ async def open_editor(board: Board) -> None:
 
 
 def copy(board: Board) -> None:
-    board.app.copy(veil(body(board.report.checkpoint, board.index)), "the entry")
+    board.app.copy(veil(body(board.report.checkpoint, board.index), board.entry.label), "the entry")

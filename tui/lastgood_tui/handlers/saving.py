@@ -10,6 +10,7 @@ from lastgood.model import Refusal
 from lastgood.project.catalog import shown_path
 from lastgood.project.edits import Editor, Saved
 from lastgood.project.tasks import preferred_to
+from lastgood.veil import Veiled, mask
 from lastgood_tui.screens.board import Board
 from lastgood_tui.screens.editor import TextEditor
 from lastgood_tui.screens.sheet import Keys, Sheet, confirm, heading, prose
@@ -58,8 +59,14 @@ async def apply(board: Board, intent: Intent, said: str = "Saved") -> None:
         board.panes.go_to(written[0])
 
 
+def _label(board: Board, key: str) -> str:
+    checkpoint = board.report.checkpoint
+    index = checkpoint.find(key)
+    return "" if index is None else checkpoint.entries[index].label
+
+
 def _ask(board: Board, intent: Intent, conflict: Conflict) -> None:
-    app = board.app
+    app, label = board.app, _label(board, intent.key)
 
     async def settle(choice: Intent | None) -> None:
         if choice:
@@ -78,9 +85,9 @@ def _ask(board: Board, intent: Intent, conflict: Conflict) -> None:
         keys["b"] = ("both", lambda: settle(beside))
     parts = [
         *heading("Theirs")[1:],
-        *prose(conflict.theirs or "(removed)"),
+        *prose(mask(conflict.theirs, label) or "(removed)"),
         *heading("Mine"),
-        *prose(intent.text),
+        *prose(mask(intent.text, label)),
     ]
     app.open(Sheet(app, str(conflict).capitalize(), parts, keys, leave="back"))
 
@@ -108,6 +115,7 @@ async def type_into(
     """Open the editor, and apply what is typed."""
     if problem := board.view.problem:
         raise Refusal(f"Cannot edit it: {problem.partition(';')[0]}")
+    veiled = Veiled(original, _label(board, intent.key))
     await TextEditor(
-        board.app, title, target, original, lambda text: apply(board, replace(intent, text=text), said)
+        board.app, title, target, veiled, lambda text: apply(board, replace(intent, text=text), said)
     ).open()

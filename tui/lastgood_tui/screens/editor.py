@@ -36,13 +36,13 @@ class TextEditor(Screen):
         app: "LastGood",
         title: str,
         target: str,
-        original: str,
+        original: Veiled,
         save: Callable[[str], Awaitable[object]],
     ) -> None:
         """`target` names the draft. `save` gets the real text, with whatever was masked put back."""
         super().__init__(app)
         self.path, self.target, self._save = app.board.path, target, save
-        self._veiled = Veiled(original)
+        self._veiled = original
         self._kept = app.drafts.get((self.path, target)) or app.project.store.drafts(self.path).get(target)
         self.field = Field(printable(self._kept or self._veiled.shown), highlight_cursor_line=False)
         self.field.border_title = Content(f"{title} (your draft)" if self._kept else title)

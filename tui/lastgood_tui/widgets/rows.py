@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from lastgood.model import Entry, Finding, Report, Role
 from lastgood.project.live import View
 from lastgood.rules.rule import age_of
-from lastgood.veil import veil
+from lastgood.veil import mask, veil
 from lastgood_tui.marks import flags_by_entry, symbol
 from lastgood_tui.widgets.text import MAX_SHOWN, Line, Run, fit, inline, safe, width_of, wrap
 
@@ -220,7 +220,12 @@ class Rows:
             for at in family
             if self._is_detail(at)
         ]
-        return [*box, *label, *inline(entry.text, style), *details]
+        return [
+            *box,
+            *label,
+            *inline(mask(entry.text, entry.label) if entry.label else entry.text, style),
+            *details,
+        ]
 
     def _is_detail(self, index: int) -> bool:
         """A short field of a record, such as its id, which shares the record's row."""
