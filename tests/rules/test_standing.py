@@ -86,6 +86,9 @@ def test_a_line_of_the_log_cites_its_commit(name):
     [
         ("Moved the parser to src/b.py", ["src/b.py"]),
         ("Renamed src/a.py to src/b.py", ["src/b.py"]),
+        ("Landed the retry fix in 9227665", ["9227665"]),
+        ("See commit `9227665`", ["9227665"]),
+        ("Merged the rows in 9227665 ms", []),
         ("Pinned actions/checkout to commit 8e5e7e5", []),
     ],
 )

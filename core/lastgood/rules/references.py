@@ -19,6 +19,8 @@ _HEX = pattern(
     r"(?<![\w/#:=$-])(?<!\w\.)(?=[a-f]*\d)(?:[0-9a-f]{40}|[0-9a-f]{7,12})(?![\w/-]|\.\w|…|\.\.\.)", re.ASCII
 )
 _SUBJECT = pattern(r"`? (?:feat|fix|docs|chore|refactor|test|perf)(?:\([\w-]+\))?!?: ")
+# Before digits alone, which are mostly a number.
+_SAYS_COMMIT = pattern(r"(?i)(?:\bcommit[`*:( ]+|\b(?:landed|committed|squashed) (?:\S+ ){0,6}(?:in|as) `?)$")
 _ANY_HEX = pattern(r"[0-9a-f][0-9a-f]{6}")  # with a plain class in front, the search skips ahead
 _IN_OTHER_REPOSITORY = pattern(r"\w/[\w.-]+ ?[@#] ?$")
 _MADE_UP = pattern(r"\.\w{1,4}/|NNN|XXX|YYYY|\b(?:foo|bar|path/to)\b")
@@ -104,7 +106,7 @@ def _commits(text: str) -> list[Reference]:
             "digest" in cues(" ".join(last[-1:])) or ("digest" in cues(" ".join(last)) and not called_commit)
         ) and "commit" not in " ".join(last).lower():
             continue
-        if match[0].isdigit() and not (last and last[-1].strip("`*:(").lower() == "commit"):
+        if match[0].isdigit() and last != ["commit"] and not _SAYS_COMMIT.search(text, 0, match.start()):
             continue
         plain = not last or last[-1].lower() in ("in", "at", "as", "see") or text[match.start() - 1] in "(`@"
         firm = (called_commit or (plain and len(match[0]) != 12)) and not cues(text) & {
