@@ -159,7 +159,7 @@ class Bench:
 
                 row(f"write to screen, {name}", median_response(terminal, changed), limit=limit)
                 terminal.settle(1)
-                terminal.send("3")
+                terminal.send("3g")
                 row(
                     f"key to screen, {name}",
                     median_response(terminal, lambda _: (lambda: terminal.send("j"), "┃".encode())),

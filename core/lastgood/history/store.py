@@ -124,10 +124,9 @@ class Store:
     def overrides(self) -> dict[str, Any]:
         """By path: the status that the developer chose."""
         status = "json_extract(CAST(memory AS TEXT), '$.status')"
-        return {
-            os.fsdecode(path): value
-            for path, value in self._rows(f"SELECT path, {status} FROM files WHERE {status} NOT NULL")
-        }
+        may_have_one = """instr(memory, CAST('"status":"' AS BLOB))"""  # far quicker than parsing every row
+        rows = self._rows(f"SELECT path, {status} FROM files WHERE {may_have_one}")
+        return {os.fsdecode(path): value for path, value in rows if value}
 
     # Revisions.
 

@@ -228,7 +228,7 @@ class Scanner:
                 or text[0] in "_【"
                 or (text.isupper() and ":" not in text and text.count("]") == 1)
             )
-        return len(text) < 40 and not _STATES_MORE.search(text) and self.words.meaning(text).exact
+        return len(text) < 40 and not _STATES_MORE.search(text) and self.words.is_label(text)
 
     def _structure(self, row: int, column: int, text: str, indent: int, above: Block | None) -> int:
         """Take a fence, comment, heading, rule, tag or table row. Returns the row after it, or 0."""

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache, lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from lastgood.model import Role
@@ -133,6 +134,11 @@ class Vocabulary:
         """The usual label for a new section."""
         firsts = self._lexicon.firsts
         return (firsts.get((language, tag)) or firsts["en", tag]).capitalize()
+
+    def is_label(self, text: str) -> bool:
+        """Whether a text's meaning is exact. Most sentences show by their first words that it cannot be."""
+        opening = takewhile(lambda word: word.isascii() and word.isalpha(), text.lower().split()[:4])
+        return (" " not in text or all(map(self._lexicon.has, opening))) and self.meaning(text).exact
 
     def _meaning(self, label: str) -> Meaning:
         if own := self._own.get(tuple(tokens(label[:200]))):

@@ -32,6 +32,7 @@ class Lexicon:
         self._later: list[tuple[str, str, list[str]]] = []  # lines that no ASCII text can match
         self.firsts: dict[tuple[str, str], str] = {}  # by language and tag: the usual phrase
         self._pairs: set[tuple[str, ...]] = set()  # how the phrases of several words begin
+        self._words: set[str] = set()
         self._lookup = lru_cache(maxsize=20_000)(self._options)
         self._tags_of = memo(lambda word: [hit[2] for hit in self.find([word])])
         for tag, phrases in extra:
@@ -56,6 +57,7 @@ class Lexicon:
             elif words := tokens(phrase):
                 self._phrases.setdefault(words[0], []).append((words, tag, language))
                 self._pairs.add(tuple(words[:2]))
+                self._words.update(words)
 
     def _options(self, word: str) -> Options | None:
         """Work out, once for each word, the phrases that start with it."""
@@ -75,6 +77,10 @@ class Lexicon:
                 self._add(*line)
             self._later = []  # only now, so that another thread never sees half of them
             self._lookup.cache_clear()
+
+    def has(self, word: str) -> bool:
+        """Whether an ASCII word can be part of any phrase."""
+        return word in self._words or word[:_STEM] in self._stems
 
     def tags(self, words: list[str]) -> frozenset[str]:
         """The tags of what `find` finds. Where no phrase of several words begins, each word answers alone."""
