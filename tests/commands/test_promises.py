@@ -222,6 +222,13 @@ def test_at_a_limit_a_file_is_read_and_past_it_refused_by_name(box, case):
         "(a",
         "Next. ",
         "continues from ",
+        "**Next:** ",
+        "landed ",
+        "moved a ",
+        "--token ",
+        "://a:b@",
+        "secret: >\n ",
+        "secret:     ",
     ],
 )
 def test_no_text_makes_a_pattern_crawl(box, unit):
