@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, Literal, get_args
 
 import msgspec
@@ -84,7 +84,7 @@ def _each_setting(content: dict[str, Any]) -> Iterator[tuple[str, str, Any]]:
             yield key, key, value
 
 
-def load_settings(root: str) -> Settings:
+def load_settings(root: str, is_rule: Callable[[str], bool]) -> Settings:
     """A bad file or key is skipped and named in `problems`; the rest still applies."""
     values: dict[str, Any] = {}
     problems, origins = [], {}
@@ -104,6 +104,9 @@ def load_settings(root: str) -> Settings:
             except ValueError as error:
                 problems.append(f"{path}: {name}: {error}")
                 continue
+            for rule in value if key == "rules_off" else ():
+                if not is_rule(rule):
+                    problems.append(f'{path}: {name}: there is no rule "{rule}"; see `lastgood rule`')
             origins[key], earlier = path, values.get(key)
             if key == "labels" and earlier:
                 value = {role: earlier.get(role, ()) + value.get(role, ()) for role in earlier | value}

@@ -64,7 +64,7 @@ def _is_real(name: str, value: str) -> bool:
             "test",
             "guest",
         )
-    if name.startswith(("password or", "password in a command", "passphrase", "bearer")):
+    if name in ("password or key", "password in a command", "passphrase", "bearer token"):
         is_mixed = re.search(r"\d", value) and re.search("[A-Za-z]", value)
         return bool(is_mixed and value.isascii() and not _REFERS.match(value))
     return True

@@ -140,6 +140,7 @@ def test_finished_and_forgotten_tasks_are_not_briefed(box, text, age):
         ("pytest tests/auth || true", "cited"),
         ("pytest tests/auth; echo", "cited"),
         ("pytest tests/auth &", "cited"),
+        ("pytest tests/auth <<< y && make clean", "cited"),
         ("cd src && pytest tests/auth", "cited"),
         ("pytest tests/auth/test_one.py", "cited"),
     ],

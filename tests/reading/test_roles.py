@@ -145,3 +145,15 @@ def test_an_entry_that_tips_its_sections_guess_can_still_be_edited():
     key = parse(text).entries[0].key
     data = Splicer(text.encode(), "a.md", vocabulary()).apply(Intent("change", "tax", key))
     assert data.decode() == text.replace("Added tax", "tax")
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.json", '{"next": "go", "history": [{"a": "one"}, {"a": "two"}]}'),
+        ("a.md", "# Auth\n## Auth\n- one\n## Auth\n- two\n"),
+    ],
+)
+def test_only_a_repeated_title_makes_a_log_of_undated_parts(name, text):
+    entries = parse(text, name).entries
+    assert len(entries) > 1 and [entry.full for entry in entries if not entry.current] == []

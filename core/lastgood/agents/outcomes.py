@@ -41,7 +41,7 @@ def _passed(payload: dict[str, Any]) -> bool | None:
 def checks_run(payload: dict[str, Any]) -> list[tuple[str, str, bool | None]]:
     """The folder, command and outcome of each check in a tool call. None where the outcome cannot be told."""
     command = shell_command(payload)
-    hidden = re.search(r"[|;\n`]|\$\(|(?<![&>])&(?![&>])", command) or "True" in tool_text(
+    hidden = re.search(r"[|;\n`]|<<|\$\(|(?<![&>])&(?![&>])", command) or "True" in tool_text(
         payload, "run_in_background", "is_background"
     )
     passed = None if hidden or not command else _passed(payload)

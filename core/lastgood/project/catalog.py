@@ -5,14 +5,13 @@ from collections.abc import Iterable, Sequence
 from glob import escape, iglob
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from lastgood.cores import shared
 from lastgood.history.store import Store
 from lastgood.model import MAX_CHECKPOINTS, Checkpoint, Refusal
 from lastgood.places import SUFFIXES, signature
 from lastgood.reading.reader import read
-from lastgood.settings import Settings, load_settings
+from lastgood.settings import load_settings
 from lastgood.words.labels import vocabulary
 from lastgood.workspace import discovery
 from lastgood.workspace.clients import claude_memory
@@ -60,15 +59,10 @@ def _from_home(path: str) -> str:
     return os.fsencode(path).decode(errors="replace")
 
 
-def _with_known_rules(settings: Settings) -> Settings:
-    if not settings.rules_off:
-        return settings
+def _is_rule(name: str) -> bool:
     from lastgood.rules.judge import all_rules
 
-    unknown = sorted(set(settings.rules_off) - {rule.name for rule in all_rules()})
-    where = settings.origins["rules_off"]
-    problems = (f'{where}: rules_off: there is no rule "{name}"; see `lastgood rule`' for name in unknown)
-    return replace(settings, problems=(*settings.problems, *problems))
+    return any(rule.name == name for rule in all_rules())
 
 
 class Project:
@@ -91,7 +85,7 @@ class Project:
         self.read_settings()
 
     def read_settings(self) -> None:
-        self.settings = _with_known_rules(load_settings(self.root))
+        self.settings = load_settings(self.root, _is_rule)
         words = vocabulary(tuple(self.settings.labels.items()))
         if words is not getattr(self, "words", words):
             self._found.clear()

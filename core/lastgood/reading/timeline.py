@@ -100,7 +100,7 @@ class Timeline:
             and not (part.stamp and repeated and part.own.tag in ("state", "status", "log"))
         ):
             return False
-        if repeated and part.label == self.outline.title:
+        if repeated and (part.style, part.parent, part.label) == ("heading", 0, self.outline.title):
             return True  # a whole checkpoint, appended to the last
         numbered = self.outline.words.meaning(re.split(r"[\d(:#]", part.label)[0])
         if numbered.tag == "session" and numbered.exact and (part.stamp or re.search(r"\d", part.label)):
