@@ -23,7 +23,8 @@ from lastgood.model import (
 )
 from lastgood.project.catalog import Found, Project
 from lastgood.project.tasks import Place, place
-from lastgood.rules.judge import all_rules, assess, judge
+from lastgood.rules.judge import all_rules, judge
+from lastgood.rules.standing import assess
 from lastgood.workspace import clients
 from lastgood.workspace.baselines import Examiner, mentioned
 from lastgood.workspace.code import Code

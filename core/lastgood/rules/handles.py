@@ -12,11 +12,13 @@ _IN_A_WORD = pattern(
     r"|\w\.(?:[a-z]{2,5}|[chRm])\b(?<!\.com)(?<!\.org)(?<!\.net)(?<!\.io)(?<!\.so)(?<!\.ai)"
     r"|\w\.[a-z]{2,8}/\w|(?<![\w.])\.[a-z]{3}|\w/(?![\w/])|(?<![\w/])[~.]{0,2}/[a-z]\w"
     r"|\b(?:(?:src|lib|tests?|docs|app|scripts|feat|feature|fix|claude|codex|origin)/\w"
-    r"|(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}\b|\d{7}|[A-Z]{2,10}-\d{2}|[a-z]{2,3}-(?=[a-z]{0,3}\d)[a-z0-9]{3,5}\b"
-    r"|(?:[a-z]{2,}|[A-Z][a-z]{2,})[A-Z][a-z]{2}|README|CHANGELOG|LICENSE|Makefile|Dockerfile"
+    r"|(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}\b|\d{7}|[a-z]{2,3}-(?=[a-z]{0,3}\d)[a-z0-9]{3,5}\b"
+    r"|[a-z]{2,}[A-Z][a-z]{2}|(?:[A-Z][a-z]{2,}){2}[A-Z][a-z]{2}|Makefile|Dockerfile"
     rf"|(?:{RUNNERS})\b)",
     re.ASCII,
 )
+# A class or a brand, a ticket or a numbered item of the file's own, a file or a kind of document.
+_FAINT = pattern(r"\b(?:[A-Z][a-z]{2,}[A-Z][a-z]{2}|[A-Z]{2,10}-\d{2}|README|CHANGELOG|LICENSE)", re.ASCII)
 _NUMBERED, _PROGRAMS = "PR|[Ii]ssue|[Rr]un|[Jj]ob|[Cc]ommit", "git|gh|curl|kubectl"
 _MAY_START = pattern(rf"#\d|\b(?:{_NUMBERED}|{TOOLS}|{_PROGRAMS})$", re.ASCII)
 _ACROSS_WORDS = pattern(
@@ -47,7 +49,7 @@ def _is_handle(word: str) -> bool | None:
 
 
 @memo
-def has_handle(text: str) -> bool:
+def has_firm_handle(text: str) -> bool:
     """Whether a fresh run could follow the text up: it names a path, commit, command or counted result."""
     text = text[:READ]
     if "`" in text and _CODE.search(text):
@@ -56,3 +58,11 @@ def has_handle(text: str) -> bool:
     if True in words or (None in words and _ACROSS_WORDS.search(text)):
         return True
     return bool(cues(text) & {"check", "pass", "fail", "ci"} and COUNTED.search(text))
+
+
+@memo
+def has_handle(text: str) -> bool:
+    """Whether a text has a firm handle, or a name that may be one."""
+    if has_firm_handle(text):
+        return True
+    return bool(_FAINT.search(text, 0, READ) and _FAINT.search(_BRANDS.sub("", text[:READ])))

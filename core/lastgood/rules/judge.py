@@ -4,8 +4,8 @@ from msgspec.structs import replace
 
 from lastgood.model import SEVERITIES, Checkpoint, Facts, Finding, Report, Standing
 from lastgood.rules import citations, drift, evidence, freshness, hygiene, revisions, steps
-from lastgood.rules.claims import Assessor
 from lastgood.rules.rule import RULES, Case, Flag, Rule
+from lastgood.rules.standing import assess
 from lastgood.settings import Settings
 from lastgood.veil import mask
 from lastgood.words.spelling import some
@@ -25,10 +25,6 @@ def all_rules() -> list[Rule]:
     return [
         rule for family in FAMILIES for rule in RULES.values() if rule.check.__module__ == family.__name__
     ]
-
-
-def assess(checkpoint: Checkpoint, *, current_only: bool = True) -> tuple[Standing, ...]:
-    return Assessor(checkpoint).standings(current_only)
 
 
 def judge(

@@ -13,6 +13,8 @@ _GIT_FIELD = pattern(
     r"|分支|ブランチ|브랜치|rama|branche|ветка)\b(?:[*_ /\w]{0,12}[:：]|[* ]+[|`])"
 )
 _TARGET = pattern(r"(?i)\W*(?:target|expected|goal)\b")
+_MAKE_SURE = pattern(r"(?i)\W*(?:verify|confirm|ensure|make sure|check (?:that|if|whether)) ")
+_MUST = pattern(r"(?i)[^.;,—]{0,60}\b(?:must|should)\b")
 _REQUEST = pattern(r"#\d|\b[PM]R\b")
 _COMMITTED = pattern(
     r"(?i)committed(?!\W+(?:as |in )?`?[0-9a-f]{7})(?:(?! [a-z])| (?:and|to|on|at|but|locally)\b)|^committed (?!as )[a-z]"
@@ -132,9 +134,36 @@ def _only_explains(text: str, role: str) -> bool:
     return is_order or (said == "aside" and role == "done")
 
 
+def can_perish(text: str, role: str, shape: str, ticked: bool | None) -> bool:
+    """Aims, choices, open boxes, commands and diagrams do not, whatever their words."""
+    if role in ("goal", "decisions", "dead_ends") or (ticked is False and shape == "item" and role != "done"):
+        return False
+    return shape != "code" or (role in ("done", "evidence") and "┌" not in text)
+
+
+def demands(text: str) -> bool:
+    """Whether a text says how things should be. It has the words of a report, and is none."""
+    return bool(
+        _TARGET.match(text) or _MAKE_SURE.match(text) or ("advice" in cues(text) and _MUST.match(text))
+    )
+
+
+def is_about_git(text: str) -> bool:
+    """Whether git can say if a text is true. Then it must reach the rule that asks."""
+    return bool(cues(text) & {"tidy", "committed", "pushed"})
+
+
+def likely_kind(text: str, role: str) -> Perishable:
+    """The kind of a state that no rule here recognises. One that is not plain gets the mildest."""
+    found = cues(text)
+    if role not in ("done", "evidence") or len(text) >= 200:
+        return "status"
+    if found & {"ci", "check"} and (found & {"pass", "fail"} or COUNTED.search(text)):
+        return "ci" if "ci" in found else "test"
+    return "service" if "service" in found else "branch" if found & {"branch", "tidy"} else "status"
+
+
 def perishable_kind(text: str, role: str, tag: str) -> Perishable | None:
-    if role in ("goal", "decisions", "dead_ends"):
-        return None
     found = cues(text)
     if found & {"pass", "standing"} and _TARGET.match(text):
         return None

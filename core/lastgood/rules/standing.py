@@ -1,0 +1,126 @@
+"""How far each entry can be relied on. Cues and handles settle what is plain, and the weights the rest."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from lastgood.memo import memo
+from lastgood.model import Checkpoint, Role, Shape, Standing
+from lastgood.rules.backing import Backing
+from lastgood.rules.claims import PLAIN, by_cues
+from lastgood.rules.handles import has_firm_handle, has_handle
+from lastgood.rules.perishing import can_perish, demands, is_about_git, likely_kind
+from lastgood.words.cues import READ, cues
+from lastgood.words.openings import opening
+from lastgood.words.terms import wording
+from lastgood.words.weights import Signs, speak_for, under
+
+
+class Statement(NamedTuple):
+    """All that an entry's own standing depends on, so that it is worked out once and no neighbour changes it."""
+
+    text: str
+    own: str  # without its field label
+    role: Role
+    shape: Shape
+    ticked: bool | None
+    tag: str
+    leads: bool
+    heading: str
+    above: str  # its parent, or else the heading above its own
+
+    def by_cues(self) -> Standing:
+        return by_cues(*self[:7])
+
+    def can_perish(self, first: Standing) -> bool:
+        is_open = can_perish(self.text, self.role, self.shape, self.ticked)
+        return first.perishable == "test" or (is_open and not demands(self.text))
+
+    def can_be_bare(self, first: Standing) -> bool:
+        is_report = self.role in ("done", "evidence", "notes") and self.ticked is not False
+        is_prose = self.shape not in ("code", "heading")
+        is_seen = self.role == "evidence" and first.support == "cited"
+        return is_report and is_prose and not (first.gap or is_seen or has_firm_handle(self.text))
+
+    def signs(self, first: Standing) -> Signs:
+        text, said = self.text, opening(self.own)
+        traits = [
+            "any=",
+            f"role={self.role}",
+            f"tag={self.tag}",
+            f"shape={self.shape}",
+            f"ticked={self.ticked}",
+            f"leads={self.leads}",
+            f"opens={said}",
+            f"length={min(len(text).bit_length(), 8)}",
+            f"handle={has_handle(text)}",
+            f"support={first.support}",
+            f"perishable={first.perishable}",
+            *[f"cue={cue}" for cue in cues(text)],
+            *under("heading", self.heading),
+            *under("above", self.above),
+        ]
+        return Signs(wording(text), traits)
+
+
+@memo
+def _alone(statement: Statement) -> tuple[Standing, bool]:
+    """An entry's standing by its own words, and whether evidence elsewhere would make it cited."""
+    first = statement.by_cues()
+    can_perish, can_be_bare = statement.can_perish(first), statement.can_be_bare(first)
+    if not (can_perish or can_be_bare):
+        return replace(first, perishable=None), first.support == "bare"
+    signs, support, kind = statement.signs(first), first.support, None
+    is_checkable = first.perishable == "branch" and is_about_git(statement.text)
+    if can_perish and (is_checkable or speak_for("perishable", signs)):
+        kind = first.perishable or likely_kind(statement.text, statement.role)
+    if can_be_bare:
+        support = "bare" if speak_for("bare", signs) else "cited" if support == "cited" else None
+    standing = Standing(support, kind, first.gap) if support or kind or first.gap else PLAIN
+    return standing, "bare" in (support, first.support)
+
+
+def statements(
+    checkpoint: Checkpoint, wanted: list[int], backing: Backing
+) -> Iterator[tuple[int, Statement]]:
+    entries, sections = checkpoint.entries, checkpoint.sections
+    labels = ["" if section.label == checkpoint.title else section.label for section in sections]
+    for index in wanted:
+        entry = entries[index]
+        if entry.shape in ("header", "comment"):
+            continue
+        section, role = sections[entry.section], entry.role
+        tag = role if section.guessed else section.tag
+        if entry.ticked and entry.shape == "item" and role in ("goal", "next") and "✅" not in entry.text:
+            role, tag = "done", "tasks"  # a ticked box claims as much wherever it stands
+        text = f"{entry.label.replace('_', ' ')}: {entry.text}" if entry.label else entry.text
+        above = entries[entry.parent].full if entry.parent >= 0 else labels[max(section.parent, 0)]
+        yield (
+            index,
+            Statement(
+                text[:READ],
+                entry.text,
+                role,
+                entry.shape,
+                entry.ticked,
+                tag,
+                backing.leads(index),
+                labels[entry.section],
+                above,
+            ),
+        )
+
+
+def assess(checkpoint: Checkpoint, *, current_only: bool = True) -> tuple[Standing, ...]:
+    entries = checkpoint.entries
+    wanted = [index for index, entry in enumerate(entries) if entry.current or not current_only]
+    backing, standings = Backing(checkpoint, wanted), [PLAIN] * len(entries)
+    for index, statement in statements(checkpoint, wanted, backing):
+        standing, needs_backing = _alone(statement)
+        if entries[index].syntax != "text" and entries[index].depth:
+            standing = replace(standing, support=None)  # a record's field
+        elif needs_backing and (links := backing.of(index)) is not None:
+            standing = replace(standing, support="cited", evidence=links)
+        standings[index] = standing
+    return tuple(standings)
