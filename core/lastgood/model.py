@@ -99,6 +99,11 @@ class Entry(Struct, frozen=True, gc=False):
     text_end: int
     end: int
 
+    @property
+    def is_blank(self) -> bool:
+        """Whether it only holds the place of a step: the work is not over, and nothing is asked for."""
+        return self.text.lower().strip("*_(). ") == "none yet"
+
 
 class Checkpoint(Struct, frozen=True):
     data: bytes
@@ -114,6 +119,11 @@ class Checkpoint(Struct, frozen=True):
     @property
     def next_step(self) -> Entry | None:
         return None if self.step is None else self.entries[self.step]
+
+    @property
+    def asks(self) -> bool:
+        """Whether it has a next step that is more than a blank."""
+        return self.step is not None and not self.entries[self.step].is_blank
 
     def family(self, index: int) -> range:
         """An entry and its sub-items."""

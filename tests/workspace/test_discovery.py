@@ -41,6 +41,23 @@ def test_usual_names_are_found_even_when_ignored(box, name):
     assert list(listed(box, cwd=box.root / "src")) == [f"../{name}"]
 
 
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("progress.md", "- 2026-03-09: the templates live in `res/`\n"),
+        (".planning/STATE.md", "# State\n## Current position\nPhase 2 of 4\n"),
+        ("specs/lower-the-oldest-system-that-we-run-on-progress.txt", "Completed:\n- Lowered it\n"),
+        (
+            "QUERY_SURFACE_AND_CATALOG_SYNC_HANDOFF.md",
+            "# Sync handoff\n## Scope\n- a\n## Status\n- Added b\n",
+        ),
+    ],
+)
+def test_a_report_with_no_step_is_found_where_its_name_bears_it_out(box, name, text):
+    box.write(name, text)
+    assert list(listed(box)) == [name]
+
+
 def test_a_subfolder_finds_the_project_without_git(box):
     box.write("HANDOFF.md", PLAIN)
     assert list(listed(box, cwd=box.write("src/deep/a.py", "").parent)) == ["../../HANDOFF.md"]
@@ -71,6 +88,10 @@ def test_a_subfolder_finds_the_project_without_git(box):
         ("data/A16_remember.json", '{"task": "Recall the degree", "date": "2026-03-09"}'),
         ("docs/handoff-policy.md", "# Policy\n## Rules\n- Be brief\n## Risks\n- Drift\n"),
         ("docs/cli/remember.md", "---\ntitle: remember\nsidebar_position: 9\n---\nStores a note.\n"),
+        ("docs/blog/whats-next.md", PLAIN),
+        (".agent/workflows/handoff.md", CAREFUL),
+        ("handoffs/create-handoff.md", "# Creating one\n## Purpose\n- Keep context\n"),
+        ("PROGRESS.md", "# Entry template\nDate: 2026-03-09\n## Contents\n- One\n"),
         ("src/session.json", '{"timeout": 30, "next_id": 4}'),
         ("docs/session-design.md", "# Sessions\n## Goal\nBe safe\n## Architecture\nCookies\n"),
     ],

@@ -149,7 +149,7 @@ def _join_companions(
         lead = min(
             group,
             key=lambda found: (
-                found.require().step is None,
+                not found.require().asks,
                 (*_LEADERS, name := squeeze(os.path.basename(found.path))).index(name),
                 not name.endswith("handoffmd"),
             ),

@@ -79,8 +79,8 @@ def stands_apart(outer: str, label: str, meaning: Meaning) -> bool:
 
 def lists_tasks(title: str, words: Vocabulary) -> bool:
     """Whether a file's title says that all of it is work to do."""
-    meanings = (words.meaning(part) for part in re.split(r"[:：—–]| - ", title))
-    return any(
+    meanings = [words.meaning(part) for part in re.split(r"[:：—–]| - ", title)]
+    return meanings[0].tag != "session" and any(
         meaning.tag in ("step", "next", "todo") and meaning.unknown <= 2 and not meaning.passing
         for meaning in meanings
     )

@@ -60,6 +60,12 @@ def _is_list(lines: list[str]) -> bool:
     return is_plain and len(items) * 2 >= len(filled) and any(marker[0].isdigit() for marker in items)
 
 
+def _is_document(lines: list[str]) -> bool:
+    """Whether a fence holds sections. Where it is most of the file, it is the checkpoint, to be pasted."""
+    headings = sum(line.startswith("## ") for line in lines)
+    return headings > 1 and not any(line.startswith(("```", "~~~")) for line in lines)
+
+
 def kept_whole(line: str) -> str:
     """A line, wrapped at the place where it would be read as two entries."""
     then = _THEN_NEXT.search(line)
@@ -80,6 +86,8 @@ def _row_ticked(text: str) -> bool | None:
     if sum(cell[0] in _BOXES for cell in cells) > 1:
         return None
     for cell in cells:
+        if cell.lstrip(_TICKED + "\ufe0f ") in ("ready", "ready to start", "next", "unblocked"):
+            return False
         if cell in ("done", "complete", "completed", "merged", "fixed", "[x]") or cell[0] in _TICKED:
             return True
         if cell in ("todo", "pending", "planned", "not started", "[ ]") or cell[0] in _UNTICKED:
@@ -99,7 +107,9 @@ class Scanner:
         self.words = words
         self.blocks: list[Block] = []
         self.unclosed: set[str] = set()
-        self.unfenced = False  # the inside of a fence was read as prose
+        self.unfenced = (
+            False  # the inside of a fence was read as prose, or a change outside it could make it so
+        )
 
     def at(self, row: int, column: int) -> int:
         line = self.raw[row]
@@ -239,7 +249,10 @@ class Scanner:
                     line[column:] if not line[:column].strip(" >") else line
                     for line in self.lines[row + 1 : last]
                 ]
-                if not column and text[len(fence) :].strip() in _PROSE_FENCES and _is_list(inside):
+                is_prose = not column and text[len(fence) :].strip() in _PROSE_FENCES
+                is_document = is_prose and _is_document(inside)
+                self.unfenced |= is_document
+                if (is_prose and _is_list(inside)) or (is_document and len(inside) > len(self.lines) * 0.75):
                     self.lines[last], self.unfenced = "", True
                     return row + 1
                 block = self.add("code", row, column, "\n".join(inside), indent, last)

@@ -246,6 +246,8 @@ class Outline:
             if (
                 named
                 and colon
+                and name.count("(") == name.count(")")
+                and not rest[:1].isdigit()
                 and len(rest.split()) > 1
                 and not self.words.meaning(rest).exact
                 and meaning.tag in ("step", "next", "goal")

@@ -62,7 +62,7 @@ def guess_roles(outline: Outline) -> None:
     open_to = {
         index: choices
         for index, part in enumerate(parts)
-        if part.label != outline.title or not index
+        if part.label != outline.title or not index or len(parts) == 2
         if (choices := _open_to(parts, part))
     }
     votes: dict[int, list[Role | None]] = defaultdict(list)

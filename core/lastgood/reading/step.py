@@ -1,6 +1,6 @@
 """Which entry is the next step, and whether the task says that it is over."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from lastgood.model import Entry, Section
@@ -17,6 +17,10 @@ _CALLOUT = pattern(r"(?i)\W*(?:important|note|warning|caution|tip)\W*[:\]]")
 _QUALIFIED = pattern(r"(?i)\W*(?:\w+ ){1,3}next (?:step|action|task)\**:")
 _LOGGED = pattern(r"(?i)\[?20\d\d-[-\d:. TZ+]{5,30}\]?[ -]*next(?: step)?:")
 _UPDATE = pattern(r"(?i)\W*(?:20[-\d: ]+\W*)?(?:update|addendum)(?: ?[\d(:—–-]|$)")
+_ASIDE = pattern(
+    r"(?i)\W*(?:goal|problem|context|background|why|theme|branch|status|priority|estimated?[ \w]*|effort)\**:"
+)
+_TALLY = pattern(r"[*~ ]*\d[\d,]*\+?\**(?: \(|$)")  # "Remaining errors: 474"
 _OVER = ("done", "complete", "completed", "finished", "closed", "archived", "完成", "已完成", "完了", "완료")
 
 
@@ -31,6 +35,15 @@ def _home(sections: Sequence[Section], index: int) -> int:
     return index
 
 
+def _speaks_for(sections: Sequence[Section], index: int) -> int:
+    """The section whose steps this one's are. "Later", under "Next steps", is still among them."""
+    home = _home(sections, index)
+    outer = sections[home].parent
+    if sections[home].tag == "later" and outer > 1 and TAGS[sections[outer].tag].rank > 2:  # 1 is the title
+        return _home(sections, outer)
+    return home
+
+
 def _open_steps(entries: Sequence[Entry], sections: Sequence[Section]) -> dict[int, list[int]]:
     """The entries that could be the step, by the section that names them as such."""
     groups: dict[int, list[int]] = {}
@@ -39,7 +52,9 @@ def _open_steps(entries: Sequence[Entry], sections: Sequence[Section]) -> dict[i
             continue
         if entry.ticked or (entry.depth and entries[entry.parent].role == "next"):
             continue
-        home = _home(sections, entry.section)
+        if entry.label and sections[entry.section].tag == "todo" and _TALLY.match(entry.text):
+            continue
+        home = _speaks_for(sections, entry.section)
         is_ordered = (
             sections[home].tag == "tasks" and entry.section == home and opening(entry.text) == "order"
         )
@@ -78,7 +93,12 @@ def _rank(home: int, first: Entry, sections: Sequence[Section]) -> float:
         if is_inside and outer.tag not in _ABOUT_WORK and (section.style == "field" or first.shape != "item"):
             rank = _IN_PASSING + 0.5 + rank / 100
         elif section.style == "field" and (section.tag == "todo" or outer.named):
-            rank -= 2.1
+            rank -= 1.9 if section.tag == "step" else 2.1
+    is_detail = (
+        section.style in ("field", "label") and outer.role == "next" and not outer.named and outer.parent > 0
+    )
+    if is_detail:
+        rank = min(rank, TAGS[outer.tag].rank - 0.01)  # of one task, which may be a late one
     if section.named and section.says_more:
         rank -= 1.1 if section.tag == "todo" else 0.5
     if is_inside and section.tag in ("step", "next") and _updates(outer, sections[0]):
@@ -134,15 +154,28 @@ def _pointed_at(entries: Sequence[Entry]) -> int | None:
     return next(chain(pointers, logged), None)
 
 
-def _first_open_box(entries: Sequence[Entry]) -> int | None:
+def _open_boxes(entries: Sequence[Entry]) -> Iterator[int]:
     """In a report of progress, such as "Task status"."""
-    boxes = (
+    return (
         index
         for index, entry in enumerate(entries)
         if entry.ticked is False and entry.current and (entry.role, entry.shape) == ("done", "item")
         if entry.syntax == "text" and "❌" not in entry.text
     )
-    return next(boxes, None)
+
+
+def _orders(entries: Sequence[Entry], sections: Sequence[Section]) -> Iterator[int]:
+    """In a list of orders under a label that says nothing."""
+    for index, entry in enumerate(entries):
+        section = sections[entry.section]
+        if (
+            section.guessed
+            and not section.tag
+            and entry.current
+            and (entry.role, entry.shape) == ("next", "item")
+        ):
+            if not (entry.ticked or entry.depth) and opening(entry.text) == "order":
+                yield index
 
 
 def _within(entries: Sequence[Entry], index: int) -> int | None:
@@ -162,28 +195,43 @@ def _within(entries: Sequence[Entry], index: int) -> int | None:
     return next((at for at in boxes if not entries[at].ticked), None) if boxes and is_label else index
 
 
-def _first_step(entries: Sequence[Entry], group: list[int]) -> int | None:
+def _sets_the_scene(entry: Entry, section: Section) -> bool:
+    """ "Problem: …" among the steps, or what stands under such a sub-heading."""
+    if not section.named and len(section.label) < 20 and opening(section.label) == "aside":
+        return True
+    return entry.shape == "text" and not entry.label and bool(_ASIDE.match(entry.text))
+
+
+def _first_step(entries: Sequence[Entry], sections: Sequence[Section], group: list[int]) -> int | None:
+    """The first entry that asks for something; else the first that only sets the scene."""
+    scenery = None
     for index in group:
-        after = entries[index + 1] if index + 1 < len(entries) else None
-        if entries[index].text.lower().rstrip(".") == "none yet":
+        entry, after = entries[index], entries[index + 1] if index + 1 < len(entries) else None
+        if entry.is_blank:
             continue
-        if says_nothing_pending(entries[index].text) or not _only_introduces(entries[index], after):
-            if (step := _within(entries, index)) is not None:
+        if says_nothing_pending(entry.text):
+            return index
+        if not _only_introduces(entry, after) and (step := _within(entries, index)) is not None:
+            if not _sets_the_scene(entry, sections[entry.section]):
                 return step
-    return None
+            scenery = step if scenery is None else scenery
+    return scenery
 
 
 def find_step(entries: Sequence[Entry], sections: Sequence[Section]) -> int | None:
     groups = _open_steps(entries, sections)
     ranks = {home: _rank(home, entries[group[0]], sections) for home, group in groups.items()}
     for home in sorted(groups, key=ranks.__getitem__, reverse=True):
-        if (step := _first_step(entries, groups[home])) is not None:
+        if (step := _first_step(entries, sections, groups[home])) is not None:
             pointed = (
                 _pointed_at(entries) if ranks[home] < _IN_PASSING and entries[step].ticked is None else None
             )
             return step if pointed is None else pointed
     pointed = _pointed_at(entries)
-    return _first_open_box(entries) if pointed is None else pointed
+    if pointed is not None:
+        return pointed
+    blanks = (group[0] for group in groups.values() if entries[group[0]].is_blank)
+    return next(chain(_open_boxes(entries), _orders(entries, sections), blanks), None)
 
 
 def says_nothing_pending(text: str) -> bool:
@@ -207,7 +255,7 @@ def says_nothing_pending(text: str) -> bool:
 
 def is_finished(entries: Sequence[Entry], sections: Sequence[Section], step: int | None) -> bool:
     if step is not None:
-        return says_nothing_pending(entries[step].text)
+        return says_nothing_pending(entries[step].text) and not entries[step].is_blank
     for entry in entries:
         section = sections[entry.section]
         if (

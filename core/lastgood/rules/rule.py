@@ -45,7 +45,11 @@ class Case:
     def step(self) -> tuple[int, Entry] | None:
         """The next step of a task that is still going."""
         index = self.checkpoint.step
-        return None if index is None or not self.active else (index, self.checkpoint.entries[index])
+        return (
+            None
+            if index is None or not (self.active and self.checkpoint.asks)
+            else (index, self.checkpoint.entries[index])
+        )
 
 
 Check = Callable[[Case], Iterable[Flag]]

@@ -72,7 +72,7 @@ def no_next_step(case: Case) -> Iterator[Flag]:
     """The task is not said to be finished, and nothing says what to do next, so the next run has to guess.
     It is a hint in a log that has never named a step, since that one's tasks are kept elsewhere."""
     checkpoint = case.checkpoint
-    if checkpoint.step is None and case.active and not case.facts.follows and not checkpoint.finished:
+    if not checkpoint.asks and case.active and not case.facts.follows and not checkpoint.finished:
         is_log = any(section.episode >= 0 for section in checkpoint.sections)
         only_records = is_log and not any(entry.role == "next" for entry in checkpoint.entries)
         advice = "name one action, or say that nothing is pending"

@@ -102,6 +102,12 @@ def _heaviest(heads: list[Hit], known: list[Hit], words: list[str]) -> tuple[str
     _, _, tag, language = max(choices or known, key=lambda hit: TAGS[hit[2]].weight)
     if tag in ("goal", "later") and resuming and "next" in words and "criteria" not in words:
         return "next", language  # "Next session recommendations"
+    if (
+        tag == "open"
+        and not _JOINS.isdisjoint(words)
+        and (steps := [hit for hit in heads if TAGS[hit[2]].rank >= 3])
+    ):
+        return steps[0][2:]  # "Blockers and next steps"
     if tag == "open" and words[0] == "open" and known[-1][2] in ("todo", "tasks"):
         return "todo", language  # "Open phase 1 tasks"
     if (
@@ -178,7 +184,7 @@ class Vocabulary:
         known = [hit for hit in hits if hit[2] != "filler"]
         if not known:
             return Meaning()
-        if words[0] in ("never", "don") or words[:2] == ["do", "not"]:  # "Do not do next"
+        if words[0] in ("never", "don", "no") or words[:2] == ["do", "not"]:  # "Do not do next"
             known = [hit for hit in known if TAGS[hit[2]].role != "next"] or [(0, 1, "watch_out", "en")]
         covered = {at for start, end, _, _ in hits for at in range(start, end)}
         heads = [hit for hit in known if _is_head(hit, words, covered)]

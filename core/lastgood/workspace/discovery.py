@@ -21,7 +21,8 @@ DEPENDENCIES = frozenset(
 # What lies in these describes checkpoints, or imitates them.
 _ABOUT = frozenset(
     """template templates skills commands prompts agents rules examples example fixtures testdata samples
-    adr rfcs design _templates __fixtures__""".split()
+    adr rfcs design _templates __fixtures__ workflows runbooks tutorials getting-started blog _posts
+    changelog.d .changeset""".split()
 )
 _FOREIGN = frozenset(("pyvenv.cfg", "CACHEDIR.TAG", ".git"))
 _USUAL = SERIES_FOLDERS | {

@@ -18,7 +18,8 @@ _MANUAL = r"system|protocol|instructions|guide|mechanism|checkpointing"
 _SUBJECT = (
     r"(?:hand(?:off|over)|continuity|checkpoint|session)s?[-_ ]?(?:notes[-_])?"
     r"(?:standard|governance|schema|workflow|policy|loop|model|bench|platform|protocol|design|suite|comparison)"
-    r"s?[-_v\d.]*\.[a-z]+$|(?:super|ob|pos)session|task[-_ ]?planning"
+    r"s?[-_v\d.]*\.[a-z]+$|^(?:create|write|generate|make)[-_]hand|^hand(?:off|over)[-_](?:system|guide|pattern)"
+    r"|(?:super|ob|pos)session|task[-_ ]?planning"
 )
 _LAST_WORD = r"[-_](?:hand(?:off|over)|checkpoint)\.\w+$"
 _BLANK_FORM = r"^\W*(?:template|example|sample)|(?:template|example|sample)(?!s?[-_ ][a-z]{4})"
@@ -66,7 +67,12 @@ def _is_lookalike(name: str, checkpoint: Checkpoint) -> bool:
         return True
     told = [entry for entry in checkpoint.entries[:300] if entry.role != "notes" and entry.shape != "header"]
     blanks = sum(is_placeholder(entry.text) for entry in told)
-    return blanks > 0 and (is_placeholder(checkpoint.title) or blanks * 2 > len(told))
+    return (
+        bool(re.search(r"(?i)\btemplate$", checkpoint.title))
+        and len(checkpoint.title) < 30
+        or blanks > 0
+        and (is_placeholder(checkpoint.title) or blanks * 2 > len(told))
+    )
 
 
 def _is_about_something_else(checkpoint: Checkpoint, words: Vocabulary) -> bool:
@@ -140,7 +146,9 @@ def is_checkpoint(path: str, checkpoint: Checkpoint, words: Vocabulary) -> bool:
         if _is_kept_as_one(path):
             return bool(has.held) or has.dated
         return "next" in has.labelled or ("done" in has.labelled and len(has.labelled) > 2)
-    if re.search(_LAST_WORD, name) and has.dated and "done" in has.held and len(has.held) >= 2:
+    is_titled = bool(re.search(r"(?i)hand(?:off|over)$", checkpoint.title)) and "done" in has.labelled
+    is_named = (re.search(_LAST_WORD, name) and has.dated) or is_titled
+    if is_named and "done" in has.held and len(has.held) >= 2:
         return not _is_about_something_else(checkpoint, words)
     if not is_telling(path) and _is_long_document(checkpoint, has):
         return False
@@ -156,17 +164,26 @@ def _says_enough(path: str, checkpoint: Checkpoint, has: _Content) -> bool:
     says_done = "done" in held and ("done" in labelled or dated or is_progress)
     if is_telling(path):
         in_place = says_done or (_in_agent_folder(path) and bool(held))
-        return (has_step and "next" in labelled) or (in_place and (len(held) >= 2 or dated))
+        return (has_step and ("next" in labelled or dated)) or (in_place and (len(held) >= 2 or dated))
     # A long name with "session" or "progress" in it is most often a design document's.
     is_plain = len(re.findall(r"[^\W\d_]{2,}", name)) <= 3
     if checkpoint.syntax != "text":
-        return (has_step and len(held) >= 2 and (is_plain or (dated and "done" in held))) or (
-            _in_agent_folder(path) and says_done and dated
+        is_kept = _in_agent_folder(path) and {"done", "next"} <= labelled
+        return (
+            is_kept
+            or (has_step and len(held) >= 2 and (is_plain or (dated and "done" in held)))
+            or ((_in_agent_folder(path) or (is_progress and len(labelled) > 2)) and says_done and dated)
         )
     if has_step and "next" in labelled:
         return (len(held) >= 2 and (is_plain or dated)) or name.startswith("next")
     if is_plain and "done" in labelled and len(held & (labelled | {"done"})) + dated >= 3:
         return True
     is_log = any(section.episode >= 0 and section.stamp for section in checkpoint.sections)
-    is_status = dated and name.startswith("sta") and (has_step or _in_agent_folder(path))
-    return says_done and ((is_plain and (is_log or is_progress or is_status)) or (dated and is_progress))
+    is_status = name.startswith("sta") and ((dated and has_step) or _in_agent_folder(path))
+    if (is_plain and is_log and len(labelled) > 2) or (name.startswith("progress.") and dated):
+        return True
+    return says_done and (
+        (is_plain and (is_log or is_progress or is_status))
+        or (dated and is_progress)
+        or name.endswith("progress.txt")
+    )
