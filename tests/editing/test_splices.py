@@ -27,6 +27,11 @@ def edit(text, op, typed="", on="", name="a.md", **more):
         ("**Next: old**\n", "**Next: NEW**\n"),
         ("## Next\n### Keys\nIn Redis.\n- a day\n### Deploy\n", "## Next\n- NEW\n### Deploy\n"),
         ("## Next\nRun these:\n```\nmake\n```\n", "## Next\nNEW\n"),
+        ("## Pending todos\nNone yet.\n", "## Pending todos\nNEW\n"),
+        (
+            "# H\n## Next\n### Done\n- a\n### Suites\nOf two kinds.\n#### Hooks\n- b\n",
+            "# H\n## Next\n### Done\n- a\n### Suites\n\n- NEW\n#### Hooks\n- b\n",
+        ),
         ("## Plan\n1. [TODO] old\n", "## Plan\n1. [TODO] NEW\n"),
         ("## Tasks\n- ⬜ old\n", "## Tasks\n- [ ] NEW\n"),
         (
@@ -58,6 +63,7 @@ def test_setting_the_step_in_text(before, after):
         ("a.json", '{ "next" :["old",  "b"], "n": 1.50 }', '{ "next" :["NEW",  "b"], "n": 1.50 }'),
         ("a.json", '{"next": [{"id": 1, "title": "old"}]}', '{"next": [{"id": 1, "title": "NEW"}]}'),
         ("a.json", '{\n\t"goal": "g"\n}\n', '{\n\t"goal": "g",\n\t"next_step": "NEW"\n}\n'),
+        ("a.json", '{"todo": {"in_progress": 0}}', '{"todo": {"in_progress": 0}, "next_step": "NEW"}'),
         ("a.json", '{"next": [], "a": 1}', '{"next": ["NEW"], "a": 1}'),
         ("a.json", '{"next_step": null}', '{"next_step": "NEW"}'),
         ("a.yaml", "# c\nnext: old  # why\nz: 1\n", "# c\nnext: NEW  # why\nz: 1\n"),
@@ -93,6 +99,7 @@ def test_setting_the_step_in_records(name, before, after):
         ("a.toml", 'done = [\n    "one",\n]\n', 'done = [\n    "one",\n    "NEW",\n]\n'),
         ("a.toml", '[[done]]\ntext = "one"\n', '[[done]]\ntext = "one"\n\n[[done]]\ntext = "NEW"\n'),
         ("a.toml", 'goal = "g"\n', 'goal = "g"\ndone = ["NEW"]\n'),
+        ("a.json", '{"completed": 3}', '{"completed": 3, "done": ["NEW"]}'),
         ("a.md", "Done: one\nNext: two\n", "Done: one\nDone: NEW\nNext: two\n"),
         ("a.md", "## Done\n- None.\n", "## Done\n- NEW\n"),
     ],

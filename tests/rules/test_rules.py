@@ -248,3 +248,8 @@ def test_an_entry_or_a_file_can_contradict_itself(text, fires):
 
 def test_a_date_that_is_the_subject_dates_nothing():
     assert not of_rule(judged("## Done\n- Added support for the date 2099-12-31 in a.py\n"), "wrong-date")
+
+
+def test_a_blank_in_place_of_the_step_is_no_step():
+    report = judged("# State\n## Done\n- Added a.py\n## Pending todos\nNone yet.\n")
+    assert [finding.rule for finding in report.findings if finding.severity != "hint"] == ["no-next-step"]

@@ -10,8 +10,8 @@ from msgspec import Struct
 from lastgood.editing import prose, records
 from lastgood.model import Checkpoint, Entry, Refusal, Role
 from lastgood.patterns import pattern
+from lastgood.reading.ending import says_nothing_pending
 from lastgood.reading.reader import read
-from lastgood.reading.step import says_nothing_pending
 from lastgood.words.cues import likeness
 from lastgood.words.labels import Vocabulary
 
@@ -255,6 +255,9 @@ class Splicer:
                 and section.tag
                 and (tags is None or section.tag in tags)
                 and entry.syntax == checkpoint.syntax
+                and (
+                    entry.shape != "field" or (not as_step and any(map(str.isalpha, entry.text)))
+                )  # no counter
             ]
             after = homes[-1] if homes else None
             if after is not None and len(homes) == 1 and says_nothing_pending(checkpoint.entries[after].text):

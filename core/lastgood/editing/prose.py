@@ -147,6 +147,9 @@ def replaced(checkpoint: Checkpoint, entry: Entry, text: str) -> Iterator[bytes]
     if not entry.label:
         for bullet in _as_bullet(checkpoint, indent, text):
             yield splice(data, entry.start, entry.end, bullet)
+        if entry.shape == "heading":  # it stays, for the sake of its sub-headings
+            for bullet in _as_bullet(checkpoint, indent, text):
+                yield splice(data, line_end(data, entry.text_end), entry.end, f"\n\n{bullet}")
 
 
 def rewritten(checkpoint: Checkpoint, entry: Entry, text: str) -> Iterator[bytes]:

@@ -17,7 +17,10 @@ LOOSE = frozenset(
         *"notes topic state status log tasks stages doing subject lore session resume git howto".split(),
     )
 )
-NUMBERED = pattern(r"(?i)\W*(?:(?:task|step|priority|phase|p|t-|#) ?\d+|\d+[.)]|\d\ufe0f)")
+NUMBERED = pattern(
+    r"(?i)\W*(?:(?:task|step|priority|phase|p|t-|#|任[务務]|步[骤驟]|タスク|pass?o|étape|schritt|шаг) ?\d+"
+    r"|\d+[.)]|\d\ufe0f)"
+)
 _OVER = pattern(
     r"(?i)ed\b|done|did|complete|what|[ai]d[ao]s?\b|é|feito|hecho|fait|erledigt|[а-я]|[✅已済了료]|^\W*完成\W*$"
 )
@@ -51,7 +54,9 @@ def overrides(outer: str, inner: Meaning, is_item: bool) -> bool:
     if not inner.exact:
         is_firm = tag in ("step", "next", "gap", "dead_ends") or (tag == "todo" and outer != "goal")
         is_firm = is_firm or (outer, tag, inner.passing) == ("open", "done", False)  # "Login loop — RESOLVED"
-        return is_firm and not is_item and TAGS[outer].role != "next"
+        if TAGS[outer].role == "next":
+            return tag == "done" and inner.verdict and not is_item  # "Parser ✅", among the tasks
+        return is_firm and not is_item
     if TAGS[outer].role == "next":
         return not is_item and (tag in FIRM or tag == "later")
     if is_item:

@@ -11,10 +11,11 @@ from lastgood.model import MAX_BYTES, MAX_PARTS, Checkpoint, Entry, Refusal, Sec
 from lastgood.patterns import pattern
 from lastgood.reading.blocks import Block
 from lastgood.reading.dates import YEAR, date_in_name, own_date
+from lastgood.reading.ending import is_finished
 from lastgood.reading.outline import Outline, Part
 from lastgood.reading.rescan import scan_text
 from lastgood.reading.roles import guess_roles, role_of
-from lastgood.reading.step import find_step, is_finished
+from lastgood.reading.step import find_step
 from lastgood.reading.timeline import Timeline
 from lastgood.words.cues import key_of
 from lastgood.words.labels import TAGS, Vocabulary, vocabulary

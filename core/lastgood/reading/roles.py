@@ -25,6 +25,7 @@ _OPEN_TO: dict[str, tuple[Role, ...]] = {
     "git": ("done", "next"),
     "resume": ("done", "watch_out"),
     "plan": ("done",),
+    "later": ("done",),
     "lore": ("done",),
 }
 _RELEASE = pattern(r"v\d+\.\d+\.\d")

@@ -10,10 +10,13 @@ from lastgood.words.openings import opening
 _PAST = pattern(r"\b[A-Za-z]{3,}(?<![e])ed\b")
 _FOREIGN = pattern(r"[^\W\x00-\x7f]")  # a letter that English lacks; dashes and curly quotes are not
 _BOOKKEEPING = pattern(r"[:：|][\s*]*(?:[\d,+]+|20\d\d-[-\d]+[\dT:Z .+]*|[Nn]o|[Yy]es|true|false)\W*$|[?？]$")
+_NO_RESULT = pattern(
+    r"(?i)^[\W\w]{0,24}:[\s*]*(?:\W{0,3}in progress\b|(?:20\d\d-[-\d]+|[a-z]{3,9} \d\d?, 20\d\d)[\d:T ]*(?:UTC|Z)?\W*$)"
+)
 _OBSERVED = pattern(
     r"[:：|→—][\s*✅]*PASS|\w \w+ ?[:—] pass\b|(?<![\w.#-])\d[\d,.]*(?![\w.-]*[:.)] )|\bv\d+\.\d+\.\d"
 )
-_MEASURED = pattern(r"\d(?:%| \w+)? ?(?:→|->) ?\d|\d/\d+ \(\d+%|\d\.\d%")
+_MEASURED = pattern(r"\d(?:%| \w+)? ?(?:→|->) ?\d|\d/\d+ \(\d+%|\d\.\d%|overage\W{1,4}\d")
 _MOMENT = pattern(r"20\d\d-\d\d-\d\d[\dT:Z]*|(?:Phase|Step|Task|Milestone) \d+")
 _REPORTING = ("done", "evidence", "watch_out", "open", "artifacts", "notes")
 PLAIN = Standing()
@@ -24,9 +27,14 @@ def reports_check(text: str) -> bool:
     return bool(found & {"check", "ci"} and found & {"pass", "fail"})
 
 
+def only_records(text: str) -> bool:
+    """Whether a text says when something ended, or that it is under way. It claims no result."""
+    return bool(_NO_RESULT.search(text)) and "pass" not in cues(text)
+
+
 def _is_claim(text: str, own: str, shape: Shape, ticked: bool | None, tag: str, leads: bool) -> bool:
     """Whether an entry of role done or evidence asserts that something was done, works or was checked."""
-    if shape == "heading" or ticked is False:
+    if shape == "heading" or ticked is False or only_records(text):
         return False
     found = cues(text)
     if leads and (

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from lastgood.memo import memo
 from lastgood.model import Checkpoint, Role, Shape, Standing
 from lastgood.rules.backing import Backing
-from lastgood.rules.claims import PLAIN, by_cues
+from lastgood.rules.claims import PLAIN, by_cues, only_records
 from lastgood.rules.handles import has_firm_handle, has_handle
 from lastgood.rules.perishing import can_perish, demands, is_about_git, likely_kind
 from lastgood.words.cues import READ, cues
@@ -41,7 +41,11 @@ class Statement(NamedTuple):
         is_report = self.role in ("done", "evidence", "notes") and self.ticked is not False
         is_prose = self.shape not in ("code", "heading")
         is_seen = self.role == "evidence" and first.support == "cited"
-        return is_report and is_prose and not (first.gap or is_seen or has_firm_handle(self.text))
+        return (
+            is_report
+            and is_prose
+            and not (first.gap or is_seen or has_firm_handle(self.text) or only_records(self.text))
+        )
 
     def signs(self, first: Standing) -> Signs:
         text, said = self.text, opening(self.own)

@@ -76,6 +76,7 @@ class Meaning(NamedTuple):
     language: str = "en"
     unknown: float = 0  # how many of its words are not known
     passing: bool = False  # the known word is only part of a subject, as in "GitLab CI support"
+    verdict: bool = False  # the tag says how the subject stands, as in "Cache layer — DONE"
 
 
 def _is_head(hit: Hit, words: list[str], covered: set[int]) -> bool:
@@ -96,6 +97,8 @@ def _is_head(hit: Hit, words: list[str], covered: set[int]) -> bool:
 
 def _heaviest(heads: list[Hit], known: list[Hit], words: list[str]) -> tuple[str, str]:
     """The tag and the language that a label's phrases add up to."""
+    if known[0][0] == 0 and known[0][1] > 1 and TAGS[known[0][2]].rank >= 3:
+        return known[0][2:]  # "Remaining tasks, in the order agreed"
     resuming = [hit for hit in known if hit[2] == "resume" and hit[1] - hit[0] > 1]
     is_slight = all(TAGS[hit[2]].weight < 1 or hit[2] in ("goal", "later") for hit in heads)
     choices = heads + resuming if is_slight else heads  # "Notes for next time"
@@ -161,7 +164,7 @@ class Vocabulary:
         is_blank = not tokens(main.strip("0123456789. "))
         verdict = "done" if "✅" in label else others[-1].tag if others else ""
         if _gives_way(meaning, main, verdict):
-            return Meaning(verdict, is_blank, meaning.language, 1)
+            return Meaning(verdict, is_blank, meaning.language, 1, verdict=True)
         if asides and (numbered := _NUMBERED.match(main)):
             return Meaning("stages" if numbered[1].lower() == "task" else "plan", False, meaning.language, 3)
         if meaning.tag in ("resume", "plan", "tasks"):  # "Next session: start here"
@@ -184,7 +187,9 @@ class Vocabulary:
         known = [hit for hit in hits if hit[2] != "filler"]
         if not known:
             return Meaning()
-        if words[0] in ("never", "don", "no") or words[:2] == ["do", "not"]:  # "Do not do next"
+        if (
+            words[0] in ("never", "don", "no") or words[:2] == ["do", "not"] or words[-2:] == ["not", "next"]
+        ):  # "Do not do next"
             known = [hit for hit in known if TAGS[hit[2]].role != "next"] or [(0, 1, "watch_out", "en")]
         covered = {at for start, end, _, _ in hits for at in range(start, end)}
         heads = [hit for hit in known if _is_head(hit, words, covered)]

@@ -13,6 +13,7 @@ from lastgood.patterns import pattern
 # emoji, and scripts that are written without spaces.
 _TOKEN = pattern(r"[a-z0-9\u00df-\u024f\u0430-\u045f]+|[^\x00-\xbf\u2010-\u2027\ufe0f]")
 _STEM = 4
+_UNACCENTED = str.maketrans("áàâãéèêíîóôõúùûçñ", "aaaaeeeiiooouuucn")
 
 Hit = tuple[int, int, str, str]  # first token, token after the last, tag, language
 Phrase = tuple[list[str], str, str]  # tokens, tag, language
@@ -49,6 +50,13 @@ class Lexicon:
                     self._later.append((language, tag, listed))
                 else:
                     self._add(language, tag, listed)
+                    if language in ("es", "pt", "fr"):  # often typed without accents
+                        plain = body.translate(_UNACCENTED).split(", ")
+                        self._add(
+                            language,
+                            tag,
+                            [one for one in plain if one not in listed and one not in self._words],
+                        )
 
     def _add(self, language: str, tag: str, phrases: Iterable[str]) -> None:
         for phrase in phrases:

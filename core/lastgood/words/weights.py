@@ -9,6 +9,9 @@ from typing import NamedTuple
 from lastgood.memo import memo
 from lastgood.words.terms import terms
 
+# By table: how far past nothing the signs must go, since a wrong flag costs more trust than a missed one.
+_MARGIN = {"bare": 12, "perishable": 4}
+
 
 class Signs(NamedTuple):
     wording: set[str]
@@ -42,6 +45,6 @@ def _sum(table: dict[str, int], signs: Iterable[str]) -> int:
 
 
 def speak_for(name: str, signs: Signs) -> bool:
-    """Whether the signs add up to more than nothing in the table of this name."""
+    """Whether the signs add up to enough in the table of this name."""
     table = _table(name)
-    return signs.share * _sum(table, signs.wording) + _sum(table, signs.traits) > 0
+    return signs.share * _sum(table, signs.wording) + _sum(table, signs.traits) > _MARGIN[name]

@@ -62,17 +62,12 @@ def _is_lookalike(name: str, checkpoint: Checkpoint) -> bool:
         return True
     keys = {entry.label.lower() for entry in checkpoint.entries[:10] if entry.syntax != "text"}
     if keys & {"allowed-tools", "argument-hint", "$schema", *_PUBLISHED} or re.fullmatch(
-        r"/[\w:-]+", checkpoint.title
+        r"(?i)/[\w:-]+|(?:entry|session|progress|hand\w+|checkpoint) template", checkpoint.title
     ):
         return True
     told = [entry for entry in checkpoint.entries[:300] if entry.role != "notes" and entry.shape != "header"]
     blanks = sum(is_placeholder(entry.text) for entry in told)
-    return (
-        bool(re.search(r"(?i)\btemplate$", checkpoint.title))
-        and len(checkpoint.title) < 30
-        or blanks > 0
-        and (is_placeholder(checkpoint.title) or blanks * 2 > len(told))
-    )
+    return blanks > 0 and (is_placeholder(checkpoint.title) or blanks * 2 > len(told))
 
 
 def _is_about_something_else(checkpoint: Checkpoint, words: Vocabulary) -> bool:

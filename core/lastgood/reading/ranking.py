@@ -1,0 +1,77 @@
+"""Which of the sections that hold steps has the say."""
+
+from collections.abc import Sequence
+
+from lastgood.model import Entry, Section
+from lastgood.patterns import pattern
+from lastgood.reading.ending import says_nothing_pending
+from lastgood.words.cues import cues
+from lastgood.words.labels import TAGS
+from lastgood.words.openings import opening
+
+# Ranks between those of words.labels.
+_PREAMBLE, _BOXES, _BRIEFING, IN_PASSING = 1.4, 1.55, 1.6, 1.7
+_ABOUT_WORK = ("state", "status", "doing", "log", "session", "notes")
+_UPDATE = pattern(r"(?i)\W*(?:20[-\d: ]+\W*)?(?:update|addendum)(?: ?[\d(:—–-]|$)")
+
+
+def _updates(section: Section, top: Section) -> bool:
+    """Whether a section was added to bring the rest up to date."""
+    is_stale = top.stamp and section.stamp and section.stamp.iso[:10] < top.stamp.iso[:10]
+    return bool(_UPDATE.match(section.label)) and not is_stale
+
+
+def rank_of(home: int, first: Entry, sections: Sequence[Section]) -> float:
+    """Higher is better: the more a label says "this, now", and the more it speaks for the whole file."""
+    section, outer = sections[home], sections[sections[home].parent]
+    rank = TAGS[section.tag].rank
+    if rank <= 1:
+        return _BOXES if rank and first.ticked is False else 0
+    if section.tag not in ("step", "next") and says_nothing_pending(first.text):
+        return _BOXES  # "Pending todos: none" does not deny a step elsewhere
+    is_asked = first.ticked is False or opening(first.text) == "order"
+    if section.tag == "resume" and first.shape in ("item", "text") and not is_asked:
+        return _BRIEFING
+    if (
+        section.tag == "resume"
+        and "next" in section.label.lower()
+        and not section.says_more
+        and first.shape == "item"
+    ):
+        rank = TAGS["next"].rank - 0.4  # "Next session", above a list of orders
+    has_parts = home + 1 < len(sections) and sections[home + 1].parent == home
+    if (
+        has_parts
+        and section.parent == 0
+        and section.style == "heading"
+        and first.section == home
+        and first.shape != "item"
+    ):
+        return _PREAMBLE  # under a title such as "Next actions"
+    is_inside = outer.style == "heading" and outer.parent > 0 and outer.episode < 0 and outer.role != "next"
+    if section.style in ("field", "label") and outer.role != "next":
+        if is_inside and outer.tag not in _ABOUT_WORK and (section.style == "field" or first.shape != "item"):
+            rank = IN_PASSING + 0.5 + rank / 100
+        elif section.style == "field" and (section.tag == "todo" or outer.named):
+            rank -= 1.9 if section.tag == "step" else 2.1
+    is_detail = (
+        section.style in ("field", "label") and outer.role == "next" and not outer.named and outer.parent > 0
+    )
+    if is_detail:
+        rank = min(rank, TAGS[outer.tag].rank - 0.01)  # of one task, which may be a late one
+    if section.named and section.says_more:
+        rank -= 1.1 if section.tag == "todo" else 0.5
+    if is_inside and section.tag in ("step", "next") and _updates(outer, sections[0]):
+        return TAGS["step"].rank + 0.5 + outer.start * 1e-10
+    around = cues(outer.label[:24])
+    is_old = "past" in around or "✅" in outer.label
+    # Where each finished stage names the one after it, the last has the say.
+    lateness = outer.start * 1e-10 if outer.tag in ("done", "log") else 0
+    return (
+        rank
+        - 0.5 * is_inside
+        - 5 * is_old
+        + 0.02 * (section.episode >= 0)
+        + 0.01 * ("newer" in around)
+        + lateness
+    )
