@@ -253,3 +253,7 @@ def test_a_date_that_is_the_subject_dates_nothing():
 def test_a_blank_in_place_of_the_step_is_no_step():
     report = judged("# State\n## Done\n- Added a.py\n## Pending todos\nNone yet.\n")
     assert [finding.rule for finding in report.findings if finding.severity != "hint"] == ["no-next-step"]
+
+
+def test_a_grade_of_review_is_no_hope():
+    assert not of_rule(judged("## Done\n- Closed the should-fix findings in a.py\n"), "only-attempted")

@@ -42,7 +42,7 @@ def overrides(outer: str, inner: Meaning, is_item: bool) -> bool:
     if tag == "subject":
         return inner.exact and outer in _BLANK
     if tag == "why":
-        return not is_item and outer in _BLANK
+        return not is_item and outer in (*_BLANK, "log")
     if tag == "plan":
         return not is_item and (outer in _BLANK or outer in ("goal", "git", "topic"))
     if outer in ("topic", "lore", "howto") and (is_item or (outer == "lore" and TAGS[tag].weight < 2.8)):

@@ -28,7 +28,7 @@ def witnessed(entry: Entry, repository: Repository | None) -> tuple[Run, frozens
 
 
 def _is_attempt(entry: Entry) -> bool:
-    found = cues(entry.full)
+    found = cues(entry.full.replace("should-fix", ""))  # a reviewer's grade, not a hope
     opens_with_try = "tried" in found and "tried" in cues(entry.text.partition(" ")[0])
     return "attempt" in found or (opens_with_try and not found & {"fail", "outcome", "never", "because"})
 
