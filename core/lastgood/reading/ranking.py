@@ -12,6 +12,7 @@ from lastgood.words.openings import opening
 # Ranks between those of words.labels.
 _PREAMBLE, _BOXES, _BRIEFING, IN_PASSING = 1.4, 1.55, 1.6, 1.7
 _ABOUT_WORK = ("state", "status", "doing", "log", "session", "notes")
+_NEXT = pattern(r"(?i)[\W\d]*(?:for (?:the )?)?next")
 _UPDATE = pattern(r"(?i)\W*(?:20[-\d: ]+\W*)?(?:update|addendum)(?: ?[\d(:—–-]|$)")
 
 
@@ -29,16 +30,11 @@ def rank_of(home: int, first: Entry, sections: Sequence[Section]) -> float:
         return _BOXES if rank and first.ticked is False else 0
     if section.tag not in ("step", "next") and says_nothing_pending(first.text):
         return _BOXES  # "Pending todos: none" does not deny a step elsewhere
-    is_asked = first.ticked is False or opening(first.text) == "order"
-    if section.tag == "resume" and first.shape in ("item", "text") and not is_asked:
-        return _BRIEFING
-    if (
-        section.tag == "resume"
-        and "next" in section.label.lower()
-        and not section.says_more
-        and first.shape == "item"
-    ):
-        rank = TAGS["next"].rank - 0.4  # "Next session", above a list of orders
+    if section.tag == "resume":
+        if first.shape == "item" and _NEXT.match(section.label) and not section.says_more:
+            rank = TAGS["next"].rank - 0.4  # "Next session", above a list
+        elif first.shape in ("item", "text") and first.ticked is not False and opening(first.text) != "order":
+            return _BRIEFING
     has_parts = home + 1 < len(sections) and sections[home + 1].parent == home
     if (
         has_parts
@@ -53,7 +49,8 @@ def rank_of(home: int, first: Entry, sections: Sequence[Section]) -> float:
         if is_inside and outer.tag not in _ABOUT_WORK and (section.style == "field" or first.shape != "item"):
             rank = IN_PASSING + 0.5 + rank / 100
         elif section.style == "field" and (section.tag == "todo" or outer.named):
-            rank -= 1.9 if section.tag == "step" else 2.1
+            rank -= 1.3 if section.tag == "step" else 2.1
+        rank -= 0.6
     is_detail = (
         section.style in ("field", "label") and outer.role == "next" and not outer.named and outer.parent > 0
     )
@@ -69,7 +66,7 @@ def rank_of(home: int, first: Entry, sections: Sequence[Section]) -> float:
     lateness = outer.start * 1e-10 if outer.tag in ("done", "log") else 0
     return (
         rank
-        - 0.5 * is_inside
+        - is_inside * (0.5 if outer.tag in _ABOUT_WORK else 1.6)
         - 5 * is_old
         + 0.02 * (section.episode >= 0)
         + 0.01 * ("newer" in around)

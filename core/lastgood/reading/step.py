@@ -11,6 +11,9 @@ from lastgood.words.labels import TAGS
 from lastgood.words.openings import opening
 
 _CALLOUT = pattern(r"(?i)\W*(?:important|note|warning|caution|tip)\W*[:\]]")
+_POINTS_DOWN = pattern(
+    r"(?i)(?=[^\n]{,80}$).*\b(?:these|the following|below|in (?:this )?order|ordered by)\b"
+)
 _QUALIFIED = pattern(r"(?i)\W*(?:\w+ ){1,3}next (?:step|action|task)\**:")
 _LOGGED = pattern(r"(?i)\[?20\d\d-[-\d:. TZ+]{5,30}\]?[ -]*next(?: step)?:")
 _ASIDE = pattern(
@@ -79,7 +82,9 @@ def _only_introduces(entry: Entry, after: Entry | None) -> bool:
     ) or (text[:2] == text[-2:] == "**" and len(text) < 40)
     if leads_in and opening(text) == "order" and opening(after.text) != "order" and len(text.split()) > 6:
         return False  # "Add an export that lets a user:" is the step, and the list describes it
-    return entry.shape == "heading" or (entry.shape == "text" and (leads_in or bool(_CALLOUT.match(text))))
+    return entry.shape == "heading" or (
+        entry.shape == "text" and (leads_in or bool(_CALLOUT.match(text) or _POINTS_DOWN.match(text)))
+    )
 
 
 def _pointed_at(entries: Sequence[Entry]) -> int | None:

@@ -40,7 +40,7 @@ class Statement(NamedTuple):
     def can_be_bare(self, first: Standing) -> bool:
         is_report = self.role in ("done", "evidence", "notes") and self.ticked is not False
         is_prose = self.shape not in ("code", "heading")
-        is_seen = self.role == "evidence" and first.support == "cited"
+        is_seen = first.support == "cited" and (self.role == "evidence" or not has_handle(self.text))
         return (
             is_report
             and is_prose

@@ -10,7 +10,7 @@ from lastgood.memo import memo
 from lastgood.words.terms import terms
 
 # By table: how far past nothing the signs must go, since a wrong flag costs more trust than a missed one.
-_MARGIN = {"bare": 8, "perishable": 4}
+_MARGIN = {"bare": 10, "perishable": 12}
 
 
 class Signs(NamedTuple):

@@ -22,6 +22,7 @@ _SUBJECT = (
     r"|(?:super|ob|pos)session|task[-_ ]?planning"
 )
 _LAST_WORD = r"[-_](?:hand(?:off|over)|checkpoint)\.\w+$"
+_TITLED = r"(?i)hand(?:off|over)$|^hand(?:off|over)(?::| [—–-])"
 _BLANK_FORM = r"^\W*(?:template|example|sample)|(?:template|example|sample)(?!s?[-_ ][a-z]{4})"
 _PUBLISHED = frozenset(("sidebar_position", "sidebar_label", "nav_order", "permalink"))
 _MODELS = r"(?i)\b(?:state_dict|safetensors|epochs?|pretrained|ckpt|\w+\.pth?|model weights|optimizer)\b"
@@ -141,7 +142,7 @@ def is_checkpoint(path: str, checkpoint: Checkpoint, words: Vocabulary) -> bool:
         if _is_kept_as_one(path):
             return bool(has.held) or has.dated
         return "next" in has.labelled or ("done" in has.labelled and len(has.labelled) > 2)
-    is_titled = bool(re.search(r"(?i)hand(?:off|over)$", checkpoint.title)) and "done" in has.labelled
+    is_titled = bool(re.search(_TITLED, checkpoint.title)) and "done" in has.labelled
     is_named = (re.search(_LAST_WORD, name) and has.dated) or is_titled
     if is_named and "done" in has.held and len(has.held) >= 2:
         return not _is_about_something_else(checkpoint, words)
