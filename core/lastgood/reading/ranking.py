@@ -22,6 +22,21 @@ def _updates(section: Section, top: Section) -> bool:
     return bool(_UPDATE.match(section.label)) and not is_stale
 
 
+def _short_of_a_heading(
+    rank: float, section: Section, outer: Section, first: Entry, is_inside: bool
+) -> float:
+    """The rank of a field, or of a line that labels a list."""
+    is_field = section.style == "field"
+    if outer.role == "next":
+        is_detail = not outer.named and outer.parent > 0  # of one task, which may be a late one
+        return min(rank, TAGS[outer.tag].rank - 0.01) if is_detail else rank
+    if is_inside and outer.tag not in _ABOUT_WORK and (is_field or first.shape != "item"):
+        return IN_PASSING + rank / 100
+    if is_field and section.tag != "step" and (section.tag == "todo" or outer.named):
+        return rank - 2.7
+    return rank - (1.9 if is_field and outer.named else 0.6)
+
+
 def rank_of(home: int, first: Entry, sections: Sequence[Section]) -> float:
     """Higher is better: the more a label says "this, now", and the more it speaks for the whole file."""
     section, outer = sections[home], sections[sections[home].parent]
@@ -45,30 +60,19 @@ def rank_of(home: int, first: Entry, sections: Sequence[Section]) -> float:
     ):
         return _PREAMBLE  # under a title such as "Next actions"
     is_inside = outer.style == "heading" and outer.parent > 0 and outer.episode < 0 and outer.role != "next"
-    if section.style in ("field", "label") and outer.role != "next":
-        if is_inside and outer.tag not in _ABOUT_WORK and (section.style == "field" or first.shape != "item"):
-            rank = IN_PASSING + 0.5 + rank / 100
-        elif section.style == "field" and (section.tag == "todo" or outer.named):
-            rank -= 1.3 if section.tag == "step" else 2.1
-        rank -= 0.6
-    is_detail = (
-        section.style in ("field", "label") and outer.role == "next" and not outer.named and outer.parent > 0
-    )
-    if is_detail:
-        rank = min(rank, TAGS[outer.tag].rank - 0.01)  # of one task, which may be a late one
+    is_plain = section.tag in ("step", "next")
+    if is_inside and is_plain and _updates(outer, sections[0]):
+        return TAGS["step"].rank + 0.5 + outer.start * 1e-10
+    if section.style in ("field", "label"):
+        rank = _short_of_a_heading(rank, section, outer, first, is_inside)
     if section.named and section.says_more:
         rank -= 1.1 if section.tag == "todo" else 0.5
-    if is_inside and section.tag in ("step", "next") and _updates(outer, sections[0]):
-        return TAGS["step"].rank + 0.5 + outer.start * 1e-10
+    if is_inside:
+        rank -= 0.5 if outer.tag in _ABOUT_WORK else 1.6
+    if is_plain and outer.role != "next":
+        rank = max(rank, IN_PASSING + rank / 100)
     around = cues(outer.label[:24])
     is_old = "past" in around or "✅" in outer.label
     # Where each finished stage names the one after it, the last has the say.
     lateness = outer.start * 1e-10 if outer.tag in ("done", "log") else 0
-    return (
-        rank
-        - is_inside * (0.5 if outer.tag in _ABOUT_WORK else 1.6)
-        - 5 * is_old
-        + 0.02 * (section.episode >= 0)
-        + 0.01 * ("newer" in around)
-        + lateness
-    )
+    return rank - 5 * is_old + 0.02 * (section.episode >= 0) + 0.01 * ("newer" in around) + lateness

@@ -148,9 +148,11 @@ def demands(text: str) -> bool:
     )
 
 
-def is_about_git(text: str) -> bool:
-    """Whether git can say if a text is true. Then it must reach the rule that asks."""
-    return bool(cues(text) & {"tidy", "committed", "pushed"})
+def is_plain(text: str, kind: Perishable | None) -> bool:
+    """Whether a state is beyond doubt: a count of passes or failures, or something that git can bear out."""
+    if kind == "test":
+        return bool(_TALLY.search(text))
+    return kind == "branch" and bool(cues(text) & {"tidy", "committed", "pushed"})
 
 
 def likely_kind(text: str, role: str) -> Perishable:

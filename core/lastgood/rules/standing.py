@@ -10,7 +10,7 @@ from lastgood.model import Checkpoint, Role, Shape, Standing
 from lastgood.rules.backing import Backing
 from lastgood.rules.claims import PLAIN, by_cues, only_records
 from lastgood.rules.handles import has_firm_handle, has_handle
-from lastgood.rules.perishing import can_perish, demands, is_about_git, likely_kind
+from lastgood.rules.perishing import can_perish, demands, is_plain, likely_kind
 from lastgood.words.cues import READ, cues
 from lastgood.words.openings import opening
 from lastgood.words.terms import wording
@@ -76,8 +76,7 @@ def _alone(statement: Statement) -> tuple[Standing, bool]:
     if not (can_perish or can_be_bare):
         return replace(first, perishable=None), first.support == "bare"
     signs, support, kind = statement.signs(first), first.support, None
-    is_checkable = first.perishable == "branch" and is_about_git(statement.text)
-    if can_perish and (is_checkable or speak_for("perishable", signs)):
+    if can_perish and (is_plain(statement.text, first.perishable) or speak_for("perishable", signs)):
         kind = first.perishable or likely_kind(statement.text, statement.role)
     if can_be_bare:
         support = "bare" if speak_for("bare", signs) else "cited" if support == "cited" else None
