@@ -25,6 +25,8 @@ _SAID_DONE = (
     "(DONE)",
     "(completed)",
     "[DONE]",
+    "[done]",
+    "[completed]",
 )
 _FIELD = pattern(
     r"[*_]{0,2}([^\s*_`:：|\[][^*`:：|]{0,48}?) ?"

@@ -252,7 +252,7 @@ class Outline:
                 and not self.words.meaning(rest).exact
                 and meaning.tag in ("step", "next", "goal")
                 and meaning.exact
-                and not (after and after.kind == "heading" and after.level > level)
+                and (meaning.tag == "step" or not (after and after.kind == "heading" and after.level > level))
             ):
                 block.label, block.value = name, rest.strip()
                 block.value_start = block.text_end - len(block.value.encode())

@@ -34,7 +34,7 @@ def _short_of_a_heading(
         return IN_PASSING + rank / 100
     if is_field and section.tag != "step" and (section.tag == "todo" or outer.named):
         return rank - 2.7
-    return rank - (1.9 if is_field and outer.named else 0.6)
+    return rank - (1.4 if is_field and outer.named else 0.6)
 
 
 def rank_of(home: int, first: Entry, sections: Sequence[Section]) -> float:
