@@ -27,6 +27,10 @@ def edit(text, op, typed="", on="", name="a.md", **more):
         ("**Next: old**\n", "**Next: NEW**\n"),
         ("## Next\n### Keys\nIn Redis.\n- a day\n### Deploy\n", "## Next\n- NEW\n### Deploy\n"),
         ("## Next\nRun these:\n```\nmake\n```\n", "## Next\nNEW\n"),
+        (
+            "## Signal\nmilestones_pending: (none)\nm1_sha: f3\n",
+            "## Signal\nmilestones_pending: NEW\nm1_sha: f3\n",
+        ),
         ("## Pending todos\nNone yet.\n", "## Pending todos\nNEW\n"),
         (
             "# H\n## Next\n### Done\n- a\n### Suites\nOf two kinds.\n#### Hooks\n- b\n",
@@ -222,3 +226,9 @@ def test_merge(ours, theirs, merged, clean):
 def test_a_step_that_mentions_the_one_after_it_stays_one_entry(form, text):
     data = Splicer(form.encode(), "a.md", vocabulary()).apply(Intent("set_next", text))
     assert [entry.text.split() for entry in parse(data).entries] == [text.split()]
+
+
+def test_a_long_step_is_set_apart_from_a_line_that_would_join_it():
+    step = "Run the whole of the check again on the new branch, and then stop"
+    after = edit("## Signal\nmilestones_pending: (none)\nm1_sha: f3\n", "set_next", step)
+    assert after == f"## Signal\n\nNext step: {step}\n\nm1_sha: f3\n"

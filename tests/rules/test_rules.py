@@ -257,3 +257,18 @@ def test_a_blank_in_place_of_the_step_is_no_step():
 
 def test_a_grade_of_review_is_no_hope():
     assert not of_rule(judged("## Done\n- Closed the should-fix findings in a.py\n"), "only-attempted")
+
+
+@pytest.mark.parametrize(
+    "entries",
+    [
+        "- All tests pass\n- Commits\n  - 8a6f94e: fix: resolve 3 failing config tests",
+        "- Parser\n  - Tests: 24/24 passing\n- Sync\n  - Tests: 65/74 passing, 9 failures",
+        "- Parser\n  - Tests: 24/24 passing\n## Evidence\n- Tests: 65 passed, 9 failed",
+        "- Chose the new certificate in `ios/` (Mar 29, 2099 expiry)",
+        "- Set `tools` in a.md: [Read, Write, Bash]",
+    ],
+)
+def test_what_only_looks_wrong(entries):
+    report = judged(f"Updated: 2026-03-09\n## Done\n{entries}\n## Next\n- Tag `v2`\n")
+    assert {finding.rule for finding in report.findings if finding.severity != "hint"} <= {"no-evidence"}

@@ -157,6 +157,7 @@ def rewritten(checkpoint: Checkpoint, entry: Entry, text: str) -> Iterator[bytes
     indent, marker, _ = _prefix(checkpoint, entry)
     for spelling in _spellings(text, _pad(indent, marker), True):
         yield splice(checkpoint.data, entry.start, entry.end, indent + marker + spelling)
+        yield splice(checkpoint.data, entry.start, entry.end, f"\n{spelling}\n")  # apart from its neighbours
 
 
 def inserted(checkpoint: Checkpoint, index: int, text: str, before: bool) -> Iterator[bytes]:

@@ -125,7 +125,11 @@ def own_date(text: str, line: int) -> tuple[Stamp | None, bool]:
     for start, end, stamp in find_dates(text, line):
         before, after = text[max(0, start - 40) : start], text[end : end + 2]
         near = cues(" ".join(before.split()[-2:]))
-        if stamp is None or "deadline" in near:
+        if (
+            stamp is None
+            or "deadline" in near
+            or text[end:].lstrip().lower().startswith(("expir", "deadline"))
+        ):
             continue
         opens = start < 40 and not re.search(r"[^\W\d]", re.sub(r"^\W*[\w ]{1,12}[(\[]$", "", before))
         set_off = before.rstrip("*_` ").endswith(("(", "[", "|", "（", "【", "@")) or (

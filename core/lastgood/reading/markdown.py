@@ -254,7 +254,8 @@ class Scanner:
                 is_prose = not column and text[len(fence) :].strip() in _PROSE_FENCES
                 is_document = is_prose and _is_document(inside)
                 self.unfenced |= is_document
-                if (is_prose and _is_list(inside)) or (is_document and len(inside) > len(self.lines) * 0.75):
+                is_most = len(inside) > 2 * max(row, len(self.lines) - last)
+                if (is_prose and _is_list(inside)) or (is_document and is_most):
                     self.lines[last], self.unfenced = "", True
                     return row + 1
                 block = self.add("code", row, column, "\n".join(inside), indent, last)

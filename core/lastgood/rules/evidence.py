@@ -13,6 +13,10 @@ from lastgood.words.cues import clauses, cues, gist
 from lastgood.words.spelling import clip, moment
 
 _FAILURES = pattern(r"(?<![\w.])[1-9]\d* (?:tests? )?(?:failed|failing|failures?|fail)\b|\bFAIL(?:ED)?\b|❌")
+_MENDED = pattern(
+    r"(?i)\b(?:fix(?:es|ing)?|resolv(?:es?|ed|ing)|repair(?:s|ed)?):? (?:the |all )?\d+ (?:\w+ )?fail"
+)
+_OUT_OF = pattern(r"\b\d+/(\d+)\b")
 _PASSED = pattern(r"(?i)\b(\d+) (?:\w+ ){0,2}pass")
 _ALL_PASS = pattern(r"(?i)\W*all (?:the )?(?:\d+ )?tests (?:are )?pass\w*")
 _GENERAL = "all test suite pass passing passes green full build lint clean ok succeeds every still status"
@@ -186,7 +190,7 @@ def _worded(entry: Entry, case: Case) -> float:
 
 def _shows_failure(text: str) -> bool:
     found = cues(text)
-    if "excuse" in found or "fail" not in found:
+    if "excuse" in found or "fail" not in found or _MENDED.search(text):
         return False
     last = [clause for clause in re.split(r"→|->|\n", text) if cues(clause) & {"pass", "fail"}][-1:]
     return any(
@@ -203,6 +207,9 @@ def _same_check(claim: Entry, result: Entry, nested: bool) -> bool:
         return bool(named & {plain_command(command) for command in commands(result.full)}) or (
             nested and not commands(result.full)
         )
+    totals = [set(_OUT_OF.findall(one.full)) for one in (claim, result)]
+    if totals[0] and (totals[1] or (claim.depth and not nested)) and totals[0].isdisjoint(totals[1]):
+        return False  # 24/24 and 65/74 are two suites, and one part's 24/24 does not speak for the rest
     counted, found = _PASSED.search(claim.full), _PASSED.search(result.full)
     if counted and not re.search(r"(?i)\ball\b|/", claim.full) and not (found and found[1] != counted[1]):
         return False  # "18 tests pass" does not deny that 20 others fail

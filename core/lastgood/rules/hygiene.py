@@ -13,7 +13,8 @@ from lastgood.words.cues import cues
 
 _PLACEHOLDER = pattern(
     r"\[(?:TODO|TBD|FILL|INSERT|PLACEHOLDER)\b(?:[^\]]{1,200}\](?!\()|\]\W*$)|^[Ll]orem ipsum|^\[?YYYY-MM-DD"
-    r"|^\[[A-Za-z][^\]\[]{0,200} [^\]\[]{1,200}\]\.?$|^<[A-Za-z][^<>=/]{0,200}[ |][^<>=]{1,200}>$|^\{\{[^{}]{1,60}\}\}$"
+    r"|^\[(?!\w+, \w+, )[A-Za-z][^\]\[]{0,200} [^\]\[]{1,200}\]\.?$"
+    r"|^<[A-Za-z][^<>=/]{0,200}[ |][^<>=]{1,200}>$|^\{\{[^{}]{1,60}\}\}$"
 )
 _EXPECTED: dict[Role, str] = {
     "goal": "goal",

@@ -64,6 +64,7 @@ _LINKS = frozenset(
     "for of to in on at from with without after before through via by that which worth about requiring".split()
 )
 _NUMBERED = pattern(r"(?i)\W*(task|step|priority|p|优先级|優先級) ?#?\d")
+_OUTLINE_MARK = pattern(r"§?[A-Z](?:\.\d+)*")
 _BRACKETS = pattern(r"[(（]([^()（）]*)[)）]?")
 _ASIDE = pattern(r"[:：]| [—–-]+ |—")
 _CAMEL = pattern(r"(?<=[a-z])(?=[A-Z][a-z])")
@@ -162,6 +163,8 @@ class Vocabulary:
             [other for aside in asides if (other := self._weigh(aside)).exact],
         )
         is_blank = not tokens(main.strip("0123456789. "))
+        if asides and _OUTLINE_MARK.fullmatch(main):  # "§B.2 — Run evidence"
+            return self._meaning(label[len(main) :].lstrip(" :：—–-"))
         verdict = "done" if "✅" in label else others[-1].tag if others else ""
         if _gives_way(meaning, main, verdict):
             return Meaning(verdict, is_blank, meaning.language, 1, verdict=True)

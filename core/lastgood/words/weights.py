@@ -10,7 +10,7 @@ from lastgood.memo import memo
 from lastgood.words.terms import terms
 
 # By table: how far past nothing the signs must go, since a wrong flag costs more trust than a missed one.
-_MARGIN = {"bare": 10, "perishable": 12}
+_MARGIN = {"bare": 3, "perishable": 7}
 
 
 class Signs(NamedTuple):

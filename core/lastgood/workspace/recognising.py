@@ -170,8 +170,8 @@ def _says_enough(path: str, checkpoint: Checkpoint, has: _Content) -> bool:
             or (has_step and len(held) >= 2 and (is_plain or (dated and "done" in held)))
             or ((_in_agent_folder(path) or (is_progress and len(labelled) > 2)) and says_done and dated)
         )
-    if has_step and "next" in labelled:
-        return (len(held) >= 2 and (is_plain or dated)) or name.startswith("next")
+    if has_step and ("next" in labelled or (name.startswith("resume.") and says_done)):
+        return (len(held) >= 2 and (is_plain or dated)) or name.startswith(("next", "resume."))
     if is_plain and "done" in labelled and len(held & (labelled | {"done"})) + dated >= 3:
         return True
     is_log = any(section.episode >= 0 and section.stamp for section in checkpoint.sections)
