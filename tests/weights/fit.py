@@ -7,6 +7,7 @@ import sys
 import textwrap
 import zlib
 from collections import defaultdict
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,8 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from lastgood import words
+from lastgood.words.terms import wording
+from lastgood.words.weights import share
 from weights.examples import made_up, real
 
 FOLDS = 5
@@ -22,11 +25,13 @@ KEPT = {"perishable": 9000, "bare": 5000}  # signs; more would slow every start,
 QUESTIONS = {"perishable": "reports a state that can change", "bare": "is a claim with nothing to follow up"}
 
 
+def row_of(signs):
+    said = wording(signs.text)
+    return dict.fromkeys(said, share(said)) | dict.fromkeys(chain(*signs.traits), 1)
+
+
 def matrix(examples):
-    rows = [
-        dict.fromkeys(one.signs.wording, one.signs.share) | dict.fromkeys(one.signs.traits, 1)
-        for one in examples
-    ]
+    rows = [row_of(one.signs) for one in examples]
     users = defaultdict(set)
     for number, (one, row) in enumerate(zip(examples, rows, strict=True)):
         for sign in row:

@@ -1,5 +1,6 @@
 """Which entries are claims, by their own words."""
 
+from lastgood.memo import memo
 from lastgood.model import Role, Shape, Standing
 from lastgood.patterns import pattern
 from lastgood.rules.handles import has_handle
@@ -63,6 +64,7 @@ def _is_claim(text: str, own: str, shape: Shape, ticked: bool | None, tag: str, 
     return affirms or "fail" in found or bool(_PAST.match(own.lstrip("*_ ")))
 
 
+@memo
 def by_cues(
     text: str, own: str, role: Role, shape: Shape, ticked: bool | None, tag: str, leads: bool
 ) -> Standing:

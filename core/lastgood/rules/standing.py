@@ -13,8 +13,9 @@ from lastgood.rules.handles import has_firm_handle, has_handle
 from lastgood.rules.perishing import can_perish, demands, is_plain, likely_kind
 from lastgood.words.cues import READ, cues
 from lastgood.words.openings import opening
-from lastgood.words.terms import wording
-from lastgood.words.weights import Signs, speak_for, under
+from lastgood.words.weights import Signs, Traits, speak_for, under
+
+_TRAITS = "role tag shape ticked leads opens length handle support perishable".split()
 
 
 class Statement(NamedTuple):
@@ -48,24 +49,21 @@ class Statement(NamedTuple):
         )
 
     def signs(self, first: Standing) -> Signs:
-        text, said = self.text, opening(self.own)
-        traits = [
-            "any=",
-            f"role={self.role}",
-            f"tag={self.tag}",
-            f"shape={self.shape}",
-            f"ticked={self.ticked}",
-            f"leads={self.leads}",
-            f"opens={said}",
-            f"length={min(len(text).bit_length(), 8)}",
-            f"handle={has_handle(text)}",
-            f"support={first.support}",
-            f"perishable={first.perishable}",
-            *[f"cue={cue}" for cue in cues(text)],
-            *under("heading", self.heading),
-            *under("above", self.above),
-        ]
-        return Signs(wording(text), traits)
+        text = self.text
+        form = (self.role, self.tag, self.shape, self.ticked, self.leads, opening(self.own))
+        verdicts = (min(len(text).bit_length(), 8), has_handle(text), first.support, first.perishable)
+        own = _traits(form + verdicts), _cued(cues(text))
+        return Signs(text, (*own, under("heading", self.heading), under("above", self.above)))
+
+
+@memo
+def _traits(values: tuple[object, ...]) -> Traits:
+    return ("any=", *[f"{name}={value}" for name, value in zip(_TRAITS, values, strict=True)])
+
+
+@memo
+def _cued(found: frozenset[str]) -> Traits:
+    return tuple([f"cue={cue}" for cue in found])
 
 
 @memo

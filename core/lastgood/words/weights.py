@@ -7,26 +7,29 @@ from itertools import repeat
 from typing import NamedTuple
 
 from lastgood.memo import memo
-from lastgood.words.terms import terms
+from lastgood.words.terms import terms, wording
 
 # By table: how far past nothing the signs must go, since a wrong flag costs more trust than a missed one.
 _MARGIN = {"bare": 3, "perishable": 7}
 
 
-class Signs(NamedTuple):
-    wording: set[str]
-    traits: list[str]  # each as `name=value`
+Traits = tuple[str, ...]  # each as `name=value`
 
-    @property
-    def share(self) -> float:
-        """What each sign of the wording counts for: less in a long entry."""
-        return float(max(len(self.wording), 12) ** -0.35) * 2.7
+
+class Signs(NamedTuple):
+    text: str  # for its wording
+    traits: tuple[Traits, ...]  # in groups that many entries share, so that each is added up once
+
+
+def share(signs: set[str]) -> float:
+    """What each sign of a wording counts for: less in a long entry."""
+    return float(max(len(signs), 12) ** -0.35) * 2.7
 
 
 @memo
-def under(name: str, label: str) -> list[str]:
+def under(name: str, label: str) -> Traits:
     """The traits that an entry has from the first words of a label above it."""
-    return [f"{name}={term}" for term in dict.fromkeys(terms(label[:80])[:8])]
+    return tuple([f"{name}={term}" for term in dict.fromkeys(terms(label[:80])[:8])])
 
 
 @cache
@@ -40,11 +43,20 @@ def _table(name: str) -> dict[str, int]:
     return table
 
 
-def _sum(table: dict[str, int], signs: Iterable[str]) -> int:
-    return sum(map(table.get, signs, repeat(0)))
+def _sum(name: str, signs: Iterable[str]) -> int:
+    return sum(map(_table(name).get, signs, repeat(0)))
+
+
+_of_traits = memo(_sum)
+
+
+@memo
+def _of_wording(text: str) -> tuple[float, float]:
+    signs = wording(text)
+    return share(signs) * _sum("bare", signs), share(signs) * _sum("perishable", signs)
 
 
 def speak_for(name: str, signs: Signs) -> bool:
     """Whether the signs add up to enough in the table of this name."""
-    table = _table(name)
-    return signs.share * _sum(table, signs.wording) + _sum(table, signs.traits) > _MARGIN[name]
+    said = _of_wording(signs.text)[name == "perishable"]
+    return said + sum(map(_of_traits, repeat(name), signs.traits)) > _MARGIN[name]
