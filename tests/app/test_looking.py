@@ -277,3 +277,11 @@ async def test_an_entry_taller_than_its_pane_shows_its_reason_and_can_be_read_to
             await pilot.press(key)
             seen += app.canvas.text
         assert [word for word in words if word not in seen] == []
+
+
+async def test_a_blank_step_says_how_to_set_one(box):
+    shop(box, "# State\n## Done\n- Added `a.py`\n## Pending todos\nNone yet.\n")
+    app = still_app(box)
+    async with app.run_test(size=(60, 24)):
+        assert "No next step. Press e" in app.canvas.text
+        assert "None yet." in under_cursor(app)

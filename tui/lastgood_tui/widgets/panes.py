@@ -59,7 +59,7 @@ class Panes:
             filtered = self.flagged_only or self.search
             if not rows or (
                 pane == 0
-                and self.rows.report.checkpoint.step is None
+                and not self.rows.report.checkpoint.asks
                 and not filtered
                 and not self.rows.report.checkpoint.finished
             ):
