@@ -264,3 +264,8 @@ def test_a_command_of_several_lines_is_not_recorded_as_another(box):
     box.write("HANDOFF.md", PLAIN)
     box.run("run", "--", "sh", "-c", "echo  one\nexit 1")
     assert "`sh -c 'echo  one␊exit 1'` failed" in box.read() and is_veiled("sh -c 'echo  one␊exit 1'")
+
+
+def test_next_fails_where_there_is_only_a_blank_for_the_step(box):
+    box.write("HANDOFF.md", "# State\n## Done\n- Added `a.py`\n## Pending todos\nNone yet.\n")
+    assert box.run("next").returncode == 1

@@ -68,7 +68,7 @@ def write(name, weights):
         if whole := round(weight * 30):
             by_weight[whole].append(sign)
     head = (
-        f"How far each sign suggests that an entry {QUESTIONS[name]}. It does where they add up to more than 0. "
+        f"How far each sign suggests that an entry {QUESTIONS[name]}. It does where they pass a margin. "
         "terms.py and rules/standing.py say what the signs are. Written by tests/weights/fit.py; do not edit."
     )
     lines = textwrap.wrap(head, 110, initial_indent="# ", subsequent_indent="# ")

@@ -31,6 +31,8 @@ def listed(box, **options):
             "handoff-model-audit.md",
             "SHARED_TASK_NOTES.md",
             "session-state/a.md",
+            "apps/blog/HANDOFF.md",
+            "lib/workflows/HANDOFF.md",
         ),
     ],
 )

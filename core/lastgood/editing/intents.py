@@ -255,9 +255,8 @@ class Splicer:
                 and section.tag
                 and (tags is None or section.tag in tags)
                 and entry.syntax == checkpoint.syntax
-                and (
-                    entry.shape != "field" or (not as_step and any(map(str.isalpha, entry.text)))
-                )  # no counter
+                # Neither a step nor text is appended to a counter.
+                and (entry.shape != "field" or (not as_step and any(map(str.isalpha, entry.text))))
             ]
             after = homes[-1] if homes else None
             if after is not None and len(homes) == 1 and says_nothing_pending(checkpoint.entries[after].text):

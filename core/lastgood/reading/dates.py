@@ -128,7 +128,7 @@ def own_date(text: str, line: int) -> tuple[Stamp | None, bool]:
         if (
             stamp is None
             or "deadline" in near
-            or text[end:].lstrip().lower().startswith(("expir", "deadline"))
+            or text[end : end + 12].lstrip().lower().startswith(("expir", "deadline"))
         ):
             continue
         opens = start < 40 and not re.search(r"[^\W\d]", re.sub(r"^\W*[\w ]{1,12}[(\[]$", "", before))

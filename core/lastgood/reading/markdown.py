@@ -89,7 +89,7 @@ def _row_ticked(text: str) -> bool | None:
         return None
     for cell in cells:
         if cell.lstrip(_TICKED + "\ufe0f ") in ("ready", "ready to start", "next", "unblocked"):
-            return False
+            return None  # to be started, or to be used: its section says which
         if cell in ("done", "complete", "completed", "merged", "fixed", "[x]") or cell[0] in _TICKED:
             return True
         if cell in ("todo", "pending", "planned", "not started", "[ ]") or cell[0] in _UNTICKED:
@@ -109,9 +109,7 @@ class Scanner:
         self.words = words
         self.blocks: list[Block] = []
         self.unclosed: set[str] = set()
-        self.unfenced = (
-            False  # the inside of a fence was read as prose, or a change outside it could make it so
-        )
+        self.unfenced = False  # a fence was read as prose, or a change outside it could make it so
 
     def at(self, row: int, column: int) -> int:
         line = self.raw[row]

@@ -247,7 +247,7 @@ class Outline:
                 named
                 and colon
                 and name.count("(") == name.count(")")
-                and not rest[:1].isdigit()
+                and not (name[-1:] + rest[:1]).isdigit()
                 and len(rest.split()) > 1
                 and not self.words.meaning(rest).exact
                 and meaning.tag in ("step", "next", "goal")

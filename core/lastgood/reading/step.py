@@ -12,7 +12,8 @@ from lastgood.words.openings import opening
 
 _CALLOUT = pattern(r"(?i)\W*(?:important|note|warning|caution|tip)\W*[:\]]")
 _POINTS_DOWN = pattern(
-    r"(?i)(?:these|the following) |(?=[^\n]{,80}$).*\b(?:these|the following|below|in (?:this )?order|ordered by)\b"
+    r"(?i)(?:these|the following) |(?=[^\n]{,80}$)"
+    r".*\b(?:these|the following|below(?! \S*\d)|in (?:this )?order(?! to )|ordered by)\b"
 )
 _QUALIFIED = pattern(r"(?i)\W*(?:\w+ ){1,3}next (?:step|action|task)\**:")
 _LOGGED = pattern(r"(?i)\[?20\d\d-[-\d:. TZ+]{5,30}\]?[ -]*next(?: step)?:")

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 
+from lastgood.patterns import pattern
 from lastgood.places import (
     SERIES_FOLDERS,
     SUFFIXES,
@@ -21,9 +22,10 @@ DEPENDENCIES = frozenset(
 # What lies in these describes checkpoints, or imitates them.
 _ABOUT = frozenset(
     """template templates skills commands prompts agents rules examples example fixtures testdata samples
-    adr rfcs design _templates __fixtures__ workflows runbooks tutorials getting-started blog _posts
-    changelog.d .changeset""".split()
+    adr rfcs design _templates __fixtures__ _posts changelog.d .changeset""".split()
 )
+# So does what lies in these, among documents or a tool's settings. Elsewhere they are parts of a project.
+_PUBLISHED = pattern(r"(?:^|/)(?:docs?|\.\w+)/(?:.*/)?(?:blog|workflows|runbooks|tutorials|getting-started)/")
 _FOREIGN = frozenset(("pyvenv.cfg", "CACHEDIR.TAG", ".git"))
 _USUAL = SERIES_FOLDERS | {
     "docs",
@@ -99,6 +101,8 @@ def candidates(top: str, deep: bool) -> tuple[list[str], list[str]]:
     """The files worth opening, and the folders that were looked in. Unless `deep`, only the usual folders."""
     files, folders = [], []
     for folder, entries in _walk(top, DEPENDENCIES | _ABOUT, deep):
+        if _PUBLISHED.search(relative(folder, top).replace(os.sep, "/") + "/"):
+            continue
         folders.append(folder)
         takes_any = in_series_folder(os.path.join(relative(folder, os.path.dirname(top)), "x"))
         for entry in entries:

@@ -50,7 +50,7 @@ def next_command(options: Namespace) -> int:
     look, found = choose(options.file, writing=options.set is not None)
     checkpoint = found.require()
     if options.set is None:
-        if checkpoint.step is None:
+        if not checkpoint.asks:
             note(f"{shown_path(found.path)} has no next step")
             return 1
         print(paint(body(checkpoint, checkpoint.step)))
