@@ -7,7 +7,7 @@ All hand over whole, frozen snapshots.
 import os
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from itertools import takewhile
 
 from msgspec import Struct
@@ -20,7 +20,7 @@ from lastgood.places import config_folder, may_be_checkpoint, signature
 from lastgood.project.catalog import Found, Project
 from lastgood.project.inspecting import Look
 from lastgood.project.pacing import Holds, Pace
-from lastgood.project.recording import acknowledge, record
+from lastgood.project.recording import acknowledge, record, record_all
 from lastgood.project.tasks import Place
 from lastgood.settings import PROJECT_FILE
 from lastgood.workspace import doorbell
@@ -30,6 +30,7 @@ from lastgood.workspace.watching import wakings
 
 _AT_ONCE = 30_000  # bytes up to which the first screen waits for flags
 _BATCH = 250  # new files taken in together
+_RECORDED = 50  # files stored in one transaction, for which a hook may have to wait
 _AGEING = 600  # seconds between fresh judgements of the checkpoints that are not on screen
 
 
@@ -329,13 +330,10 @@ class Monitor:
             self._replace(look, git=False)
         look.expect([view.found for view in views], {view.found.path: view.place for view in views})
         views.sort(key=lambda view: (view.found.path != self.selected, view.place.order()))
-        for found in (view.found for view in views):
-            view = self._views.get(found.path)
-            if self._stop.is_set() or view is None or view.found is not found or found.checkpoint is None:
+        for found in self._recorded(look, [view.found for view in views]):
+            if (view := self._view_of(found)) is None:
                 continue
             on_screen = found.path == self.selected
-            if not view.problem and (on_screen or view.place.status == "active"):
-                record(look, found)
             report = look.full(found, view.place) if on_screen else look.brisk(found, view.place)
             # An edit reaches the file before the store, so a step can seem lost only to an outdated reading.
             outdated = report.fate in ("overwritten", "replaced") and signature(found.path) != found.signature
@@ -361,6 +359,23 @@ class Monitor:
                 self.emit(self.snapshot())
                 shown = time.monotonic()
         self.emit(self.snapshot())
+
+    def _view_of(self, found: Found) -> View | None:
+        """The view that waits for a judgement of this reading, unless a later one has taken its place."""
+        view = self._views.get(found.path)
+        return view if view and view.found is found and found.checkpoint and not self._stop.is_set() else None
+
+    def _recorded(self, look: Look, founds: list[Found]) -> Iterator[Found]:
+        """Each, once a revision is kept of it if it is in play. The first does not wait for the others."""
+        for batch in (founds[:1], *(founds[at : at + _RECORDED] for at in range(1, len(founds), _RECORDED))):
+            in_play = (
+                view.found
+                for view in map(self._view_of, batch)
+                if view and not view.problem
+                if view.found.path == self.selected or view.place.status == "active"
+            )
+            record_all(look, in_play)
+            yield from batch
 
     def _has_moved(self, root: str, state: object) -> bool:
         before, self._marks[root] = self._marks.get(root, state), state

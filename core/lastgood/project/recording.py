@@ -1,5 +1,7 @@
 """Keep what the app, an edit or a hook sees, and read it back as a timeline."""
 
+from collections.abc import Callable, Iterable
+
 from msgspec.structs import replace
 
 from lastgood.history.changes import changes, sight
@@ -19,14 +21,24 @@ LAST_GOOD = "last-good"
 
 def record(look: Look, found: Found, author: Author = "other") -> None:
     """Keep this state of a file as a revision, unless it is the latest already."""
+    record_all(look, [found], author)
+
+
+def record_all(look: Look, founds: Iterable[Found], author: Author = "other") -> None:
+    """In one transaction, since each waits for the disk. Git is asked before it, to keep it short."""
+    if writes := [write for found in founds if (write := _recorder(look, found, author))]:
+        look.project.store.atomically(lambda: [write() for write in writes])
+
+
+def _recorder(look: Look, found: Found, author: Author) -> Callable[[], None] | None:
     if found.checkpoint is None:
-        return
+        return None
     checkpoint, project, store, code = found.checkpoint, look.project, look.project.store, look.code(found)
     latest = store.revisions(found.path, latest=1)
     if latest and store.content(latest[0].id) == checkpoint.data:
         if author == "developer":
             store.claim(latest[0].id)
-        return
+        return None
     name = relative(found.path, found.root)
     committed = code.last_commits([name]).get(name)
     # A checkout has a fresh write time too, but nobody wrote it just now.
@@ -60,7 +72,7 @@ def record(look: Look, found: Found, author: Author = "other") -> None:
 
         store.remember(found.path, advance)
 
-    store.atomically(work)
+    return work
 
 
 def _changes_from(project: Project, data: bytes | None, found: Found) -> tuple[Change, ...]:
