@@ -35,7 +35,7 @@ def test_the_json_has_the_promised_fields(box):
     }
     assert wanted.items() <= shown["entries"][-1].items() and shown["entries"][1]["support"] is None
     assert shown["findings"] == box.json("check")
-    message = "no evidence: name the check, file or commit"
+    message = "no evidence: give the command, file or commit"
     assert shown["findings"][0] == {
         "path": "HANDOFF.md",
         "rule": "no-evidence",
@@ -269,3 +269,8 @@ def test_a_command_of_several_lines_is_not_recorded_as_another(box):
 def test_next_fails_where_there_is_only_a_blank_for_the_step(box):
     box.write("HANDOFF.md", "# State\n## Done\n- Added `a.py`\n## Pending todos\nNone yet.\n")
     assert box.run("next").returncode == 1
+
+
+def test_check_says_when_a_named_file_is_out_of_play(box):
+    box.write("archive/HANDOFF.md", PLAIN)
+    assert "archive/HANDOFF.md is archived" in box.run("check", "archive/HANDOFF.md").stderr

@@ -3,6 +3,7 @@ import pytest
 from lastgood.model import DAY, HOUR, Facts
 from lastgood.rules.judge import all_rules, judge
 from lastgood.settings import Settings
+from lastgood.veil import mask
 from support.samples import CAREFUL, NOW, judged, of_rule, parse, serious
 
 TOKEN = "ghp_" + "a1B2c3D4" * 5
@@ -272,3 +273,61 @@ def test_a_grade_of_review_is_no_hope():
 def test_what_only_looks_wrong(entries):
     report = judged(f"Updated: 2026-03-09\n## Done\n{entries}\n## Next\n- Tag `v2`\n")
     assert {finding.rule for finding in report.findings if finding.severity != "hint"} <= {"no-evidence"}
+
+
+@pytest.mark.parametrize(
+    ("text", "severity"),
+    [
+        ("# Handoff\n## Done\n- Added a.py\n", "warning"),
+        ("# Icon progress\n## Done\n- Added a.py\n", "hint"),
+        ("# State\nStatus: Ready to plan\n## Pending todos\nNone yet.\n", "hint"),
+    ],
+)
+def test_a_step_is_only_asked_for_where_the_tasks_may_be_kept(text, severity):
+    assert [finding.severity for finding in of_rule(judged(text), "no-next-step")] == [severity]
+
+
+@pytest.mark.parametrize(
+    ("entry", "warns"),
+    [
+        ("The app is fully functional", True),
+        ("Pipeline operational on both sites", True),
+        ("Wrote the functional requirements", False),
+        ("Added a fixed seed", False),
+    ],
+)
+def test_an_adjective_is_no_outcome(entry, warns):
+    assert (("no-evidence", "warning") in serious(judged(f"## Done\n- {entry}\n"))) is warns
+
+
+def test_several_expired_entries_give_the_greatest_age():
+    text = "## State\n- 2026-03-06: CI is green\n- 2026-02-27: staging is running build 412\n"
+    (finding,) = of_rule(judged(text), "expired")
+    assert finding.message.startswith("2 entries are up to 10d old (") and finding.lines == (2, 3)
+
+
+@pytest.mark.parametrize(
+    ("value", "severity"),
+    [
+        ("sk-proj-" + "abc123def456", "warning"),
+        ("sk-proj-" + "Zq81Lm40Xt", "error"),
+        ("abc123" + "def456", "error"),
+    ],
+)
+def test_a_sample_key_is_masked_and_blocks_nothing(value, severity):
+    text = f'api_key = "{value}"'
+    assert [finding.severity for finding in of_rule(judged(f"## Notes\n{text}\n"), "secret")] == [severity]
+    assert value not in mask(text)
+
+
+@pytest.mark.parametrize(
+    ("entry", "fires"),
+    [
+        ("Status: [WORKING/BROKEN]", True),
+        ("Build option [A/B/C]", True),
+        ("Author: [Your name] at HQ", True),
+        ("[CI/CD]", False),
+    ],
+)
+def test_a_choice_left_open_is_template_text(entry, fires):
+    assert bool(of_rule(judged(f"## Notes\n- {entry}\n"), "placeholder")) is fires

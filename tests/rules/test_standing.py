@@ -4,7 +4,8 @@ import pytest
 
 from lastgood.model import Reference
 from lastgood.rules.references import references
-from support.samples import judged
+from lastgood.rules.standing import assess
+from support.samples import judged, parse
 
 
 def standing(section, entry):
@@ -71,6 +72,10 @@ def test_claims(section, entry, support):
         ("Status", "- SDK connection to running servers", None),
         ("Status", "- Verify the worker is running", None),
         ("Status", "- The site is now running in Frankfurt", "service"),
+        ("Deliverables", "- [ ] 30+ integration tests passing", None),
+        ("Status", "- ❌ 3 tests failing", "test"),
+        ("Evidence", "- Does the full suite pass on `main`?", None),
+        ("Status", "- Requires the backend running on port 8765", None),
         ("Next", "- Fix the 9 failures", None),
         ("Next", "- Target: 50/50 tests passing", None),
     ],
@@ -97,3 +102,8 @@ def test_a_line_of_the_log_cites_its_commit(name):
 )
 def test_what_a_claim_says_is_here_now(text, firm):
     assert [reference.name for reference in references(text) if reference.firm] == firm
+
+
+def test_a_record_of_a_check_is_backed_by_its_verdict():
+    checkpoint = parse("validation:\n  - command: chart lint\n    result: passed\n", "handoff.yaml")
+    assert assess(checkpoint)[0].support != "bare"

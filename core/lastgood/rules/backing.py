@@ -25,6 +25,12 @@ def _results(entry: Entry) -> Iterator[str]:
             yield text
 
 
+def _gives_handle(entry: Entry) -> bool:
+    """In a record of a check, its verdict is one: `{check: helm lint, result: passed}`."""
+    is_verdict = entry.role == "evidence" and entry.syntax != "text" and cues(entry.text) & {"pass", "fail"}
+    return bool(is_verdict) or has_handle(entry.full)
+
+
 class Backing:
     def __init__(self, checkpoint: Checkpoint, wanted: Iterable[int]) -> None:
         self._checkpoint, self._entries = checkpoint, checkpoint.entries
@@ -33,7 +39,7 @@ class Backing:
         entries, lead = self._entries, -1
         for index in wanted:
             entry = entries[index]
-            if entry.depth and entry.role in ("done", "evidence") and has_handle(entry.full):
+            if entry.depth and entry.role in ("done", "evidence") and _gives_handle(entry):
                 parent = entry.parent
                 while parent >= 0 and parent not in self._below:
                     self._below[parent] = index

@@ -66,7 +66,7 @@ def missing_file(case: Case) -> Iterator[Flag]:
                 "hint",
                 index,
                 f"{name} was not found here",
-                "it cannot be checked",
+                "check the path, or say where to look",
                 "{n} entries cite files not found here ({names})",
                 name,
             )

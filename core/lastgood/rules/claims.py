@@ -33,6 +33,12 @@ def only_records(text: str) -> bool:
     return bool(_NO_RESULT.search(text)) and "pass" not in cues(text)
 
 
+def _opens_with_outcome(text: str) -> bool:
+    """As in "Android works. iOS is not started", which claims as much as its first sentence does."""
+    first = cues(text.partition(". ")[0])
+    return "outcome" in first and "undone" not in first
+
+
 def _is_claim(text: str, own: str, shape: Shape, ticked: bool | None, tag: str, leads: bool) -> bool:
     """Whether an entry of role done or evidence asserts that something was done, works or was checked."""
     if shape == "heading" or ticked is False or only_records(text):
@@ -44,7 +50,7 @@ def _is_claim(text: str, own: str, shape: Shape, ticked: bool | None, tag: str, 
     ):
         return False
     affirms = bool(found & {"did", "outcome", "pass"}) or ticked is True
-    is_settled = ticked or (affirms and tag == "done")
+    is_settled = ticked or (affirms and tag == "done") or ("undone" in found and _opens_with_outcome(text))
     if "gap" in found or ("undone" in found and not is_settled and opening(text) != "past"):
         return has_handle(text) and affirms and "pass" in found
     if not (ticked or has_handle(text)):

@@ -19,6 +19,10 @@ _MENDED = pattern(
 _OUT_OF = pattern(r"\b\d+/(\d+)\b")
 _PASSED = pattern(r"(?i)\b(\d+) (?:\w+ ){0,2}pass")
 _ALL_PASS = pattern(r"(?i)\W*all (?:the )?(?:\d+ )?tests (?:are )?pass\w*")
+_QUALIFIER = pattern(  # "functional requirements" and "a fixed seed" report no outcome
+    r"(?i)\b(?:functional|operational) (?!(?:and|with|in|on|at|for|again|now|after|since|as|but)\b)(?=[a-z])"
+    r"|\b(?:an?|the) (?:fixed|verified|validated|approved|resolved|confirmed) (?=[a-z])|^\W*verified facts\W*:"
+)
 _GENERAL = "all test suite pass passing passes green full build lint clean ok succeeds every still status"
 
 
@@ -37,6 +41,13 @@ def _is_attempt(entry: Entry) -> bool:
     return "attempt" in found or (opens_with_try and not found & {"fail", "outcome", "never", "because"})
 
 
+def _is_outcome(text: str) -> bool:
+    found = cues(text)
+    if reports_check(text) and "pass" in found:
+        return True
+    return "outcome" in found and "outcome" in cues(_QUALIFIER.sub(" ", text))
+
+
 def says_passed(text: str) -> bool:
     found = cues(text)
     return "pass" in found and not found & {"fail", "gap"}
@@ -52,19 +63,14 @@ def no_evidence(case: Case) -> Iterator[Flag]:
     entries around it or an evidence section. It is a warning for an outcome (passes, works, fixed,
     deployed, migrated, approved), since the next run will build on it. "Not tested" is never flagged."""
     for index, entry, standing in case.claims:
-        found = cues(entry.full)
         if standing.support != "bare" or _is_attempt(entry) or standing.gap:
             continue
-        if (
-            "outcome" in found
-            or (reports_check(entry.full) and "pass" in found)
-            or standing.perishable == "service"
-        ):
+        if _is_outcome(entry.full) or standing.perishable == "service":
             yield Flag(
                 "warning",
                 index,
                 "no evidence",
-                "name the check, file or commit",
+                "give the command, file or commit",
                 "{n} outcomes have no evidence",
             )
         else:

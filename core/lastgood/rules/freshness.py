@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from lastgood.model import HOUR, Perishable
+from lastgood.model import HOUR, Perishable, Severity
 from lastgood.rules.perishing import is_pointer
 from lastgood.rules.rule import Case, Flag, age_of, rule, written_at
 from lastgood.words.spelling import moment
@@ -65,6 +65,19 @@ def expired(case: Case) -> Iterator[Flag]:
     facts = case.facts
     if facts.now is None or not case.active:
         return
+    stale = sorted(_past_their_life(case, facts.now))
+    oldest: dict[Severity, str] = {}
+    for _, index, kind in stale:
+        severity: Severity = "hint" if kind == "status" else "warning"
+        age = age_of(case.checkpoint.entries[index], facts, facts.now)
+        many = f"{{n}} entries are up to {oldest.setdefault(severity, age.lstrip('~'))} old ({{names}})"
+        problem = f"{KINDS[kind]} is {age.replace('~', 'about ')} old"
+        yield Flag(severity, index, problem, "check again", many, KINDS[kind])
+
+
+def _past_their_life(case: Case, now: float) -> Iterator[tuple[float, int, Perishable]]:
+    """When each such entry was written, its index and its kind."""
+    facts = case.facts
     for index, entry, standing in case.perishables:
         kind = standing.perishable or "value"
         if standing.support == "confirmed" or (
@@ -74,16 +87,8 @@ def expired(case: Case) -> Iterator[Flag]:
         if kind == "branch" and is_pointer(entry.full):
             continue
         time, _ = written_at(entry, facts)
-        if time is not None and facts.now - time > case.settings.life(kind):
-            age = age_of(entry, facts, facts.now).replace("~", "about ")
-            yield Flag(
-                "hint" if kind == "status" else "warning",
-                index,
-                f"{KINDS[kind]} is {age} old",
-                "check again",
-                "{n} entries are past their shelf life ({names})",
-                KINDS[kind],
-            )
+        if time is not None and now - time > case.settings.life(kind):
+            yield time, index, kind
 
 
 @rule(

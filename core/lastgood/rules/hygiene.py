@@ -15,7 +15,9 @@ _PLACEHOLDER = pattern(
     r"\[(?:TODO|TBD|FILL|INSERT|PLACEHOLDER)\b(?:[^\]]{1,200}\](?!\()|\]\W*$)|^[Ll]orem ipsum|^\[?YYYY-MM-DD"
     r"|^\[(?!\w+, \w+, )[A-Za-z][^\]\[]{0,200} [^\]\[]{1,200}\]\.?$"
     r"|^<[A-Za-z][^<>=/]{0,200}[ |][^<>=]{1,200}>$|^\{\{[^{}]{1,60}\}\}$"
+    r"|^\[(?!CI/CD|N/A)[A-Z]+(?:/[A-Z]+)+\]$|\[A/B(?:/[C-F])*\]|\[[Yy]our \w+\](?![(\[])"
 )
+_SAMPLE_KEY = pattern(r"(?:[a-z]{2,4}[-_])+(?:abc123def|abcdefgh)")
 _EXPECTED: dict[Role, str] = {
     "goal": "goal",
     "watch_out": "watch-outs",
@@ -58,26 +60,30 @@ def _holder(entries: Sequence[Entry], offset: int) -> int | None:
 
 
 @rule(
-    "error",
+    "error, warning",
     bad="## Notes\n- Connect with postgres://app:" + "Tr0ub4dor3@db.internal/app",
     good="## Notes\n- Connect with the URL in $DATABASE_URL",
 )
 def secret(case: Case) -> Iterator[Flag]:
     """A credential is written in the file, which gets committed and sent to models. It is reported in old
-    checkpoints too, and masked wherever lastgood shows it."""
+    checkpoints too, and masked wherever lastgood shows it. It is a warning for what looks like a made-up key:
+    one in no provider's format, that counts through the alphabet."""
     text = case.checkpoint.data.decode()
     line, at, offset = 1, 0, 0
-    for start, _, kind in secrets(text):
+    for start, end, kind in secrets(text):
         line, offset, at = line + text.count("\n", at, start), offset + len(text[at:start].encode()), start
-        yield Flag(
-            "error",
-            _holder(case.checkpoint.entries, offset),
-            f"a credential is written here ({kind})",
-            "remove it and rotate it",
-            "{n} credentials are written here ({names})",
-            kind,
-            line,
-        )
+        holder = _holder(case.checkpoint.entries, offset)
+        if kind == "password or key" and _SAMPLE_KEY.match(text, start, end):
+            many = "{n} keys are written here, perhaps made up"
+            yield Flag(
+                "warning", holder, "a key is written here, perhaps made up", "remove it", many, line=line
+            )
+        else:
+            problem, many = (
+                f"a credential is written here ({kind})",
+                "{n} credentials are written here ({names})",
+            )
+            yield Flag("error", holder, problem, "remove it and rotate it", many, kind, line)
 
 
 @rule(

@@ -13,7 +13,7 @@ _GIT_FIELD = pattern(
     r"|分支|ブランチ|브랜치|rama|branche|ветка)\b(?:[*_ /\w]{0,12}[:：]|[* ]+[|`])"
 )
 _TARGET = pattern(r"(?i)\W*(?:target|expected|goal)\b")
-_MAKE_SURE = pattern(r"(?i)\W*(?:verify|confirm|ensure|make sure|check (?:that|if|whether)) ")
+_MAKE_SURE = pattern(r"(?i)\W*(?:verify|confirm|ensure|make sure|requires|check (?:that|if|whether)) ")
 _MUST = pattern(r"(?i)[^.;,—]{0,60}\b(?:must|should)\b")
 _REQUEST = pattern(r"#\d|\b[PM]R\b")
 _COMMITTED = pattern(
@@ -51,6 +51,7 @@ _SIGNS = frozenset(
     "approval service live value pending pass fail still reports branch tidy committed".split()
 )
 _RATIO = pattern(r"/(?<=\d/)\d")
+_REPORTED = pattern("[❌⏳🚧🔄]")  # among the state of things, these are no boxes
 _MARKED = pattern("[✅❌🟢🔴⏸⏳]")
 
 
@@ -135,8 +136,10 @@ def _only_explains(text: str, role: str) -> bool:
 
 
 def can_perish(text: str, role: str, shape: str, ticked: bool | None) -> bool:
-    """Aims, choices, open boxes, commands and diagrams do not, whatever their words."""
-    if role in ("goal", "decisions", "dead_ends") or (ticked is False and shape == "item" and role != "done"):
+    """Aims, choices, open boxes, questions, commands and diagrams do not, whatever their words."""
+    is_open = ticked is False and shape == "item" and not (role == "done" and _REPORTED.match(text))
+    is_question = text.endswith(("?", "？")) and len(clauses(text[:-1])) == 1
+    if role in ("goal", "decisions", "dead_ends") or is_open or is_question:
         return False
     return shape != "code" or (role in ("done", "evidence") and "┌" not in text)
 

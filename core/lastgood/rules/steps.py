@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from lastgood.model import Checkpoint, Facts, Fate, Step
+from lastgood.patterns import pattern
 from lastgood.rules.handles import has_handle
 from lastgood.rules.references import references
 from lastgood.rules.rule import Case, Flag, rule
@@ -17,6 +18,10 @@ _DESTRUCTIVE = (
     r"|\b(?:checkout|restore) (?:-- )?\.(?![\w/])|\bstash (?:drop|clear)"
     r"|\brm -\w*r\w*f(?! \S*(?:node_modules|dist|build|target|venv|cache|tmp))"
     r"|(?<!and )(?<!-)\bdrop (?:the )?(?:\w+ )?(?:table|database|schema)\b"
+)
+_RECORD = pattern(r"(?i)(?<!in )progress|\blog\b|[进進][度捗]")
+_READY = pattern(
+    r"(?i)\bready (?:to (?:plan|execute|start|begin|implement)|for (?:verification|planning|phase|/))"
 )
 
 
@@ -70,13 +75,25 @@ def is_overwritten(fate: Fate | None, facts: Facts) -> bool:
 )
 def no_next_step(case: Case) -> Iterator[Flag]:
     """The task is not said to be finished, and nothing says what to do next, so the next run has to guess.
-    It is a hint in a log that has never named a step, since that one's tasks are kept elsewhere."""
+    It is a hint where the tasks are plainly kept elsewhere: in a log or a progress file that has never named a
+    step, and under a status such as "ready to plan"."""
     checkpoint = case.checkpoint
     if not checkpoint.asks and case.active and not case.facts.follows and not checkpoint.finished:
-        is_log = any(section.episode >= 0 for section in checkpoint.sections)
-        only_records = is_log and not any(entry.role == "next" for entry in checkpoint.entries)
         advice = "name one action, or say that nothing is pending"
-        yield Flag("hint" if only_records else "warning", None, "no next step", advice)
+        yield Flag("hint" if _keeps_no_tasks(checkpoint) else "warning", None, "no next step", advice)
+
+
+def _keeps_no_tasks(checkpoint: Checkpoint) -> bool:
+    sections, entries = checkpoint.sections, checkpoint.entries
+    is_record = any(section.episode >= 0 for section in sections) or _RECORD.search(checkpoint.title)
+    statuses = (
+        entry.text
+        for entry in entries
+        if entry.current and sections[entry.section].tag in ("status", "state")
+    )
+    return bool(is_record and not any(entry.role == "next" for entry in entries)) or any(
+        map(_READY.search, statuses)
+    )
 
 
 @rule(

@@ -19,6 +19,7 @@ def span(seconds: float) -> str:
 
 def some(names: Iterable[str], most: int = 2) -> str:
     listed = list(dict.fromkeys(names))
+    most += len(listed) == most + 1  # "and 1 more" is no shorter than the name
     return ", ".join(listed[:most]) + (f" and {len(listed) - most} more" if len(listed) > most else "")
 
 

@@ -225,6 +225,9 @@ def check_command(options: Namespace) -> int:
         elif sys.stdout.isatty():
             summary = f"{', '.join(counts) or 'Nothing found'} in {count(len(covered), 'checkpoint')}"
             note("\n" * bool(results) + f"{summary}{passed_over}.")
+    for path in () if options.json else project.named:
+        if (status := statuses.get(path, "active")) != "active":
+            note(f"lastgood: {shown_path(path)} is {status}, so it does not expire or drift")
     unreadable = [found for found in covered if found.problem]
     for found in unreadable:
         note(f"lastgood: {shown_path(found.path)}: {found.problem}")
