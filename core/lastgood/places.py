@@ -14,8 +14,11 @@ TELLING_NAMES = """handoff handover continuity continuehere whatsnext nextsessio
     sessioncheckpoint sessioncontext activecontext claudeprogress taskplan remember resumehere
     übergabe uebergabe traspaso passation 交接 引き継ぎ 引継 인수인계""".split()
 COMMON_NAMES = """checkpoint progress resume nextstep session scratchpad worklog continuation currentstate
-    currenttask currentwork projectstate projectstatus workingmemory tasknotes""".split()
-COMMON_STEMS = frozenset(("state", "status", "next", "continue", "context", "current", "wip"))
+    currenttask currentwork projectstate projectstatus workingmemory tasknotes progreso fortschritt
+    进度 進度 進捗 下一步 진행상황""".split()
+COMMON_STEMS = frozenset(
+    "state status next continue context current wip estado état etat stand 状态 状態".split()
+)
 
 # Folders in which a file of any name may be a checkpoint.
 SERIES_FOLDERS = frozenset(

@@ -4,6 +4,7 @@ import os
 import shutil
 import threading
 import time
+from itertools import product
 
 import pytest
 
@@ -174,3 +175,15 @@ def test_the_doorbell_rings_for_a_save_and_follows_the_file_on_screen(box):
     box.write("b/HANDOFF.md", "")
     thread.join()
     assert len(os.listdir("/proc/self/fd")) <= descriptors
+
+
+def test_each_of_a_crowd_of_files_gets_one_revision(box):
+    paths = [
+        box.write(f".claude/handoffs/{name}.md", handoff(f"Added {name}.py"))
+        for name in map("".join, product("abcd", repeat=3))
+    ]
+    monitor = Monitor(Project(str(box.root)))
+    for _ in range(2):
+        views = monitor.settle().views
+    assert [len(monitor.project.store.revisions(str(path))) for path in paths] == [1] * 64
+    assert all(view.settled and view.report.facts.memory.seen for view in views.values())

@@ -39,6 +39,9 @@ def role_of_mark(text):
         ("## Done\n### Files changed", "artifacts"),
         ("## 已完成的任务", "done"),
         ("## 任务", "goal"),
+        ("## Meta", "notes"),
+        ("## What I didn't get to", "next"),
+        ("## Phase 4: Testing & Verification", "notes"),
         ("## 試したがダメだったこと", "dead_ends"),
         ("## 다음 세션 우선순위\n### 1. 수집 확인 + DB 검증", "next"),
     ],
@@ -117,6 +120,14 @@ STEPS = {
     "an appended checkpoint": "# Handoff\n## Next\n- other\n\n# Handoff\n## Next\n- MARK it\n",
     "a log of lines": "[2027-01-02 08:00] NEXT: other\n[2027-01-02 09:00] DONE: other\n[2027-01-02 09:05] NEXT: MARK\n",
     "a merge conflict": "# H\n## Next\n<<<<<<< other\n- MARK it\n=======\n- other\n>>>>>>> other\n",
+    "the end of each line of a log": "[2027-01-02 08:00] Lexer. Next: other\n[2027-01-02 09:00] Parser. Next: MARK\n",
+    "a tagged log": "## [PLANS]\n- 2027-01-02 [USER] Move the other\n- 2027-01-03 [CODE] Next: MARK it\n",
+    "a ledger": "# H\n## State\n- Now: other\n- Next: MARK it\n- Remaining:\n  - [ ] other\n",
+    "an update of what remains": "# H\n## Next steps\n- other\n## Update 2027-01-02\nFixed.\n\nRemaining: MARK it\n",
+    "groups of steps": "# H\n## Next\n### Already handled\n- other\n### Must do\n- MARK\n### Nice to have\n- other\n",
+    "a step that was done": "# H\n## Next\n- DONE: other\n- **Build Completed:** other\n- MARK it\n",
+    "a plan with one plain order": "# H\n## Plan\n1. MARK, as agreed\n2. Run the other\n",
+    "advice in prose": "# H\nThe other is fixed.\n\nI'd start by reading MARK.\n",
     "a plan": "# H\n## Implementation order\n1. MARK it\n2. other\n",
     "wording alone": "# H\n## Risks\n- slow\n- The next step is to MARK it\n- big\n",
     "Chinese wording alone": "# H\n## 风险\n- 下一步可继续 MARK\n",
@@ -157,3 +168,13 @@ def test_an_entry_that_tips_its_sections_guess_can_still_be_edited():
 def test_only_a_repeated_title_makes_a_log_of_undated_parts(name, text):
     entries = parse(text, name).entries
     assert len(entries) > 1 and [entry.full for entry in entries if not entry.current] == []
+
+
+def test_the_counts_of_a_test_run_stay_together():
+    checkpoint = parse('{"testStatus": {"passed": 212, "failed": 4, "skipped": 1}}', "state.json")
+    assert [entry.role for entry in checkpoint.entries] == ["evidence"] * 3
+
+
+def test_a_limit_or_a_lead_in_is_no_title():
+    text = "# Handoff\n## Out of scope\n- Billing\n## Goal\nThis session focused on:\n- Faster sync\n"
+    assert parse(text).title == "Faster sync"

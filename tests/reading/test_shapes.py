@@ -197,6 +197,11 @@ def test_the_next_step_is_the_first_open_entry_of_the_most_specific_section(text
         ("Status: planning phase 3\n### Pending Todos\nNone.\n", False),
         ("Status: complete\n### Pending Todos\nNone.\n", True),
         ("### Pending Todos\nNone.\n", True),
+        ("Status: ALL PHASES COMPLETE\n", True),
+        ("Estado: COMPLETO\n", True),
+        ("Status: **Complete** - proxy and audit log\n", True),
+        ("Status: complete - review pending\n", False),
+        ("# H\n## Phase 1\n- **Status:** complete\n## Phase 2\n- **Status:** in_progress\n", False),
         ("Status: complete\nNext: start phase two\n", False),
     ],
 )

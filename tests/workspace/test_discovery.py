@@ -30,6 +30,7 @@ def listed(box, **options):
             "HANDOFF-template-redesign.md",
             "handoff-model-audit.md",
             "SHARED_TASK_NOTES.md",
+            "ESTADO.md",
             "session-state/a.md",
             "apps/blog/HANDOFF.md",
             "lib/workflows/HANDOFF.md",

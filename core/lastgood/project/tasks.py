@@ -14,7 +14,7 @@ from lastgood.reading.dates import date_in_name
 from lastgood.words.cues import gist
 from lastgood.workspace.files import relative
 
-_ARCHIVES = ("old", "milestones", "completed", "done", "history", "backup", "backups")
+_ARCHIVES = ("old", "milestones", "complete", "completed", "done", "history", "backup", "backups")
 _TOGETHER = pattern(r"(?:^|/)(?:memory[-_]bank|\.planning|\.ai/handoff)/")
 _LEADERS = ("handoffjson", "continueheremd", "activecontextmd", "nextactionsmd")
 _CONTINUES = re.compile(rb"(?:continue[sd][ _-]from|supersedes|previous (?:handoff|checkpoint))[^\n]{0,200}")

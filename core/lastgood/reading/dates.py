@@ -38,7 +38,8 @@ _LAST_DAY = pattern(r"[/–](\d\d)(?![\w:/.-])")  # of a session that ran over m
 # As date(1) prints it.
 _UNIX = pattern(r"(?:[A-Z][a-z]{2},? )?([A-Z][a-z]{2}) +(\d\d?) \d\d:\d\d:\d\d (?:[AP]M )?(?:\S+ )?$")
 _TIME = pattern(
-    r"(?:[T_]|,? (?:at |um |à |[-–—·] )?~?)(\d\d?):(\d\d)(?::(\d\d)(?:\.\d+)?)?(?: ?([AaPp])\.?[Mm]\b\.?)?"
+    r"(?:[T_]|(?: ?[(（]\w{1,3}[)）])?,? (?:at |um |à |[-–—·@] )?~?)"
+    r"(\d\d?):(\d\d)(?::(\d\d)(?:\.\d+)?)?(?: ?([AaPp])\.?[Mm]\b\.?)?"
     r" ?\(?([A-Z]{1,4}(?![A-Za-z]))?(?:([+-])(\d\d?):?(\d\d)?(?![\d:]))?"
 )
 

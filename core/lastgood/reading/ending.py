@@ -6,7 +6,10 @@ from lastgood.model import Entry, Section
 from lastgood.words.cues import clauses, cues, hits
 from lastgood.words.lexicon import tokens
 
-_OVER = ("done", "complete", "completed", "finished", "closed", "archived", "完成", "已完成", "完了", "완료")
+_OVER = frozenset(
+    "done complete completed finished closed archived resolved shipped 完成 已完成 全部完成 完了 완료 completo completado "
+    "terminado concluído concluido finalizado terminé abgeschlossen fertig erledigt завершено готово выполнено".split()
+)
 
 
 def says_nothing_pending(text: str) -> bool:
@@ -28,6 +31,17 @@ def says_nothing_pending(text: str) -> bool:
     return False
 
 
+def _says_over(status: str) -> bool:
+    """Whether a status is "Complete" or "All tasks done", and goes on to name nothing that is left."""
+    first, *rest = clauses(status.replace(" - ", " — "))
+    words = [word for word in tokens(first) if word.isalpha()]
+    is_over = "".join(words) in _OVER or (words[:1] == ["all"] and says_nothing_pending(first))
+    return is_over and not any(
+        cues(clause) & {"undone", "gap", "fail", "waits"} and not says_nothing_pending(clause)
+        for clause in rest
+    )
+
+
 def is_finished(entries: Sequence[Entry], sections: Sequence[Section], step: int | None) -> bool:
     if step is not None:
         first = entries[step]
@@ -35,15 +49,15 @@ def is_finished(entries: Sequence[Entry], sections: Sequence[Section], step: int
             return False
         if sections[first.section].tag != "todo" or len(first.text.split()) > 2:
             return True  # an empty list of to-dos says less than the status
-    for entry in entries:
-        section = sections[entry.section]
-        if (
-            entry.current
-            and section.tag == "status"
-            and section.named
-            and entry.shape != "row"
-            and not entry.depth
-        ):
-            return "".join(word for word in tokens(clauses(entry.text)[0]) if word.isalpha()) in _OVER
+    statuses = [
+        entry
+        for entry in entries
+        if entry.current and entry.shape != "row" and not entry.depth
+        if sections[entry.section].tag == "status" and sections[entry.section].named
+    ]
+    if statuses:  # each phase may have its own
+        return _says_over(statuses[0].text) and not any(
+            entry.label and "undone" in cues(entry.text.replace("_", " ")) for entry in statuses[1:]
+        )
     steps = [entry for entry in entries if entry.current and entry.role == "next" and not entry.depth]
     return step is not None or (bool(steps) and all(entry.ticked for entry in steps))

@@ -115,9 +115,9 @@ def may_label(block: Block, after: Block | None, words: Vocabulary) -> bool:
 
 
 def names_role(block: Block, meaning: Meaning) -> bool:
-    """Whether a field's label can give it a role: `next_step_hint: …` can, but not `next_id` or `task: 3`."""
+    """Whether a field's label can give it a role: `next_step_hint: …` can, but not `next_id` or `failed: 3`."""
     if meaning.tag in ("tasks", "stages", "why") or block.ticked is not None:
         return False
     if meaning.exact:
-        return not (meaning.tag == "subject" and block.value.isdigit())
+        return not (meaning.tag in ("subject", "dead_ends", "decisions") and block.value.isdigit())
     return TAGS[meaning.tag].weight > 2 and meaning.unknown <= 1 and " " in block.value

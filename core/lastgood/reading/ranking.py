@@ -34,7 +34,7 @@ def _short_of_a_heading(
         return IN_PASSING + rank / 100
     if is_field and section.tag != "step" and (section.tag == "todo" or outer.named):
         return rank - 2.7
-    return rank - (1.4 if is_field and outer.named else 0.6)
+    return rank - (1.4 if outer.named and (is_field or section.tag == "todo") else 0.6)
 
 
 def rank_of(home: int, first: Entry, sections: Sequence[Section]) -> float:
@@ -61,8 +61,8 @@ def rank_of(home: int, first: Entry, sections: Sequence[Section]) -> float:
         return _PREAMBLE  # under a title such as "Next actions"
     is_inside = outer.style == "heading" and outer.parent > 0 and outer.episode < 0 and outer.role != "next"
     is_plain = section.tag in ("step", "next")
-    if is_inside and is_plain and _updates(outer, sections[0]):
-        return TAGS["step"].rank + 0.5 + outer.start * 1e-10
+    if is_inside and (is_plain or section.tag == "todo") and _updates(outer, sections[0]):
+        return TAGS["step"].rank + 0.4 + 0.1 * is_plain + outer.start * 1e-10
     if section.style in ("field", "label"):
         rank = _short_of_a_heading(rank, section, outer, first, is_inside)
     if section.named and section.says_more:

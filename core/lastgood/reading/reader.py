@@ -51,11 +51,16 @@ def read(data: bytes, path: str, words: Vocabulary | None = None) -> Checkpoint:
         if s.named and s.current and s.tag in ("state", "status", "done") and s.stamp
     )
     stamp = (
-        timeline.stamp
+        (
+            newest
+            if timeline.is_loose and newest and timeline.stamp and newest.iso > timeline.stamp.iso
+            else None
+        )
+        or timeline.stamp
         or next((stamp for stamp in states if stamp is not named), None)
         or (named if named and not (newest and newest.iso[:10] > named.iso) else newest)
     )
-    title, finished = _title(outline, entries) or name, is_finished(entries, sections, step)
+    title, finished = _title(outline, entries, sections) or name, is_finished(entries, sections, step)
     return Checkpoint(data, syntax, title, sections, entries, step, stamp, timeline.unclear, finished)
 
 
@@ -193,7 +198,7 @@ def _entries(outline: Outline, sections: tuple[Section, ...]) -> tuple[tuple[Ent
     return tuple(entries), newest
 
 
-def _title(outline: Outline, entries: tuple[Entry, ...]) -> str:
+def _title(outline: Outline, entries: tuple[Entry, ...], sections: tuple[Section, ...]) -> str:
     """The heading, unless it says no more than "Handoff" and the file has a title field or a goal to go by."""
     title = outline.title.strip("*_ ")
     if title and (not outline.words.meaning(title.removesuffix(".md")).exact or _SUBTITLE.search(title)):
@@ -201,7 +206,12 @@ def _title(outline: Outline, entries: tuple[Entry, ...]) -> str:
     keyed = [entry for entry in entries[:40] if entry.syntax != "text" and not entry.depth]
     choices = chain(
         (entry for entry in keyed if entry.label.lower() == "title"),
-        (entry for entry in entries if entry.role == "goal" and entry.current and entry.shape != "code"),
+        (
+            entry
+            for entry in entries
+            if entry.role == "goal" and entry.current and entry.shape != "code"
+            if sections[entry.section].tag != "limits" and not entry.text.rstrip("*").endswith((":", "："))
+        ),
         (entry for entry in keyed if entry.label.lower().endswith(("name", "description", "project"))),
     )
     chosen = next((entry.text for entry in choices if any(map(str.isalpha, entry.text))), title)

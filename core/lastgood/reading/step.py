@@ -5,6 +5,7 @@ from itertools import chain
 
 from lastgood.model import Entry, Section
 from lastgood.patterns import pattern
+from lastgood.reading.dates import opens_with_date
 from lastgood.reading.ending import says_nothing_pending
 from lastgood.reading.ranking import IN_PASSING, rank_of
 from lastgood.words.labels import TAGS
@@ -16,10 +17,13 @@ _POINTS_DOWN = pattern(
     r".*\b(?:these|the following|below(?! \S*\d)|in (?:this )?order(?! to )|ordered by)\b"
 )
 _QUALIFIED = pattern(r"(?i)\W*(?:\w+ ){1,3}next (?:step|action|task)\**:")
-_LOGGED = pattern(r"(?i)\[?20\d\d-[-\d:. TZ+]{5,30}\]?[ -]*next(?: step)?:")
+_LOGGED = pattern(r"(?i)\[?20\d\d-[-\d:. TZ+]{5,30}\]?[ -]*(?:\[\w+\] )?next(?: step)?:")
 _ASIDE = pattern(
     r"(?i)\W*(?:goal|objective|problem|context|background|why|theme|branch|status|estimated?[ \w]*|effort)\**:"
     r"|\(.*\)\.?$"
+)
+_WAS_DONE = pattern(
+    r"\W*(?:DONE|COMPLETED|(?!When|Once|If|After)\w+ Completed|已完成|完了|완료)\**(?:[:：]| [—–-] )"
 )
 _TALLY = pattern(r"[*~ ]*\d[\d,]*\+?\**(?: \(|$)")  # "Remaining errors: 474"
 
@@ -39,7 +43,8 @@ def _speaks_for(sections: Sequence[Section], index: int) -> int:
     """The section whose steps this one's are. "Later", under "Next steps", is still among them."""
     home = _home(sections, index)
     outer = sections[home].parent
-    if sections[home].tag == "later" and outer > 1 and TAGS[sections[outer].tag].rank >= 2:  # 1 is the title
+    least = {"later": 2, "todo": 4}.get(sections[home].tag)
+    if least and outer > 1 and TAGS[sections[outer].tag].rank >= least:  # 1 is the title
         return _home(sections, outer)
     return home
 
@@ -47,6 +52,7 @@ def _speaks_for(sections: Sequence[Section], index: int) -> int:
 def _open_steps(entries: Sequence[Entry], sections: Sequence[Section]) -> dict[int, list[int]]:
     """The entries that could be the step, by the section that names them as such."""
     groups: dict[int, list[int]] = {}
+    unsure: dict[int, list[int]] = {}
     for index, entry in enumerate(entries):
         if entry.role != "next" or not entry.current or entry.shape in ("header", "comment"):
             continue
@@ -55,11 +61,15 @@ def _open_steps(entries: Sequence[Entry], sections: Sequence[Section]) -> dict[i
         if entry.label and sections[entry.section].tag == "todo" and _TALLY.match(entry.text):
             continue
         home = _speaks_for(sections, entry.section)
-        is_ordered = (
-            sections[home].tag == "tasks" and entry.section == home and opening(entry.text) == "order"
-        )
-        if TAGS[sections[home].tag].rank > 1 or entry.ticked is False or is_ordered:
+        if TAGS[sections[home].tag].rank > 1 or entry.ticked is False:
             groups.setdefault(home, []).append(index)
+        elif sections[home].tag == "tasks" and entry.section == home and not opens_with_date(entry.text):
+            listed = unsure.setdefault(home, [])
+            if opening(entry.text) == "order":  # which shows that the items above it are steps too
+                groups.setdefault(home, []).extend([*listed, index])
+                listed.clear()
+            elif entry.shape == "item" and opening(entry.text) != "past":
+                listed.append(index)
     return groups
 
 
@@ -138,7 +148,7 @@ def _sets_the_scene(entry: Entry, after: Entry | None, sections: Sequence[Sectio
         return False
     if entry.shape == "heading":  # of a group that opens with a finished task
         return after.role == "done" and sections[after.section].parent == entry.section
-    return entry.shape == "text" and bool(_ASIDE.match(entry.text))
+    return bool(_WAS_DONE.match(entry.text) or (entry.shape == "text" and _ASIDE.match(entry.text)))
 
 
 def _first_step(entries: Sequence[Entry], sections: Sequence[Section], group: list[int]) -> int | None:
@@ -157,9 +167,19 @@ def _first_step(entries: Sequence[Entry], sections: Sequence[Section], group: li
     return scenery
 
 
+def _logged_at(entries: Sequence[Entry], index: int) -> float:
+    """The time that opens the line which a step ends, as in "[2026-03-09 14:00] Parser done. Next: types"."""
+    entry, before = entries[index], entries[max(index - 1, 0)]
+    is_logged = before.end_line == entry.line and before.stamp and before.stamp.line == before.line
+    return before.stamp.earliest if is_logged and before.stamp else 0
+
+
 def find_step(entries: Sequence[Entry], sections: Sequence[Section]) -> int | None:
     groups = _open_steps(entries, sections)
-    ranks = {home: rank_of(home, entries[group[0]], sections) for home, group in groups.items()}
+    ranks = {
+        home: rank_of(home, entries[group[0]], sections) + _logged_at(entries, group[0]) * 1e-12
+        for home, group in groups.items()
+    }
     for home in sorted(groups, key=ranks.__getitem__, reverse=True):
         if (step := _first_step(entries, sections, groups[home])) is not None:
             pointed = (

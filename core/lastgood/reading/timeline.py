@@ -11,6 +11,8 @@ from lastgood.reading.outline import Outline, Part
 from lastgood.words.cues import cues
 from lastgood.words.labels import TAGS
 
+_LOOSE = 7  # the rank of a date that only its place marks as the file's
+
 
 class Timeline:
     """Gives each part of an outline its stamp, its episode and whether it is current."""
@@ -24,11 +26,12 @@ class Timeline:
                 part.stamp = self._first_date(part.label, part.block.line)
         self._read_fields()
         newest = self._divide()
-        header = min(
+        rank, _, header = min(
             (stated for stated in self._stated if self.parts[stated[1]].episode < 0),
             key=lambda stated: stated[0],
             default=(0, 0, None),
-        )[2]
+        )
+        self.is_loose = rank == _LOOSE and not newest  # it may be no more than the first line of a log
         titled = next(
             (part.stamp for part in self.parts[1:] if part.label == outline.title and part.episode < 0), None
         )
@@ -91,7 +94,10 @@ class Timeline:
         if said.tag in ("session", "state") and said.exact and block.kind != "row":
             return 6
         opens = in_preamble and block.kind == "text" and not before.strip("*_>[( ")
-        return 7 if opens and len(block.text) < 140 else None
+        is_title = (
+            block.line == 1 and block.kind == "text" and before.rstrip().endswith(("—", "–", " -", "(", "|"))
+        )
+        return _LOOSE if (opens or is_title) and len(block.text) < 140 else None
 
     def _is_episode(self, part: Part, repeated: bool) -> bool:
         if part.style in ("field", "top") or (

@@ -64,6 +64,7 @@ _LINKS = frozenset(
     "for of to in on at from with without after before through via by that which worth about requiring".split()
 )
 _NUMBERED = pattern(r"(?i)\W*(task|step|priority|p|优先级|優先級) ?#?\d")
+_PHASE = pattern(r"(?i)\W*(?:phase|stage|milestone) [\d.]+\W*")
 _OUTLINE_MARK = pattern(r"§?[A-Z](?:\.\d+)*")
 _BRACKETS = pattern(r"[(（]([^()（）]*)[)）]?")
 _ASIDE = pattern(r"[:：]| [—–-]+ |—")
@@ -170,6 +171,10 @@ class Vocabulary:
             return Meaning(verdict, is_blank, meaning.language, 1, verdict=True)
         if asides and (numbered := _NUMBERED.match(main)):
             return Meaning("stages" if numbered[1].lower() == "task" else "plan", False, meaning.language, 3)
+        if asides and _PHASE.fullmatch(main) and not any(other.tag in _LEADING for other in others):
+            return Meaning(
+                "stages", False, meaning.language, 3
+            )  # "Phase 4: Testing" holds tasks, not results
         if meaning.tag in ("resume", "plan", "tasks"):  # "Next session: start here"
             return max([meaning, *others], key=lambda one: TAGS[one.tag].rank)
         if TAGS[meaning.tag].weight < 0.75:

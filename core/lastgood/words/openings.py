@@ -12,7 +12,7 @@ _PATH = pattern(
     r"(?![\d/]+(?: |$))[*\[`]*(?:[\w.~@-]*/[\w./*{},@-]*|[\w.-]+\.[a-z]{1,4})(?:[`\]*:]| [-—–(]|$)", re.ASCII
 )
 _LEAD = pattern(
-    r"\W*\d[-\d:. TZ+~]{4,30}\W*(?:\[[A-Z]+\] )?|\W*(?:(?:Task|Step|Phase|Priority|P) ?#?)?[\d.]+[a-z]?\W+"
+    r"\W*\d[-\d:. TZ+~]{4,30}(?:\W*\[[A-Z]+\])?\W*|\W*(?:(?:Task|Step|Phase|Priority|P) ?#?)?[\d.]+[a-z]?\W+"
 )
 _TOPIC = pattern(r"[^:`]{1,48}:[* ]+")
 
