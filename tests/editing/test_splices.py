@@ -231,4 +231,4 @@ def test_a_step_that_mentions_the_one_after_it_stays_one_entry(form, text):
 def test_a_long_step_is_set_apart_from_a_line_that_would_join_it():
     step = "Run the whole of the check again on the new branch, and then stop"
     after = edit("## Signal\nmilestones_pending: (none)\nm1_sha: f3\n", "set_next", step)
-    assert after == f"## Signal\n\nNext step: {step}\n\nm1_sha: f3\n"
+    assert after == f"## Signal\nmilestones_pending: {step}\n\nm1_sha: f3\n"

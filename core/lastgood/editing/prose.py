@@ -10,7 +10,9 @@ from lastgood.reading.markdown import BOX, cells, kept_whole
 from lastgood.reading.reader import body_start
 from lastgood.words.labels import Vocabulary
 
-_PREFIX = pattern(r"([ \t\xa0>]*)((?:[-*+•·▪◦‣●○–—・]|\d{1,3}[.)、])[ \t\xa0]*)?" + rf"(\[(?:{BOX})\] *)?")
+_PREFIX = pattern(
+    r"([ \t\xa0>]*)((?:[-*+•·▪◦‣●○–—・]|\d{1,3}[.)、]|\(\d\d?\))[ \t\xa0]*)?" + rf"(\[(?:{BOX})\] *)?"
+)
 _LISTED = pattern(r"\s*(?:[-*+•]|\d{1,3}[.)]) +\S")
 _STRUCTURE = pattern(r"#{1,6}(?:\s|$)|[-=*_~─━═ ]{2,}$|[-=]$|```|~~~|[|<>\\]")
 
@@ -131,7 +133,8 @@ def replaced(checkpoint: Checkpoint, entry: Entry, text: str) -> Iterator[bytes]
     elif entry.shape == "heading":
         for spelling in _spellings(text, "", True):
             yield splice(data, entry.text_start, entry.end, spelling)
-        yield splice(data, entry.text_start, entry.end, text.replace("\n", " "))
+        for apart in ("", "\n\n"):  # another entry may follow on its last line
+            yield splice(data, entry.text_start, entry.end, text.replace("\n", " ") + apart)
         for section in _below_label(checkpoint, entry, text) if entry.label else ():
             yield splice(data, entry.start, entry.end, section)
     elif data[entry.text_end : entry.text_end + 2] == b"</":
@@ -143,7 +146,10 @@ def replaced(checkpoint: Checkpoint, entry: Entry, text: str) -> Iterator[bytes]
                 yield splice(data, entry.text_start, entry.text_end, spelling)
         gap = " " if data[entry.text_start - 1 : entry.text_start] in (b":", b"*") and entry.label else ""
         for spelling in _spellings(text, _pad(indent, marker), bool(entry.label)):
-            yield splice(data, entry.text_start, entry.end if below else entry.text_end, gap + spelling)
+            for apart in ("", "\n"):  # a long line would take in a plain one below it
+                yield splice(
+                    data, entry.text_start, entry.end if below else entry.text_end, gap + spelling + apart
+                )
     if not entry.label:
         for bullet in _as_bullet(checkpoint, indent, text):
             yield splice(data, entry.start, entry.end, bullet)
