@@ -14,10 +14,10 @@ TELLING_NAMES = """handoff handover continuity continuehere whatsnext nextsessio
     sessioncheckpoint sessioncontext activecontext claudeprogress taskplan remember resumehere
     übergabe uebergabe traspaso passation 交接 引き継ぎ 引継 인수인계""".split()
 COMMON_NAMES = """checkpoint progress resume nextstep session scratchpad worklog continuation currentstate
-    currenttask currentwork projectstate projectstatus workingmemory tasknotes progreso fortschritt
+    currenttask currentwork projectstate projectstatus workingmemory tasknotes statesnapshot progreso fortschritt
     进度 進度 進捗 下一步 진행상황""".split()
 COMMON_STEMS = frozenset(
-    "state status next continue context current wip estado état etat stand 状态 状態".split()
+    "state status notes next continue context current wip estado état etat stand 状态 状態".split()
 )
 
 # Folders in which a file of any name may be a checkpoint.
@@ -33,6 +33,7 @@ SERIES_FOLDERS = frozenset(
         "sessionlogs",
         "sessionstate",
         "remember",
+        *"交接 引き継ぎ 인수인계 übergabe passation sesiones".split(),
     )
 )
 

@@ -40,6 +40,12 @@ def role_of_mark(text):
         ("## 已完成的任务", "done"),
         ("## 任务", "goal"),
         ("## Meta", "notes"),
+        ("## Not solved", "open"),
+        ("## Not your job", "goal"),
+        ("## Before calling it finished", "next"),
+        ("## After the allocator is fixed", "next"),
+        ("## Findings to fix", "next"),
+        ("## Evolution of project decisions", "decisions"),
         ("## What I didn't get to", "next"),
         ("## Phase 4: Testing & Verification", "notes"),
         ("## 試したがダメだったこと", "dead_ends"),
@@ -128,6 +134,18 @@ STEPS = {
     "a step that was done": "# H\n## Next\n- DONE: other\n- **Build Completed:** other\n- MARK it\n",
     "a plan with one plain order": "# H\n## Plan\n1. MARK, as agreed\n2. Run the other\n",
     "advice in prose": "# H\nThe other is fixed.\n\nI'd start by reading MARK.\n",
+    "a bold label with a full stop": "# H\n## 2026-03-09\n**Got working.** The other\n\n**Do next.** MARK it\n",
+    "a French colon": "# H\n**Fait** : other\n\n**Prochaine étape** : MARK\n",
+    "boxes without bullets": "Still to do:\n[x] other\n[ ] MARK it\n[ ] other\n",
+    "numbers in brackets": "NEXT STEPS\n  (1) MARK it\n  (2) other\n",
+    "dated boxes": "## Follow-ups\n- 2026-03-08T15:35Z [x] other\n- 2026-03-09T15:00Z [ ] MARK it\n",
+    "numbered labels": "# H\n1. Done\n   - other\n2. Remaining work\n   - MARK it\n",
+    "labels in brackets": "[Done]\n- other\n\n[Next steps]\n- MARK it\n",
+    "a log in capitals": "2027-01-02 08:00 NEXT other\n2027-01-02 09:00 DONE other\n2027-01-02 09:05 NEXT MARK\n",
+    "what comes before then": "# H\n## Still to address\n- MARK it\n## Then, to merge\n- other\n",
+    "what comes before after": "# H\n## Pending tasks\n- MARK it\n## Next steps after testing\n- other\n",
+    "a task after a struck one": "# H\n## Next\n### ~~other~~ (done 2026-04-07)\n### MARK it\nSoon.\n",
+    "a task that ends in a field": "# TODO\n## 1. MARK it\n**Progress:** half. **Next:** other\n",
     "a plan": "# H\n## Implementation order\n1. MARK it\n2. other\n",
     "wording alone": "# H\n## Risks\n- slow\n- The next step is to MARK it\n- big\n",
     "Chinese wording alone": "# H\n## 风险\n- 下一步可继续 MARK\n",
@@ -178,3 +196,9 @@ def test_the_counts_of_a_test_run_stay_together():
 def test_a_limit_or_a_lead_in_is_no_title():
     text = "# Handoff\n## Out of scope\n- Billing\n## Goal\nThis session focused on:\n- Faster sync\n"
     assert parse(text).title == "Faster sync"
+
+
+def test_a_long_step_does_not_take_in_the_plain_line_below():
+    step = "Add touch controls, since the paddles work only with a keyboard"
+    data = Splicer(b"Next:\n  sound\n  music\n", "a.txt", vocabulary()).apply(Intent("set_next", step))
+    assert [entry.text for entry in parse(data).entries] == [step, "music"]

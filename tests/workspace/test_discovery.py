@@ -31,6 +31,8 @@ def listed(box, **options):
             "handoff-model-audit.md",
             "SHARED_TASK_NOTES.md",
             "ESTADO.md",
+            "NOTES.md",
+            "docs/passation/2026-04-07.md",
             "session-state/a.md",
             "apps/blog/HANDOFF.md",
             "lib/workflows/HANDOFF.md",

@@ -99,7 +99,8 @@ def may_label(block: Block, after: Block | None, words: Vocabulary) -> bool:
         return False
     if block.kind == "item":
         if block.marker[:1].isdigit():
-            return meaning.exact and block.text.endswith(":") and block.text[0] != "*"
+            nests = not block.indent and after is not None and after.indent > 0
+            return meaning.exact and (block.text.endswith(":") or nests) and block.text[0] != "*"
         leads = label != block.text or (after is not None and after.indent > block.indent)
         return leads and (meaning.exact or (meaning.tag in FIRM and block.text.endswith(":**")))
     if meaning.exact:

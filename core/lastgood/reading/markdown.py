@@ -13,7 +13,8 @@ from lastgood.words.labels import Vocabulary
 
 BOX = "[ xX~/>!-]|(?i:done|completed?|todo|pending|in.progress|wip)"  # what a checkbox may hold
 _ITEM = pattern(
-    r"([-*+•·▪◦‣●○–—]|\d{1,3}[.)]|[・•](?=\S)|\d{1,2}、)(?: +|$|(?<=[・•、]))" + rf"(?:\[({BOX})\](?: +|$))?"
+    r"([-*+•·▪◦‣●○–—]|\d{1,3}[.)]|\(\d\d?\)|[・•](?=\S)|\d{1,2}、|(?=\[[ xX]\] ))(?: +|$|(?<=[・•、])|(?=\[[ xX]\] ))"
+    rf"(?:\[({BOX})\](?: +|$))?"
 )
 _SAID_DONE = (
     " ✅",
@@ -30,12 +31,14 @@ _SAID_DONE = (
 )
 _FIELD = pattern(
     r"[*_]{0,2}([^\s*_`:：|\[][^*`:：|]{0,48}?) ?"
-    r"(?:[*_]{0,2}(?::(?=[\s*_]|$)|：|(?<=[^\x00-\u2e80]):|(?<=[^\x00-\u2e80]\)):)|\.(?=\*\*))[*_]{0,2} *"
+    r"(?:[*_]{0,2}(?:(?<=\*\*) :(?= |$)|:(?=[\s*_]|$)|：|(?<=[^\x00-\u2e80]):|(?<=[^\x00-\u2e80]\)):)"
+    r"|\.(?=\*\*))[*_]{0,2} *"
 )
 _HEADING = pattern(r"(#{1,6})(?: +|$)|(#{2,6})(?=[^\W\d])")
 _BANNER = pattern(r"[-=#*~─━═]{3,} *([^-=#*~─━═ ].{0,200}?) *[-=#*~─━═]{3,}$")
 _TAG = pattern(r"<(/?)([A-Za-z][\w -]{0,40}?)(?: \w+=[^<>]*)?>(?:(.*)</\2>)?$")
 _LOGGED = pattern(r"\[20\d\d-\d\d-\d\d|20\d\d-\d\d-\d\d[ T:]+[\d\[A-Z—-]")
+_DATED_BOX = pattern(r"20\d\d-[-\d:TZ]+ \[([ xX])\] ")
 _THEN_NEXT = pattern(r"(?<=[.;!])( +)(?:\**Next(?: steps?| up| action)?\**:\**|The next step is) +\S")
 _BOLD_NEXT = pattern(r"(?:[-*+] )?\*\*Next[\w ]{0,8}(?::\*\*|\*\*:) +\S")
 _THEN_FIELD = pattern(r"(?<=[^ |·])( {1,9}(?:[|·] )?)\*\*(\w[\w ]{1,30})(?::\*\*|\*\*:) +\S")
@@ -59,7 +62,7 @@ def _is_list(lines: list[str]) -> bool:
     filled = [line.lstrip() for line in lines if line]
     items = [item[1] for line in filled if (item := _ITEM.match(line))]
     is_plain = not any(line.startswith(("#", "```", "~~~", "<", "$")) for line in filled)
-    return is_plain and len(items) * 2 >= len(filled) and any(marker[0].isdigit() for marker in items)
+    return is_plain and len(items) * 2 >= len(filled) and any(marker[:1].isdigit() for marker in items)
 
 
 def _is_document(lines: list[str]) -> bool:
@@ -236,7 +239,11 @@ class Scanner:
             return (
                 text.count("**") == 2
                 or text[0] in "_【"
-                or (text.isupper() and ":" not in text and text.count("]") == 1)
+                or (
+                    (text.isupper() or self.words.is_label(text[1:-1]))
+                    and ":" not in text
+                    and text.count("]") == 1
+                )
             )
         return len(text) < 40 and not _STATES_MORE.search(text) and self.words.is_label(text)
 
@@ -352,9 +359,11 @@ class Scanner:
             return block
         if block.ticked is None and text[0] >= "~" and (text[0] in _BOXES or text.startswith("~~")):
             block.ticked = text[0] not in _UNTICKED
+        elif block.ticked is None and text[0] == "2" and (box := _DATED_BOX.match(text)):
+            block.ticked = box[1] != " "
         elif block.ticked is None and item and text.endswith(_SAID_DONE) and ":" not in text:
             block.ticked = True
-        if (":" in text or "：" in text) and (field := _FIELD.match(text)):
+        if (":" in text or "：" in text or ".** " in text) and (field := _FIELD.match(text)):
             block.label, block.value = field[1], text[field.end() :]
             block.value_start = self.at(row, column + field.end())
             opening = text[: field.start(1)]

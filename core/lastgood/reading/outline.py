@@ -100,7 +100,8 @@ class Outline:
             if block.kind in ("heading", "banner"):
                 runs.append([])
                 after = blocks[at + 1] if at + 1 < len(blocks) else block
-                if after.kind == "heading" and after.level == block.level and YEAR.search(block.text):
+                is_above = after.kind == "heading" and after.level == block.level and YEAR.search(block.text)
+                if is_above and not block.text.startswith("~~"):
                     block.level -= 0.25  # it heads the sections that follow at its own level
             elif (
                 block.kind in ("text", "label")
@@ -279,7 +280,7 @@ class Outline:
             self._leave_fields(block)
             outer = self._outer_tag(FIELD + block.indent)
             is_topic = TAGS[meaning.tag].role == "notes" or (
-                outer not in LOOSE and (":" not in block.text or block.marker[0].isdigit())
+                outer not in LOOSE and (":" not in block.text or block.marker[:1].isdigit())
             )
             if self._items or not overrides(outer, meaning, is_topic):
                 return False

@@ -13,6 +13,7 @@ from lastgood.words.openings import opening
 _PREAMBLE, _BOXES, _BRIEFING, IN_PASSING = 1.4, 1.55, 1.6, 1.7
 _ABOUT_WORK = ("state", "status", "doing", "log", "session", "notes")
 _NEXT = pattern(r"(?i)[\W\d]*(?:for (?:the )?)?next")
+_AFTER = pattern(r"(?i)^\W*next(?: steps?)? (?:after|once) ")  # which come second to what is pending
 _UPDATE = pattern(r"(?i)\W*(?:20[-\d: ]+\W*)?(?:update|addendum)(?: ?[\d(:—–-]|$)")
 
 
@@ -67,6 +68,8 @@ def rank_of(home: int, first: Entry, sections: Sequence[Section]) -> float:
         rank = _short_of_a_heading(rank, section, outer, first, is_inside)
     if section.named and section.says_more:
         rank -= 1.1 if section.tag == "todo" else 0.5
+    if is_plain and section.says_more and _AFTER.search(section.label):
+        rank -= 1.6
     if is_inside:
         rank -= 0.5 if outer.tag in _ABOUT_WORK else 1.6
     if is_plain and outer.role != "next":

@@ -9,9 +9,27 @@ from lastgood.reading.dates import YEAR, epoch_date, find_dates
 from lastgood.reading.labelling import DATE_TAGS
 from lastgood.reading.outline import Outline, Part
 from lastgood.words.cues import cues
-from lastgood.words.labels import TAGS
+from lastgood.words.labels import TAGS, Meaning
 
 _LOOSE = 7  # the rank of a date that only its place marks as the file's
+
+
+def _heads_file(before: str, said: Meaning, block: Block) -> bool:
+    """Whether a date above the first section opens its line, ends a plain title or follows "Snapshot taken"."""
+    if block.kind == "text" and not before.strip("*_>[(` "):
+        return True
+    if block.line > 5 or block.marker or "deadline" in cues(before):
+        return False
+    if (
+        block.line == 1
+        and block.kind == "text"
+        and before.rstrip().endswith(("—", "–", " -", " /", "(", "|"))
+    ):
+        return True
+    names_moment = said.tag in ("session", "state", "status", *DATE_TAGS) or (
+        said.tag == "done" and said.exact
+    )
+    return names_moment and len(before) < 45 and said.unknown <= 2
 
 
 class Timeline:
@@ -93,11 +111,7 @@ class Timeline:
             return 3
         if said.tag in ("session", "state") and said.exact and block.kind != "row":
             return 6
-        opens = in_preamble and block.kind == "text" and not before.strip("*_>[( ")
-        is_title = (
-            block.line == 1 and block.kind == "text" and before.rstrip().endswith(("—", "–", " -", "(", "|"))
-        )
-        return _LOOSE if (opens or is_title) and len(block.text) < 140 else None
+        return _LOOSE if in_preamble and len(block.text) < 140 and _heads_file(before, said, block) else None
 
     def _is_episode(self, part: Part, repeated: bool) -> bool:
         if part.style in ("field", "top") or (

@@ -58,12 +58,19 @@ _SPEAKS_ANYWHERE = frozenset(("step", "next", "todo", "gap", "dead_ends"))
 _LEADING = _SPEAKS_ANYWHERE.union(
     "done doing open watch_out later plan why decisions howto session updated".split()
 )
+# By a label's first word: "Not solved" is not done, and "Then, to merge" does not come first.
+_TURNED = {
+    ("not", "done"): "open",
+    ("not", "next"): "limits",
+    ("before", "done"): "todo",
+    **{(word, tag): "later" for word in ("then", "after", "once") for tag in ("done", "todo")},
+}
 _HEAD_FIRST = ("es", "pt", "fr", "it", "ru", "")  # languages whose noun comes before what qualifies it
 _JOINS = frozenset(("and", "or", "与", "與", "和", "及", "と", "및"))
 _LINKS = frozenset(
     "for of to in on at from with without after before through via by that which worth about requiring".split()
 )
-_NUMBERED = pattern(r"(?i)\W*(task|step|priority|p|优先级|優先級) ?#?\d")
+_NUMBERED = pattern(r"(?i)\W*(task|step|priority|p|优先级|優先級)(?: ?#?\d| (?-i:[A-H])\b)")
 _PHASE = pattern(r"(?i)\W*(?:phase|stage|milestone) [\d.]+\W*")
 _OUTLINE_MARK = pattern(r"§?[A-Z](?:\.\d+)*")
 _BRACKETS = pattern(r"[(（]([^()（）]*)[)）]?")
@@ -101,6 +108,8 @@ def _heaviest(heads: list[Hit], known: list[Hit], words: list[str]) -> tuple[str
     """The tag and the language that a label's phrases add up to."""
     if known[0][0] == 0 and known[0][1] > 1 and TAGS[known[0][2]].rank >= 3:
         return known[0][2:]  # "Remaining tasks, in the order agreed"
+    if known[-1][2] == "todo" and known[-1][1] == len(words) and words[known[-1][0]] == "to":
+        return known[-1][2:]  # "Findings to fix"
     resuming = [hit for hit in known if hit[2] == "resume" and hit[1] - hit[0] > 1]
     is_slight = all(TAGS[hit[2]].weight < 1 or hit[2] in ("goal", "later") for hit in heads)
     choices = heads + resuming if is_slight else heads  # "Notes for next time"
@@ -202,6 +211,8 @@ class Vocabulary:
         covered = {at for start, end, _, _ in hits for at in range(start, end)}
         heads = [hit for hit in known if _is_head(hit, words, covered)]
         tag, language = _heaviest(heads, known, words)
+        if known[0][:1] != (0,) or known[0][1] == 1:  # no phrase of its own says otherwise
+            tag = _TURNED.get((words[0], tag), tag)
         unknown = sum(0.4 if word > "\u2e80" else 1 for at, word in enumerate(words) if at not in covered)
         # In "Continuation coverage" the first word only says which coverage.
         qualifies = len(words) == len(known) == 2 and [TAGS[hit[2]].role for hit in known] == [
