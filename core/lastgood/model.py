@@ -259,6 +259,7 @@ class Repository(Struct, frozen=True):
     runs: dict[str, tuple[Run, frozenset[str] | None]] = {}  # by command: the last run, and changes since
     overtaken: dict[str, str] = {}  # by entry key: how
     moved: float = 0.0  # when the code last changed
+    package: str = ""  # the sub-project that the checkpoint lies in, with a final slash
 
 
 class Facts(Struct, frozen=True):

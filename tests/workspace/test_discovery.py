@@ -50,6 +50,7 @@ def test_usual_names_are_found_even_when_ignored(box, name):
     ("name", "text"),
     [
         ("progress.md", "- 2026-03-09: the templates live in `res/`\n"),
+        ("progress.txt", "# Progress log\n- 2026-03-09: Added the store.\n  - Next: add the cache\n"),
         (".planning/STATE.md", "# State\n## Current position\nPhase 2 of 4\n"),
         ("specs/lower-the-oldest-system-that-we-run-on-progress.txt", "Completed:\n- Lowered it\n"),
         (
@@ -97,6 +98,17 @@ def test_a_subfolder_finds_the_project_without_git(box):
         (".agent/workflows/handoff.md", CAREFUL),
         ("handoffs/create-handoff.md", "# Creating one\n## Purpose\n- Keep context\n"),
         ("PROGRESS.md", "# Entry template\nDate: 2026-03-09\n## Contents\n- One\n"),
+        ("docs/session-filters.md", "# Filters\n## Done\n- Added a\n## Next steps\n- Add b\n"),
+        ("docs/reference/session_api.md", CAREFUL),
+        (
+            "lib/workflows/progress.md",
+            "<objective>\nRoute\n</objective>\n<process>\n## Next\n- Go\n## Done\n- a\n</process>\n",
+        ),
+        ("docs/handoff.md", "# Task handoff template\n## Done\n- What was done\n"),
+        (
+            "plugins/gain/NOTES.md",
+            "# Gain\nUpdated: 2026-03-09\n## Status\n- Installed\n## Known issues\n- None\n",
+        ),
         ("src/session.json", '{"timeout": 30, "next_id": 4}'),
         ("docs/session-design.md", "# Sessions\n## Goal\nBe safe\n## Architecture\nCookies\n"),
     ],
@@ -200,3 +212,14 @@ def test_a_manual_on_handoffs_is_passed_over_and_a_summary_with_no_step_is_found
     box.write("handoff-system.md", "# The system\n## Purpose\n- Keep context\n")
     box.write("SESSION_SUMMARY.md", "# S\nDate: 2026-03-09\n## Goal\n- Tax\n## Changes made\n- Added tax\n")
     assert list(listed(box)) == ["SESSION_SUMMARY.md"]
+
+
+def test_a_title_that_any_task_could_have_makes_no_duplicate(box):
+    for name in ("gain", "reverb"):
+        box.write(f"{name}/.continue-here.md", f"# Resume Point\n## Next\n- Build the {name}\n")
+    assert not of_rule(inspect(box, "gain/.continue-here.md"), "duplicate")
+
+
+def test_files_of_one_commit_are_ordered_by_their_numbers(box):
+    box.commit("All", {f"handoffs/phase-{name}.md": PLAIN for name in ("1-api", "9-audit", "4-ui")})
+    assert list(listed(box)) == [f"handoffs/phase-{name}.md" for name in ("9-audit", "4-ui", "1-api")]

@@ -256,3 +256,19 @@ def test_a_checkpoint_is_judged_in_its_own_worktree(repo):
     tick(repo)
     (other / "HANDOFF.md").write_text(handoff("Added src/side.py on branch `side`"))
     assert [(row["path"], row["verdict"]) for row in repo.json("list")] == [("../other/HANDOFF.md", "ready")]
+
+
+@pytest.mark.parametrize(
+    ("name", "changed", "severity"),
+    [
+        ("apps/web/HANDOFF.md", "src/auth.py", "hint"),
+        ("apps/web/.planning/STATE.md", "src/auth.py", "hint"),
+        ("apps/web/HANDOFF.md", "apps/web/index.js", "warning"),
+        ("docs/HANDOFF.md", "src/auth.py", "warning"),
+        ("src/deep/HANDOFF.md", "src/auth.py", "warning"),
+    ],
+)
+def test_a_change_outside_its_own_project_is_only_a_hint(repo, name, changed, severity):
+    repo.commit("Hand off", {name: handoff(RESULT), "apps/web/package.json": "{}", "docs/package.json": "{}"})
+    repo.commit("Change", {changed: "a = 9\n"})
+    assert [finding.severity for finding in of_rule(inspect(repo, name), "drifted")] == [severity]

@@ -19,6 +19,8 @@ _TOGETHER = pattern(r"(?:^|/)(?:memory[-_]bank|\.planning|\.ai/handoff)/")
 _LEADERS = ("handoffjson", "continueheremd", "activecontextmd", "nextactionsmd")
 _CONTINUES = re.compile(rb"(?:continue[sd][ _-]from|supersedes|previous (?:handoff|checkpoint))[^\n]{0,200}")
 _FILE = pattern(r"[\w.-]+\.(?:md|txt|ya?ml|json|toml)")
+_ANY_TASK = """session handoff handover checkpoint progress log md state resume point continue here notes active context
+    status current next steps project summary continuity ledger"""
 _PARALLEL, _FORGOTTEN = 3 * DAY, 14 * DAY
 
 Age = tuple[float, str, list[int], float]
@@ -41,7 +43,7 @@ def _task(found: Found) -> frozenset[str]:
     if checkpoint is None:
         return frozenset()
     goal = next((entry.text for entry in checkpoint.entries if entry.role == "goal" and entry.current), "")
-    words = gist(goal or checkpoint.title) - gist("session handoff handover checkpoint progress log md state")
+    words = gist(goal or checkpoint.title) - gist(_ANY_TASK)
     return words if len(words) > 1 and checkpoint.title != os.path.basename(found.path) else frozenset()
 
 
@@ -54,11 +56,11 @@ def place(
     newest_first = sorted(founds, key=lambda found: ages[found.path], reverse=True)
     archived = _archived(newest_first, ages, now)
     places = {}
-    for found in founds:
+    for rank, found in enumerate(newest_first):
         finished = found.checkpoint is not None and found.checkpoint.finished
         status: Status = "archived" if found.path in archived else "finished" if finished else "active"
         # Files committed or checked out together are ordered by what they say.
-        time = times[found.path] + ages[found.path][0] * 1e-9
+        time = times[found.path] - rank * 1e-6
         places[found.path] = Place(chosen.get(found.path, status), time=time)
     _join_companions(
         [found for found in newest_first if places[found.path].status != "archived"], places, chosen

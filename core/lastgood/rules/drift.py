@@ -138,7 +138,8 @@ def _under_result(entry: Entry, baseline: Baseline, repository: Repository) -> l
 )
 def drifted(case: Case) -> Iterator[Flag]:
     """The content of the code changed after the entry was written, uncommitted edits included. It is a warning
-    under a test result, and a hint for a file that an entry cites. While an agent is at work the app shows
+    under a test result, and a hint for a file that an entry cites, or where the checkpoint lies in a sub-project and all
+    the changes are outside it. While an agent is at work the app shows
     it as a hint. Committing the work, a change to documents only, a fresh clone or a `touch` is no drift."""
     repository, facts = case.facts.repository, case.facts
     if not repository or not case.active:
@@ -162,7 +163,17 @@ def drifted(case: Case) -> Iterator[Flag]:
         ):
             continue
         if is_result and (paths := _under_result(entry, baseline, repository)):
-            results.append((index, _since(paths, baseline), len(paths)))
+            if repository.package and not any(path.startswith(repository.package) for path in paths):
+                yield Flag(
+                    "hint",
+                    index,
+                    f"code outside {repository.package} changed since",
+                    "check again if it depends on that",
+                    "code outside {names} changed since {n} results were written",
+                    repository.package,
+                )
+            else:
+                results.append((index, _since(paths, baseline), len(paths)))
         elif standing.support and (paths := _touched(entry, baseline, repository)):
             gone = any(target.state == "gone" for _, target in cited(entry, repository))
             problem = f"{some(paths)} {'was deleted' if gone else 'changed'} since"

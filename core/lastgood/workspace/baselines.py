@@ -23,6 +23,8 @@ from lastgood.workspace.overtaking import overtaken, steps_of
 from lastgood.workspace.resolving import Resolver
 
 _MAX_COMMITS = 200  # distinct baselines compared for one file
+_MANIFESTS = """package.json pyproject.toml Cargo.toml go.mod CMakeLists.txt pom.xml build.gradle build.gradle.kts
+    Package.swift pubspec.yaml mix.exs composer.json Gemfile""".split()
 _MADE = r"(?i)\b(?:added|created|wrote|implemented in|fixed in|new file)\W{1,3}"
 
 
@@ -85,7 +87,19 @@ class Examiner:
             )
         }
         how = overtaken(code, steps, baselines)
-        return Repository(code.state, targets, baselines, frozenset(disproved), witnessed, how, code.moved)
+        return Repository(
+            code.state, targets, baselines, frozenset(disproved), witnessed, how, code.moved, self._package()
+        )
+
+    def _package(self) -> str:
+        """The nearest folder above the checkpoint, short of the root, that is built on its own.
+
+        Documents and an agent's settings may have a manifest too, but what lies in them is about their parent.
+        """
+        folder = re.split(r"(?:^|/)(?:docs?|website|\.[^/]+)(?:/|$)", self._name.rpartition("/")[0])[0]
+        while folder and not any(os.path.isfile(self.code.at(f"{folder}/{name}")) for name in _MANIFESTS):
+            folder = folder.rpartition("/")[0]
+        return folder and f"{folder}/"
 
     def _origin(self, entry: Entry) -> CodeState | tuple[str, float]:
         """The state stored when the entry was seen written; else its commit and time; else only a time."""

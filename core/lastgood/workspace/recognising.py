@@ -6,11 +6,12 @@ import re
 from lastgood.model import Checkpoint
 from lastgood.places import TELLING_NAMES, in_series_folder, name_promise, squeeze
 from lastgood.reading.dates import date_in_name
-from lastgood.rules.hygiene import is_placeholder
+from lastgood.rules.hygiene import is_placeholder, is_unfilled
 from lastgood.words.labels import Vocabulary
 
 _TOOL_WORDS = ("handoff", "handover", "checkpoint", "session", "resume", "progress")
 _REPORTING = ("step", "next", "todo", "resume", "done", "doing", "status")
+_ANY_NOTES = ("notes", "context")  # names that say too little for a file with no step
 _PROGRESS = r"^progress|(?:^|[-_. ])(?:progress|work[-_]?log|scratchpad)\."
 _DOCUMENT = r"\badr\b|\brfc\b|architecture|contract\.|guide\.|specification"
 _MANUAL = r"system|protocol|instructions|guide|mechanism|checkpointing"
@@ -20,6 +21,14 @@ _SUBJECT = (
     r"(?:standard|governance|schema|workflow|policy|loop|model|bench|platform|protocol|design|suite|comparison)"
     r"s?[-_v\d.]*\.[a-z]+$|^(?:create|write|generate|make)[-_]hand|^hand(?:off|over)[-_](?:system|guide|pattern)"
     r"|(?:super|ob|pos)session|task[-_ ]?planning"
+)
+_TITLED_AS_ONE = (
+    r"(?i)(?:hand-?o(?:ff|ver)|progress|checkpoint)s? (?:template|guidelines|patterns?|protocol)\b"
+    r"|^(?:spec|rfc)[: ]|\(design\b|^`[^`]+`$"
+)
+_OF_A_SESSION = (
+    r"\d|summary|note|log|stat|context|report|complet|recap|start|end|next|last|current|active|memory|history|work|agent"
+    r"|claude|codex|today|snapshot|final"
 )
 _LAST_WORD = r"[-_](?:hand(?:off|over)|checkpoint)\.\w+$"
 _TITLED = r"(?i)hand(?:off|over)$|^hand(?:off|over)(?::| [—–-])"
@@ -66,8 +75,10 @@ def _is_lookalike(name: str, checkpoint: Checkpoint) -> bool:
         r"(?i)/[\w:-]+|(?:entry|session|progress|hand\w+|checkpoint) template", checkpoint.title
     ):
         return True
+    if any(section.style == "tag" and section.label == "process" for section in checkpoint.sections[:40]):
+        return True  # a prompt
     told = [entry for entry in checkpoint.entries[:300] if entry.role != "notes" and entry.shape != "header"]
-    blanks = sum(is_placeholder(entry.text) for entry in told)
+    blanks = sum(is_unfilled(entry, checkpoint) for entry in told)
     return blanks > 0 and (is_placeholder(checkpoint.title) or blanks * 2 > len(told))
 
 
@@ -110,9 +121,24 @@ class _Content:
         self.reports = any(section.tag in _REPORTING for section in plain)
 
 
+def _is_about_sessions(name: str) -> bool:
+    """session-filters.md, but not session-notes.md or session-12.md."""
+    rest = re.sub(r"sessions?|\.\w+$|[-_. ]", "", name)
+    return (
+        "session" in name
+        and bool(rest)
+        and not (name_promise(f"{rest}.md") or re.search(_OF_A_SESSION, name))
+    )
+
+
 def _is_named_for_a_document(name: str, checkpoint: Checkpoint, has: _Content) -> bool:
     return bool(
         (not has.reports and _describes_a_tool(name, checkpoint))
+        or (
+            re.search(_TITLED_AS_ONE, checkpoint.title)
+            and not (has.dated and has.has_step and "done" in has.labelled)
+        )
+        or (_is_about_sessions(name) and not has.dated)
         or (re.search(_DOCUMENT, name) and not (_is_plainly_named(name) and has.has_step))
         or (re.search(_SUBJECT, name) and not (has.has_step and (has.dated or "done" in has.labelled)))
     )
@@ -142,6 +168,15 @@ def is_checkpoint(path: str, checkpoint: Checkpoint, words: Vocabulary) -> bool:
         if _is_kept_as_one(path):
             return bool(has.held) or has.dated
         return "next" in has.labelled or ("done" in has.labelled and len(has.labelled) > 2)
+    if name.partition(".")[0] in _ANY_NOTES and not has.has_step:
+        return False
+    if (
+        re.search(_TITLED, checkpoint.title)
+        and name.startswith("hand")
+        and has.has_step
+        and len(has.held) > 2
+    ):
+        return True
     is_titled = bool(re.search(_TITLED, checkpoint.title)) and "done" in has.labelled
     is_named = (re.search(_LAST_WORD, name) and has.dated) or is_titled
     if is_named and "done" in has.held and len(has.held) >= 2:
