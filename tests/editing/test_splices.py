@@ -232,3 +232,16 @@ def test_a_long_step_is_set_apart_from_a_line_that_would_join_it():
     step = "Run the whole of the check again on the new branch, and then stop"
     after = edit("## Signal\nmilestones_pending: (none)\nm1_sha: f3\n", "set_next", step)
     assert after == f"## Signal\nmilestones_pending: {step}\n\nm1_sha: f3\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "after"),
+    [
+        ("a.json", '{"next":[{"step":1,"description":"old"}]}', '{"next":[{"step":1,"description":"NEW"}]}'),
+        ("a.json", '{"next":"dead","next":"old"}', '{"next":"dead","next":"NEW"}'),
+        ("a.yaml", "next:\n  - Fix parser: handle blanks\n  - two\n", "next:\n  - NEW\n  - two\n"),
+        ("a.yaml", "next: |  # soon\n  old\n  one\ngoal: x\n", "next: NEW  # soon\ngoal: x\n"),
+    ],
+)
+def test_a_step_in_data_is_replaced_as_its_writer_meant_it(name, before, after):
+    assert edit(before, "set_next", "NEW", name=name) == after

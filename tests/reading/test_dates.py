@@ -38,6 +38,8 @@ STEPS = "## Next\n- go\n"
         ("Snapshot taken 2026-03-09", "2026-03-09"),
         ("`2026-03-09` · `feat/x`", "2026-03-09"),
         ("The session expires 2026-03-09", None),
+        ("**Date:** 8-9 mars 2026", "2026-03-09"),
+        ("📅 9th March 2026", "2026-03-09"),
         ("Deadline: 2026-03-09", None),
         ("We may bump to 1.2.3 in May 2026, or on 2026-03-09.", None),
         ("See docs/2026-03-09-plan.md", None),
@@ -114,3 +116,27 @@ def test_a_row_is_dated_by_its_first_date_and_not_by_its_expiry():
 def test_of_two_dates_in_a_footer_the_update_counts():
     text = "# Handoff\n## Notes\n- one\n\n---\n*Created 2026-06-23 by a script. Last updated 2026-06-26.*\n"
     assert parse(text).stamp.iso == "2026-06-26"
+
+
+@pytest.mark.parametrize("order", [1, -1], ids=["oldest first", "newest first"])
+@pytest.mark.parametrize(
+    "headings",
+    [
+        ("2027-01-04T11:00Z", "2027-01-04T08:00-05:00"),
+        ("31/12/2026", "04/01/2027"),
+        ("12/31/2026", "01/04/2027"),
+        ("13/02/2027", "11/03/2027", "01/04/2027"),
+        ("Jan 3", "Jan 4"),
+        ("30 December", "2 January"),
+        ("09:00", "11:00", "13:00"),
+        ("2027-01-04 (morning)", "2027-01-04 (afternoon)", "2027-01-04 (evening)"),
+    ],
+    ids=lambda headings: headings[0],
+)
+def test_a_log_is_ordered_by_whatever_its_headings_say_of_time(headings, order):
+    parts = [f"## {heading}\n- Added a.py\n\nNext: step {at}\n" for at, heading in enumerate(headings, 1)]
+    assert parse("# Log\n" + "".join(parts[::order])).next_step.text == f"step {len(headings)}"
+
+
+def test_a_log_without_a_title_goes_by_its_newest_heading():
+    assert parse("## 2026-03-08: lexer\n- a\n## 2026-03-09: parser\n- b\n").title == "2026-03-09: parser"

@@ -199,6 +199,16 @@ def test_the_next_step_is_the_first_open_entry_of_the_most_specific_section(text
         ("### Pending Todos\nNone.\n", True),
         ("Status: ALL PHASES COMPLETE\n", True),
         ("Estado: COMPLETO\n", True),
+        ("**Status:** ✅ Complete\n", True),
+        ("Status: Complete and merged\n", True),
+        ("Status: 100% complete\n", True),
+        ("Status: superseded by a later one\n", True),
+        ("# H\nAll work is done.\n", True),
+        ("Status: 80% complete\n", False),
+        ("Status: 3/5 done\n", False),
+        ("## Next\n- None. Blocked on the API keys.\n", False),
+        ("## Next\n- Nothing else, but the migration still has to be run\n", False),
+        ("## Next\n- Nothing pending\n- Run the migration\n", False),
         ("Status: **Complete** - proxy and audit log\n", True),
         ("Status: complete - review pending\n", False),
         ("# H\n## Phase 1\n- **Status:** complete\n## Phase 2\n- **Status:** in_progress\n", False),
@@ -215,6 +225,7 @@ def test_finished(text, finished):
         ("a.json", b'{\n"next": "x",\n}', "line 3: not valid JSON|line 2: not valid JSON"),
         ("a.json", b'{\n<<<<<<< HEAD\n"a": 1}', "line 2: not valid JSON: a merge conflict"),
         ("a.yaml", b"next: x\n  y: [\n", "line 2: not valid YAML"),
+        ("a.yaml", b"a: 1\nnext: *nope\n", "line 2: not valid YAML: .nope names no anchor"),
         ("a.toml", b"a = 1\nnext = \n", "line 2: not valid TOML"),
         ("a.md", b"## Next\n- caf\xe9\n", "line 2: not UTF-8 text: byte 0xe9"),
         ("a.md", b"## Next\r- go\r", "CR alone"),
@@ -230,3 +241,8 @@ def test_broken_input_names_the_place_and_the_cause(name, data, message):
 def test_a_wrapped_step_is_whole_whatever_its_characters(mark):
     first = f"Move the retry loop {mark} the one in the worker, that is, into"
     assert parse(f"## Next\n{first}\nthe queue module.\n").next_step.text == f"{first}\nthe queue module."
+
+
+def test_a_no_break_space_after_a_key_is_a_space():
+    text = "---\nbranch: feat/é\nnext:\n  - go\n---\n"
+    assert roles(text.replace(": ", ":\xa0").replace("- ", "-\xa0")) == roles(text)

@@ -62,8 +62,10 @@ def _beside(data: bytes, node: Node, parent: Node, member: str, before: bool) ->
 
 def replaced(checkpoint: Checkpoint, entry: Entry, text: str) -> Iterator[bytes]:
     data = checkpoint.data
+    header = re.match(rb"[|>][-+\d]*([ \t]+#[^\r\n]*)", data[entry.text_start : entry.text_end])
+    comment = header[1].decode() if header else ""  # of a YAML block
     for like in (data[entry.text_start : entry.text_start + 1], b'"'):
-        yield splice(data, entry.text_start, entry.text_end, _quoted(text, entry.syntax, like))
+        yield splice(data, entry.text_start, entry.text_end, _quoted(text, entry.syntax, like) + comment)
 
 
 def inserted(checkpoint: Checkpoint, index: int, text: str, before: bool) -> Iterator[bytes]:

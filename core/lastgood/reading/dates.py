@@ -22,7 +22,7 @@ _MONTH_NAMES = (
     "november nov noviembre novembro novembre ноября ноябрь",
     "december dec diciembre dic dezembro dez dezember décembre déc декабря декабрь dicembre",
 )
-_MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
+MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
 # Abbreviations that mean several zones (CST, IST, BST) are left out, and so count as no zone.
 _ZONES = {"Z": 0, "UTC": 0, "GMT": 0, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "MSK": 3, "JST": 9, "KST": 9}
 _ZONES |= {"SGT": 8, "HKT": 8, "AEST": 10, "EST": -5, "EDT": -4, "CDT": -5, "MDT": -6, "PST": -8, "PDT": -7}
@@ -31,7 +31,8 @@ _EAST, _WEST = 14 * HOUR, 12 * HOUR  # the furthest that any zone lies from UTC
 YEAR = pattern(r"20\d\d")
 _YEAR_FIRST = pattern(r"(20\d\d) ?(?:[-/.]|年|년) ?(\d\d?) ?(?:[-/.]|月|월) ?(\d\d?)(?!\d)[日일]?")
 _YEAR_LAST = pattern(
-    r"(?:(\d\d?)([./-])(\d\d?)\2|(\d\d?)(?:st|nd|rd|th|er|\.)?[ -](?:de |of )?([^\W\d]{3,10})\.?,?[ -](?:de )?"
+    r"(?:(\d\d?)([./-])(\d\d?)\2"
+    r"|(?:\d\d?[-–])?(\d\d?)(?:st|nd|rd|th|er|\.)?[ -](?:de |of )?([^\W\d]{3,10})\.?,?[ -](?:de )?"
     r"|([^\W\d]{3,10})\.? (?:\d\d?[-–])?(\d\d?)(?:st|nd|rd|th)?,? )$"
 )
 _LAST_DAY = pattern(r"[/–](\d\d)(?![\w:/.-])")  # of a session that ran over midnight: 2026-08-16/17
@@ -76,7 +77,7 @@ def find_dates(text: str, line: int) -> Iterator[tuple[int, int, Stamp | None]]:
             if (last := _LAST_DAY.match(text, end)) and 0 < int(last[1]) - day[2] < 7:
                 day, end = (*day[:2], int(last[1])), last.end()
         elif found := _UNIX.search(text, max(0, start - 32), start):
-            day = (int(year[0]), _MONTHS.get(found[1].lower(), 0), int(found[2]))
+            day = (int(year[0]), MONTHS.get(found[1].lower(), 0), int(found[2]))
             if stamp := _stamp(day, _TIME.match(text, found.end(2)), line):
                 yield found.start(), end, stamp
             continue
@@ -91,7 +92,7 @@ def find_dates(text: str, line: int) -> Iterator[tuple[int, int, Stamp | None]]:
                     continue
                 day = (int(year[0]), first, second) if second > 12 else (int(year[0]), second, first)
             else:
-                month = _MONTHS.get((found[5] or found[6]).lower(), 0)
+                month = MONTHS.get((found[5] or found[6]).lower(), 0)
                 day = (int(year[0]), month, int(found[4] or found[7]))
         else:
             continue

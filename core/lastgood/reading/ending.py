@@ -3,28 +3,30 @@
 from collections.abc import Sequence
 
 from lastgood.model import Entry, Section
+from lastgood.patterns import pattern
 from lastgood.words.cues import clauses, cues, hits
 from lastgood.words.lexicon import tokens
+from lastgood.words.openings import opening
 
 _OVER = frozenset(
     "done complete completed finished closed archived resolved shipped 完成 已完成 全部完成 完了 완료 completo completado "
     "terminado concluído concluido finalizado terminé abgeschlossen fertig erledigt завершено готово выполнено".split()
 )
+_STILL_TO_COME = frozenset(("until", "but", "except", "blocked", "waiting", "awaiting"))
+_BESIDE_OVER = frozenset("the this task work all is are now fully and merged verified pushed".split())
+_WHOLE = pattern(r"(?i)\W*(?:this|the|all) (?:task|work) is ")
+_A_SHARE = pattern(r"(?<![\d.])(?!100)[\d.]+ ?%|\b(\d+) ?(?:/|of) ?(?!\1\b)\d")  # of the work: 80%, 3/5
 
 
 def says_nothing_pending(text: str) -> bool:
     """Whether a next step means that there is none: "None.", but not "Nothing until the user replies"."""
-    if len(text) > 200:
+    if len(text) > 200 or not _STILL_TO_COME.isdisjoint(tokens(text)):
         return False
     for clause in clauses(text):
         words = tokens(clause)
         for start, end, tag, _ in hits(words) if "nothing" in cues(clause) else ():
             alone = len(words) - (end - start) <= (3 if end - start > 1 else words[0] == "nothing")
-            if (
-                tag == "nothing"
-                and not {"until", "but", "except"} & set(words)
-                and (alone or (start and end == len(words) and words[-1] > "\u2e80"))
-            ):
+            if tag == "nothing" and (alone or (start and end == len(words) and words[-1] > "\u2e80")):
                 return True
         if words and not cues(clause) & {"did", "outcome"}:
             break  # "Port the lanes. Nothing else." is a step
@@ -35,7 +37,14 @@ def _says_over(status: str) -> bool:
     """Whether a status is "Complete" or "All tasks done", and goes on to name nothing that is left."""
     first, *rest = clauses(status.replace(" - ", " — "))
     words = [word for word in tokens(first) if word.isalpha()]
-    is_over = "".join(words) in _OVER or (words[:1] == ["all"] and says_nothing_pending(first))
+    said = "".join(word for word in words if word not in _BESIDE_OVER)
+    is_over = (
+        said in _OVER
+        or said.startswith("supersededby")
+        or (words[:1] == ["all"] and says_nothing_pending(first))
+    )
+    if _A_SHARE.search(first):
+        return False
     return is_over and not any(
         cues(clause) & {"undone", "gap", "fail", "waits"} and not says_nothing_pending(clause)
         for clause in rest
@@ -46,6 +55,11 @@ def is_finished(entries: Sequence[Entry], sections: Sequence[Section], step: int
     if step is not None:
         first = entries[step]
         if first.is_blank or not says_nothing_pending(first.text):
+            return False
+        beside = (entry for entry in entries[step + 1 : step + 20] if entry.section == first.section)
+        if first.shape == "item" and any(
+            not (entry.ticked or entry.depth) and opening(entry.text) == "order" for entry in beside
+        ):
             return False
         if sections[first.section].tag != "todo" or len(first.text.split()) > 2:
             return True  # an empty list of to-dos says less than the status
@@ -59,5 +73,10 @@ def is_finished(entries: Sequence[Entry], sections: Sequence[Section], step: int
         return _says_over(statuses[0].text) and not any(
             entry.label and "undone" in cues(entry.text.replace("_", " ")) for entry in statuses[1:]
         )
+    if step is None and any(
+        entry.current and entry.shape == "text" and _WHOLE.match(entry.text) and _says_over(entry.text)
+        for entry in entries[:3]
+    ):
+        return True
     steps = [entry for entry in entries if entry.current and entry.role == "next" and not entry.depth]
     return step is not None or (bool(steps) and all(entry.ticked for entry in steps))

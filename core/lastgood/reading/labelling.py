@@ -117,7 +117,7 @@ def may_label(block: Block, after: Block | None, words: Vocabulary) -> bool:
 
 def names_role(block: Block, meaning: Meaning) -> bool:
     """Whether a field's label can give it a role: `next_step_hint: …` can, but not `next_id` or `failed: 3`."""
-    if meaning.tag in ("tasks", "stages", "why") or block.ticked is not None:
+    if meaning.tag in ("tasks", "stages", "why") or (block.ticked is not None and meaning.tag != "status"):
         return False
     if meaning.exact:
         return not (meaning.tag in ("subject", "dead_ends", "decisions") and block.value.isdigit())

@@ -240,7 +240,7 @@ class Scanner:
                 text.count("**") == 2
                 or text[0] in "_【"
                 or (
-                    (text.isupper() or self.words.is_label(text[1:-1]))
+                    (text.isupper() or (text.count(" ") < 3 and self.words.is_label(text[1:-1])))
                     and ":" not in text
                     and text.count("]") == 1
                 )
@@ -320,7 +320,7 @@ class Scanner:
                 title = title.rstrip("#").rstrip()
             self.add("heading", row, column + heading.end(), title).level = len(heading[1] or heading[2])
             return row + 1
-        elif tag := _TAG.match(text):
+        elif (tag := _TAG.match(text)) and (tag[2].count(" ") < 3 or self.words.is_label(tag[2])):
             self._tag(row, column, tag)
             return row + 1
         return 0

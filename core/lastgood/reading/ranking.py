@@ -33,6 +33,8 @@ def _short_of_a_heading(
         return min(rank, TAGS[outer.tag].rank - 0.01) if is_detail else rank
     if is_inside and outer.tag not in _ABOUT_WORK and (is_field or first.shape != "item"):
         return IN_PASSING + rank / 100
+    if is_field and section.tag == "next" and outer.tag == "state" and not section.says_more:
+        return rank - 0.95  # above a backlog inside another section, and below one that has its own
     if is_field and section.tag != "step" and (section.tag == "todo" or outer.named):
         return rank - 2.7
     return rank - (1.4 if outer.named and (is_field or section.tag == "todo") else 0.6)

@@ -17,8 +17,9 @@ from lastgood.reading.rescan import scan_text
 from lastgood.reading.roles import guess_roles, role_of
 from lastgood.reading.step import find_step
 from lastgood.reading.timeline import Timeline
-from lastgood.words.cues import key_of
+from lastgood.words.cues import cues, key_of
 from lastgood.words.labels import TAGS, Vocabulary, vocabulary
+from lastgood.words.openings import opening
 
 _SUBTITLE = pattern(r"(?:[:：—–]\s*| - )[^\W\d]")
 _SYNTAXES: dict[str, Syntax] = {".json": "json", ".yaml": "yaml", ".yml": "yaml", ".toml": "toml"}
@@ -145,6 +146,13 @@ def _section(part: Part) -> Section:
     )
 
 
+def _is_ahead(text: str, section: Section) -> bool:
+    """Whether the date that opens an entry is that of something to come: "2027-01-15: the freeze starts"."""
+    return section.tag == "stages" or (
+        len(text) < 80 and "deadline" in cues(text) and opening(text) != "past"
+    )
+
+
 def _entries(outline: Outline, sections: tuple[Section, ...]) -> tuple[tuple[Entry, ...], Stamp | None]:
     """The entries, and the newest date that one gives for itself."""
     placed = outline.placed
@@ -175,7 +183,11 @@ def _entries(outline: Outline, sections: tuple[Section, ...]) -> tuple[tuple[Ent
                 if section.current and (
                     role == "evidence"
                     or (role == "done" and (leads or block.kind != "row"))
-                    or (leads and role in ("notes", "watch_out"))
+                    or (
+                        leads
+                        and role in ("notes", "watch_out")
+                        and ("T" in own.iso or not _is_ahead(text, section))
+                    )
                 ):
                     newest = max(newest or own, own, key=lambda stamp: stamp.iso)
         full = f"{label}: {text}" if label else text
@@ -201,6 +213,10 @@ def _entries(outline: Outline, sections: tuple[Section, ...]) -> tuple[tuple[Ent
 def _title(outline: Outline, entries: tuple[Entry, ...], sections: tuple[Section, ...]) -> str:
     """The heading, unless it says no more than "Handoff" and the file has a title field or a goal to go by."""
     title = outline.title.strip("*_ ")
+    if len(sections) > 1 and sections[1].label == outline.title and not sections[1].current:
+        return next(
+            (one.label for one in sections if one.current and one.episode >= 0), title
+        )  # an untitled log
     if title and (not outline.words.meaning(title.removesuffix(".md")).exact or _SUBTITLE.search(title)):
         return title
     keyed = [entry for entry in entries[:40] if entry.syntax != "text" and not entry.depth]

@@ -101,6 +101,8 @@ def role_of(block: Block, part: Part) -> Role:
     if part.tag in _BY_ENTRY:
         if block.ticked is not None and (block.ticked or "❌" not in block.text):
             return "done" if block.ticked else "next"
+        if block.kind == "item" and block.text[:2] == "20" and opening(block.text) == "past":
+            return "done"
         if part.episode >= 0 and not block.label and part.tag != "stages" and not part.guess:
             return "done"  # such as what a log lists under a date
     return role

@@ -43,7 +43,7 @@ def _speaks_for(sections: Sequence[Section], index: int) -> int:
     """The section whose steps this one's are. "Later", under "Next steps", is still among them."""
     home = _home(sections, index)
     outer = sections[home].parent
-    least = {"later": 2, "todo": 4}.get(sections[home].tag)
+    least = {"later": 2, "todo": 3}.get(sections[home].tag)
     if least and outer > 1 and TAGS[sections[outer].tag].rank >= least:  # 1 is the title
         return _home(sections, outer)
     return home
@@ -71,6 +71,19 @@ def _open_steps(entries: Sequence[Entry], sections: Sequence[Section]) -> dict[i
             elif entry.shape == "item" and opening(entry.text) != "past":
                 listed.append(index)
     return groups
+
+
+def _without_overruled(
+    groups: dict[int, list[int]], entries: Sequence[Entry], sections: Sequence[Section]
+) -> dict[int, list[int]]:
+    """Of a key that stands twice in JSON or YAML, programs read the last."""
+    keys = {
+        home: (sections[home].parent, sections[home].label)
+        for home, group in groups.items()
+        if entries[group[0]].syntax != "text"
+    }
+    last = {key: home for home, key in keys.items()}
+    return {home: group for home, group in groups.items() if home not in keys or last[keys[home]] == home}
 
 
 def _only_introduces(entry: Entry, after: Entry | None) -> bool:
@@ -175,11 +188,13 @@ def _logged_at(entries: Sequence[Entry], index: int) -> float:
 
 
 def find_step(entries: Sequence[Entry], sections: Sequence[Section]) -> int | None:
-    groups = _open_steps(entries, sections)
-    ranks = {
-        home: rank_of(home, entries[group[0]], sections) + _logged_at(entries, group[0]) * 1e-12
-        for home, group in groups.items()
-    }
+    groups = _without_overruled(_open_steps(entries, sections), entries, sections)
+    ranks = {home: rank_of(home, entries[group[0]], sections) for home, group in groups.items()}
+    logged = {home: time for home, group in groups.items() if (time := _logged_at(entries, group[0]))}
+    times = list(logged.values())
+    in_order = reversed(logged) if times[:1] > times[-1:] else logged  # which settles those of one day
+    for lateness, home in enumerate(sorted(in_order, key=logged.__getitem__)):
+        ranks[home] += lateness * 1e-8
     for home in sorted(groups, key=ranks.__getitem__, reverse=True):
         if (step := _first_step(entries, sections, groups[home])) is not None:
             pointed = (

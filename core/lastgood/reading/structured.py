@@ -15,7 +15,11 @@ _FINISHED = ("done", "complete", "completed", "closed", "passed", "true")
 
 
 def text_of(record: Node) -> Node | None:
-    scalars = {child.key.lower(): child for child in record.children if child.kind == "scalar" and child.text}
+    scalars = {
+        child.key.lower(): child
+        for child in record.children
+        if child.kind == "scalar" and child.text and not child.text.isdigit()  # "step": 1 only numbers it
+    }
     return next((scalars[key] for key in TEXT_KEYS if key in scalars), None)
 
 
@@ -70,8 +74,22 @@ class Flattener:
             dated and any(TAGS[tag].weight > 2.5 for tag in tags - {"goal"}) and not text_of(record)
         )
 
+    def _as_meant(self, node: Node) -> Node:
+        """To YAML, `- Fix parser: handle empty input` is a map. To its writer it is one sentence."""
+        if (
+            self.syntax == "yaml"
+            and node.kind == "map"
+            and not (node.key or node.flow)
+            and len(node.children) == 1
+        ):
+            (pair,) = node.children
+            is_prose = " " in pair.key or pair.key[:1].isupper()
+            if pair.kind == "scalar" and pair.text and is_prose and not self.words.meaning(pair.key).exact:
+                return Node("scalar", node.start, node.end, f"{pair.key}: {pair.text}")
+        return node
+
     def _container(self, node: Node, level: int) -> None:
-        for child in node.children:
+        for child in map(self._as_meant, node.children):
             if child.kind == "scalar" and (child.text.strip() or not child.key):
                 self._close(level)
                 self._scalar(child, 0)

@@ -7,6 +7,7 @@ from lastgood.model import Stamp
 from lastgood.reading.blocks import Block
 from lastgood.reading.dates import YEAR, epoch_date, find_dates
 from lastgood.reading.labelling import DATE_TAGS
+from lastgood.reading.ordering import newest_of, tells_when
 from lastgood.reading.outline import Outline, Part
 from lastgood.words.cues import cues
 from lastgood.words.labels import TAGS, Meaning
@@ -16,9 +17,9 @@ _LOOSE = 7  # the rank of a date that only its place marks as the file's
 
 def _heads_file(before: str, said: Meaning, block: Block) -> bool:
     """Whether a date above the first section opens its line, ends a plain title or follows "Snapshot taken"."""
-    if block.kind == "text" and not before.strip("*_>[(` "):
+    if block.kind == "text" and not re.search(r"[\w#\"“~]", before.replace("_", "")):
         return True
-    if block.line > 5 or block.marker or "deadline" in cues(before):
+    if block.line > 5 or block.marker:
         return False
     if (
         block.line == 1
@@ -105,6 +106,8 @@ class Timeline:
         last_words = re.split(r"[|·•,.;(] ", before.rstrip("|*_:： "))[-1]
         said = self.outline.words.meaning(last_words.strip("*_:：|> "))
         is_loose = in_preamble and not part.named and not block.marker and len(last_words) < 30
+        if not said.exact and "deadline" in cues(last_words):
+            return None
         if said.tag in DATE_TAGS and (said.exact or is_loose):
             return DATE_TAGS.index(said.tag) + (0 if in_preamble else 3)
         if part.own.tag in DATE_TAGS and part.own.exact:
@@ -125,7 +128,7 @@ class Timeline:
         numbered = self.outline.words.meaning(re.split(r"[\d(:#]", part.label)[0])
         if numbered.tag == "session" and numbered.exact and (part.stamp or re.search(r"\d", part.label)):
             return True
-        return part.stamp is not None and (not part.named or repeated)
+        return (part.stamp is not None or tells_when(part.label)) and (not part.named or repeated)
 
     def _divide(self) -> Stamp | None:
         """Mark the episodes of each log in the file. Returns the date of the newest."""
@@ -156,7 +159,7 @@ class Timeline:
                 # One dated checkpoint under a heading of its own still dates the file.
                 newest += [stamp for index in log if (stamp := own[index]) and self._heads_checkpoint(index)]
                 continue
-            current = self._newest(log)
+            current = log[newest_of([parts[at].label for at in log], [parts[at].stamp for at in log])]
             for index in log:
                 parts[index].episode, parts[index].current = index, index == current
             if stamp := parts[current].stamp:
@@ -173,22 +176,3 @@ class Timeline:
         return part.label != self.outline.title and (
             part.own.tag == "session" or bool(YEAR.search(part.label[:14]))
         )
-
-    def _newest(self, log: list[int]) -> int:
-        def number(index: int) -> int:
-            found = re.match(r"\D{1,20}?(?<![(#] )(?<!\()\b(\d{1,3})\b(?![-/.:]\d)", self.parts[index].label)
-            return int(found[1]) if found else 0
-
-        def date(index: int) -> str:
-            stamp = self.parts[index].stamp
-            return stamp.iso if stamp else ""
-
-        dated = [index for index in log if date(index)]
-        ends = (dated[0], dated[-1]) if dated else (log[0], log[-1])
-        first, last = ((date(index), number(index)) for index in ends)
-        if first[0][:10] == last[0][:10] and len(first[0]) != len(last[0]):
-            first, last = ("", first[1]), ("", last[1])  # a time on one side only orders nothing
-        ordered = log[::-1] if first > last else log
-        # The file's order decides, unless a date plainly says otherwise.
-        latest = max((date(index)[:10] for index in dated), default="")
-        return next(index for index in reversed(ordered) if date(index)[:10] in (latest, ""))

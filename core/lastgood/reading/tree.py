@@ -103,12 +103,18 @@ def _json(text: str) -> list[Node]:
 def _yaml(text: str) -> list[Node]:
     import yaml
 
+    text = re.sub("(?<=[:-])\xa0", " ", text)  # as pasted from a page
+    anchors: set[str | None] = set()
     stack = [Node("list", 0, 0)]
     keys: list[tuple[str, int]] = []
     try:
         # Events, not objects: an alias stays a name, and so cannot be made to expand.
         for event in yaml.parse(text, Loader=getattr(yaml, "CSafeLoader", yaml.SafeLoader)):
             start, end = (mark.index if mark else 0 for mark in (event.start_mark, event.end_mark))
+            if isinstance(event, yaml.AliasEvent) and event.anchor not in anchors:
+                line = text.count("\n", 0, start) + 1
+                raise _broken("YAML", text, line, f"*{event.anchor} names no anchor; put the text in quotes")
+            anchors.add(getattr(event, "anchor", None))
             if isinstance(event, yaml.CollectionStartEvent):
                 kind: Literal["map", "list"] = "map" if isinstance(event, yaml.MappingStartEvent) else "list"
                 _attach(stack, Node(kind, start, end, flow=bool(event.flow_style)), keys)

@@ -184,6 +184,12 @@ class Vocabulary:
             return Meaning(
                 "stages", False, meaning.language, 3
             )  # "Phase 4: Testing" holds tasks, not results
+        if (
+            meaning.tag == "open"
+            and meaning.exact
+            and any(other.tag in ("resume", "next") for other in others)
+        ):
+            return meaning._replace(tag="next")  # "Open — next session"
         if meaning.tag in ("resume", "plan", "tasks"):  # "Next session: start here"
             return max([meaning, *others], key=lambda one: TAGS[one.tag].rank)
         if TAGS[meaning.tag].weight < 0.75:
