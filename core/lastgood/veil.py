@@ -30,6 +30,13 @@ _SECRETS = (
     ("password in a command", (" -u ", "--user"), r"""(?: -u |--user[ =])["']?[\w.@-]{1,64}:([^\s"'`]{8,})"""),
     ("password in a header", ("authorization",), r"""(?i)authorization["']?: ["']?basic ([a-z0-9+/]{12,}=*)"""),
     ("passphrase", ("passw", "_pass", "_pwd"), r"""(?:PASSWORD|PASSWD|_PASS|_PWD)=["'](?! )([^"'\n$]{8,100})["']"""),
+    ("Azure key", ("accountkey=",), r"AccountKey=([A-Za-z0-9+/]{40,}=*)"),
+    ("password in a command", ("mysql",), r"""\bmysql\w* [^\n|;&]{0,80}?(?<= )-p["']?([^\s"'`]{8,})"""),
+    ("password or key", ("password ",),
+     r"""(?i)\bpassword(?: (?:for|of|on|to) [\w .@'-]{1,40}?(?::| is)| is(?: now)?:?)"""
+     r""" [`"'*]{0,3}([^\s"'`,;|)*]{7,}[^\s"'`,;|)*.])"""),
+    ("password or key", ("login", "credentials", "creds"),
+     r"""(?i)\b(?:login|credentials|creds)\**:\** `?[\w.+-]+@[\w.-]+`? / `?([^\s"'`,;|)]{8,})"""),
     ("bearer token", ("bearer ",), r"[Bb]earer ([\w.~+/=-]{20,})"),
     ("password or key",
      ("passw", "_pass", "_pwd", "secret", "token", "api_key", "apikey", "api key", "api-key", "access_key"),
@@ -44,6 +51,7 @@ _ANY_CLUE = pattern("|".join(clue for _, clues, _ in _SECRETS for clue in clues)
 _REFERS = pattern(
     r"[A-Z][A-Z0-9]*(_[A-Z0-9]+)+$|[~.]?/|\w+://|[\w.]+[(\[]|[a-z_]+\.[a-z_]+\."
     r"|[a-z_]+\.(?:[A-Z][A-Z0-9]*_[A-Z0-9_]+|[a-z]+_[a-z_]+\d?)$|[a-z]+(?:[-_][a-z]+)*[-_]v\d+$"
+    r"|[a-z-]+(?:/[a-z-]+\d?)+$|(?:argon2|bcrypt|scrypt|pbkdf2|sha-?\d|aes-?\d|base64)[\w-]{0,14}$"
 )
 _MADE_UP = ("example", "xxxx", "your", "redacted", "changeme", "dummy", "placeholder", "...", "…", "**", "•")
 

@@ -5,12 +5,23 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from lastgood.model import Checkpoint, Entry
+from lastgood.patterns import pattern
 from lastgood.rules.claims import check_kinds, reports_check
 from lastgood.rules.handles import COUNTED, has_firm_handle, has_handle
+from lastgood.rules.references import references
 from lastgood.words.cues import READ, cues, gist
 from lastgood.words.openings import opening
 
-_ANY_CLAIM = "done fixed added works working verified tested implemented complete updated new"
+_ANY_CLAIM = (
+    "done fixed added works working verified tested implemented complete updated new deployed bug issue"
+)
+_PROOF = pattern(r"\**(?:Evidence|Proof)\**:")
+_ANSWER = pattern(r"→|`:? (?:[—–-] )?2\d\d\b")
+
+
+def _is_proof(entry: Entry) -> bool:
+    """A row that sets a commit beside what it proves."""
+    return entry.shape == "row" and any(one.kind == "commit" for one in references(entry.text))
 
 
 def _results(entry: Entry) -> Iterator[str]:
@@ -20,8 +31,12 @@ def _results(entry: Entry) -> Iterator[str]:
         return
     for text in entry.full[:READ].split("\n") if is_output else (entry.full,):
         found = cues(text)
-        is_seen = found & {"pass", "fail", "outcome", "reports"} or "→" in text or COUNTED.search(text)
-        if "gap" not in found and (is_seen or (not is_output and opening(text) == "past")):
+        is_seen = (
+            found & {"pass", "fail", "outcome", "reports"} or _ANSWER.search(text) or COUNTED.search(text)
+        )
+        if "gap" not in found and (
+            is_seen or (not is_output and opening(text) == "past") or _is_proof(entry)
+        ):
             yield text
 
 
@@ -29,6 +44,11 @@ def _gives_handle(entry: Entry) -> bool:
     """In a record of a check, its verdict is one: `{check: helm lint, result: passed}`."""
     is_verdict = entry.role == "evidence" and entry.syntax != "text" and cues(entry.text) & {"pass", "fail"}
     return bool(is_verdict) or has_handle(entry.full)
+
+
+def _follows_with_proof(claim: Entry, after: Entry) -> bool:
+    is_output = after.shape == "code" and after.section == claim.section
+    return is_output or bool(_PROOF.match(after.full) and has_handle(after.text))
 
 
 class Backing:
@@ -45,11 +65,22 @@ class Backing:
                     self._below[parent] = index
                     parent = entries[parent].parent
             elif not entry.depth and entry.shape == "text":
-                lead = index if entry.text.rstrip().endswith((":", "：", "**")) else -1
+                leads = entry.text.rstrip().endswith((":", "：", "**")) or self._opens_topic(index)
+                lead = index if leads else -1
             elif not entry.depth and lead >= 0 and entries[lead].section == entry.section:
                 self._lead[index] = lead
                 if has_handle(entry.full) or entry.shape == "code":
                     self._below.setdefault(lead, index)
+
+    def _opens_topic(self, index: int) -> bool:
+        """Whether an entry is the first under a sub-heading that names a piece of work."""
+        home = self._entries[index].section
+        section = self._checkpoint.sections[home]
+        return (
+            not section.named
+            and section.parent > 1
+            and (not index or self._entries[index - 1].section != home)
+        )
 
     def leads(self, index: int) -> bool:
         """Whether sub-items or a list follow from an entry."""
@@ -61,10 +92,7 @@ class Backing:
         entries, entry = self._entries, self._entries[index]
         if index in self._below:
             return (self._below[index],)
-        if any(
-            after.shape == "code" and after.section == entry.section
-            for after in entries[index + 1 : index + 2]
-        ):
+        if any(_follows_with_proof(entry, after) for after in entries[index + 1 : index + 2]):
             return (index + 1,)
         above = entry.parent if entry.parent >= 0 else self._lead.get(index, -1)
         if above >= 0 and has_firm_handle(entries[above].full):

@@ -85,13 +85,14 @@ def by_cues(
 
 
 _KINDS = {
-    "<tests>": "test pytest unittest jest vitest rspec suit spec tox",
-    "<build>": "build compil tsc",
+    "<tests>": "test pytest unittest jest vitest rspec suite spec tox mocha playwright cypress",
+    "<build>": "build compile tsc",
     "<lint>": "lint linter ruff eslint clippy",
-    "<types>": "typecheck mypy tsc pyright",
+    "<types>": "typecheck type mypy tsc pyright",
+    "<ci>": "ci",
 }
 
 
 def check_kinds(text: str) -> list[str]:
     words = gist(text)
-    return [kind for kind, names in _KINDS.items() if not words.isdisjoint(names.split())]
+    return [kind for kind, names in _KINDS.items() if not words.isdisjoint(gist(names))]

@@ -12,18 +12,28 @@ from lastgood.rules.rule import Case, Flag, rule, written_at
 from lastgood.words.cues import clauses, cues, gist
 from lastgood.words.spelling import clip, moment
 
-_FAILURES = pattern(r"(?<![\w.])[1-9]\d* (?:tests? )?(?:failed|failing|failures?|fail)\b|\bFAIL(?:ED)?\b|❌")
-_MENDED = pattern(
-    r"(?i)\b(?:fix(?:es|ing)?|resolv(?:es?|ed|ing)|repair(?:s|ed)?):? (?:the |all )?\d+ (?:\w+ )?fail"
+_FAILURES = pattern(
+    r"(?<![\w.])[1-9]\d* (?:tests? )?(?:failed|failing|failures?|fail)\b|\bFAIL(?:ED)?\b|❌|\bFailures: [1-9]"
+    r"|\bexit(?:ed|s)?(?: with)?(?: code| status)?:? [1-9]|[:→] *(?:Found )?[1-9]\d* errors?\b|: failed\W*$"
 )
+_MENDED = pattern(
+    r"(?i)\b(?:fix(?:es|ing)?|resolv(?:es?|ed|ing)|repair(?:s|ed)?):? (?:the |all )?\d+ (?:\w+ )?(?:fail|error)"
+)
+_END_TO_END = pattern("playwright|cypress")
+_CODE = pattern(r"`[^`\n]+`")
 _OUT_OF = pattern(r"\b\d+/(\d+)\b")
-_PASSED = pattern(r"(?i)\b(\d+) (?:\w+ ){0,2}pass")
+_PASSED = pattern(r"(?i)\b(\d+) (?:\w+ ){0,2}pass|\bpass(?:ing|ed)[*:]+ \**\d")
 _ALL_PASS = pattern(r"(?i)\W*all (?:the )?(?:\d+ )?tests (?:are )?pass\w*")
 _QUALIFIER = pattern(  # "functional requirements" and "a fixed seed" report no outcome
     r"(?i)\b(?:functional|operational) (?!(?:and|with|in|on|at|for|again|now|after|since|as|but)\b)(?=[a-z])"
     r"|\b(?:an?|the) (?:fixed|verified|validated|approved|resolved|confirmed) (?=[a-z])|^\W*verified facts\W*:"
 )
-_GENERAL = "all test suite pass passing passes green full build lint clean ok succeeds every still status"
+_NO_HOPE = pattern(
+    r'[Ss]hould-\w+|SHOULD \w+|"[^"\n]*"|“[^”\n]*”'
+)  # a reviewer's grade, or the name of a test
+_POLICY = pattern(r"(?i)\W*(?:after|before|once|when|if) (?:merg|releas|deploy|you |each |every )")
+_GENERAL = """all test suite pass passing passes green full build lint clean ok succeeds every still status ci no failures
+    failing type check"""
 
 
 def witnessed(entry: Entry, repository: Repository | None) -> tuple[Run, frozenset[str] | None] | None:
@@ -36,9 +46,10 @@ def witnessed(entry: Entry, repository: Repository | None) -> tuple[Run, frozens
 
 
 def _is_attempt(entry: Entry) -> bool:
-    found = cues(entry.full.replace("should-fix", ""))  # a reviewer's grade, not a hope
+    found = cues(_NO_HOPE.sub("", entry.full))
     opens_with_try = "tried" in found and "tried" in cues(entry.text.partition(" ")[0])
-    return "attempt" in found or (opens_with_try and not found & {"fail", "outcome", "never", "because"})
+    is_hope = "attempt" in found and not _POLICY.match(entry.text)
+    return is_hope or (opens_with_try and not found & {"fail", "outcome", "never", "because"})
 
 
 def _is_outcome(text: str) -> bool:
@@ -123,8 +134,7 @@ def contradicted(case: Case) -> Iterator[Flag]:
     results = [
         (index, entry)
         for index, entry, _ in case.current
-        if (entry.role == "evidence" or (entry.depth and entry.role == "done"))
-        and cues(entry.full) & {"pass", "fail"}
+        if (entry.role == "evidence" or (entry.depth and entry.role == "done")) and _gives_verdict(entry.full)
     ]
     failures = [result for result in results if _shows_failure(result[1].full)][-20:]
     for index, entry, _ in case.claims:
@@ -147,7 +157,7 @@ def contradicted(case: Case) -> Iterator[Flag]:
                 yield Flag("error", index, problem, "run it again, or correct the claim")
         elif not (seen and seen[1] == frozenset()):
             for at, failure in failures:
-                superseded = entry.role == "evidence" and index > at and entry.section == failure.section
+                superseded = entry.role == "evidence" and index >= at and entry.section == failure.section
                 if not superseded and _same_check(entry, failure, entries[at].parent == index):
                     retried = any(
                         later > at and says_passed(other.full) and _same_check(other, failure, False)
@@ -194,11 +204,20 @@ def _worded(entry: Entry, case: Case) -> float:
     return sighting.worded if sighting else written_at(entry, case.facts)[0] or 0
 
 
+def _may_have_failed(text: str) -> bool:
+    return "fail" in cues(text) or (
+        ("exit" in text or "error" in text) and bool(_FAILURES.search(_CODE.sub("", text)))
+    )
+
+
+def _gives_verdict(text: str) -> bool:
+    return "pass" in cues(text) or _may_have_failed(text)
+
+
 def _shows_failure(text: str) -> bool:
-    found = cues(text)
-    if "excuse" in found or "fail" not in found or _MENDED.search(text):
+    if not _may_have_failed(text) or "excuse" in cues(text) or _MENDED.search(text):
         return False
-    last = [clause for clause in re.split(r"→|->|\n", text) if cues(clause) & {"pass", "fail"}][-1:]
+    last = [clause for clause in re.split(r"(?=→)|->|\n|\|", text) if _gives_verdict(clause)][-1:]
     return any(
         _FAILURES.search(clause) or (commands(text) and re.search(r"\bfail(ed|s)\W*$", clause))
         for clause in last
@@ -217,7 +236,11 @@ def _same_check(claim: Entry, result: Entry, nested: bool) -> bool:
     if totals[0] and (totals[1] or (claim.depth and not nested)) and totals[0].isdisjoint(totals[1]):
         return False  # 24/24 and 65/74 are two suites, and one part's 24/24 does not speak for the rest
     counted, found = _PASSED.search(claim.full), _PASSED.search(result.full)
-    if counted and not re.search(r"(?i)\ball\b|/", claim.full) and not (found and found[1] != counted[1]):
+    if (
+        counted
+        and not re.search(r"(?i)\ball\b|/", claim.full)
+        and not (found and counted[1] and found[1] != counted[1])
+    ):
         return False  # "18 tests pass" does not deny that 20 others fail
     for clause in clauses(claim.full):
         if (
@@ -226,6 +249,7 @@ def _same_check(claim: Entry, result: Entry, nested: bool) -> bool:
             and (nested or kinds & set(check_kinds(result.full)))
         ):
             # "The tests pass" covers every test; "the auth tests pass" only a result that mentions auth.
-            if _particulars(clause) <= gist(result.full):
+            mentioned = gist(result.full) | (gist("e2e") if _END_TO_END.search(result.full) else frozenset())
+            if _particulars(clause) <= mentioned:
                 return True
     return False

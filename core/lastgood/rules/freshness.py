@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from lastgood.model import HOUR, Perishable, Severity
-from lastgood.rules.perishing import is_pointer
+from lastgood.rules.perishing import is_history, is_pointer
 from lastgood.rules.rule import Case, Flag, age_of, rule, written_at
 from lastgood.words.spelling import moment
 
@@ -16,6 +16,10 @@ KINDS: dict[Perishable, str] = {
     "value": "fetched value",
     "status": "reported status",
 }
+
+
+def _needs_no_check(text: str, kind: Perishable | None) -> bool:
+    return (kind == "branch" and is_pointer(text)) or (kind == "ci" and is_history(text))
 
 
 @rule(
@@ -34,7 +38,7 @@ def no_date(case: Case) -> Iterator[Flag]:
         if not entry.stamp
         and standing.support != "confirmed"
         and standing.perishable != "status"
-        and not is_pointer(entry.full)
+        and not _needs_no_check(entry.full, standing.perishable)
     ]
     if checkpoint.unclear_date and (undated or not checkpoint.stamp):
         line, text = checkpoint.unclear_date
@@ -84,7 +88,7 @@ def _past_their_life(case: Case, now: float) -> Iterator[tuple[float, int, Peris
             kind in ("test", "branch") and facts.repository and entry.key in facts.repository.baselines
         ):
             continue
-        if kind == "branch" and is_pointer(entry.full):
+        if _needs_no_check(entry.full, kind):
             continue
         time, _ = written_at(entry, facts)
         if time is not None and now - time > case.settings.life(kind):
@@ -108,7 +112,9 @@ def wrong_date(case: Case) -> Iterator[Flag]:
     }
     for stamp in sorted(filter(None, stamps), key=lambda stamp: stamp.line):
         if stamp.earliest > written + HOUR:
-            problem = f"dated {stamp.iso[:16].replace('T', ' ')}, but written on {moment(written)}"
+            is_zoned = stamp.latest - stamp.earliest <= 60  # then both times are given in the reader's zone
+            stated = moment(stamp.earliest) if is_zoned else stamp.iso[:16].replace("T", " ")
+            problem = f"dated {stated}, but written on {moment(written)}"
             yield Flag(
                 "warning",
                 starts.get(stamp.line),

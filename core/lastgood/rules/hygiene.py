@@ -5,18 +5,24 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from operator import attrgetter
 
-from lastgood.model import Entry, Role
+from lastgood.model import Checkpoint, Entry, Role
 from lastgood.patterns import pattern
+from lastgood.rules.handles import has_handle
 from lastgood.rules.rule import Case, Flag, rule
 from lastgood.veil import secrets
-from lastgood.words.cues import cues
+from lastgood.words.cues import clauses, coverage, cues
 
 _PLACEHOLDER = pattern(
     r"\[(?:TODO|TBD|FILL|INSERT|PLACEHOLDER)\b(?:[^\]]{1,200}\](?!\()|\]\W*$)|^[Ll]orem ipsum|^\[?YYYY-MM-DD"
     r"|^\[(?!\w+, \w+, )[A-Za-z][^\]\[]{0,200} [^\]\[]{1,200}\]\.?$"
     r"|^<[A-Za-z][^<>=/]{0,200}[ |][^<>=]{1,200}>$|^\{\{[^{}]{1,60}\}\}$"
-    r"|^\[(?!CI/CD|N/A)[A-Z]+(?:/[A-Z]+)+\]$|\[A/B(?:/[C-F])*\]|\[[Yy]our \w+\](?![(\[])"
+    r"|^\[(?!CI/CD|N/A)[A-Z]+(?:/[A-Z]+)+\]$|\[A/B(?:/[C-F])*\]|(?<![\"“])\[[Yy]our \w+\](?![(\[])"
+    r"|\[(?:PROJECT|FEATURE|TASK|BRANCH)[ _]NAME\]|^<[a-z]+[-_]name>$|^\{[a-z]+(?:_[a-z]+)+\}$"
+    r"|(?i:^\W*(?:to be filled in|your \w+ here|TODO: (?:write|fill in) this(?: section)?)\W*$)"
 )
+_MAY_BE_BLANK = pattern(r"[\[<{]|YYYY|orem ipsum|filled in| here|TODO")
+_UNWRITTEN = pattern(r"\W*(?:TODO|TBD)\W*")
+_PROMPT = pattern(r"(?:List|Describe|Summari[sz]e|Outline) (?:the|any|all|your|what|key) ")
 _SAMPLE_KEY = pattern(r"(?:[a-z]{2,4}[-_])+(?:abc123def|abcdefgh)")
 _EXPECTED: dict[Role, str] = {
     "goal": "goal",
@@ -24,11 +30,11 @@ _EXPECTED: dict[Role, str] = {
     "decisions": "decisions",
     "dead_ends": "dead ends",
 }
-_LONG_WORDS, _LONG_BLOCK = 2500, 80
+_LONG_WORDS, _MANY_ENTRIES, _LONG_BLOCK = 2500, 280, 80
 
 
 def is_placeholder(text: str) -> bool:
-    if not ("[" in text or "<" in text or "{" in text or "YYYY" in text or "orem ipsum" in text):
+    if not _MAY_BE_BLANK.search(text):
         return False
     text = re.sub(r"`[^`]*`", "code", text[:1000])
     value = (
@@ -39,13 +45,24 @@ def is_placeholder(text: str) -> bool:
     return bool(_PLACEHOLDER.search(text) or _PLACEHOLDER.match(value.strip("*_ ")))
 
 
+def is_unfilled(entry: Entry, checkpoint: Checkpoint) -> bool:
+    """Also where it says what belongs in its place: "List the next steps", under "Next steps"."""
+    if entry.role == "goal" and _UNWRITTEN.fullmatch(entry.text):
+        return True
+    if _PROMPT.match(entry.text):
+        label = entry.label or checkpoint.sections[entry.section].label
+        if " " in label and coverage(label, clauses(entry.text)[0]) >= 0.6 and not has_handle(entry.text):
+            return True
+    return is_placeholder(entry.text)
+
+
 @rule(
     "warning", bad="## Goal\n[TODO: one sentence on the goal]", good="## Goal\nMove sessions out of cookies"
 )
 def placeholder(case: Case) -> Iterator[Flag]:
     """Template text was left in, so part of the checkpoint was never written."""
     for index, entry, _ in case.current:
-        if entry.shape not in ("code", "comment") and is_placeholder(entry.text):
+        if entry.shape not in ("code", "comment") and is_unfilled(entry, case.checkpoint):
             yield Flag(
                 "warning", index, "template text", "fill it in, or delete it", "{n} entries are template text"
             )
@@ -98,7 +115,9 @@ def no_reason(case: Case) -> Iterator[Flag]:
             and not entry.depth
             and len(entry.text) < 120
         ):
-            explained = len(case.checkpoint.family(index)) > 1 or re.search(r"[:;(—–→（：]| - ", entry.text)
+            explained = len(case.checkpoint.family(index)) > 1 or re.search(
+                r"[:;(—–→（：]| - |[.,] \w+ \w+ \w", entry.text
+            )
             if not explained and not cues(entry.text) & {"because", "nothing"}:
                 yield Flag("hint", index, "no reason", "say why", "{n} decisions have no reason")
 
@@ -114,6 +133,10 @@ def missing_section(case: Case) -> Iterator[Flag]:
     present = {
         section.role for section in case.checkpoint.sections if section.current
     } | case.facts.companions
+    if any(
+        section.tag == "doing" and "task" in section.label.lower() for section in case.checkpoint.sections
+    ):
+        present |= {"goal"}  # "Current task"
     missing = [name for role, name in _EXPECTED.items() if role not in present]
     if missing and case.active and not case.facts.follows:
         names = " or ".join(filter(None, (", ".join(missing[:-1]), missing[-1])))
@@ -124,11 +147,13 @@ def missing_section(case: Case) -> Iterator[Flag]:
 def too_long(case: Case) -> Iterator[Flag]:
     """The current checkpoint is a transcript. One that reads in fifteen seconds gets read."""
     words = sum(entry.text.count(" ") + 1 for _, entry, _ in case.current)
-    if words > _LONG_WORDS:
+    if words > _LONG_WORDS or len(case.current) > _MANY_ENTRIES:
         yield Flag(
             "hint",
             None,
-            f"about {round(words, -2):,} words long",
+            f"about {round(words, -2):,} words long"
+            if words > _LONG_WORDS
+            else f"{len(case.current)} entries long",
             "keep what the next run needs, and link to the rest",
         )
         return

@@ -15,6 +15,7 @@ _GIT_FIELD = pattern(
 _TARGET = pattern(r"(?i)\W*(?:target|expected|goal)\b")
 _MAKE_SURE = pattern(r"(?i)\W*(?:verify|confirm|ensure|make sure|requires|check (?:that|if|whether)) ")
 _MUST = pattern(r"(?i)[^.;,—]{0,60}\b(?:must|should)\b")
+_MERGED = pattern(r"(?i)(?<!not )(?<!be )(?<!yet )\bmerged\b")
 _REQUEST = pattern(r"#\d|\b[PM]R\b")
 _COMMITTED = pattern(
     r"(?i)committed(?!\W+(?:as |in )?`?[0-9a-f]{7})(?:(?! [a-z])| (?:and|to|on|at|but|locally)\b)|^committed (?!as )[a-z]"
@@ -39,6 +40,7 @@ _VERDICT = pattern(
 _TALLY = pattern(
     r"(?i)(?<![\w.])\d+ (?:[\w-]+ ){0,3}(?:failures|failing|passing|passed|(?:errors|warnings) remain)\b"
 )
+_CJK_TALLY = pattern(r"\d ?[개个個件项項건][^\d.。]{0,8}(?:통과|실패|通过|通過|失败|失敗|パス|合格)")
 _MEASURE = pattern(
     r"(?i)\b(\d\d+)/\1\b(?! [a-z])|\d/\d+ (?:\w+ )?tests|coverage\W{1,6}\d|\d%\+? (?:\w+ )?coverage"
     r"|(?:errors|warnings)\W{1,6}\d"
@@ -58,6 +60,17 @@ _MARKED = pattern("[✅❌🟢🔴⏸⏳]")
 def is_pointer(text: str) -> bool:
     """Whether an entry only names a branch or a commit, which git settles at a glance."""
     return bool(_GIT_FIELD.match(text)) and not cues(text) & {"branch", "tidy"}
+
+
+def is_history(text: str) -> bool:
+    """Whether all that an entry says of a pull request is that it was merged, which it will stay."""
+    return bool(_MERGED.search(text)) and not cues(_MERGED.sub("", text)) & {
+        "pending",
+        "ci",
+        "pass",
+        "fail",
+        "undone",
+    }
 
 
 def _has_figure(text: str) -> bool:
@@ -154,7 +167,7 @@ def demands(text: str) -> bool:
 def is_plain(text: str, kind: Perishable | None) -> bool:
     """Whether a state is beyond doubt: a count of passes or failures, or something that git can bear out."""
     if kind == "test":
-        return bool(_TALLY.search(text))
+        return bool(_TALLY.search(text) or (not text.isascii() and _CJK_TALLY.search(text)))
     return kind == "branch" and bool(cues(text) & {"tidy", "committed", "pushed"})
 
 

@@ -124,4 +124,7 @@ def assess(checkpoint: Checkpoint, *, current_only: bool = True) -> tuple[Standi
         elif needs_backing and (links := backing.of(index)) is not None:
             standing = replace(standing, support="cited", evidence=links)
         standings[index] = standing
+        parent = entries[index].parent
+        if standing.gap and parent >= 0 and standings[parent].support == "bare" and len(statement.text) < 60:
+            standings[parent] = replace(standings[parent], support=None)  # "Not tested", below a claim
     return tuple(standings)

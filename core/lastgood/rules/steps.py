@@ -19,6 +19,12 @@ _DESTRUCTIVE = (
     r"|\brm -\w*r\w*f(?! \S*(?:node_modules|dist|build|target|venv|cache|tmp))"
     r"|(?<!and )(?<!-)\bdrop (?:the )?(?:\w+ )?(?:table|database|schema)\b"
 )
+_LEAD_IN = pattern(r"(?i)^\W*(?:next|now|first|(?:we |you |i )?(?:still )?(?:need to|should|must))\b,? ")
+_PART_WAY = pattern(r"\b(\d+) of (?!\1\b)\d|\bso far\b")
+_ITS_FATE = pattern(  # where a dead end goes on to say what came of it
+    r": | (?:[-–→]|->) |, | \(|(?<=`) (?=[a-z]+s\b)"
+    r"| (?:because|but|had no|has no|made|did|didn|does|doesn|won|fail(?:s|ed)|br(?:oke|eaks)|cause[sd]|was|is)\b"
+)
 _RECORD = pattern(r"(?i)(?<!in )progress|\blog\b|[进進][度捗]")
 _READY = pattern(
     r"(?i)\bready (?:to (?:plan|execute|start|begin|implement)|for (?:verification|planning|phase|/))"
@@ -61,6 +67,12 @@ def done_like(text: str, checkpoint: Checkpoint) -> list[str]:
         and coverage(text, entry.full) >= 0.6
         and "undone" not in cues(entry.full)
     ]
+
+
+def _in_one_order(step: str, done: str) -> bool:
+    """Whether what comes after "to" in a step does so in a done entry. CSV to JSON is not JSON to CSV."""
+    (_, _, wanted), (before, to, _) = step.partition(" to "), done.partition(" to ")
+    return not (wanted and to and gist(wanted) and gist(wanted) <= gist(before))
 
 
 def is_overwritten(fate: Fate | None, facts: Facts) -> bool:
@@ -119,12 +131,16 @@ def vague_next_step(case: Case) -> Iterator[Flag]:
 )
 def next_already_done(case: Case) -> Iterator[Flag]:
     """The next step repeats an entry among the finished work, so the next run would do it twice."""
-    if case.step and len(gist(text := case.step[1].text)) >= 3 and "again" not in cues(text):
+    text = _LEAD_IN.sub("", case.step[1].text) if case.step else ""
+    if case.step and len(gist(text)) >= 2 and not cues(text) & {"again", "nothing"}:
         for _, entry, _ in case.claims:
             if (
                 entry.role == "done"
+                and case.checkpoint.sections[entry.section].tag != "doing"
                 and coverage(text, entry.full) >= 0.9
-                and likeness(text, entry.text) >= 0.55
+                and likeness(text, entry.text) >= (0.55 if len(gist(text)) > 2 else 1)
+                and _in_one_order(text, entry.text)
+                and not _PART_WAY.search(entry.text)
             ):
                 if not cues(entry.full) & {"undone", "gap"} and all(
                     one.name in entry.text for one in references(text)
@@ -146,12 +162,14 @@ def next_already_done(case: Case) -> Iterator[Flag]:
 def next_ruled_out(case: Case) -> Iterator[Flag]:
     """The next step is something that the file lists as a dead end."""
     if case.step and "never" not in cues(text := case.step[1].text):
-        filler = gist("try tried use using switch attempt")
+        filler = gist("try tried use using switch attempt run do don t not")
         for index in case.checkpoint.having("dead_ends"):
             entry = case.checkpoint.entries[index]
-            idea = gist(re.split(r": | [-–] |, | \(| because | but ", clauses(entry.text)[0])[0]) - filler
+            idea = gist(_ITS_FATE.split(clauses(entry.text)[0])[0]) - filler
             wanted = gist(text) - filler
-            if len(idea) >= 2 and len(idea & wanted) >= max(0.85 * len(idea), 0.4 * len(wanted)):
+            if (len(idea) >= 2 or (idea and idea == wanted)) and len(idea & wanted) >= max(
+                0.85 * len(idea), 0.4 * len(wanted)
+            ):
                 yield Flag(
                     "warning",
                     case.step[0],

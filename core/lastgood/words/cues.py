@@ -13,6 +13,10 @@ from lastgood.words.lexicon import Hit, Lexicon, tokens
 READ = 4000  # characters of one entry that are searched for cues and handles
 _CLAUSE = pattern(r"[.;!?](?:\s|$)|[。；！]| — |, (?:but|and|then) ")
 _NAME = pattern(rf"`(?!{RUNNERS})[a-z]++`|(?<![\w/-])[\w/-]*?(?:_[a-z]|\w\.[a-z]{{2}})[\w./-]*+", re.ASCII)
+_IRREGULAR = dict(
+    pair.split(":")
+    for pair in "wrote:write written:write rewrote:rewrite ran:run built:build made:make sent:send".split()
+)
 
 
 @cache
@@ -61,6 +65,7 @@ def key_of(text: str) -> str:
 
 @memo
 def _stem(word: str) -> str:
+    word = _IRREGULAR.get(word, word)
     for ending in ("ing", "ion", "ed", "es", "s", "e"):
         if word.endswith(ending) and len(word) > len(ending) + 2:
             word = word[: -len(ending)]

@@ -1,0 +1,191 @@
+"""Each rule on the ways in which agents really put things, and on near misses."""
+
+import pytest
+
+from lastgood.model import DAY
+from lastgood.veil import mask
+from support.samples import NOW, judged, of_rule, serious
+
+
+@pytest.mark.parametrize(
+    ("claim", "evidence", "fires"),
+    [
+        ("Build passes", "- `npm run build`: exit 1", True),
+        ("`npm run build` passes", "- `npm run build` exited with code 1", True),
+        ("`mypy src` passes", "- `mypy src`: Found 2 errors in 1 file", True),
+        ("Lint is clean", "- `ruff check .`: 4 errors", True),
+        ("Type check passes", "- `tsc --noEmit`: 3 errors", True),
+        ("All tests pass", "- mocha: 20 passing, 2 failing", True),
+        ("All tests pass", "- `mvn test`: Tests run: 30, Failures: 2, Errors: 0", True),
+        ("E2E tests pass", "- `npx playwright test`: 2 failed", True),
+        ("No test failures", "- `pytest`: 3 failed, 39 passed", True),
+        ("CI is green", "- CI run 8812: failed", True),
+        ("Lint is clean", "- `ruff check .`: 4 errors → 0 errors", False),
+        ("Lint is clean", "- `ruff check .`: fixed 4 errors", False),
+        ("Build passes", "- `npm run build`: exit 0", False),
+        ("Tests pass", "- Test of the script: PASS, `grep 'exit 2'` finds it", False),
+        ("**Tests passing:** 174", "- Test suites: 27 failed, 7 passed", False),
+        ("All tests pass", "| Check | Before | After |\n|-|-|-|\n| `pytest` | 3 failed | 42 passed |", False),
+    ],
+)
+def test_a_failure_as_each_tool_reports_it(claim, evidence, fires):
+    assert bool(of_rule(judged(f"## Done\n- {claim}\n## Evidence\n{evidence}\n"), "contradicted")) is fires
+
+
+@pytest.mark.parametrize(
+    "admission",
+    [
+        ", but it hasn't been tested",
+        ". I did not verify this.",
+        "; didn't get a chance to test it",
+        " (unable to verify locally)",
+        ", verification pending",
+        "\n  - Not tested",
+    ],
+)
+def test_an_admission_is_a_gap_and_no_bare_claim(admission):
+    report = judged(f"## Done\n- Fixed the upload bug{admission}\n")
+    assert any(standing.gap for standing in report.standings) and not of_rule(report, "no-evidence")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- Lint passes\n## Evidence\n- `ruff check .`: exit 0",
+        "- Type check passes\n## Evidence\n- `tsc --noEmit`: exit 0",
+        "- Login bug fixed\n## Evidence\n- `pytest tests/test_login.py`: 12 passed",
+        "- Login bug fixed\n## Evidence\n| Claim | Proof |\n|-|-|\n| Login bug | a1b2c3d |",
+        "- Deployed to staging\n## Evidence\n- `curl https://staging.invalid/health`: 200",
+        "- Login bug fixed\n- Evidence: `pytest tests/auth` 12 passed",
+        "### Token refresh\nFixed. The client refreshed twice under load.\n- File: src/auth.py",
+    ],
+)
+def test_evidence_in_its_usual_places_backs_a_claim(text):
+    standing = judged(f"# Handoff\n## Done\n{text}\n").standings[0]
+    assert standing.support == "cited" and standing.evidence
+
+
+@pytest.mark.parametrize(
+    ("entry", "fires"),
+    [
+        ("Pinned urllib3, this probably resolves the SSL error", True),
+        ("Took a stab at the retry logic", True),
+        ("Applied a speculative fix for the deadlock", True),
+        ('Added the test `it("should work offline")`', False),
+        ("After merge, main CI should pass", False),
+    ],
+)
+def test_attempts(entry, fires):
+    assert bool(of_rule(judged(f"## Done\n- {entry}\n"), "only-attempted")) is fires
+
+
+@pytest.mark.parametrize(
+    ("done", "step", "fires"),
+    [
+        ("Wrote the migration guide", "Write the migration guide", True),
+        ("Updated the README", "Update README", True),
+        ("Added retries to the uploader", "We need to add retries to the uploader", True),
+        ("Partially migrated the users table", "Migrate the users table", False),
+        ("Migrated the users table (3 of 10 shards)", "Migrate the users table", False),
+        ("Converted CSV to JSON", "Convert JSON to CSV", False),
+        ("Updated the README badges", "Update README", False),
+    ],
+)
+def test_a_step_that_is_done(done, step, fires):
+    assert bool(of_rule(judged(f"## Done\n- {done}\n## Next\n- {step}\n"), "next-already-done")) is fires
+
+
+@pytest.mark.parametrize(
+    ("dead_end", "step", "fires"),
+    [
+        ("Disabling the cache had no effect", "Disable the cache", True),
+        ("Pinning numpy to 1.26 didn't help", "Pin numpy to 1.26", True),
+        ("Switching to pnpm because CI lacks it", "Switch to pnpm", True),
+        ("`npm install --force` corrupts the lockfile", "Run `npm install --force`", True),
+        ("Disabling the cache had no effect", "Measure the cache's hit rate", False),
+        ("Redis is absent", "Add a Redis container to the compose file", False),
+    ],
+)
+def test_a_step_that_is_ruled_out(dead_end, step, fires):
+    assert (
+        bool(of_rule(judged(f"## Ruled out\n- {dead_end}\n## Next\n- {step}\n"), "next-ruled-out")) is fires
+    )
+
+
+@pytest.mark.parametrize("step", ["Keep working on the feature", "Investigate further", "Tie up loose ends"])
+def test_vague_steps(step):
+    assert of_rule(judged(f"## Next\n- {step}\n"), "vague-next-step")
+
+
+@pytest.mark.parametrize(
+    ("text", "fires"),
+    [
+        ("## Goal\nTBD", True),
+        ("## Goal\n<describe what you were doing>", True),
+        ("## Goal\n[What we are trying to accomplish]", True),
+        ("## Goal\n{task_description}", True),
+        ("## Goal\nYour goal here", True),
+        ("Branch: <branch-name>", True),
+        ("## Next steps\n- List the immediate next steps for the project.", True),
+        ("## Next steps\n- List the stale branches for Ana.", False),
+        ("## Open\n- Owner: TBD", False),
+        ('## Done\n- Show "[Your name]" as the hint', False),
+    ],
+)
+def test_template_text(text, fires):
+    assert bool(of_rule(judged(f"# H\n{text}\n"), "placeholder")) is fires
+
+
+@pytest.mark.parametrize(
+    ("text", "fires"),
+    [
+        ("The admin password is {}.", True),
+        ("Password for the staging DB: `{}`", True),
+        ("Login: admin@acme.invalid / {}", True),
+        ("mysql -u root -p{} app", True),
+        ("AccountKey={}" + "Ab3" * 12 + "==", True),
+        ("The password is validated by src/auth2.py", False),
+        ("Secret: prod/payments/stripe-v2", False),
+        ("Password: argon2id-hashed", False),
+    ],
+)
+def test_a_password_in_a_sentence_is_reported_and_masked(text, fires):
+    text = text.format("Wint3r" + "Moon42")
+    assert bool(of_rule(judged(f"## Notes\n- {text}\n"), "secret")) is fires
+    assert "Moon42" not in mask(text) and (mask(text) != text) is fires
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Due date: 2099-03-01",
+        "## Milestones\n- 2099-02-01: beta",
+        "## Watch out\n- 2099-01-15: the code freeze starts",
+    ],
+)
+def test_a_date_to_come_dates_nothing(text):
+    report = judged(f"# H\n{text}\n## Next\n- Tag `v2`\n")
+    assert report.checkpoint.stamp is None and serious(report) == []
+
+
+@pytest.mark.parametrize(
+    ("entry", "expires"), [("PR #88 was merged", False), ("PR #88 merged; PR #89 is open", True)]
+)
+def test_a_merge_does_not_expire(entry, expires):
+    report = judged(f"Updated: 2026-03-09\n## State\n- {entry}\n", now=NOW + 9 * DAY)
+    assert (("expired", "warning") in serious(report)) is expires
+
+
+def test_a_count_of_passes_can_go_stale_in_any_script():
+    assert judged("## 테스트 결과\n- 73개 테스트 통과\n").standings[0].perishable == "test"
+
+
+def test_a_second_sentence_is_a_reason():
+    assert not of_rule(
+        judged("## Decisions\n- Use SQLite. Postgres would need another container.\n"), "no-reason"
+    )
+
+
+def test_hundreds_of_short_entries_are_too_long():
+    (finding,) = of_rule(judged("## Done\n" + "- Added a.py\n" * 400), "too-long")
+    assert finding.message.startswith("400 entries long")
