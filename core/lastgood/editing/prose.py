@@ -6,13 +6,11 @@ from itertools import chain
 
 from lastgood.model import Checkpoint, Entry, Refusal, Role, Section
 from lastgood.patterns import pattern
-from lastgood.reading.markdown import BOX, cells, kept_whole
+from lastgood.reading.markdown import BOX, CLOSE_MARKER, MARKER, cells, kept_whole
 from lastgood.reading.reader import body_start
 from lastgood.words.labels import Vocabulary
 
-_PREFIX = pattern(
-    r"([ \t\xa0>]*)((?:[-*+•·▪◦‣●○–—・]|\d{1,3}[.)、]|\(\d\d?\))[ \t\xa0]*)?" + rf"(\[(?:{BOX})\] *)?"
-)
+_PREFIX = pattern(rf"([ \t\xa0>]*)((?:{MARKER}|{CLOSE_MARKER})[ \t\xa0]*)?(\[(?:{BOX})\] *)?")
 _LISTED = pattern(r"\s*(?:[-*+•]|\d{1,3}[.)]) +\S")
 _STRUCTURE = pattern(r"#{1,6}(?:\s|$)|[-=*_~─━═ ]{2,}$|[-=]$|```|~~~|[|<>\\]")
 
@@ -121,7 +119,9 @@ def _below_label(checkpoint: Checkpoint, heading: Entry, text: str) -> Iterator[
 def replaced(checkpoint: Checkpoint, entry: Entry, text: str) -> Iterator[bytes]:
     data = checkpoint.data
     indent, marker, _ = _prefix(checkpoint, entry)
-    if entry.shape in ("row", "header"):
+    if entry.shape == "row" and entry.label:
+        yield splice(data, entry.text_start, entry.text_end, text.replace("|", "\\|").replace("\n", "<br>"))
+    elif entry.shape in ("row", "header"):
         for row in _row(data[entry.text_start : entry.text_end].decode(), entry.text, text):
             yield splice(data, entry.text_start, entry.text_end, row)
     elif entry.shape == "code":
@@ -174,7 +174,10 @@ def inserted(checkpoint: Checkpoint, index: int, text: str, before: bool) -> Ite
     def put(line: str, gap: str = "\n") -> bytes:
         return splice(data, at, at, line + gap if before else gap + line)
 
-    if entry.shape == "row":
+    if entry.shape == "row" and entry.label:
+        cell = text.replace("|", "\\|").replace("\n", "<br>")
+        yield put(f"{data[entry.start : entry.text_start].decode()}{cell} |")
+    elif entry.shape == "row":
         yield from map(put, _row(data[entry.text_start : entry.text_end].decode(), "|" * 999, text))
     elif entry.shape == "item" or (entry.label and entry.shape == "field"):
         if not before:

@@ -99,8 +99,13 @@ def may_label(block: Block, after: Block | None, words: Vocabulary) -> bool:
         return False
     if block.kind == "item":
         if block.marker[:1].isdigit():
-            nests = not block.indent and after is not None and after.indent > 0
-            return meaning.exact and (block.text.endswith(":") or nests) and block.text[0] != "*"
+            heads = (
+                not block.indent and after is not None and (after.indent > 0 or after.marker in ("-", "*"))
+            )
+            is_bold = block.text[0] == "*"
+            return meaning.exact and (
+                (heads and not (is_bold and after and after.indent)) or (has_colon and not is_bold)
+            )
         leads = label != block.text or (after is not None and after.indent > block.indent)
         return leads and (meaning.exact or (meaning.tag in FIRM and block.text.endswith(":**")))
     if meaning.exact:
@@ -117,7 +122,9 @@ def may_label(block: Block, after: Block | None, words: Vocabulary) -> bool:
 
 def names_role(block: Block, meaning: Meaning) -> bool:
     """Whether a field's label can give it a role: `next_step_hint: …` can, but not `next_id` or `failed: 3`."""
-    if meaning.tag in ("tasks", "stages", "why") or (block.ticked is not None and meaning.tag != "status"):
+    if meaning.tag in ("tasks", "stages", "why") or (
+        block.ticked is not None and block.marker and meaning.tag != "status"
+    ):
         return False
     if meaning.exact:
         return not (meaning.tag in ("subject", "dead_ends", "decisions") and block.value.isdigit())

@@ -9,13 +9,13 @@ from itertools import accumulate
 
 from lastgood.patterns import pattern
 from lastgood.reading.blocks import BANNER, LABEL, Block, Kind
+from lastgood.reading.marks import BOXES, OPEN_MARKS, row_ticked
 from lastgood.words.labels import Vocabulary
 
 BOX = "[ xX~/>!-]|(?i:done|completed?|todo|pending|in.progress|wip)"  # what a checkbox may hold
-_ITEM = pattern(
-    r"([-*+•·▪◦‣●○–—]|\d{1,3}[.)]|\(\d\d?\)|[・•](?=\S)|\d{1,2}、|(?=\[[ xX]\] ))(?: +|$|(?<=[・•、])|(?=\[[ xX]\] ))"
-    rf"(?:\[({BOX})\](?: +|$))?"
-)
+MARKER = r"[-*+•·▪◦‣●○–—]|\d{1,3}[.)]|\(\d\d?\)|[a-h][.)]"
+CLOSE_MARKER = r"[・•①-⑳]|\d{1,2}[、．]|（\d\d?）"  # with no need of a space after it
+_ITEM = pattern(rf"((?:{MARKER})(?= |$)|{CLOSE_MARKER}|(?=\[[ xX]\] )) *(?:\[({BOX})\](?: +|$))?")
 _SAID_DONE = (
     " ✅",
     "- DONE",
@@ -32,8 +32,10 @@ _SAID_DONE = (
 _FIELD = pattern(
     r"[*_]{0,2}([^\s*_`:：|\[][^*`:：|]{0,48}?) ?"
     r"(?:[*_]{0,2}(?:(?<=\*\*) :(?= |$)|:(?=[\s*_]|$)|：|(?<=[^\x00-\u2e80]):|(?<=[^\x00-\u2e80]\)):)"
-    r"|\.(?=\*\*))[*_]{0,2} *"
+    r"|\.(?=\*\*)|\*\* [—–](?= ))[*_]{0,2} *"
 )
+_BOLD_LEAD = pattern(r"\.\*\* |\*\* [—–] ")
+_PAIR = pattern(r"\| *\**([^|*]{2,24}?):?\** *\| *((?:\\\||[^|])*[^| ]) *\|")
 _HEADING = pattern(r"(#{1,6})(?: +|$)|(#{2,6})(?=[^\W\d])")
 _BANNER = pattern(r"[-=#*~─━═]{3,} *([^-=#*~─━═ ].{0,200}?) *[-=#*~─━═]{3,}$")
 _TAG = pattern(r"<(/?)([A-Za-z][\w -]{0,40}?)(?: \w+=[^<>]*)?>(?:(.*)</\2>)?$")
@@ -46,8 +48,7 @@ _CONFLICT = ("<<<<<<< ", ">>>>>>> ", "||||||| ")
 _PROSE_FENCES = ("", "text", "txt", "md", "markdown")
 _STATES_MORE = pattern(r"[:：]|^[\W_]*\d+[+ ]")  # than a label would: "14 files changed"
 _RULE = frozenset("-=*_─━═~ ")
-_TICKED, _UNTICKED = "✅✓✔☑", "⬜☐🔲⏳🚧🔄📋❌"
-_BOXES = _TICKED + _UNTICKED
+_FRAME = pattern(r"[╔╚╠┌└├╭╰][═─]{3,}[╗╝╣┐┘┤╮╯]|#{7,}")
 _LONGEST_LABEL = 90
 _WRAPPED = 50  # a line this long may have been wrapped
 
@@ -83,21 +84,6 @@ def cells(row: str) -> list[str]:
         cell.strip()
         for cell in re.split(r"(?<!\\)\|", inside if inside.endswith("\\|") else inside.removesuffix("|"))
     ]
-
-
-def _row_ticked(text: str) -> bool | None:
-    """A row with several marks compares things, and is no task."""
-    cells = [cell for part in text.lower().split("|") if (cell := part.strip(" *"))]
-    if sum(cell[0] in _BOXES for cell in cells) > 1:
-        return None
-    for cell in cells:
-        if cell.lstrip(_TICKED + "\ufe0f ") in ("ready", "ready to start", "next", "unblocked"):
-            return None  # to be started, or to be used: its section says which
-        if cell in ("done", "complete", "completed", "merged", "fixed", "[x]") or cell[0] in _TICKED:
-            return True
-        if cell in ("todo", "pending", "planned", "not started", "[ ]") or cell[0] in _UNTICKED:
-            return False
-    return None
 
 
 class Scanner:
@@ -172,7 +158,7 @@ class Scanner:
             is_bullet = text[1:2] == " " and text[2:3].isalpha() and text[0] in "-*"
             if (
                 not is_bullet
-                and text[0] in "`~<>#|-=*_─━═"
+                and text[0] in "`~<>#|-=*_─━═╔╚╠┌└├╭╰║"
                 and (end := self._structure(row, column, text, indent, above))
             ):
                 skip_to = end
@@ -218,7 +204,7 @@ class Scanner:
             return True
         if _LOGGED.match(text):
             return False
-        if text[0] in "#<>" or set(text) <= _RULE or text[0] in _BOXES or _BANNER.match(text):
+        if text[0] in "#<>" or set(text) <= _RULE or text[0] in BOXES or _BANNER.match(text):
             return False
         if (field := _FIELD.match(text)) and (
             text[0] == "*" or self.words.meaning(field[1]).exact or (block.label and text[0].isupper())
@@ -249,7 +235,8 @@ class Scanner:
 
     def _structure(self, row: int, column: int, text: str, indent: int, above: Block | None) -> int:
         """Take a fence, comment, heading, rule, tag or table row. Returns the row after it, or 0."""
-        if text.startswith(("```", "~~~")):
+        is_underline = above is not None and text.startswith("~~~~~") and not text.strip("~")
+        if text.startswith(("```", "~~~")) and not is_underline:
             fence = text[: len(text) - len(text.lstrip(text[0]))]
             if "`" not in text[len(fence) :] and (last := self._closer(row + 1, fence)):
                 inside = [
@@ -282,22 +269,23 @@ class Scanner:
         elif text[0] == "|":
             if not text.strip("|-: "):
                 if self.blocks and self.blocks[-1].kind == "row":
-                    self.blocks[-1].kind, self.blocks[-1].ticked = "header", None
+                    self.blocks[-1].kind, self.blocks[-1].ticked, self.blocks[-1].label = "header", None, ""
                     self.blocks[-1].end = self.at(row, len(self.lines[row]))
             else:
                 block = self.add("row", row, column, text, indent)
-                block.ticked, parts = _row_ticked(text), cells(text)
+                block.ticked, parts = row_ticked(text), cells(text)
                 filled = [at for at, cell in enumerate(parts) if cell] or [0]
                 block.text = (
                     " | ".join(parts[filled[0] : filled[-1] + 1]).replace("\\|", "|").replace("<br>", "\n")
                 )
+                self._key_and_value(block, row, column, text)
             return row + 1
-        elif len(text) >= 3 and set(text) <= _RULE:
+        elif (len(text) >= 3 and set(text) <= _RULE) or _FRAME.fullmatch(text):
             titled = above and above.kind in ("text", "label") and above.line == above.end_line
             if (
                 above
                 and titled
-                and text[0] in "=-"
+                and text[0] in "=-─━═~"
                 and not above.value
                 and len(above.text) < 70
                 and above.text[-1] not in ".。"
@@ -314,6 +302,9 @@ class Scanner:
         ):
             self.add("banner", row, column + banner.start(1), banner[1]).level = BANNER
             return row + 1
+        elif text[0] == text[-1] == "║" and (framed := text.strip("║ ")):
+            self.add("banner", row, column + text.index(framed), framed).level = BANNER
+            return row + 1
         elif indent < 4 and (heading := _HEADING.match(text)):
             title = text[heading.end() :]
             if title.rstrip("#").endswith(" "):
@@ -324,6 +315,14 @@ class Scanner:
             self._tag(row, column, tag)
             return row + 1
         return 0
+
+    def _key_and_value(self, block: Block, row: int, column: int, text: str) -> None:
+        """A row such as `| Next step | Tag it |` is a field."""
+        if (pair := _PAIR.fullmatch(text)) and (meaning := self.words.meaning(pair[1])).exact:
+            if meaning.tag in ("step", "next", "goal", "open"):
+                block.label, block.value = pair[1], pair[2].replace("\\|", "|").replace("<br>", "\n")
+                block.value_start = self.at(row, column + pair.start(2))
+                block.value_tail = block.text_end - self.at(row, column + pair.end(2))
 
     def _closer(self, row: int, mark: str) -> int | None:
         if mark[:3] not in self.unclosed:
@@ -357,13 +356,15 @@ class Scanner:
             block.text = text[1:]
         if escaped or not text:
             return block
-        if block.ticked is None and text[0] >= "~" and (text[0] in _BOXES or text.startswith("~~")):
-            block.ticked = text[0] not in _UNTICKED
+        if block.ticked is None and text[0] >= "~" and (text[0] in BOXES or text.startswith("~~")):
+            block.ticked = text[0] not in OPEN_MARKS
         elif block.ticked is None and text[0] == "2" and (box := _DATED_BOX.match(text)):
             block.ticked = box[1] != " "
         elif block.ticked is None and item and text.endswith(_SAID_DONE) and ":" not in text:
             block.ticked = True
-        if (":" in text or "：" in text or ".** " in text) and (field := _FIELD.match(text)):
+        if (":" in text or "：" in text or (text[0] == "*" and _BOLD_LEAD.search(text))) and (
+            field := _FIELD.match(text)
+        ):
             block.label, block.value = field[1], text[field.end() :]
             block.value_start = self.at(row, column + field.end())
             opening = text[: field.start(1)]

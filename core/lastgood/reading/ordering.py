@@ -11,7 +11,12 @@ from lastgood.reading.dates import MONTHS
 _NUMBER = pattern(r"\D{1,20}?(?<![(#] )(?<!\()\b(\d{1,3})\b(?![-/.:]\d)")
 _SLASHED = pattern(r"\W*(\d\d?)[/-](\d\d?)[/-](20\d\d)\b")
 _NO_YEAR = pattern(r"\W*(?:([A-Za-z]{3,9})\.? (\d\d?)|(\d\d?) ([A-Za-z]{3,9}))(?:$|[:,]| [-—–(])")
-_CLOCK = pattern(r"\W*(\d\d):(\d\d)(?:$|[:\]]| [-—–(A-Z])")
+_CLOCK = pattern(r"\W*(\d\d?):(\d\d)(?: ?([AaPp])[Mm]\b|$|[:\]]| [-—–(A-Z])")
+_COUNTED = pattern(
+    r"(?i)(?:\b(?:session|round|iteration|run|part) #?|セッション ?|第)(\d{1,3})(?![-/.:]?\d)"
+    r"|\b(\d\d?)(?:st|nd|rd|th) session"
+)
+_NTH = pattern(r"(?i)\W*(?:第\d+[次轮輪回]|\d+(?:st|nd|rd|th) session)")
 _DAYTIMES = ("morning", "midday", "afternoon", "evening", "night")
 
 
@@ -24,7 +29,7 @@ def _day_of_year(label: str) -> int | None:
 
 def tells_when(label: str) -> bool:
     """Whether a heading that gives no sure date still says when: "04/01/2027", "Jan 4" or "09:00"."""
-    return bool(_SLASHED.match(label) or _CLOCK.match(label) or _day_of_year(label))
+    return bool(_SLASHED.match(label) or _CLOCK.match(label) or _NTH.match(label) or _day_of_year(label))
 
 
 def _by_slashed_dates(labels: Sequence[str]) -> int | None:
@@ -47,10 +52,11 @@ def _by_slashed_dates(labels: Sequence[str]) -> int | None:
 def _in_turn(label: str) -> tuple[int, ...]:
     """What orders the checkpoints of one day: a time of day, else a number."""
     if clock := _CLOCK.match(label):
-        return int(clock[1]), int(clock[2])
+        hour = int(clock[1]) % 12 + 12 * (clock[3] in "Pp") if clock[3] else int(clock[1])
+        return hour, int(clock[2])
     daytime = next((at for at, word in enumerate(_DAYTIMES, 1) if re.search(rf"(?i)\b{word}\b", label)), 0)
-    number = _NUMBER.match(label)
-    return int(number[1]) if number else 0, daytime
+    number = _COUNTED.search(label) or _NUMBER.match(label)
+    return int(number[number.lastindex or 1]) if number else 0, daytime
 
 
 def newest_of(labels: Sequence[str], stamps: Sequence[Stamp | None]) -> int:
@@ -64,7 +70,9 @@ def newest_of(labels: Sequence[str], stamps: Sequence[Stamp | None]) -> int:
         "" if not stamp else datetime.fromtimestamp(stamp.earliest, UTC).isoformat() if zoned else stamp.iso
         for stamp in stamps
     ]
-    dated = [at for at, date in enumerate(dates) if date] or [0, last]
+    dated = [at for at, date in enumerate(dates) if date]
+    if len(dated) < 2:
+        dated, dates = [0, last], [""] * len(dates)
     (first_date, first_turn), (last_date, last_turn) = (
         (dates[at], _in_turn(labels[at])) for at in (dated[0], dated[-1])
     )

@@ -211,7 +211,9 @@ class Outline:
     def _heading(self, block: Block, after: Block | None) -> None:
         style: Style = "tag" if block.kind == "open" else block.kind  # type: ignore[assignment]
         meaning = self.words.meaning(block.text)
-        if style == "tag":
+        if style == "tag" and (
+            meaning.tag or "details" not in (block.marker, block.text)
+        ):  # a mere fold stays inside
             self._close(1)
             if (
                 (top := self.parts[self._open[-1]]).style == "tag"
@@ -243,7 +245,7 @@ class Outline:
                 not (named or meaning.exact)
                 or (NUMBERED.match(block.text) and (not named or part.tag == "plan"))
             )
-            name, colon, rest = block.text.partition(":")
+            name, colon, rest = block.text.partition(" — " if alone and ":" not in block.text else ":")
             if (
                 named
                 and colon

@@ -14,6 +14,7 @@ _PREAMBLE, _BOXES, _BRIEFING, IN_PASSING = 1.4, 1.55, 1.6, 1.7
 _ABOUT_WORK = ("state", "status", "doing", "log", "session", "notes")
 _NEXT = pattern(r"(?i)[\W\d]*(?:for (?:the )?)?next")
 _AFTER = pattern(r"(?i)^\W*next(?: steps?)? (?:after|once) ")  # which come second to what is pending
+_OUTDATED = pattern(r"(?i)^~~|[(\[](?:old|superseded|obsolete|outdated|previous|stale)\b")
 _UPDATE = pattern(r"(?i)\W*(?:20[-\d: ]+\W*)?(?:update|addendum)(?: ?[\d(:—–-]|$)")
 
 
@@ -77,7 +78,12 @@ def rank_of(home: int, first: Entry, sections: Sequence[Section]) -> float:
     if is_plain and outer.role != "next":
         rank = max(rank, IN_PASSING + rank / 100)
     around = cues(outer.label[:24])
-    is_old = "past" in around or "✅" in outer.label
+    is_old = "past" in around or "✅" in outer.label or bool(_OUTDATED.search(section.label))
+    if outer.tag == "log" and outer.named and outer.episode < 0 and outer.parent > 0:
+        rank -= 0.6  # "History"
+    if section.stamp and section.stamp.line == section.line and section.style != "field":
+        rank += section.stamp.earliest * 1e-12  # of two that are dated, the later
+    rank -= 0.005 * ("optional" in section.label.lower())
     # Where each finished stage names the one after it, the last has the say.
     lateness = outer.start * 1e-10 if outer.tag in ("done", "log") else 0
     return rank - 5 * is_old + 0.02 * (section.episode >= 0) + 0.01 * ("newer" in around) + lateness

@@ -7,6 +7,7 @@ from lastgood.model import Entry, Section
 from lastgood.patterns import pattern
 from lastgood.reading.dates import opens_with_date
 from lastgood.reading.ending import says_nothing_pending
+from lastgood.reading.marks import TICKS, says_done
 from lastgood.reading.ranking import IN_PASSING, rank_of
 from lastgood.words.labels import TAGS
 from lastgood.words.openings import opening
@@ -19,12 +20,16 @@ _POINTS_DOWN = pattern(
 _QUALIFIED = pattern(r"(?i)\W*(?:\w+ ){1,3}next (?:step|action|task)\**:")
 _LOGGED = pattern(r"(?i)\[?20\d\d-[-\d:. TZ+]{5,30}\]?[ -]*(?:\[\w+\] )?(?:next(?: step)?:|(?-i:NEXT) )")
 _ASIDE = pattern(
-    r"(?i)\W*(?:goal|objective|problem|context|background|why|theme|branch|status|estimated?[ \w]*|effort)\**:"
+    r"(?i)\W*(?:goal|objective|problem|context|background|why|owner|theme|branch|status|estimated?[ \w]*|effort)\**:"
     r"|\(.*\)\.?$"
 )
-_WAS_DONE = pattern(
-    r"\W*(?:DONE|COMPLETED|(?!When|Once|If|After)\w+ Completed|已完成|完了|완료)\**(?:[:：]| [—–-] )"
+_URGENCY = pattern(
+    r"(?i)\W*(?:(?:high|top)(?:est)? priority|p[01]|now|today|immediate(?:ly)?|urgent|must do|short.term)\W*:\W*$"
 )
+_DETAIL = pattern(r"(?i)\W*(?:files?|why|where|owner|priority|effort|estimate|location)\W*:")
+_PARTICULAR = pattern(r"[`/#]|\*\*|(?<![-\d])\d(?![-\d])")
+_LATER = pattern(r"(?i)\W*(?:later|long.term|nice.to.have|someday)\b")
+_TICK = pattern(rf"\[[xX]\]|~~|[{TICKS}]")
 _TALLY = pattern(r"[*~ ]*\d[\d,]*\+?\**(?: \(|$)")  # "Remaining errors: 474"
 
 
@@ -44,7 +49,7 @@ def _speaks_for(sections: Sequence[Section], index: int) -> int:
     home = _home(sections, index)
     outer = sections[home].parent
     least = {"later": 2, "todo": 3}.get(sections[home].tag)
-    if least and outer > 1 and TAGS[sections[outer].tag].rank >= least:  # 1 is the title
+    if least and sections[outer].parent > 0 and TAGS[sections[outer].tag].rank >= least:  # not the title
         return _home(sections, outer)
     return home
 
@@ -80,16 +85,27 @@ def _without_overruled(
     keys = {
         home: (sections[home].parent, sections[home].label)
         for home, group in groups.items()
-        if entries[group[0]].syntax != "text"
+        if entries[group[0]].syntax in ("json", "yaml")
     }
     last = {key: home for home, key in keys.items()}
     return {home: group for home, group in groups.items() if home not in keys or last[keys[home]] == home}
 
 
-def _only_introduces(entry: Entry, after: Entry | None) -> bool:
+def _is_remark(text: str) -> bool:
+    """Such as "Three things are left.": short, and neither an order nor about anything in particular."""
+    return len(text) < 50 and opening(text) not in ("order", "pointer") and not _PARTICULAR.search(text)
+
+
+def _only_introduces(entry: Entry, after: Entry | None, sections: Sequence[Section]) -> bool:
     """Whether an entry is a heading, a lead-in or a callout above the list that holds the steps."""
     if entry.shape == "heading" and "✅" in entry.text:
         return True
+    if entry.text.startswith("[!") and entry.text.endswith("]"):
+        return True
+    if after and entry.shape == "heading" and opening(entry.text) == "order":
+        is_beside = after.shape == "heading" and sections[after.section].parent != entry.section
+        if is_beside or (after.shape == "item" and _DETAIL.match(after.text)):
+            return False
     if after and after.line == entry.line and entry.syntax == "text" and opening(after.text) == "pointer":
         return True
     if (
@@ -106,6 +122,8 @@ def _only_introduces(entry: Entry, after: Entry | None) -> bool:
     ) or (text[:2] == text[-2:] == "**" and len(text) < 40)
     if leads_in and opening(text) == "order" and opening(after.text) != "order" and len(text.split()) > 6:
         return False  # "Add an export that lets a user:" is the step, and the list describes it
+    if entry.shape == "text" and after.shape == "item" and _is_remark(text):
+        return True
     return entry.shape == "heading" or (
         entry.shape == "text" and (leads_in or bool(_CALLOUT.match(text) or _POINTS_DOWN.match(text)))
     )
@@ -149,6 +167,8 @@ def _within(entries: Sequence[Entry], index: int) -> int | None:
         and entry.text.endswith(("**", ":"))
         and len(entry.text) < 60
     )
+    if _URGENCY.match(entry.text) and not boxes:
+        return next((at for at in range(index + 1, len(entries))[:1] if entries[at].parent == index), index)
     return next((at for at in boxes if not entries[at].ticked), None) if boxes and is_label else index
 
 
@@ -161,19 +181,30 @@ def _sets_the_scene(entry: Entry, after: Entry | None, sections: Sequence[Sectio
         return False
     if entry.shape == "heading":  # of a group that opens with a finished task
         return after.role == "done" and sections[after.section].parent == entry.section
-    return bool(_WAS_DONE.match(entry.text) or (entry.shape == "text" and _ASIDE.match(entry.text)))
+    return entry.shape == "text" and bool(_ASIDE.match(entry.text))
+
+
+def _is_done(entries: Sequence[Entry], index: int) -> bool:
+    """By a mark of its own, or by a sub-item "Status: done"."""
+    entry = entries[index]
+    below = (one for one in entries[index + 1 : index + 6] if one.parent == index)
+    # Such a mark has ticked an item already, unless it was escaped.
+    is_escaped = entry.ticked is None and entry.syntax == "text" and entry.shape != "heading" and _TICK.match(entry.text)
+    return (not (entry.label or is_escaped) and says_done(entry.text)) or any(
+        one.full.lstrip("*").startswith("Status") and says_done(one.full.replace("**", "")) for one in below
+    )
 
 
 def _first_step(entries: Sequence[Entry], sections: Sequence[Section], group: list[int]) -> int | None:
     """The first entry that asks for something; else the first that only sets the scene."""
     scenery = None
-    for index in group:
+    for index in sorted(group, key=lambda at: bool(_LATER.match(sections[entries[at].section].label))):
         entry, after = entries[index], entries[index + 1] if index + 1 < len(entries) else None
-        if entry.is_blank:
+        if entry.is_blank or _is_done(entries, index):
             continue
         if says_nothing_pending(entry.text):
             return index
-        if not _only_introduces(entry, after) and (step := _within(entries, index)) is not None:
+        if not _only_introduces(entry, after, sections) and (step := _within(entries, index)) is not None:
             if not _sets_the_scene(entry, after, sections):
                 return step
             scenery = step if scenery is None else scenery

@@ -4,13 +4,16 @@ import re
 from bisect import bisect_right
 
 from lastgood.model import Syntax
+from lastgood.patterns import pattern
 from lastgood.reading.blocks import Block, Kind
+from lastgood.reading.markdown import Scanner
 from lastgood.reading.tree import Node
 from lastgood.words.labels import TAGS, Vocabulary
 
 # A record with one of these keys is one entry, and its other keys are that entry's sub-items.
 TEXT_KEYS = """title text task action step decision question name description summary what item content approach
     issue claim check command path file note""".split()
+_LIST = pattern(r"(?s)(?:[-*]|1[.)]) .*\n(?:[-*]|\d+[.)]) ")
 _FINISHED = ("done", "complete", "completed", "closed", "passed", "true")
 
 
@@ -26,7 +29,7 @@ def text_of(record: Node) -> Node | None:
 class Flattener:
     def __init__(self, data: bytes, syntax: Syntax, words: Vocabulary) -> None:
         self.newlines = [match.end() for match in re.finditer(b"\n", data)]
-        self.syntax, self.words = syntax, words
+        self.data, self.syntax, self.words = data, syntax, words
         self.blocks: list[Block] = []
 
     def flatten(self, documents: list[Node]) -> list[Block]:
@@ -88,9 +91,31 @@ class Flattener:
                 return Node("scalar", node.start, node.end, f"{pair.key}: {pair.text}")
         return node
 
+    def _listed(self, node: Node) -> list[Block]:
+        """The items of a list that is written as text, in a YAML block. Each is an entry, to be edited alone."""
+        if not (node.key and self.data[node.start : node.start + 1] == b"|" and _LIST.match(node.text)):
+            return []
+        blocks = Scanner(self.data[: node.end], self.data.index(b"\n", node.start) + 1, self.words).scan()
+        return blocks if all(block.kind in ("item", "text") for block in blocks) else []
+
+    def _number_of(self, record: Node) -> str:
+        """A name for a record of a log that is counted rather than dated: "session 2"."""
+        counters = (child for child in record.children if child.text.isdigit() and len(child.text) < 4)
+        return next(
+            (
+                f"{one.key} {one.text}"
+                for one in counters
+                if self.words.meaning(one.key)[:2] == ("session", True)
+            ),
+            "",
+        )
+
     def _container(self, node: Node, level: int) -> None:
         for child in map(self._as_meant, node.children):
-            if child.kind == "scalar" and (child.text.strip() or not child.key):
+            if listed := self._listed(child):
+                self._key(child, child.key, level)
+                self.blocks += listed
+            elif child.kind == "scalar" and (child.text.strip() or not child.key):
                 self._close(level)
                 self._scalar(child, 0)
             elif child.kind == "map" and (text := text_of(child)) and not self._holds_checkpoint(child):
@@ -100,7 +125,7 @@ class Flattener:
                     self._close(level)
                 self._record(child, text, 0)
             else:
-                self._key(child, child.key, level)
+                self._key(child, child.key or self._number_of(child), level)
                 self._container(child, level + 1)
 
     def _close(self, level: int) -> None:
@@ -110,8 +135,11 @@ class Flattener:
     def _record(self, record: Node, text: Node, indent: int) -> None:
         block = self._block("item", text.text, record, text, indent)
         for child in record.children:
-            if child.key.lower() in ("status", "state", "done", "passes") and child.kind == "scalar":
-                block.ticked = child.text.lower() in _FINISHED
+            if (
+                child.key.lower() in ("status", "state", "done", "completed", "passes")
+                and child.kind == "scalar"
+            ):
+                block.ticked = block.ticked or child.text.lower() in _FINISHED
             if child is not text:
                 self._detail(child, child.key, indent + 2)
 

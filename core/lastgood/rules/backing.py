@@ -78,7 +78,7 @@ class Backing:
         section = self._checkpoint.sections[home]
         return (
             not section.named
-            and section.parent > 1
+            and self._checkpoint.sections[section.parent].parent > 0
             and (not index or self._entries[index - 1].section != home)
         )
 

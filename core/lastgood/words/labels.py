@@ -108,7 +108,12 @@ def _heaviest(heads: list[Hit], known: list[Hit], words: list[str]) -> tuple[str
     """The tag and the language that a label's phrases add up to."""
     if known[0][0] == 0 and known[0][1] > 1 and TAGS[known[0][2]].rank >= 3:
         return known[0][2:]  # "Remaining tasks, in the order agreed"
-    if known[-1][2] == "todo" and known[-1][1] == len(words) and words[known[-1][0]] == "to":
+    if (
+        known[-1][2] == "todo"
+        and known[-1][1] == len(words)
+        and words[known[-1][0]] == "to"
+        and "ready" not in words
+    ):
         return known[-1][2:]  # "Findings to fix"
     resuming = [hit for hit in known if hit[2] == "resume" and hit[1] - hit[0] > 1]
     is_slight = all(TAGS[hit[2]].weight < 1 or hit[2] in ("goal", "later") for hit in heads)
