@@ -37,10 +37,15 @@ _SECRETS = (
      r""" [`"'*]{0,3}([^\s"'`,;|)*]{7,}[^\s"'`,;|)*.])"""),
     ("password or key", ("login", "credentials", "creds"),
      r"""(?i)\b(?:login|credentials|creds)\**:\** `?[\w.+-]+@[\w.-]+`? / `?([^\s"'`,;|)]{8,})"""),
+    ("password or key",
+     ("密码", "密碼", "パスワード", "비밀번호", "contraseña", "senha", "passwort", "mot de passe", "пароль"),
+     r"""(?i)(?:密[码碼]|パスワード|비밀번호|contraseña|senha|passwort|mot de passe|пароль)[`*]{0,3} ?[:：=][ "'`*]{0,4}"""
+     r"""([!#-&(*+\--:<-_a-{}~]{8,})"""),
     ("bearer token", ("bearer ",), r"[Bb]earer ([\w.~+/=-]{20,})"),
     ("password or key",
      ("passw", "_pass", "_pwd", "secret", "token", "api_key", "apikey", "api key", "api-key", "access_key"),
-     r"""(?i)(?:password|passwd|(?-i:(?<=[A-Z])(?<!_TO)_(?:PASS|PWD))|secret|(?<!progress)(?<!page)(?<!page_)(?<!next)(?<!next_)token"""
+     r"""(?i)(?:password|passwd|(?-i:(?<=[A-Z])(?<!_TO)_(?:PASS|PWD))|(?<!\d{12}:)secret"""
+     r"""|(?<!progress)(?<!page)(?<!page_)(?<!next)(?<!next_)token"""
      r"""|(?:api|secret|access)[_ -]?key)["'`*]{0,3} ?[:=](?:(?: [>|][-+]?)? *\r?\n {1,40}(?=\S+\r?(?:\n|\Z)))?"""
      r"""[ "'`*]{0,4}([^\s"'`,;|)]{8,})"""),
     ("password or key", ("--passw", "secret ", "token ", "-key "),
@@ -51,7 +56,8 @@ _ANY_CLUE = pattern("|".join(clue for _, clues, _ in _SECRETS for clue in clues)
 _REFERS = pattern(
     r"[A-Z][A-Z0-9]*(_[A-Z0-9]+)+$|[~.]?/|\w+://|[\w.]+[(\[]|[a-z_]+\.[a-z_]+\."
     r"|[a-z_]+\.(?:[A-Z][A-Z0-9]*_[A-Z0-9_]+|[a-z]+_[a-z_]+\d?)$|[a-z]+(?:[-_][a-z]+)*[-_]v\d+$"
-    r"|[a-z-]+(?:/[a-z-]+\d?)+$|(?:argon2|bcrypt|scrypt|pbkdf2|sha-?\d|aes-?\d|base64)[\w-]{0,14}$"
+    r"|[a-z-]+(?:/[a-z-]+\d?)+$|--[a-z]"
+    r"|(?i:argon2|bcrypt|scrypt|pbkdf2|sha-?\d|aes-?\d|base64|1password|hmac-|[hre]s256)[\w-]{0,14}$"
 )
 _MADE_UP = ("example", "xxxx", "your", "redacted", "changeme", "dummy", "placeholder", "...", "…", "**", "•")
 

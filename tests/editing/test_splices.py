@@ -240,6 +240,22 @@ def test_a_long_step_is_set_apart_from_a_line_that_would_join_it():
         ("a.json", '{"next":[{"step":1,"description":"old"}]}', '{"next":[{"step":1,"description":"NEW"}]}'),
         ("a.json", '{"next":"dead","next":"old"}', '{"next":"dead","next":"NEW"}'),
         ("a.yaml", "next:\n  - Fix parser: handle blanks\n  - two\n", "next:\n  - NEW\n  - two\n"),
+        ("a.yaml", "next: |\n  1. old\n  2. two\ngoal: x\n", "next: |\n  1. NEW\n  2. two\ngoal: x\n"),
+        (
+            "a.toml",
+            '[[next]]\ntask = "old"\n[[next]]\ntask = "two"\n',
+            '[[next]]\ntask = "NEW"\n[[next]]\ntask = "two"\n',
+        ),
+        (
+            "a.json",
+            '{"next":[{"task":"a","completed":true},"old"]}',
+            '{"next":[{"task":"a","completed":true},"NEW"]}',
+        ),
+        (
+            "a.json",
+            '[{"session":1,"next":"a"},{"session":2,"next":"old"}]',
+            '[{"session":1,"next":"a"},{"session":2,"next":"NEW"}]',
+        ),
         ("a.yaml", "next: |  # soon\n  old\n  one\ngoal: x\n", "next: NEW  # soon\ngoal: x\n"),
     ],
 )

@@ -149,6 +149,26 @@ STEPS = {
     "lines of one day": "[2027-01-02] Lexer. Next: other\n\n[2027-01-02] Parser. Next: MARK\n",
     "a field over a backlog": "# H\n## Context\n### Pending todos\n- other\n## Session continuity\nNext: MARK it\n",
     "what is open for next time": "# H\n## Remaining\n- other\n## Open — next session\n- MARK it\n",
+    "a table of fields": "| Field | Value |\n|-|-|\n| Goal | other |\n| **Next step** | MARK it |\n| Branch | other |\n",
+    "a bold label and a dash": "**Done** — The other\n\n**Next steps** — MARK it\n",
+    "a heading and a dash": "# H\n## Next step — MARK it\n## Done\n- other\n",
+    "lenticular brackets": "【完了】other\n【次のステップ】MARK\n",
+    "an underline of tildes": "Next steps\n~~~~~~~~~~\n- MARK it\n\nBlockers\n~~~~~~~~~~\n- other\n",
+    "a frame": "╔════════════╗\n║ NEXT STEPS ║\n╚════════════╝\n- MARK it\n",
+    "a numbered label above bullets": "1. **Done**\n- other\n2. **Next steps**\n- MARK it\n",
+    "a fold": "# H\n## Next steps\n<details>\n<summary>Show</summary>\n\n- MARK it\n</details>\n",
+    "letters": "## Next\na. MARK it\nb. other\n",
+    "circled numbers": "## Next\n①MARK\n②other\n",
+    "a remark above the list": "## Next\nSeveral other things are left.\n\n1. MARK it\n",
+    "a callout": "## Next\n> [!IMPORTANT]\n> MARK it\n",
+    "an urgent group": "## Next\n- High priority:\n  - MARK it\n  - other\n",
+    "a heading with details": "# H\n## Next\n### Add MARK\n- File: other.py\n### Add the other\n",
+    "headings alone": "# H\n## Next\n### Add MARK\n### Add the other\n",
+    "later comes later": "# H\n## Next\n### Later\n- other\n### Immediate\n- MARK it\n",
+    "a superseded section": "# H\n## Next steps (superseded)\n- other\n## Next steps\n- MARK it\n",
+    "two dated sections": "# H\n## Next steps (2026-03-08)\n- other\n## Next steps (2026-03-09)\n- MARK it\n",
+    "dated bullets": "- 2026-03-08\n  - Next: other\n- 2026-03-09\n  - Next: MARK it\n",
+    "a step in the history": "# H\n## History\n### Next step\n- other\n## Next steps\n- MARK it\n",
     "a plan": "# H\n## Implementation order\n1. MARK it\n2. other\n",
     "wording alone": "# H\n## Risks\n- slow\n- The next step is to MARK it\n- big\n",
     "Chinese wording alone": "# H\n## 风险\n- 下一步可继续 MARK\n",
@@ -205,3 +225,19 @@ def test_a_long_step_does_not_take_in_the_plain_line_below():
     step = "Add touch controls, since the paddles work only with a keyboard"
     data = Splicer(b"Next:\n  sound\n  music\n", "a.txt", vocabulary()).apply(Intent("set_next", step))
     assert [entry.text for entry in parse(data).entries] == [step, "music"]
+
+
+@pytest.mark.parametrize(
+    "done",
+    ["{} — **DONE**", "{}: done", "{} *(completed)*", "{} (done 2026-03-09)", "{} ✅ (abc1234)", "[✓] {}", "(done) {}",
+     "**~~{}~~**", "{}（已完成）", "{} (erledigt)", "{}\n  - Status: done"],
+)  # fmt: skip
+def test_a_step_that_is_marked_done_is_passed_over(done):
+    assert parse(f"## Next\n- {done.format('Port it')}\n- MARK it\n").next_step.text == "MARK it"
+
+
+@pytest.mark.parametrize(
+    "step", ["When done: push", "Tell Ana that it is done", "Show a ✓ on each saved row"]
+)
+def test_a_step_may_speak_of_being_done(step):
+    assert parse(f"## Next\n- {step}\n- other\n").next_step.text == step

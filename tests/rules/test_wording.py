@@ -23,6 +23,19 @@ from support.samples import NOW, judged, of_rule, serious
         ("Lint is clean", "- `ruff check .`: 4 errors → 0 errors", False),
         ("Lint is clean", "- `ruff check .`: fixed 4 errors", False),
         ("Build passes", "- `npm run build`: exit 0", False),
+        ("所有测试通过", "- `pytest`：3 个失败，39 个通过", True),
+        ("Todas las pruebas pasan", "- `pytest`: 3 fallaron", True),
+        ("Todas las pruebas pasan", "- Sin el parche, `pytest`: 2 fallaron", False),
+        ("`pytest` passes on Linux", "- `pytest` on Linux: 2 failed", True),
+        ("`pytest` passes", "```\n$ pytest\nrunning on linux\n2 failed, 40 passed in 3s\n```", True),
+        ("`pytest` passes", "- `pytest` on origin/main: 2 failed, 40 passed", False),
+        ("`pytest` passes", "- `pytest` with the fix stashed: 2 failed", False),
+        ("`pytest` passes", "- `pytest` (pre-fix): 1 failed, 41 passed", False),
+        ("`pytest` passes", "- Reverted the guard to see the test catch it: `pytest` 1 failed", False),
+        ("`npm test` in packages/api: 40 passed", "- `npm test` in packages/web: 4 failed", False),
+        ("`pytest` passes except for test_dst", "- `pytest`: 1 failed", False),
+        ("`pytest` passes", "- `pytest`: passed=42 failed=0", False),
+        ("`pytest` passes", "- 14:50 `pytest` 42 passed\n- 13:10 `pytest` 2 failed", False),
         ("Tests pass", "- Test of the script: PASS, `grep 'exit 2'` finds it", False),
         ("**Tests passing:** 174", "- Test suites: 27 failed, 7 passed", False),
         ("All tests pass", "| Check | Before | After |\n|-|-|-|\n| `pytest` | 3 failed | 42 passed |", False),
@@ -56,6 +69,7 @@ def test_an_admission_is_a_gap_and_no_bare_claim(admission):
         "- Login bug fixed\n## Evidence\n- `pytest tests/test_login.py`: 12 passed",
         "- Login bug fixed\n## Evidence\n| Claim | Proof |\n|-|-|\n| Login bug | a1b2c3d |",
         "- Deployed to staging\n## Evidence\n- `curl https://staging.invalid/health`: 200",
+        "- 所有测试通过\n## 验证\n- `pytest`：42 个通过",
         "- Login bug fixed\n- Evidence: `pytest tests/auth` 12 passed",
         "### Token refresh\nFixed. The client refreshed twice under load.\n- File: src/auth.py",
     ],
@@ -72,6 +86,7 @@ def test_evidence_in_its_usual_places_backs_a_claim(text):
         ("Took a stab at the retry logic", True),
         ("Applied a speculative fix for the deadlock", True),
         ('Added the test `it("should work offline")`', False),
+        ("Documented in README.md how retries should work", False),
         ("After merge, main CI should pass", False),
     ],
 )
@@ -87,6 +102,7 @@ def test_attempts(entry, fires):
         ("Added retries to the uploader", "We need to add retries to the uploader", True),
         ("Partially migrated the users table", "Migrate the users table", False),
         ("Migrated the users table (3 of 10 shards)", "Migrate the users table", False),
+        ("Decided to add retries to the uploader", "Add retries to the uploader", False),
         ("Converted CSV to JSON", "Convert JSON to CSV", False),
         ("Updated the README badges", "Update README", False),
     ],
@@ -103,6 +119,9 @@ def test_a_step_that_is_done(done, step, fires):
         ("Switching to pnpm because CI lacks it", "Switch to pnpm", True),
         ("`npm install --force` corrupts the lockfile", "Run `npm install --force`", True),
         ("Disabling the cache had no effect", "Measure the cache's hit rate", False),
+        ("用 Redis 缓存会话：生产环境没有 Redis", "用 Redis 缓存会话", True),
+        ("Running `npm install` as root: breaks permissions", "Run `npm install`", False),
+        ("Sharding by user ID: hot keys", "Write down why sharding by user ID fails", False),
         ("Redis is absent", "Add a Redis container to the compose file", False),
     ],
 )
@@ -145,6 +164,12 @@ def test_template_text(text, fires):
         ("mysql -u root -p{} app", True),
         ("AccountKey={}" + "Ab3" * 12 + "==", True),
         ("The password is validated by src/auth2.py", False),
+        ("数据库密码：{}", True),
+        ("Contraseña: {}", True),
+        ("パスワード: 1Password を参照", False),
+        ("Reads arn:aws:secretsmanager:us-east-1:123456789012:secret:app-db-x7Yq2P", False),
+        ("Token: HS256-signed JWT", False),
+        ("Design token: `--color-gray-100`", False),
         ("Secret: prod/payments/stripe-v2", False),
         ("Password: argon2id-hashed", False),
     ],
@@ -189,3 +214,8 @@ def test_a_second_sentence_is_a_reason():
 def test_hundreds_of_short_entries_are_too_long():
     (finding,) = of_rule(judged("## Done\n" + "- Added a.py\n" * 400), "too-long")
     assert finding.message.startswith("400 entries long")
+
+
+@pytest.mark.parametrize("entry", ["Nothing has been deployed", "Noch nicht getestet"])
+def test_a_denial_is_no_claim(entry):
+    assert not of_rule(judged(f"## Done\n- {entry}\n"), "no-evidence")

@@ -14,6 +14,8 @@ _OVER = frozenset(
 )
 _STILL_TO_COME = frozenset(("until", "but", "except", "blocked", "waiting", "awaiting"))
 _BESIDE_OVER = frozenset("the this task work all is are now fully and merged verified pushed".split())
+_NO_MORE = pattern(r"(?i)\W*no \w+ (?:code )?(?:blockers|changes|issues|fixes)")
+_UNDER_WAY = pattern(r"(?i)in.progress|\bblock(?:ers?|ed)\b")
 _WHOLE = pattern(r"(?i)\W*(?:this|the|all) (?:task|work) is ")
 _A_SHARE = pattern(r"(?<![\d.])(?!100)[\d.]+ ?%|\b(\d+) ?(?:/|of) ?(?!\1\b)\d")  # of the work: 80%, 3/5
 
@@ -22,6 +24,8 @@ def says_nothing_pending(text: str) -> bool:
     """Whether a next step means that there is none: "None.", but not "Nothing until the user replies"."""
     if len(text) > 200 or not _STILL_TO_COME.isdisjoint(tokens(text)):
         return False
+    if any(opening(clause.strip()) == "order" for clause in clauses(text)[1:]) and _NO_MORE.match(text):
+        return False  # "No further changes; deploy it"
     for clause in clauses(text):
         words = tokens(clause)
         for start, end, tag, _ in hits(words) if "nothing" in cues(clause) else ():
@@ -51,6 +55,17 @@ def _says_over(status: str) -> bool:
     )
 
 
+def _is_under_way(entries: Sequence[Entry], sections: Sequence[Section]) -> bool:
+    """Whether anything is listed as in progress, or as a blocker."""
+    return any(
+        entry.current
+        and not (entry.ticked or entry.is_blank or "nothing" in cues(entry.text) or entry.text[:3] == "No ")
+        for entry in entries
+        if sections[entry.section].tag in ("doing", "open")
+        and _UNDER_WAY.search(sections[entry.section].label)
+    )
+
+
 def is_finished(entries: Sequence[Entry], sections: Sequence[Section], step: int | None) -> bool:
     if step is not None:
         first = entries[step]
@@ -61,8 +76,10 @@ def is_finished(entries: Sequence[Entry], sections: Sequence[Section], step: int
             not (entry.ticked or entry.depth) and opening(entry.text) == "order" for entry in beside
         ):
             return False
-        if sections[first.section].tag != "todo" or len(first.text.split()) > 2:
-            return True  # an empty list of to-dos says less than the status
+        if len(first.text.split()) > 2 or not (
+            sections[first.section].tag == "todo" or _is_under_way(entries, sections)
+        ):
+            return True  # a bare "None" says less than the status, where it is of to-dos or work is under way
     statuses = [
         entry
         for entry in entries
@@ -79,4 +96,6 @@ def is_finished(entries: Sequence[Entry], sections: Sequence[Section], step: int
     ):
         return True
     steps = [entry for entry in entries if entry.current and entry.role == "next" and not entry.depth]
-    return step is not None or (bool(steps) and all(entry.ticked for entry in steps))
+    if step is not None:
+        return not _is_under_way(entries, sections)
+    return bool(steps) and all(entry.ticked for entry in steps)

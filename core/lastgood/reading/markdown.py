@@ -36,6 +36,7 @@ _FIELD = pattern(
 )
 _BOLD_LEAD = pattern(r"\.\*\* |\*\* [—–] ")
 _PAIR = pattern(r"\| *\**([^|*]{2,24}?):?\** *\| *((?:\\\||[^|])*[^| ]) *\|")
+_BRACKETED = pattern(r"【([^】]{1,24})】[:： ]*(?=\S)")
 _HEADING = pattern(r"(#{1,6})(?: +|$)|(#{2,6})(?=[^\W\d])")
 _BANNER = pattern(r"[-=#*~─━═]{3,} *([^-=#*~─━═ ].{0,200}?) *[-=#*~─━═]{3,}$")
 _TAG = pattern(r"<(/?)([A-Za-z][\w -]{0,40}?)(?: \w+=[^<>]*)?>(?:(.*)</\2>)?$")
@@ -226,7 +227,7 @@ class Scanner:
                 text.count("**") == 2
                 or text[0] in "_【"
                 or (
-                    (text.isupper() or (text.count(" ") < 3 and self.words.is_label(text[1:-1])))
+                    (text.isupper() or (text.count(" ") < 2 and self.words.is_label(text[1:-1])))
                     and ":" not in text
                     and text.count("]") == 1
                 )
@@ -319,7 +320,7 @@ class Scanner:
     def _key_and_value(self, block: Block, row: int, column: int, text: str) -> None:
         """A row such as `| Next step | Tag it |` is a field."""
         if (pair := _PAIR.fullmatch(text)) and (meaning := self.words.meaning(pair[1])).exact:
-            if meaning.tag in ("step", "next", "goal", "open"):
+            if meaning.tag in ("step", "next", "goal", "open") and not pair[2].isdigit():
                 block.label, block.value = pair[1], pair[2].replace("\\|", "|").replace("<br>", "\n")
                 block.value_start = self.at(row, column + pair.start(2))
                 block.value_tail = block.text_end - self.at(row, column + pair.end(2))
@@ -362,7 +363,10 @@ class Scanner:
             block.ticked = box[1] != " "
         elif block.ticked is None and item and text.endswith(_SAID_DONE) and ":" not in text:
             block.ticked = True
-        if (":" in text or "：" in text or (text[0] == "*" and _BOLD_LEAD.search(text))) and (
+        if text[0] == "【" and (field := _BRACKETED.match(text)):
+            block.label, block.value = field[1], text[field.end() :]
+            block.value_start = self.at(row, column + field.end())
+        elif (":" in text or "：" in text or (text[0] == "*" and _BOLD_LEAD.search(text))) and (
             field := _FIELD.match(text)
         ):
             block.label, block.value = field[1], text[field.end() :]

@@ -15,6 +15,7 @@ _ABOUT_WORK = ("state", "status", "doing", "log", "session", "notes")
 _NEXT = pattern(r"(?i)[\W\d]*(?:for (?:the )?)?next")
 _AFTER = pattern(r"(?i)^\W*next(?: steps?)? (?:after|once) ")  # which come second to what is pending
 _OUTDATED = pattern(r"(?i)^~~|[(\[](?:old|superseded|obsolete|outdated|previous|stale)\b")
+_FOREMOST = pattern(r"(?i)\((?:now|current|updated|revised)\b")
 _UPDATE = pattern(r"(?i)\W*(?:20[-\d: ]+\W*)?(?:update|addendum)(?: ?[\d(:—–-]|$)")
 
 
@@ -81,9 +82,7 @@ def rank_of(home: int, first: Entry, sections: Sequence[Section]) -> float:
     is_old = "past" in around or "✅" in outer.label or bool(_OUTDATED.search(section.label))
     if outer.tag == "log" and outer.named and outer.episode < 0 and outer.parent > 0:
         rank -= 0.6  # "History"
-    if section.stamp and section.stamp.line == section.line and section.style != "field":
-        rank += section.stamp.earliest * 1e-12  # of two that are dated, the later
-    rank -= 0.005 * ("optional" in section.label.lower())
+    rank += 0.005 * (bool(_FOREMOST.search(section.label)) - ("optional" in section.label.lower()))
     # Where each finished stage names the one after it, the last has the say.
     lateness = outer.start * 1e-10 if outer.tag in ("done", "log") else 0
     return rank - 5 * is_old + 0.02 * (section.episode >= 0) + 0.01 * ("newer" in around) + lateness

@@ -122,7 +122,12 @@ def _only_introduces(entry: Entry, after: Entry | None, sections: Sequence[Secti
     ) or (text[:2] == text[-2:] == "**" and len(text) < 40)
     if leads_in and opening(text) == "order" and opening(after.text) != "order" and len(text.split()) > 6:
         return False  # "Add an export that lets a user:" is the step, and the list describes it
-    if entry.shape == "text" and after.shape == "item" and _is_remark(text):
+    if (
+        entry.shape == "text"
+        and after.shape == "item"
+        and after.section == entry.section
+        and _is_remark(text)
+    ):
         return True
     return entry.shape == "heading" or (
         entry.shape == "text" and (leads_in or bool(_CALLOUT.match(text) or _POINTS_DOWN.match(text)))
@@ -189,7 +194,12 @@ def _is_done(entries: Sequence[Entry], index: int) -> bool:
     entry = entries[index]
     below = (one for one in entries[index + 1 : index + 6] if one.parent == index)
     # Such a mark has ticked an item already, unless it was escaped.
-    is_escaped = entry.ticked is None and entry.syntax == "text" and entry.shape != "heading" and _TICK.match(entry.text)
+    is_escaped = (
+        entry.ticked is None
+        and entry.syntax == "text"
+        and entry.shape != "heading"
+        and _TICK.match(entry.text)
+    )
     return (not (entry.label or is_escaped) and says_done(entry.text)) or any(
         one.full.lstrip("*").startswith("Status") and says_done(one.full.replace("**", "")) for one in below
     )
@@ -212,10 +222,16 @@ def _first_step(entries: Sequence[Entry], sections: Sequence[Section], group: li
 
 
 def _logged_at(entries: Sequence[Entry], index: int) -> float:
-    """The time that opens the line which a step ends, as in "[2026-03-09 14:00] Parser done. Next: types"."""
+    """The time that opens the line which a step ends, as in "[2026-03-09 14:00] Parser done. Next: types".
+
+    Else the date of the step's own part of the file. It settles a tie between sections.
+    """
     entry, before = entries[index], entries[max(index - 1, 0)]
     is_logged = before.end_line == entry.line and before.stamp and before.stamp.line == before.line
-    return before.stamp.earliest if is_logged and before.stamp else 0
+    stamp = (
+        before.stamp if is_logged else entry.stamp if entry.stamp and entry.stamp.line != entry.line else None
+    )
+    return stamp.earliest if stamp else 0
 
 
 def find_step(entries: Sequence[Entry], sections: Sequence[Section]) -> int | None:
@@ -223,7 +239,11 @@ def find_step(entries: Sequence[Entry], sections: Sequence[Section]) -> int | No
     ranks = {home: rank_of(home, entries[group[0]], sections) for home, group in groups.items()}
     logged = {home: time for home, group in groups.items() if (time := _logged_at(entries, group[0]))}
     times = list(logged.values())
-    in_order = reversed(logged) if times[:1] > times[-1:] else logged  # which settles those of one day
+    ends_lines = all(
+        entries[groups[home][0] - 1].end_line == entries[groups[home][0]].line for home in logged
+    )
+    is_appended = times[:1] < times[-1:] or (ends_lines and times[:1] == times[-1:])
+    in_order = logged if is_appended else reversed(logged)  # which settles those of one day
     for lateness, home in enumerate(sorted(in_order, key=logged.__getitem__)):
         ranks[home] += lateness * 1e-8
     for home in sorted(groups, key=ranks.__getitem__, reverse=True):

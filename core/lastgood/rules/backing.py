@@ -9,6 +9,7 @@ from lastgood.patterns import pattern
 from lastgood.rules.claims import check_kinds, reports_check
 from lastgood.rules.handles import COUNTED, has_firm_handle, has_handle
 from lastgood.rules.references import references
+from lastgood.rules.results import particulars
 from lastgood.words.cues import READ, cues, gist
 from lastgood.words.openings import opening
 
@@ -117,7 +118,8 @@ class Backing:
         if not self._by_word:
             return None
         words = gist(text) - gist(_ANY_CLAIM)
-        if reports_check(text) and len(words) <= 4:  # "tests pass" is covered by any run of the tests
+        is_general = len(words) <= 4 or not particulars(text)
+        if is_general and reports_check(text):  # "tests pass" is covered by any run of the tests
             for kind in check_kinds(text):
                 if runs := self._by_word.get((episode, kind)):
                     return runs[-1][0]

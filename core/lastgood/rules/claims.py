@@ -13,6 +13,7 @@ _FOREIGN = pattern(r"[^\W\x00-\x7f]")  # a letter that English lacks; dashes and
 _BOOKKEEPING = pattern(r"[:：|][\s*]*(?:[\d,+]+|20\d\d-[-\d]+[\dT:Z .+]*|[Nn]o|[Yy]es|true|false)\W*$|[?？]$")
 _NO_RESULT = pattern(
     r"(?i)^[\W\w]{0,24}:[\s*]*(?:\W{0,3}in progress\b|(?:20\d\d-[-\d]+|[a-z]{3,9} \d\d?, 20\d\d)[\d:T ]*(?:UTC|Z)?\W*$)"
+    r"|^\W*nothing (?:has|was|is) "
 )
 _OBSERVED = pattern(
     r"[:：|→—][\s*✅]*PASS|\w \w+ ?[:—] pass\b|(?<![\w.#-])\d[\d,.]*(?![\w.-]*[:.)] )|\bv\d+\.\d+\.\d"
@@ -29,7 +30,7 @@ def reports_check(text: str) -> bool:
 
 
 def only_records(text: str) -> bool:
-    """Whether a text says when something ended, or that it is under way. It claims no result."""
+    """Whether a text says when something ended, that it is under way, or that nothing was done. It claims no result."""
     return bool(_NO_RESULT.search(text)) and "pass" not in cues(text)
 
 
@@ -84,8 +85,9 @@ def by_cues(
     return Standing("cited" if shape == "code" or observed or has_handle(text) else "bare", perishable, gap)
 
 
+_TEST_IN_CJK = pattern("测试|測試|テスト|테스트")
 _KINDS = {
-    "<tests>": "test pytest unittest jest vitest rspec suite spec tox mocha playwright cypress",
+    "<tests>": "test pytest unittest jest vitest rspec suite spec tox mocha playwright cypress pruebas testes тесты",
     "<build>": "build compile tsc",
     "<lint>": "lint linter ruff eslint clippy",
     "<types>": "typecheck type mypy tsc pyright",
@@ -94,5 +96,5 @@ _KINDS = {
 
 
 def check_kinds(text: str) -> list[str]:
-    words = gist(text)
+    words = gist(text) | ({"test"} if not text.isascii() and _TEST_IN_CJK.search(text) else set())
     return [kind for kind, names in _KINDS.items() if not words.isdisjoint(gist(names))]

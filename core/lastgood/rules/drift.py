@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from lastgood.model import Baseline, CodeState, Entry, Repository
 from lastgood.rules.citations import cited
-from lastgood.rules.evidence import witnessed
 from lastgood.rules.freshness import carried_from
 from lastgood.rules.references import references
+from lastgood.rules.results import witnessed
 from lastgood.rules.rule import Case, Flag, rule
 from lastgood.words.cues import clauses, cues
 from lastgood.words.spelling import count, some

@@ -3,7 +3,8 @@
 from msgspec.structs import replace
 
 from lastgood.model import SEVERITIES, Checkpoint, Facts, Finding, Report, Standing
-from lastgood.rules import citations, drift, evidence, freshness, hygiene, revisions, steps
+from lastgood.rules import citations, contradiction, drift, evidence, freshness, hygiene, revisions, steps
+from lastgood.rules.results import says_passed, witnessed
 from lastgood.rules.rule import RULES, Case, Flag, Rule
 from lastgood.rules.standing import assess
 from lastgood.settings import Settings
@@ -12,6 +13,7 @@ from lastgood.words.spelling import some
 
 FAMILIES = (
     evidence,
+    contradiction,
     freshness,
     citations,
     drift,
@@ -57,8 +59,8 @@ def _confirm(checkpoint: Checkpoint, standings: tuple[Standing, ...], facts: Fac
         return standings
     confirmed = list(standings)
     for index, (entry, standing) in enumerate(zip(checkpoint.entries, standings, strict=True)):
-        seen = evidence.witnessed(entry, facts.repository) if standing.support and entry.current else None
-        if seen and seen[0].passed and seen[1] == frozenset() and evidence.says_passed(entry.full):
+        seen = witnessed(entry, facts.repository) if standing.support and entry.current else None
+        if seen and seen[0].passed and seen[1] == frozenset() and says_passed(entry.full):
             confirmed[index] = replace(standing, support="confirmed")
     return tuple(confirmed)
 

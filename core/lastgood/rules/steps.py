@@ -20,9 +20,9 @@ _DESTRUCTIVE = (
     r"|(?<!and )(?<!-)\bdrop (?:the )?(?:\w+ )?(?:table|database|schema)\b"
 )
 _LEAD_IN = pattern(r"(?i)^\W*(?:next|now|first|(?:we |you |i )?(?:still )?(?:need to|should|must))\b,? ")
-_PART_WAY = pattern(r"\b(\d+) of (?!\1\b)\d|\bso far\b")
+_PART_WAY = pattern(r"\b(\d+) of (?!\1\b)\d|\bso far\b|^\W*(?:Decided|Agreed|Planned) ")
 _ITS_FATE = pattern(  # where a dead end goes on to say what came of it
-    r": | (?:[-–→]|->) |, | \(|(?<=`) (?=[a-z]+s\b)"
+    r": |：| (?:[-–→]|->) |, | \(|(?<=`) (?=[a-z]{3,}s\b)"
     r"| (?:because|but|had no|has no|made|did|didn|does|doesn|won|fail(?:s|ed)|br(?:oke|eaks)|cause[sd]|was|is)\b"
 )
 _RECORD = pattern(r"(?i)(?<!in )progress|\blog\b|[进進][度捗]")
@@ -161,7 +161,7 @@ def next_already_done(case: Case) -> Iterator[Flag]:
 )
 def next_ruled_out(case: Case) -> Iterator[Flag]:
     """The next step is something that the file lists as a dead end."""
-    if case.step and "never" not in cues(text := case.step[1].text):
+    if case.step and "never" not in cues(text := case.step[1].text) and " why " not in text:
         filler = gist("try tried use using switch attempt run do don t not")
         for index in case.checkpoint.having("dead_ends"):
             entry = case.checkpoint.entries[index]

@@ -26,7 +26,7 @@ _ABOUT = frozenset(
 )
 # So does what lies in these, among documents or a tool's settings. Elsewhere they are parts of a project.
 _PUBLISHED = pattern(
-    r"(?:^|/)(?:docs?|\.\w+)/(?:.*/)?(?:blog|cli|reference|workflows|runbooks|tutorials|getting-started)/"
+    r"(?:^|/)(?:docs?|\.\w+)/(?:.*/)?(?:blog|cli|concepts|reference|workflows|runbooks|tutorials|getting-started)/"
 )
 _FOREIGN = frozenset(("pyvenv.cfg", "CACHEDIR.TAG", ".git"))
 _USUAL = SERIES_FOLDERS | {

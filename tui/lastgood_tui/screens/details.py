@@ -3,8 +3,8 @@
 from lastgood.history.changes import word_changes
 from lastgood.model import Change, Entry, Reference, Report, Target
 from lastgood.rules.citations import cited
-from lastgood.rules.evidence import witnessed
 from lastgood.rules.freshness import KINDS
+from lastgood.rules.results import witnessed
 from lastgood.rules.rule import RULES, age_of
 from lastgood.settings import Settings
 from lastgood.veil import veil

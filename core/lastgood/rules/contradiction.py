@@ -1,0 +1,105 @@
+"""Claims that the file itself, or a run that lastgood saw, denies."""
+
+from collections.abc import Iterator
+
+from lastgood.model import Entry, Repository, Run
+from lastgood.patterns import pattern
+from lastgood.rules.claims import check_kinds
+from lastgood.rules.results import (
+    denies_itself,
+    gives_verdict,
+    particulars,
+    ran_elsewhere,
+    same_check,
+    says_passed,
+    shows_failure,
+    witnessed,
+)
+from lastgood.rules.rule import Case, Flag, rule, written_at
+from lastgood.words.spelling import clip, moment
+
+_CLOCK = pattern(r"\W*(\d\d:\d\d)\b")
+
+
+@rule(
+    "error, warning",
+    bad="## Done\n- All tests pass\n\n## Evidence\n- `pytest`: 3 failed, 39 passed",
+    good="## Done\n- 39 tests pass; 3 in tests/test_sync.py still fail\n\n## Evidence\n- `pytest`: 3 failed, 39 passed",
+)
+def contradicted(case: Case) -> Iterator[Flag]:
+    """A claim says that a check passes, but the last word on that check is that it failed: in the file's
+    own evidence, or in a run that lastgood saw. It is a warning where the claim is general, such as "all tests
+    pass", and the run that failed may be another check. A failure on another branch or platform, or one brought
+    about on purpose, denies nothing. A merge conflict left in the file counts too."""
+    entries = case.checkpoint.entries
+    for entry in entries if b"<<<<<<< " in case.checkpoint.data else ():
+        if entry.shape == "comment" and entry.text.startswith("<<<<<<< "):
+            yield Flag("error", None, "a merge conflict gives two versions", "resolve it", line=entry.line)
+    results = [
+        (index, entry)
+        for index, entry, _ in case.current
+        if (entry.role == "evidence" or (entry.depth and entry.role == "done")) and gives_verdict(entry.full)
+    ]
+    failures = [result for result in results if shows_failure(result[1].full)][-20:]
+    for index, entry, _ in case.claims:
+        if not says_passed(entry.full):
+            if denies_itself(entry.full):
+                yield Flag(
+                    "error",
+                    index,
+                    "it says that all pass, and counts failures",
+                    "run it again, and correct it",
+                )
+            continue
+        seen = witnessed(entry, case.facts.repository)
+        if run := None if seen else _failed_of_its_kind(entry, case.facts.repository):
+            problem = f"`{clip(run.command, 40)}` failed on this code ({moment(run.time)})"
+            yield Flag("warning", index, problem, "run it again, or say which check passes")
+        elif seen and not seen[0].passed:
+            if seen[1] == frozenset() or seen[0].time > _worded(entry, case):
+                problem = f"`{clip(seen[0].command, 40)}` failed when last run ({moment(seen[0].time)})"
+                yield Flag("error", index, problem, "run it again, or correct the claim")
+        elif not (seen and seen[1] == frozenset()):
+            for at, failure in failures:
+                superseded = entry.role == "evidence" and index >= at and entry.section == failure.section
+                if not superseded and same_check(entry, failure, entries[at].parent == index):
+                    retried = any(
+                        (later > at or _is_later(other, failure))
+                        and says_passed(other.full)
+                        and same_check(other, failure, False)
+                        for later, other in results
+                    )
+                    if not (retried or _is_later(entry, failure) or ran_elsewhere(entry.full, failure.full)):
+                        yield Flag(
+                            "error",
+                            index,
+                            f"line {failure.line} says that this check failed",
+                            "run it again, and correct one of them",
+                        )
+                        break
+
+
+def _failed_of_its_kind(entry: Entry, repository: Repository | None) -> Run | None:
+    """For a claim as general as "all tests pass": the last such run on the code as it is, if that failed."""
+    if not (repository and repository.runs) or entry.depth or particulars(entry.full):
+        return None
+    kinds = set(check_kinds(entry.full))
+    runs = (
+        run
+        for run, since in repository.runs.values()
+        if since == frozenset() and kinds & set(check_kinds(run.command))
+    )
+    last = max(runs, key=lambda run: run.time, default=None)
+    return None if last is None or last.passed else last
+
+
+def _worded(entry: Entry, case: Case) -> float:
+    sighting = case.facts.memory.sightings.get(entry.key)
+    return sighting.worded if sighting else written_at(entry, case.facts)[0] or 0
+
+
+def _is_later(one: Entry, other: Entry) -> bool:
+    if one.stamp and other.stamp and one.stamp.iso != other.stamp.iso:
+        return one.stamp.iso > other.stamp.iso
+    first, second = _CLOCK.match(one.text), _CLOCK.match(other.text)
+    return bool(first and second and first[1] > second[1])

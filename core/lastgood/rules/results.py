@@ -1,0 +1,125 @@
+"""What a text says of a check's result, and whether two texts speak of one check."""
+
+import re
+
+from lastgood.checks import plain_command
+from lastgood.model import Entry, Repository, Run
+from lastgood.patterns import pattern
+from lastgood.rules.claims import check_kinds
+from lastgood.rules.references import commands
+from lastgood.words.cues import clauses, cues, gist
+
+_FAILURES = pattern(
+    r"(?<![\w.=])[1-9]\d* (?:tests? )?(?:failed|failing|failures?|fail)\b|\bFAIL(?:ED)?\b|❌|\bFailures: [1-9]"
+    r"|\bexit(?:ed|s)?(?: with)?(?: code| status)?:? [1-9]|[:→] *(?:Found )?[1-9]\d* errors?\b|: failed\W*$|failed=[1-9]"
+    r"|(?<![\d.])[1-9]\d* ?[个個件项개]? ?(?:失败|失敗|실패|fallaron|falharam|fehlgeschlagen)"
+)
+_MENDED = pattern(
+    r"(?i)\b(?:fix(?:es|ing)?|resolv(?:es?|ed|ing)|repair(?:s|ed)?):? (?:the |all )?\d+ (?:\w+ )?(?:fail|error)"
+)
+_END_TO_END = pattern("playwright|cypress")
+_CODE = pattern(r"`[^`\n]+`")
+_OUT_OF = pattern(r"\b\d+/(\d+)\b")
+_PASSED = pattern(r"(?i)\b(\d+) (?:\w+ ){0,2}pass|\bpass(?:ing|ed)[*:]+ \**\d")
+_ALL_PASS = pattern(r"(?i)\W*all (?:the )?(?:\d+ )?tests (?:are )?pass\w*")
+_IN_ENGLISH = pattern(
+    r"(?i)\b(?:pass(?:e[sd]|ing)?|green|clean|ok|succe\w+|compiles|exit|errors|failures|failing)\b"
+)
+_VERDICTS = "failed passed 失败 失敗 个個件项 fallaron pasaron falharam passaram fehlgeschlagen"
+_BAR_SOME = pattern(r"(?i)\b(?:not all|except|apart from|other than)\b")
+# Where or when a check ran, as in "on origin/main", "with the fix stashed" and "(pre-fix)".
+_CIRCUMSTANCE = pattern(
+    r"(?i)\b(?:(?:on|in|at|with|against|under) [^\W\d]|pre-|repro|revert|mutat|sanity check|broke |CI:|local(?:ly)?:)"
+)
+_GENERAL = """all test suite pass passing passes green full build lint clean ok succeeds every still status ci no failures
+    failing type check typecheck 所有全部测试測試通过過均已 テストはすべて全て成功件
+    todas todos las los pruebas testes pasan passam alle bestanden"""
+
+
+def witnessed(entry: Entry, repository: Repository | None) -> tuple[Run, frozenset[str] | None] | None:
+    """The last run that lastgood saw of a check the entry names, and the files changed since."""
+    if not (repository and repository.runs):
+        return None
+    named = (plain_command(command) for command in commands(entry.full))
+    runs = [repository.runs[command] for command in named if command in repository.runs]
+    return min(runs, key=lambda run: (run[0].passed, run[1] == frozenset()), default=None)
+
+
+def says_passed(text: str) -> bool:
+    found = cues(text)
+    return "pass" in found and not found & {"fail", "gap"} and not _BAR_SOME.search(text)
+
+
+def denies_itself(text: str) -> bool:
+    found = cues(text)
+    said = _ALL_PASS.match(text) if "fail" in found and "excuse" not in found else None
+    return said is not None and bool(_FAILURES.search(clauses(text[said.end() :])[0]))
+
+
+def particulars(claim: str) -> set[str]:
+    """The words that narrow a claim: "auth", in "the auth tests pass"."""
+    return {word for word in gist(claim) - gist(_GENERAL) if not word.isdigit()}
+
+
+def _may_have_failed(text: str) -> bool:
+    return "fail" in cues(text) or (
+        ("exit" in text or "error" in text) and bool(_FAILURES.search(_CODE.sub("", text)))
+    )
+
+
+def gives_verdict(text: str) -> bool:
+    return "pass" in cues(text) or _may_have_failed(text)
+
+
+def shows_failure(text: str) -> bool:
+    if not _may_have_failed(text) or "excuse" in cues(text) or _MENDED.search(text):
+        return False
+    last = [clause for clause in re.split(r"(?=→)|->|\n|\|", text) if gives_verdict(clause)][-1:]
+    return any(
+        _FAILURES.search(clause) or (commands(text) and re.search(r"\bfail(ed|s)\W*$", clause))
+        for clause in last
+    )
+
+
+def same_check(claim: Entry, result: Entry, nested: bool) -> bool:
+    named = {
+        plain_command(command) for command in commands(claim.full) if check_kinds(command) or " " in command
+    }
+    if named:
+        return bool(named & {plain_command(command) for command in commands(result.full)}) or (
+            nested and not commands(result.full)
+        )
+    totals = [set(_OUT_OF.findall(one.full)) for one in (claim, result)]
+    if totals[0] and (totals[1] or (claim.depth and not nested)) and totals[0].isdisjoint(totals[1]):
+        return False  # 24/24 and 65/74 are two suites, and one part's 24/24 does not speak for the rest
+    counted, found = _PASSED.search(claim.full), _PASSED.search(result.full)
+    if (
+        counted
+        and not re.search(r"(?i)\ball\b|/", claim.full)
+        and not (found and counted[1] and found[1] != counted[1])
+    ):
+        return False  # "18 tests pass" does not deny that 20 others fail
+    for clause in clauses(claim.full):
+        if (
+            says_passed(clause)
+            and (kinds := set(check_kinds(clause)))
+            and (nested or kinds & set(check_kinds(result.full)))
+        ):
+            # "The tests pass" covers every test; "the auth tests pass" only a result that mentions auth.
+            mentioned = gist(result.full) | (gist("e2e") if _END_TO_END.search(result.full) else frozenset())
+            if particulars(clause) <= mentioned:
+                return True
+    return False
+
+
+def ran_elsewhere(claim: str, failure: str) -> bool:
+    """Whether a failure is of other code, another place or another time than a claim speaks of."""
+    if not _IN_ENGLISH.search(claim):  # excuses are known only in English, so any other word may be one
+        return bool(particulars(_CODE.sub(" ", failure)) - gist(_VERDICTS) - gist(claim))
+    found = _FAILURES.search(failure)
+    setting = _CODE.sub(" ", (failure[: found.start()] if found else failure).rpartition("\n")[2])
+    named = _CIRCUMSTANCE.search(setting)
+    if named is None:
+        return False
+    words = gist(setting[named.start() :]) - gist("this branch current head now passed run")
+    return not words <= gist(claim)
