@@ -35,7 +35,7 @@ _SECRETS = (
     ("password or key", ("password ",),
      r"""(?i)\bpassword(?: (?:for|of|on|to) [\w .@'-]{1,40}?(?::| is)| is(?: now)?:?)"""
      r""" [`"'*]{0,3}([^\s"'`,;|)*]{7,}[^\s"'`,;|)*.])"""),
-    ("password or key", ("login", "credentials", "creds"),
+    ("password or key", ("login:", "login*", "credentials", "creds"),
      r"""(?i)\b(?:login|credentials|creds)\**:\** `?[\w.+-]+@[\w.-]+`? / `?([^\s"'`,;|)]{8,})"""),
     ("password or key",
      ("密码", "密碼", "パスワード", "비밀번호", "contraseña", "senha", "passwort", "mot de passe", "пароль"),

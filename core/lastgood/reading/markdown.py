@@ -281,7 +281,7 @@ class Scanner:
                 )
                 self._key_and_value(block, row, column, text)
             return row + 1
-        elif (len(text) >= 3 and set(text) <= _RULE) or _FRAME.fullmatch(text):
+        elif (len(text) >= 3 and set(text) <= _RULE) or (" " not in text and _FRAME.fullmatch(text)):
             titled = above and above.kind in ("text", "label") and above.line == above.end_line
             if (
                 above

@@ -4,10 +4,10 @@ from lastgood.patterns import pattern
 
 TICKS, OPEN_MARKS = "✅✓✔☑", "⬜☐🔲⏳🚧🔄📋❌"
 BOXES = TICKS + OPEN_MARKS
-_DONE = "done|completed?|已完成|完了|완료|hecho|feito|erledigt|fait|готово"
-_DONE_CELLS = frozenset(
-    (*_DONE.replace("completed?", "complete|completed").split("|"), "merged", "fixed", "[x]")
-)
+_DONE_WORDS = "done completed complete 已完成 完了 완료 hecho feito erledigt fait готово".split()
+_DONE = "|".join(_DONE_WORDS)
+_SIGNS = (*_DONE_WORDS, *TICKS, "~~", "[x]")
+_DONE_CELLS = frozenset((*_DONE_WORDS, "merged", "fixed", "[x]"))
 _OPEN_CELLS = frozenset(("todo", "pending", "planned", "not started", "[ ]"))
 _BEFORE = pattern(
     rf"(?i)[*_]*(?:\[[x{TICKS}]\]|[{TICKS}]|~~|(?:step \d+ )?[(\[（【](?:{_DONE})[)\]）】]|done [-—–] )"
@@ -21,6 +21,9 @@ _AFTER = pattern(
 
 def says_done(text: str) -> bool:
     """Whether a step is marked at its start or its end: "[✓] Port it", "Port it — **DONE**"."""
+    ends = f"{text[:40]} {text[-70:]}".lower()
+    if not any(map(ends.__contains__, _SIGNS)):  # which spares most commands two slow patterns
+        return False
     return bool(_BEFORE.match(text) or _AFTER.search(text, max(0, len(text) - 70)))
 
 

@@ -71,6 +71,12 @@ def _is_claim(text: str, own: str, shape: Shape, ticked: bool | None, tag: str, 
     return affirms or "fail" in found or bool(_PAST.match(own.lstrip("*_ ")))
 
 
+def _gives_figure(text: str, role: Role) -> bool:
+    if role != "evidence" and not ("%" in text or "→" in text or "->" in text or "overage" in text):
+        return False
+    return bool((_OBSERVED if role == "evidence" else _MEASURED).search(_MOMENT.sub("", text)))
+
+
 @memo
 def by_cues(
     text: str, own: str, role: Role, shape: Shape, ticked: bool | None, tag: str, leads: bool
@@ -81,8 +87,8 @@ def by_cues(
     gap = role in _REPORTING and ("gap" in cues(text) or tag == "gap")
     if not (is_work and _is_claim(text, own, shape, ticked, tag, leads)):
         return Standing(None, perishable, gap) if perishable or gap else PLAIN
-    observed = (_OBSERVED if role == "evidence" else _MEASURED).search(_MOMENT.sub("", text))
-    return Standing("cited" if shape == "code" or observed or has_handle(text) else "bare", perishable, gap)
+    is_cited = shape == "code" or has_handle(text) or _gives_figure(text, role)
+    return Standing("cited" if is_cited else "bare", perishable, gap)
 
 
 _TEST_IN_CJK = pattern("测试|測試|テスト|테스트")

@@ -19,6 +19,8 @@ _POLICY = pattern(r"(?i)\W*(?:after|before|once|when|if) (?:merg|releas|deploy|y
 
 
 def _is_attempt(entry: Entry) -> bool:
+    if cues(entry.full).isdisjoint(("attempt", "tried")):
+        return False
     found = cues(_NO_HOPE.sub("", entry.full))
     opens_with_try = "tried" in found and "tried" in cues(entry.text.partition(" ")[0])
     is_hope = "attempt" in found and not _POLICY.match(entry.text)

@@ -20,7 +20,7 @@ _PLACEHOLDER = pattern(
     r"|\[(?:PROJECT|FEATURE|TASK|BRANCH)[ _]NAME\]|^<[a-z]+[-_]name>$|^\{[a-z]+(?:_[a-z]+)+\}$"
     r"|(?i:^\W*(?:to be filled in|your \w+ here|TODO: (?:write|fill in) this(?: section)?)\W*$)"
 )
-_MAY_BE_BLANK = pattern(r"[\[<{]|YYYY|orem ipsum|filled in| here|TODO")
+_SIGNS_OF_A_BLANK = ("[", "<", "{", "YYYY", "orem ipsum", "filled in", " here", "TODO")
 _UNWRITTEN = pattern(r"\W*(?:TODO|TBD)\W*|(?:TODO: )?fill (?:this )?in\W*|\[(?:在此|ここに)[^\]]*\]")
 _PROMPT = pattern(r"(?:List|Describe|Summari[sz]e|Outline) (?:the|any|all|your|what|key) ")
 _SAMPLE_KEY = pattern(r"(?:[a-z]{2,4}[-_])+(?:abc123def|abcdefgh)")
@@ -34,7 +34,7 @@ _LONG_WORDS, _MANY_ENTRIES, _LONG_BLOCK = 2500, 280, 80
 
 
 def is_placeholder(text: str) -> bool:
-    if not _MAY_BE_BLANK.search(text):
+    if not any(map(text.__contains__, _SIGNS_OF_A_BLANK)):
         return False
     text = re.sub(r"`[^`]*`", "code", text[:1000])
     value = (

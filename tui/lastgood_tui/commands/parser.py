@@ -3,6 +3,7 @@
 import argparse
 import os
 import sys
+from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -131,10 +132,14 @@ COMMANDS: dict[str, tuple[str, str, list[Argument]]] = {
 
 def _parser(name: str) -> argparse.ArgumentParser:
     """Only the parser that is needed gets built."""
+    # Without a width, argparse imports shutil, which takes longer than reading a checkpoint.
+    width = (os.get_terminal_size(sys.stdout.fileno()).columns if sys.stdout.isatty() else 0) or 80
     if name in COMMANDS:
         _, summary, arguments = COMMANDS[name]
         parser = argparse.ArgumentParser(
-            f"lastgood {name}", description=f"{summary[0].upper()}{summary[1:]}."
+            f"lastgood {name}",
+            description=f"{summary[0].upper()}{summary[1:]}.",
+            formatter_class=partial(argparse.HelpFormatter, width=width - 2),
         )
     else:
         listed = "\n".join(f"  {command:<9} {summary}" for command, (_, summary, _) in COMMANDS.items())
@@ -143,7 +148,7 @@ def _parser(name: str) -> argparse.ArgumentParser:
             usage="lastgood [PATH ...]\n       lastgood COMMAND ...",
             description="Watch a coding agent's checkpoint, see what is in doubt, and set the next step.",
             epilog=f"commands:\n{listed}\n\n`lastgood COMMAND --help` says more.",
-            formatter_class=argparse.RawDescriptionHelpFormatter,
+            formatter_class=partial(argparse.RawDescriptionHelpFormatter, width=width - 2),
         )
         arguments = [_PATHS, ("--version", {"action": "version", "version": f"lastgood {__version__}"})]
     for flag, options in arguments:
