@@ -91,6 +91,14 @@ def lists_tasks(title: str, words: Vocabulary) -> bool:
     )
 
 
+def _numbers_a_section(block: Block, after: Block | None, has_colon: bool) -> bool:
+    """As "2. Next steps" does above its list. A bold item with sub-items is one step of a list."""
+    is_bold = block.text[0] == "*"
+    if not block.indent and after and (not is_bold if after.indent else after.marker in ("-", "*")):
+        return True
+    return has_colon and not is_bold
+
+
 def may_label(block: Block, after: Block | None, words: Vocabulary) -> bool:
     """Whether a line's words and form could make it a label, rather than a statement."""
     label = block.text.strip(DECORATION)
@@ -99,13 +107,7 @@ def may_label(block: Block, after: Block | None, words: Vocabulary) -> bool:
         return False
     if block.kind == "item":
         if block.marker[:1].isdigit():
-            heads = (
-                not block.indent and after is not None and (after.indent > 0 or after.marker in ("-", "*"))
-            )
-            is_bold = block.text[0] == "*"
-            return meaning.exact and (
-                (heads and not (is_bold and after and after.indent)) or (has_colon and not is_bold)
-            )
+            return meaning.exact and _numbers_a_section(block, after, has_colon)
         leads = label != block.text or (after is not None and after.indent > block.indent)
         return leads and (meaning.exact or (meaning.tag in FIRM and block.text.endswith(":**")))
     if meaning.exact:

@@ -88,14 +88,17 @@ def cells(row: str) -> list[str]:
 
 
 class Scanner:
-    def __init__(self, data: bytes, start: int, words: Vocabulary) -> None:
-        body = data[start:]
+    def __init__(
+        self, data: bytes, start: int, words: Vocabulary, end: int | None = None, line: int = 0
+    ) -> None:
+        """Whoever knows the number of the line at `start` saves it being counted."""
+        body = data[start:end]
         self.raw = body.decode().split("\n")
         # Same length as the raw lines, so that a column in one is a column in the other.
         plain = body.decode().replace("\xa0", " ").replace("\u3000", " ").replace("\t", " ")
         self.lines = [line.rstrip() for line in plain.split("\n")]
         self.offsets = list(accumulate([len(line) + 1 for line in body.split(b"\n")], initial=start))
-        self.first = data.count(b"\n", 0, start) + 1
+        self.first = line or data.count(b"\n", 0, start) + 1
         self.words = words
         self.blocks: list[Block] = []
         self.unclosed: set[str] = set()
@@ -223,15 +226,11 @@ class Scanner:
         if text.rstrip("*_").endswith((":", "：")):
             return True
         if text.startswith(("**", "__", "[", "【")) and text.endswith(("**", "__", "]", "】")):
-            return (
-                text.count("**") == 2
-                or text[0] in "_【"
-                or (
-                    (text.isupper() or (text.count(" ") < 2 and self.words.is_label(text[1:-1])))
-                    and ":" not in text
-                    and text.count("]") == 1
-                )
+            is_known = text.isupper() or (
+                text[0] == "[" and text.count(" ") < 2 and self.words.is_label(text[1:-1])
             )
+            is_bracketed = is_known and ":" not in text and text.count("]") == 1
+            return text.count("**") == 2 or text[0] in "_【" or is_bracketed
         return len(text) < 40 and not _STATES_MORE.search(text) and self.words.is_label(text)
 
     def _structure(self, row: int, column: int, text: str, indent: int, above: Block | None) -> int:
@@ -319,7 +318,11 @@ class Scanner:
 
     def _key_and_value(self, block: Block, row: int, column: int, text: str) -> None:
         """A row such as `| Next step | Tag it |` is a field."""
-        if (pair := _PAIR.fullmatch(text)) and (meaning := self.words.meaning(pair[1])).exact:
+        if (
+            len(text) < 2000
+            and (pair := _PAIR.fullmatch(text))
+            and (meaning := self.words.meaning(pair[1])).exact
+        ):
             if meaning.tag in ("step", "next", "goal", "open") and not pair[2].isdigit():
                 block.label, block.value = pair[1], pair[2].replace("\\|", "|").replace("<br>", "\n")
                 block.value_start = self.at(row, column + pair.start(2))
@@ -363,12 +366,10 @@ class Scanner:
             block.ticked = box[1] != " "
         elif block.ticked is None and item and text.endswith(_SAID_DONE) and ":" not in text:
             block.ticked = True
-        if text[0] == "【" and (field := _BRACKETED.match(text)):
-            block.label, block.value = field[1], text[field.end() :]
-            block.value_start = self.at(row, column + field.end())
-        elif (":" in text or "：" in text or (text[0] == "*" and _BOLD_LEAD.search(text))) and (
-            field := _FIELD.match(text)
-        ):
+        may_be_field = (
+            ":" in text or "：" in text or text[0] == "【" or (text[0] == "*" and _BOLD_LEAD.search(text))
+        )
+        if may_be_field and (field := (_BRACKETED if text[0] == "【" else _FIELD).match(text)):
             block.label, block.value = field[1], text[field.end() :]
             block.value_start = self.at(row, column + field.end())
             opening = text[: field.start(1)]

@@ -211,9 +211,8 @@ class Outline:
     def _heading(self, block: Block, after: Block | None) -> None:
         style: Style = "tag" if block.kind == "open" else block.kind  # type: ignore[assignment]
         meaning = self.words.meaning(block.text)
-        if style == "tag" and (
-            meaning.tag or "details" not in (block.marker, block.text)
-        ):  # a mere fold stays inside
+        is_fold = "details" in (block.marker, block.text) and not meaning.tag  # it stays inside its section
+        if style == "tag" and not is_fold:
             self._close(1)
             if (
                 (top := self.parts[self._open[-1]]).style == "tag"

@@ -86,3 +86,20 @@ def rank_of(home: int, first: Entry, sections: Sequence[Section]) -> float:
     # Where each finished stage names the one after it, the last has the say.
     lateness = outer.start * 1e-10 if outer.tag in ("done", "log") else 0
     return rank - 5 * is_old + 0.02 * (section.episode >= 0) + 0.01 * ("newer" in around) + lateness
+
+
+def oldest_first(firsts: dict[int, int], entries: Sequence[Entry]) -> list[int]:
+    """The sections that have a date, given the first step of each.
+
+    One that ends a line of a log has that line's: "[2026-03-09 14:00] Parser done. Next: types".
+    """
+    times, all_logged = {}, True
+    for home, index in firsts.items():
+        entry, before = entries[index], entries[max(index - 1, 0)]
+        if before.end_line == entry.line and before.stamp and before.stamp.line == before.line:
+            times[home] = before.stamp.earliest
+        elif entry.stamp and entry.stamp.line != entry.line:
+            times[home], all_logged = entry.stamp.earliest, False
+    in_file = list(times.values())
+    is_appended = in_file[:1] < in_file[-1:] or (all_logged and in_file[:1] == in_file[-1:])
+    return sorted(times if is_appended else reversed(times), key=times.__getitem__)

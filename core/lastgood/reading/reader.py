@@ -46,23 +46,22 @@ def read(data: bytes, path: str, words: Vocabulary | None = None) -> Checkpoint:
             replace(entry, role="next") if at >= step and entry.start < end else entry
             for at, entry in enumerate(entries)
         )
-    states = (
-        s.stamp
-        for s in sections
-        if s.named and s.current and s.tag in ("state", "status", "done") and s.stamp
-    )
-    stamp = (
-        (
-            newest
-            if timeline.is_loose and newest and timeline.stamp and newest.iso > timeline.stamp.iso
-            else None
-        )
-        or timeline.stamp
-        or next((stamp for stamp in states if stamp is not named), None)
-        or (named if named and not (newest and newest.iso[:10] > named.iso) else newest)
-    )
+    stamp = _stamp(timeline, sections, named, newest)
     title, finished = _title(outline, entries, sections) or name, is_finished(entries, sections, step)
     return Checkpoint(data, syntax, title, sections, entries, step, stamp, timeline.unclear, finished)
+
+
+def _stamp(
+    timeline: Timeline, sections: tuple[Section, ...], named: Stamp | None, newest: Stamp | None
+) -> Stamp | None:
+    """The file's date: its header's or its log's, else that of its state, its name or its newest entry."""
+    if stated := timeline.stamp:
+        return newest if timeline.is_loose and newest and newest.iso > stated.iso else stated
+    for section in sections:
+        if section.named and section.current and section.tag in ("state", "status", "done"):
+            if section.stamp and section.stamp is not named:
+                return section.stamp
+    return named if named and not (newest and newest.iso[:10] > named.iso) else newest
 
 
 def _require_text(data: bytes) -> None:
@@ -146,11 +145,10 @@ def _section(part: Part) -> Section:
     )
 
 
-def _is_ahead(text: str, section: Section) -> bool:
+def _is_ahead(stamp: Stamp, text: str, section: Section) -> bool:
     """Whether the date that opens an entry is that of something to come: "2027-01-15: the freeze starts"."""
-    return section.tag == "stages" or (
-        len(text) < 80 and "deadline" in cues(text) and opening(text) != "past"
-    )
+    is_deadline = len(text) < 80 and "deadline" in cues(text) and opening(text) != "past"
+    return "T" not in stamp.iso and (section.tag == "stages" or is_deadline)
 
 
 def _entries(outline: Outline, sections: tuple[Section, ...]) -> tuple[tuple[Entry, ...], Stamp | None]:
@@ -183,11 +181,7 @@ def _entries(outline: Outline, sections: tuple[Section, ...]) -> tuple[tuple[Ent
                 if section.current and (
                     role == "evidence"
                     or (role == "done" and (leads or block.kind != "row"))
-                    or (
-                        leads
-                        and role in ("notes", "watch_out")
-                        and ("T" in own.iso or not _is_ahead(text, section))
-                    )
+                    or (leads and role in ("notes", "watch_out") and not _is_ahead(own, text, section))
                 ):
                     newest = max(newest or own, own, key=lambda stamp: stamp.iso)
         full = f"{label}: {text}" if label else text
@@ -213,10 +207,10 @@ def _entries(outline: Outline, sections: tuple[Section, ...]) -> tuple[tuple[Ent
 def _title(outline: Outline, entries: tuple[Entry, ...], sections: tuple[Section, ...]) -> str:
     """The heading, unless it says no more than "Handoff" and the file has a title field or a goal to go by."""
     title = outline.title.strip("*_ ")
-    if len(sections) > 1 and sections[1].label == outline.title and not sections[1].current:
-        return next(
-            (one.label for one in sections if one.current and one.episode >= 0), title
-        )  # an untitled log
+    if (
+        title and sections[1].label == outline.title and not sections[1].current
+    ):  # it only heads a log's first part
+        return next((one.label for one in sections if one.current and one.episode >= 0), title)
     if title and (not outline.words.meaning(title.removesuffix(".md")).exact or _SUBTITLE.search(title)):
         return title
     keyed = [entry for entry in entries[:40] if entry.syntax != "text" and not entry.depth]

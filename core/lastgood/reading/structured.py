@@ -95,7 +95,10 @@ class Flattener:
         """The items of a list that is written as text, in a YAML block. Each is an entry, to be edited alone."""
         if not (node.key and self.data[node.start : node.start + 1] == b"|" and _LIST.match(node.text)):
             return []
-        blocks = Scanner(self.data[: node.end], self.data.index(b"\n", node.start) + 1, self.words).scan()
+        start = self.data.index(b"\n", node.start) + 1
+        blocks = Scanner(
+            self.data, start, self.words, node.end, bisect_right(self.newlines, start) + 1
+        ).scan()
         return blocks if all(block.kind in ("item", "text") for block in blocks) else []
 
     def _number_of(self, record: Node) -> str:

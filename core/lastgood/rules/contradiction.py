@@ -35,12 +35,7 @@ def contradicted(case: Case) -> Iterator[Flag]:
     for entry in entries if b"<<<<<<< " in case.checkpoint.data else ():
         if entry.shape == "comment" and entry.text.startswith("<<<<<<< "):
             yield Flag("error", None, "a merge conflict gives two versions", "resolve it", line=entry.line)
-    results = [
-        (index, entry)
-        for index, entry, _ in case.current
-        if (entry.role == "evidence" or (entry.depth and entry.role == "done")) and gives_verdict(entry.full)
-    ]
-    failures = [result for result in results if shows_failure(result[1].full)][-20:]
+    failures = _standing_failures(case)
     for index, entry, _ in case.claims:
         if not says_passed(entry.full):
             if denies_itself(entry.full):
@@ -62,21 +57,31 @@ def contradicted(case: Case) -> Iterator[Flag]:
         elif not (seen and seen[1] == frozenset()):
             for at, failure in failures:
                 superseded = entry.role == "evidence" and index >= at and entry.section == failure.section
-                if not superseded and same_check(entry, failure, entries[at].parent == index):
-                    retried = any(
-                        (later > at or _is_later(other, failure))
-                        and says_passed(other.full)
-                        and same_check(other, failure, False)
-                        for later, other in results
-                    )
-                    if not (retried or _is_later(entry, failure) or ran_elsewhere(entry.full, failure.full)):
-                        yield Flag(
-                            "error",
-                            index,
-                            f"line {failure.line} says that this check failed",
-                            "run it again, and correct one of them",
-                        )
-                        break
+                if superseded or not same_check(entry, failure, failure.parent == index):
+                    continue
+                if not (_is_later(entry, failure) or ran_elsewhere(entry.full, failure.full)):
+                    problem = f"line {failure.line} says that this check failed"
+                    yield Flag("error", index, problem, "run it again, and correct one of them")
+                    break
+
+
+def _standing_failures(case: Case) -> list[tuple[int, Entry]]:
+    """The last results in the file that show a failure, and that no later pass has replaced."""
+    results = [
+        (index, entry)
+        for index, entry, _ in case.current
+        if (entry.role == "evidence" or (entry.depth and entry.role == "done")) and gives_verdict(entry.full)
+    ]
+    return [
+        (at, failure)
+        for at, failure in [result for result in results if shows_failure(result[1].full)][-20:]
+        if not any(
+            says_passed(other.full)
+            and (later > at or _is_later(other, failure))
+            and same_check(other, failure, False)
+            for later, other in results
+        )
+    ]
 
 
 def _failed_of_its_kind(entry: Entry, repository: Repository | None) -> Run | None:
