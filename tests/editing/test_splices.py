@@ -261,3 +261,9 @@ def test_a_long_step_is_set_apart_from_a_line_that_would_join_it():
 )
 def test_a_step_in_data_is_replaced_as_its_writer_meant_it(name, before, after):
     assert edit(before, "set_next", "NEW", name=name) == after
+
+
+def test_a_step_in_a_table_of_fields_stays_in_its_cell():
+    before = "| Field | Value |\n|-|-|\n| **Next step** | old |\n| Branch | main |\n"
+    after = edit(before, "set_next", "a | b")
+    assert after == before.replace("old", "a \\| b") and parse(after).next_step.shape == "field"

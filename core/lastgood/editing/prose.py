@@ -82,6 +82,15 @@ def _spellings(text: str, pad: str, labelled: bool = False) -> Iterator[str]:
         yield from _spellings("\n".join((wrapped, *rest)), pad, labelled)
 
 
+def _is_in_table(data: bytes, entry: Entry) -> bool:
+    """Whether an entry is a field written as a row: `| Next step | Tag it |`."""
+    return entry.shape == "field" and data[entry.start : entry.text_start].lstrip(b" >").startswith(b"|")
+
+
+def _cell(text: str) -> str:
+    return text.replace("|", "\\|").replace("\n", "<br>")
+
+
 def _row(source: str, shown: str, text: str) -> Iterator[str]:
     """A table row. Typed bars divide cells only where their number is unchanged."""
     old, text = cells(source), text.replace("\n", "<br>")
@@ -119,8 +128,8 @@ def _below_label(checkpoint: Checkpoint, heading: Entry, text: str) -> Iterator[
 def replaced(checkpoint: Checkpoint, entry: Entry, text: str) -> Iterator[bytes]:
     data = checkpoint.data
     indent, marker, _ = _prefix(checkpoint, entry)
-    if entry.shape == "row" and entry.label:
-        yield splice(data, entry.text_start, entry.text_end, text.replace("|", "\\|").replace("\n", "<br>"))
+    if _is_in_table(data, entry):
+        yield splice(data, entry.text_start, entry.text_end, _cell(text))
     elif entry.shape in ("row", "header"):
         for row in _row(data[entry.text_start : entry.text_end].decode(), entry.text, text):
             yield splice(data, entry.text_start, entry.text_end, row)
@@ -174,9 +183,8 @@ def inserted(checkpoint: Checkpoint, index: int, text: str, before: bool) -> Ite
     def put(line: str, gap: str = "\n") -> bytes:
         return splice(data, at, at, line + gap if before else gap + line)
 
-    if entry.shape == "row" and entry.label:
-        cell = text.replace("|", "\\|").replace("\n", "<br>")
-        yield put(f"{data[entry.start : entry.text_start].decode()}{cell} |")
+    if _is_in_table(data, entry):
+        yield put(f"{data[entry.start : entry.text_start].decode()}{_cell(text)} |")
     elif entry.shape == "row":
         yield from map(put, _row(data[entry.text_start : entry.text_end].decode(), "|" * 999, text))
     elif entry.shape == "item" or (entry.label and entry.shape == "field"):

@@ -187,7 +187,7 @@ def _entries(outline: Outline, sections: tuple[Section, ...]) -> tuple[tuple[Ent
         full = f"{label}: {text}" if label else text
         key = key_of(full) if section.current else f"{key_of(full)}-"
         repeats[key] = count = repeats.get(key, 0) + 1
-        shape = "field" if one.labelled and block.kind == "text" else block.kind
+        shape = "field" if one.labelled and block.kind in ("text", "row") else block.kind
         entries.append(
             Entry(
                 key if count == 1 else f"{key}.{count}", role, label, text, full, shape, block.syntax,  # type: ignore[arg-type]
