@@ -31,10 +31,10 @@ _SECRETS = (
     ("password in a header", ("authorization",), r"""(?i)authorization["']?: ["']?basic ([a-z0-9+/]{12,}=*)"""),
     ("passphrase", ("passw", "_pass", "_pwd"), r"""(?:PASSWORD|PASSWD|_PASS|_PWD)=["'](?! )([^"'\n$]{8,100})["']"""),
     ("Azure key", ("accountkey=",), r"AccountKey=([A-Za-z0-9+/]{40,}=*)"),
-    ("password in a command", ("mysql",), r"""\bmysql\w* [^\n|;&]{0,80}?(?<= )-p["']?([^\s"'`]{8,})"""),
+    ("password in a command", ("mysql",), r"""\bmysql\w* [^\n|;&]{0,80}?(?<= )-p(?!ort)["']?([^\s"'`]{8,})"""),
     ("password or key", ("password ",),
      r"""(?i)\bpassword(?: (?:for|of|on|to) [\w .@'-]{1,40}?(?::| is)| is(?: now)?:?)"""
-     r""" [`"'*]{0,3}([^\s"'`,;|)*]{7,}[^\s"'`,;|)*.])"""),
+     r""" [`"'*]{0,3}(?=\S{0,40}(?-i:[A-Z!@#$%]))([^\s"'`,;|)*]{7,}[^\s"'`,;|)*.])"""),
     ("password or key", ("login:", "login*", "credentials", "creds"),
      r"""(?i)\b(?:login|credentials|creds)\**:\** `?[\w.+-]+@[\w.-]+`? / `?([^\s"'`,;|)]{8,})"""),
     ("password or key",
@@ -56,8 +56,8 @@ _ANY_CLUE = pattern("|".join(clue for _, clues, _ in _SECRETS for clue in clues)
 _REFERS = pattern(
     r"[A-Z][A-Z0-9]*(_[A-Z0-9]+)+$|[~.]?/|\w+://|[\w.]+[(\[]|[a-z_]+\.[a-z_]+\."
     r"|[a-z_]+\.(?:[A-Z][A-Z0-9]*_[A-Z0-9_]+|[a-z]+_[a-z_]+\d?)$|[a-z]+(?:[-_][a-z]+)*[-_]v\d+$"
-    r"|[a-z-]+(?:/[a-z-]+\d?)+$|--[a-z]"
-    r"|(?i:argon2|bcrypt|scrypt|pbkdf2|sha-?\d|aes-?\d|base64|1password|hmac-|[hre]s256)[\w-]{0,14}$"
+    r"|[a-z-]+(?:/[a-z-]+\d?){2,}$|--[a-z]+(?:-[a-z0-9]+)+$|1Password(?:/[A-Za-z]+)?$"
+    r"|(?i:(?:argon2(?:id)?|bcrypt|pbkdf2|sha-?\d{3}|aes-?\d{3}|base\d\d|hmac|[hre]s256)(?:-(?:[a-z]+|sha\d+))*)$"
 )
 _MADE_UP = ("example", "xxxx", "your", "redacted", "changeme", "dummy", "placeholder", "...", "…", "**", "•")
 

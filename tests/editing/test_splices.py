@@ -267,3 +267,16 @@ def test_a_step_in_a_table_of_fields_stays_in_its_cell():
     before = "| Field | Value |\n|-|-|\n| **Next step** | old |\n| Branch | main |\n"
     after = edit(before, "set_next", "a | b")
     assert after == before.replace("old", "a \\| b") and parse(after).next_step.shape == "field"
+
+
+def test_an_entry_joins_a_list_that_is_written_in_a_yaml_block():
+    before = "done: |\n  - one\n  - two\nnext: go\n"
+    assert edit(before, "add", "three", name="a.yaml", role="done") == before.replace(
+        "two\n", "two\n  - three\n"
+    )
+
+
+def test_a_step_that_is_marked_done_gets_a_label_or_is_refused():
+    assert edit("## Done\n- one\n", "set_next", "Port it — done").endswith("Next step: Port it — done\n")
+    with pytest.raises(Refusal, match="reword it"):
+        edit(LIST, "set_next", "Port it — done")

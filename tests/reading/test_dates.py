@@ -40,6 +40,10 @@ STEPS = "## Next\n- go\n"
         ("The session expires 2026-03-09", None),
         ("**Date:** 8-9 mars 2026", "2026-03-09"),
         ("📅 9th March 2026", "2026-03-09"),
+        ("Last updated by Ana: 2026-03-09", "2026-03-09"),
+        ("2026-03-09\n\n- 2026-04-10: customer demo", "2026-03-09"),
+        ("Previous session: 2026-03-09", None),
+        ("Status: waiting until 2026-03-09", None),
         ("Deadline: 2026-03-09", None),
         ("We may bump to 1.2.3 in May 2026, or on 2026-03-09.", None),
         ("See docs/2026-03-09-plan.md", None),
@@ -127,6 +131,8 @@ def test_of_two_dates_in_a_footer_the_update_counts():
         ("12/31/2026", "01/04/2027"),
         ("13/02/2027", "11/03/2027", "01/04/2027"),
         ("Jan 3", "Jan 4"),
+        ("11:30", "1:30"),
+        ("23:30", "00:45"),
         ("9:15 AM", "2:30 PM"),
         ("2027-01-04 (session 1)", "2027-01-04 (session 2)"),
         ("Session 2 (2027-01-02)", "Session 3"),
@@ -145,3 +151,9 @@ def test_a_log_is_ordered_by_whatever_its_headings_say_of_time(headings, order):
 
 def test_a_log_without_a_title_goes_by_its_newest_heading():
     assert parse("## 2026-03-08: lexer\n- a\n## 2026-03-09: parser\n- b\n").title == "2026-03-09: parser"
+
+
+@pytest.mark.parametrize("first", ["(afternoon)", "— migration part 1", "— night mode"])
+def test_a_word_of_time_on_one_side_orders_nothing(first):
+    text = f"# Log\n## 2026-03-09 {first}\nNext: old\n## 2026-03-09 — login\nNext: new\n"
+    assert parse(text).next_step.text == "new"

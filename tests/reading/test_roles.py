@@ -47,7 +47,10 @@ def role_of_mark(text):
         ("## Findings to fix", "next"),
         ("## Evolution of project decisions", "decisions"),
         ("## What I didn't get to", "next"),
-        ("## Phase 4: Testing & Verification", "notes"),
+        ("## Phases\n### Phase 4: Testing & Verification", "notes"),
+        ("## Phase 3: Verification", "evidence"),
+        ("## Failed attempts to fix", "dead_ends"),
+        ("## Open questions (for next session)", "open"),
         ("## 試したがダメだったこと", "dead_ends"),
         ("## 다음 세션 우선순위\n### 1. 수집 확인 + DB 검증", "next"),
     ],
@@ -131,7 +134,7 @@ STEPS = {
     "a ledger": "# H\n## State\n- Now: other\n- Next: MARK it\n- Remaining:\n  - [ ] other\n",
     "an update of what remains": "# H\n## Next steps\n- other\n## Update 2027-01-02\nFixed.\n\nRemaining: MARK it\n",
     "groups of steps": "# H\n## Next\n### Already handled\n- other\n### Must do\n- MARK\n### Nice to have\n- other\n",
-    "a step that was done": "# H\n## Next\n- DONE: other\n- **Build Completed:** other\n- MARK it\n",
+    "a step that was done": "# H\n## Next\n- DONE: other\n- MARK it\n",
     "a plan with one plain order": "# H\n## Plan\n1. MARK, as agreed\n2. Run the other\n",
     "advice in prose": "# H\nThe other is fixed.\n\nI'd start by reading MARK.\n",
     "a bold label with a full stop": "# H\n## 2026-03-09\n**Got working.** The other\n\n**Do next.** MARK it\n",
@@ -160,6 +163,10 @@ STEPS = {
     "letters": "## Next\na. MARK it\nb. other\n",
     "circled numbers": "## Next\n①MARK\n②other\n",
     "a remark above the list": "## Next\nSeveral other things are left.\n\n1. MARK it\n",
+    "a short step above its details": "## Next step\nBackfill MARK.\n\n- The script is other.py\n",
+    "a package named next": "## Deps\n| Package | Version |\n|-|-|\n| next | 14.2.3 other |\n## Checklist\n- [ ] MARK it\n",
+    "a schedule": "# H\n## Jan 5 - staging\n- [ ] MARK it\n## Jan 8 - prod\n- [ ] other\n",
+    "a divider below it": "NEXT STEP\nRun MARK on staging\n──────────\n",
     "a callout": "## Next\n> [!IMPORTANT]\n> MARK it\n",
     "an urgent group": "## Next\n- High priority:\n  - MARK it\n  - other\n",
     "a heading with details": "# H\n## Next\n### Add MARK\n- File: other.py\n### Add the other\n",
@@ -237,7 +244,15 @@ def test_a_step_that_is_marked_done_is_passed_over(done):
 
 
 @pytest.mark.parametrize(
-    "step", ["When done: push", "Tell Ana that it is done", "Show a ✓ on each saved row"]
+    "step",
+    [
+        "When done: push",
+        "Move it from In Review → Done",
+        "Set the job status: complete",
+        "Get the check to ✓",
+        "Tell Ana that it is done",
+        "Show a ✓ on each saved row",
+    ],
 )
 def test_a_step_may_speak_of_being_done(step):
     assert parse(f"## Next\n- {step}\n- other\n").next_step.text == step

@@ -224,8 +224,9 @@ class Splicer:
             writer = prose if entry.syntax == "text" else records
             candidates = writer.inserted(self.checkpoint, index, text, before)
             if as_step or not before:  # where it cannot stand beside the entry, it gets a section
+                whole = writer if self.checkpoint.syntax == "text" else records
                 candidates = chain(
-                    candidates, writer.with_section(self.checkpoint, entry.role, text, self.words)
+                    candidates, whole.with_section(self.checkpoint, entry.role, text, self.words)
                 )
             self._write(candidates, text, entry.role, None, as_step)
 
@@ -254,7 +255,7 @@ class Splicer:
                 and (section := checkpoint.sections[entry.section]).role == role
                 and section.tag
                 and (tags is None or section.tag in tags)
-                and entry.syntax == checkpoint.syntax
+                and (entry.syntax == checkpoint.syntax or checkpoint.syntax != "text")  # not in front matter
                 # Neither a step nor text is appended to a counter.
                 and (entry.shape != "field" or (not as_step and any(map(str.isalpha, entry.text))))
             ]

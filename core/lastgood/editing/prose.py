@@ -248,6 +248,7 @@ def with_section(checkpoint: Checkpoint, role: Role, text: str, words: Vocabular
         _sections(checkpoint, model, title, text) if model else (),
         (f"\n\n{title}: {spelling}" for spelling in (_spellings(text, "  ", True) if logged else ())),
         (f"\n\n## {title}\n\n{bullet}" for bullet in _as_bullet(checkpoint, "", text)),
+        (f"\n\n{title}: {spelling}" for spelling in _spellings(text, "  ", True)),  # whatever the text says
     )
     for block in blocks:
         for at in places:

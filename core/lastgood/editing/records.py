@@ -111,5 +111,7 @@ def with_section(checkpoint: Checkpoint, role: Role, text: str, words: Vocabular
             yield _beside(data, members[-1], node, pair, before=False)
     if syntax == "json" and nodes and not nodes[0][0].children:
         yield splice(data, nodes[0][0].start + 1, nodes[0][0].start + 1, pair)
+    if nodes and any(child.key == key for child in nodes[0][0].children):
+        return  # a second such key would hide the first from programs
     at = body_start(data) if syntax == "toml" else len(data)
     yield splice(data, at, at, f"{{{pair}}}\n" if syntax == "json" else f"{pair}\n")

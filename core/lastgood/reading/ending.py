@@ -17,6 +17,8 @@ _BESIDE_OVER = frozenset("the this task work all is are now fully and merged ver
 _NO_MORE = pattern(r"(?i)\W*no \w+ (?:code )?(?:blockers|changes|issues|fixes)")
 _UNDER_WAY = pattern(r"(?i)in.progress|\bblock(?:ers?|ed)\b")
 _WHOLE = pattern(r"(?i)\W*(?:this|the|all) (?:task|work) is ")
+_ONE_TASK = pattern(r"(?i)\btask #?\d")
+_GOES_ON = pattern(r"(?i)\b(?:still|next|moving|left|but|only|to be)\b")
 _A_SHARE = pattern(r"(?<![\d.])(?!100)[\d.]+ ?%|\b(\d+) ?(?:/|of) ?(?!\1\b)\d")  # of the work: 80%, 3/5
 
 
@@ -47,22 +49,24 @@ def _says_over(status: str) -> bool:
         or said.startswith("supersededby")
         or (words[:1] == ["all"] and says_nothing_pending(first))
     )
-    if _A_SHARE.search(first):
+    if not is_over or _A_SHARE.search(status) or _ONE_TASK.search(first):
         return False
-    return is_over and not any(
-        cues(clause) & {"undone", "gap", "fail", "waits"} and not says_nothing_pending(clause)
+    return not any(
+        (cues(clause) & {"undone", "gap", "fail", "waits"} or _GOES_ON.search(clause))
+        and not says_nothing_pending(clause)
         for clause in rest
     )
 
 
-def _is_under_way(entries: Sequence[Entry], sections: Sequence[Section]) -> bool:
+def _is_under_way(
+    entries: Sequence[Entry], sections: Sequence[Section], tags: tuple[str, ...] = ("doing", "open")
+) -> bool:
     """Whether anything is listed as in progress, or as a blocker."""
     return any(
         entry.current
         and not (entry.ticked or entry.is_blank or "nothing" in cues(entry.text) or entry.text[:3] == "No ")
         for entry in entries
-        if sections[entry.section].tag in ("doing", "open")
-        and _UNDER_WAY.search(sections[entry.section].label)
+        if sections[entry.section].tag in tags and _UNDER_WAY.search(sections[entry.section].label)
     )
 
 
@@ -86,10 +90,15 @@ def is_finished(entries: Sequence[Entry], sections: Sequence[Section], step: int
         if entry.current and entry.shape != "row" and not entry.depth
         if sections[entry.section].tag == "status" and sections[entry.section].named
     ]
-    if statuses:  # each phase may have its own
-        return _says_over(statuses[0].text) and not any(
-            entry.label and "undone" in cues(entry.text.replace("_", " ")) for entry in statuses[1:]
-        )
+    if statuses:
+        outer = sections[sections[statuses[0].section].parent]
+        is_of_a_part = outer.style == "heading" and outer.parent > 0 and outer.episode < 0 and not outer.named
+        others = (
+            entry.text.replace("_", " ") for entry in statuses[1:] if entry.label
+        )  # each phase may have its own
+        if is_of_a_part or any("undone" in cues(status) for status in others):
+            return False
+        return _says_over(statuses[0].text) and not _is_under_way(entries, sections, ("doing",))
     if step is None and any(
         entry.current and entry.shape == "text" and _WHOLE.match(entry.text) and _says_over(entry.text)
         for entry in entries[:3]

@@ -75,6 +75,8 @@ def is_part_of_work(outer: str, meaning: Meaning) -> bool:
 
 def stands_apart(outer: str, label: str, meaning: Meaning) -> bool:
     """Whether a sub-heading leaves its section. "2. Tests" is only one more of what the section holds."""
+    if outer == "stages" and NUMBERED.match(label) and meaning.tag not in (*FIRM, "doing"):
+        return False  # under "Phases", "Phase 4: Testing" holds tasks and not results
     if outer in LOOSE and outer != "resume":
         return True
     if meaning.tag == "done" and TAGS[outer].role == "next":
@@ -124,9 +126,12 @@ def may_label(block: Block, after: Block | None, words: Vocabulary) -> bool:
 
 def names_role(block: Block, meaning: Meaning) -> bool:
     """Whether a field's label can give it a role: `next_step_hint: …` can, but not `next_id` or `failed: 3`."""
-    if meaning.tag in ("tasks", "stages", "why") or (
-        block.ticked is not None and block.marker and meaning.tag != "status"
-    ):
+    is_task = (
+        block.ticked is not None
+        and block.marker
+        and not (meaning.tag == "status" and block.value[:1] == "✅")
+    )
+    if is_task or meaning.tag in ("tasks", "stages", "why"):
         return False
     if meaning.exact:
         return not (meaning.tag in ("subject", "dead_ends", "decisions") and block.value.isdigit())

@@ -14,21 +14,24 @@ _POINTS_DOWN = pattern(
     r".*\b(?:these|the following|below(?! \S*\d)|in (?:this )?order(?! to )|ordered by)\b"
 )
 _ASIDE = pattern(
-    r"(?i)\W*(?:goal|objective|problem|context|background|why|owner|theme|branch|status|estimated?[ \w]*|effort)\**:"
-    r"|\(.*\)\.?$"
+    r"(?i)\W*(?:goal|objective|problem|context|background|why|theme|branch|status|estimated?[ \w]*|effort)\**:"
+    r"|\(.*\)\.?$|\W*owner\W+\w+$"
 )
 _URGENCY = pattern(
     r"(?i)\W*(?:(?:high|top)(?:est)? priority|p[01]|now|today|immediate(?:ly)?|urgent|must do|short.term)\W*:\W*$"
 )
 _DETAIL = pattern(r"(?i)\W*(?:files?|why|where|owner|priority|effort|estimate|location)\W*:")
-_PARTICULAR = pattern(r"[`/#]|\*\*|(?<![-\d])\d(?![-\d])")
-_LATER = pattern(r"(?i)\W*(?:later|long.term|nice.to.have|someday)\b")
+_OF_THE_LIST = pattern(
+    r"(?i)\b(?:things|items|steps|tasks) (?:are |is )?(?:left|remain|to do)|\bpriority order|\bby priority"
+    r"|^\W*here (?:is|are)|以下|顺序|순서|\beste orden|\breihenfolge|порядке"
+)
+_LATER = pattern(r"(?i)\W*(?:later|long.term|nice.to.have|someday)\W*(?:$|\()")
 _TICK = pattern(rf"\[[xX]\]|~~|[{TICKS}]")
 
 
 def _is_remark(text: str) -> bool:
-    """Such as "Three things are left.": short, and neither an order nor about anything in particular."""
-    return len(text) < 50 and opening(text) not in ("order", "pointer") and not _PARTICULAR.search(text)
+    """Such as "Three things are left.": it only speaks of the list."""
+    return len(text) < 50 and opening(text) not in ("order", "pointer") and bool(_OF_THE_LIST.search(text))
 
 
 def _only_introduces(entry: Entry, after: Entry | None, sections: Sequence[Section]) -> bool:
@@ -116,10 +119,14 @@ def _is_done(entries: Sequence[Entry], index: int) -> bool:
     )
 
 
+def _lateness(label: str) -> int:
+    return -1 if label.lower().startswith("immediate") else bool(_LATER.match(label))
+
+
 def first_step(entries: Sequence[Entry], sections: Sequence[Section], group: list[int]) -> int | None:
     """The first entry that asks for something; else the first that only sets the scene."""
     scenery = None
-    for index in sorted(group, key=lambda at: bool(_LATER.match(sections[entries[at].section].label))):
+    for index in sorted(group, key=lambda at: _lateness(sections[entries[at].section].label)):
         entry, after = entries[index], entries[index + 1] if index + 1 < len(entries) else None
         if entry.is_blank or _is_done(entries, index):
             continue

@@ -36,6 +36,8 @@ _FIELD = pattern(
 )
 _BOLD_LEAD = pattern(r"\.\*\* |\*\* [—–] ")
 _PAIR = pattern(r"\| *\**([^|*]{2,24}?):?\** *\| *((?:\\\||[^|])*[^| ]) *\|")
+_FIGURE = pattern(r"[`^~v]*\d[\d.x]*`?(?:$| \()")  # a count, or the version of Next.js
+_INLINE = pattern("[(a-h]")
 _BRACKETED = pattern(r"【([^】]{1,24})】[:： ]*(?=\S)")
 _HEADING = pattern(r"(#{1,6})(?: +|$)|(#{2,6})(?=[^\W\d])")
 _BANNER = pattern(r"[-=#*~─━═]{3,} *([^-=#*~─━═ ].{0,200}?) *[-=#*~─━═]{3,}$")
@@ -202,8 +204,15 @@ class Scanner:
 
     def _continues(self, block: Block, row: int, text: str, indent: int) -> bool:
         """Whether a line carries on the entry above it."""
-        if block.kind == "label" or text.startswith(("```", "~~~", "|", "<!--")) or _ITEM.match(text):
+        if block.kind == "label" or text.startswith(("```", "~~~", "|", "<!--")):
             return False
+        if item := _ITEM.match(text):  # "(2)" and "b)" also turn up inside a wrapped sentence
+            is_inline = _INLINE.match(item[1]) and not _INLINE.match(block.marker)
+            return (
+                bool(is_inline)
+                and len(self.lines[row - 1]) >= _WRAPPED
+                and self.lines[row - 1][-1] not in ":."
+            )
         if indent > block.indent:
             return True
         if _LOGGED.match(text):
@@ -285,7 +294,7 @@ class Scanner:
             if (
                 above
                 and titled
-                and text[0] in "=-─━═~"
+                and (text[0] in "=-" or (text[0] in "─━═~" and above.kind == "label"))
                 and not above.value
                 and len(above.text) < 70
                 and above.text[-1] not in ".。"
@@ -302,7 +311,11 @@ class Scanner:
         ):
             self.add("banner", row, column + banner.start(1), banner[1]).level = BANNER
             return row + 1
-        elif text[0] == text[-1] == "║" and (framed := text.strip("║ ")):
+        elif (
+            text[0] == text[-1] == "║"
+            and ":" not in text
+            and self.words.meaning(framed := text.strip("║ ")).exact
+        ):
             self.add("banner", row, column + text.index(framed), framed).level = BANNER
             return row + 1
         elif indent < 4 and (heading := _HEADING.match(text)):
@@ -323,7 +336,11 @@ class Scanner:
             and (pair := _PAIR.fullmatch(text))
             and (meaning := self.words.meaning(pair[1])).exact
         ):
-            if meaning.tag in ("step", "next", "goal", "open") and not pair[2].isdigit():
+            if (
+                meaning.tag in ("step", "next", "goal", "open")
+                and pair[1] != "next"
+                and not _FIGURE.match(pair[2])
+            ):
                 block.label, block.value = pair[1], pair[2].replace("\\|", "|").replace("<br>", "\n")
                 block.value_start = self.at(row, column + pair.start(2))
                 block.value_tail = block.text_end - self.at(row, column + pair.end(2))

@@ -11,11 +11,12 @@ _DONE_CELLS = frozenset((*_DONE_WORDS, "merged", "fixed", "[x]"))
 _OPEN_CELLS = frozenset(("todo", "pending", "planned", "not started", "[ ]"))
 _BEFORE = pattern(
     rf"(?i)[*_]*(?:\[[x{TICKS}]\]|[{TICKS}]|~~|(?:step \d+ )?[(\[（【](?:{_DONE})[)\]）】]|done [-—–] )"
-    r"|(?-i:\W*(?:(?:DONE|COMPLETED)(?: [-\d]+)?|(?!When|Once|If|After)\w+ Completed|已完成|完了|완료)\**(?:[:：]| [—–-] ))"
+    r"|(?-i:\W*(?:(?:DONE|COMPLETED)(?: [-\d]+)?|已完成|完了|완료)\**[:：])"
 )
 _AFTER = pattern(
-    rf"(?i)(?:(?:[:→]| [-—–]) [*{TICKS} ]*(?:{_DONE})|[(\[（【](?:{_DONE})(?:[ ,]+(?:see |in )?[-\da-f]{{7,40}})?[)\]）】]"
-    rf"| [{TICKS}](?: \(?[-\da-f]{{7,40}}\)?)?)[*_.]*$"
+    rf"(?i)(?:(?:^[^ :]+(?: [^ :.]+)?:| [-—–]) [*{TICKS} ]*(?:{_DONE})"
+    rf"|[(\[（【](?:{_DONE})(?:[ ,]+(?:see |in )?[-\da-f]{{7,40}})?[)\]）】]"
+    rf"|(?<! to) [{TICKS}](?: \(?[-\da-f]{{7,40}}\)?)?)[*_.]*$"
 )
 
 
@@ -24,7 +25,7 @@ def says_done(text: str) -> bool:
     ends = f"{text[:40]} {text[-70:]}".lower()
     if not any(map(ends.__contains__, _SIGNS)):  # which spares most commands two slow patterns
         return False
-    return bool(_BEFORE.match(text) or _AFTER.search(text, max(0, len(text) - 70)))
+    return bool(_BEFORE.match(text) or (";" not in text and _AFTER.search(text, max(0, len(text) - 70))))
 
 
 def row_ticked(text: str) -> bool | None:
@@ -35,7 +36,7 @@ def row_ticked(text: str) -> bool | None:
     for cell in cells:
         if cell.lstrip(TICKS + "\ufe0f ") in ("ready", "ready to start", "next", "unblocked"):
             return None  # to be started, or to be used: its section says which
-        if cell in _DONE_CELLS or cell[0] in TICKS or cell[:2] == "~~":
+        if cell in _DONE_CELLS or cell[0] in TICKS or cell[:2] == cell[-2:] == "~~":
             return True
         if cell in _OPEN_CELLS or cell[0] in OPEN_MARKS:
             return False

@@ -1,6 +1,5 @@
 """Which checkpoint of a log is the newest. The file's order decides, unless a heading plainly says otherwise."""
 
-import re
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
@@ -18,6 +17,7 @@ _COUNTED = pattern(
 )
 _NTH = pattern(r"(?i)\W*(?:第\d+[次轮輪回]|\d+(?:st|nd|rd|th) session)")
 _DAYTIMES = ("morning", "midday", "afternoon", "evening", "night")
+_DAYTIME = pattern(rf"(?i)\b({'|'.join(_DAYTIMES)})\b")
 
 
 def _day_of_year(label: str) -> int | None:
@@ -27,9 +27,10 @@ def _day_of_year(label: str) -> int | None:
     return month * 31 + int(found[2] or found[3]) if found and month else None
 
 
-def tells_when(label: str) -> bool:
-    """Whether a heading that gives no sure date still says when: "04/01/2027", "Jan 4" or "09:00"."""
-    return bool(_SLASHED.match(label) or _CLOCK.match(label) or _NTH.match(label) or _day_of_year(label))
+def tells_when(label: str, among_dates: bool) -> bool:
+    """Whether a heading that gives no sure date still says when: "04/01/2027", or "Jan 4" among its like."""
+    is_relative = _CLOCK.match(label) or _NTH.match(label) or _day_of_year(label)
+    return bool(_SLASHED.match(label) or (is_relative and not among_dates))
 
 
 def _by_slashed_dates(labels: Sequence[str]) -> int | None:
@@ -49,14 +50,28 @@ def _by_slashed_dates(labels: Sequence[str]) -> int | None:
     return latest.pop() if len(latest) == 1 else None
 
 
-def _in_turn(label: str) -> tuple[int, ...]:
-    """What orders the checkpoints of one day: a time of day, else a number."""
-    if clock := _CLOCK.match(label):
-        hour = int(clock[1]) % 12 + 12 * (clock[3] in "Pp") if clock[3] else int(clock[1])
-        return hour, int(clock[2])
-    daytime = next((at for at, word in enumerate(_DAYTIMES, 1) if re.search(rf"(?i)\b{word}\b", label)), 0)
-    number = _COUNTED.search(label) or _NUMBER.match(label)
-    return int(number[number.lastindex or 1]) if number else 0, daytime
+def _minutes(label: str) -> int | None:
+    clock = _CLOCK.match(label)
+    if clock is None:
+        return None
+    return (int(clock[1]) % 12 + 12 * (clock[3] in "Pp") if clock[3] else int(clock[1])) * 60 + int(clock[2])
+
+
+def _number(label: str) -> int:
+    number = _NUMBER.match(label)
+    return int(number[1]) if number else 0
+
+
+def _runs_backwards(first: str, last: str) -> bool:
+    """Whether the headings at the ends of one day's log put its newest part first. Only like is compared with like."""
+    if (start := _minutes(first)) is not None and (end := _minutes(last)) is not None:
+        dial = 1440 if max(start, end) >= 780 else 720
+        return (end - start) % dial > dial / 2  # the shorter way round the clock
+    if (one := _COUNTED.search(first)) and (other := _COUNTED.search(last)):
+        return int(one[1] or one[2]) > int(other[1] or other[2])
+    if (one := _DAYTIME.search(first)) and (other := _DAYTIME.search(last)):
+        return _DAYTIMES.index(one[1].lower()) > _DAYTIMES.index(other[1].lower())
+    return _number(first) > _number(last)
 
 
 def newest_of(labels: Sequence[str], stamps: Sequence[Stamp | None]) -> int:
@@ -73,13 +88,12 @@ def newest_of(labels: Sequence[str], stamps: Sequence[Stamp | None]) -> int:
     dated = [at for at, date in enumerate(dates) if date]
     if len(dated) < 2:
         dated, dates = [0, last], [""] * len(dates)
-    (first_date, first_turn), (last_date, last_turn) = (
-        (dates[at], _in_turn(labels[at])) for at in (dated[0], dated[-1])
+    first, final = dated[0], dated[-1]
+    # A time on one side only orders nothing.
+    is_tie = dates[first] == dates[final] or (
+        dates[first][:10] == dates[final][:10] and len(dates[first]) != len(dates[final])
     )
-    if first_date[:10] == last_date[:10] and len(first_date) != len(last_date):
-        first_date = last_date = ""  # a time on one side only orders nothing
-    newest_first = (
-        range(last + 1) if (first_date, first_turn) > (last_date, last_turn) else range(last, -1, -1)
-    )
+    backwards = _runs_backwards(labels[first], labels[final]) if is_tie else dates[first] > dates[final]
+    newest_first = range(last + 1) if backwards else range(last, -1, -1)
     latest = max(date[:10] for date in dates)
     return next(at for at in newest_first if dates[at][:10] in (latest, ""))

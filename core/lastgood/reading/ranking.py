@@ -13,7 +13,9 @@ from lastgood.words.openings import opening
 _PREAMBLE, _BOXES, _BRIEFING, IN_PASSING = 1.4, 1.55, 1.6, 1.7
 _ABOUT_WORK = ("state", "status", "doing", "log", "session", "notes")
 _NEXT = pattern(r"(?i)[\W\d]*(?:for (?:the )?)?next")
-_AFTER = pattern(r"(?i)^\W*next(?: steps?)? (?:after|once) ")  # which come second to what is pending
+_AFTER = pattern(
+    r"(?i)^\W*next(?: steps?)? (?:after|once) (?!you|resum)"
+)  # which come second to what is pending
 _OUTDATED = pattern(r"(?i)^~~|[(\[](?:old|superseded|obsolete|outdated|previous|stale)\b")
 _FOREMOST = pattern(r"(?i)\((?:now|current|updated|revised)\b")
 _UPDATE = pattern(r"(?i)\W*(?:20[-\d: ]+\W*)?(?:update|addendum)(?: ?[\d(:—–-]|$)")

@@ -8,6 +8,7 @@ from lastgood.patterns import pattern
 from lastgood.reading.dates import opens_with_date
 from lastgood.reading.listing import first_step
 from lastgood.reading.ranking import IN_PASSING, oldest_first, rank_of
+from lastgood.words.cues import cues
 from lastgood.words.labels import TAGS
 from lastgood.words.openings import opening
 
@@ -37,6 +38,10 @@ def _speaks_for(sections: Sequence[Section], index: int) -> int:
     return home
 
 
+def _reports(text: str) -> bool:
+    return opening(text) == "past" or ":" in text[:16] or not cues(text).isdisjoint(("did", "outcome"))
+
+
 def _open_steps(entries: Sequence[Entry], sections: Sequence[Section]) -> dict[int, list[int]]:
     """The entries that could be the step, by the section that names them as such."""
     groups: dict[int, list[int]] = {}
@@ -56,7 +61,7 @@ def _open_steps(entries: Sequence[Entry], sections: Sequence[Section]) -> dict[i
             if opening(entry.text) == "order":  # which shows that the items above it are steps too
                 groups.setdefault(home, []).extend([*listed, index])
                 listed.clear()
-            elif entry.shape == "item" and opening(entry.text) != "past":
+            elif entry.shape == "item" and not _reports(entry.text):
                 listed.append(index)
     return groups
 

@@ -138,11 +138,11 @@ class Flattener:
     def _record(self, record: Node, text: Node, indent: int) -> None:
         block = self._block("item", text.text, record, text, indent)
         for child in record.children:
-            if (
-                child.key.lower() in ("status", "state", "done", "completed", "passes")
-                and child.kind == "scalar"
-            ):
-                block.ticked = block.ticked or child.text.lower() in _FINISHED
+            key, value = child.key.lower(), child.text.lower()
+            if key in ("status", "state", "done", "passes") and child.kind == "scalar":
+                block.ticked = value in _FINISHED
+            elif key == "completed" and value in ("true", "false"):
+                block.ticked = value == "true"
             if child is not text:
                 self._detail(child, child.key, indent + 2)
 

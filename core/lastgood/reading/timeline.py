@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 
 from lastgood.model import Stamp
+from lastgood.patterns import pattern
 from lastgood.reading.blocks import Block
 from lastgood.reading.dates import YEAR, epoch_date, find_dates
 from lastgood.reading.labelling import DATE_TAGS
@@ -12,6 +13,9 @@ from lastgood.reading.outline import Outline, Part
 from lastgood.words.cues import cues
 from lastgood.words.labels import TAGS, Meaning
 
+_ANOTHER_DAY = pattern(
+    r"(?i)\b(?:due|deadline|expir|target|planned|scheduled|eta\b|release date|until|previous|prior\b)"
+)
 _LOOSE = 7  # the rank of a date that only its place marks as the file's
 
 
@@ -30,7 +34,7 @@ def _heads_file(before: str, said: Meaning, block: Block) -> bool:
     names_moment = said.tag in ("session", "state", "status", *DATE_TAGS) or (
         said.tag == "done" and said.exact
     )
-    return names_moment and len(before) < 45 and said.unknown <= 2
+    return names_moment and len(before) < 45 and said.unknown < 2 and ":" not in before.rstrip("*: ")
 
 
 class Timeline:
@@ -40,6 +44,7 @@ class Timeline:
         self.outline, self.parts = outline, outline.parts
         self.unclear: tuple[int, str] | None = None
         self._stated: list[tuple[int, int, Stamp]] = []  # rank, part, date
+        self._with_news: set[int] = set()  # lines that say more than their date
         for part in self.parts:
             if part.style != "field" and YEAR.search(part.label):
                 part.stamp = self._first_date(part.label, part.block.line)
@@ -50,7 +55,10 @@ class Timeline:
             key=lambda stated: stated[0],
             default=(0, 0, None),
         )
-        self.is_loose = rank == _LOOSE and not newest  # it may be no more than the first line of a log
+        # It may be no more than the first line of a log.
+        self.is_loose = (
+            rank == _LOOSE and not newest and header is not None and header.line in self._with_news
+        )
         titled = next(
             (part.stamp for part in self.parts[1:] if part.label == outline.title and part.episode < 0), None
         )
@@ -93,7 +101,9 @@ class Timeline:
             )  # a long paragraph counts only if it opens with the date
             if placed.depth or block.kind == "code" or not YEAR.search(block.text, 0, reach):
                 continue
-            for number, (start, _, _) in enumerate(find_dates(block.text, block.line)):
+            for number, (start, end, _) in enumerate(find_dates(block.text, block.line)):
+                if start < 2 and len(block.text) - end > 10:
+                    self._with_news.add(block.line)
                 before = block.label if block.kind == "field" else block.text[:start]
                 rank = self._rank(before, block, part, in_preamble)
                 # Of a line's later dates, only the likes of "Created …. Last updated …" count.
@@ -106,7 +116,7 @@ class Timeline:
         last_words = re.split(r"[|·•,.;(] ", before.rstrip("|*_:： "))[-1]
         said = self.outline.words.meaning(last_words.strip("*_:：|> "))
         is_loose = in_preamble and not part.named and not block.marker and len(last_words) < 30
-        if not said.exact and "deadline" in cues(last_words):
+        if not (said.exact and said.tag in DATE_TAGS) and _ANOTHER_DAY.search(last_words):
             return None
         if said.tag in DATE_TAGS and (said.exact or is_loose):
             return DATE_TAGS.index(said.tag) + (0 if in_preamble else 3)
@@ -116,7 +126,7 @@ class Timeline:
             return 6
         return _LOOSE if in_preamble and len(block.text) < 140 and _heads_file(before, said, block) else None
 
-    def _is_episode(self, part: Part, repeated: bool) -> bool:
+    def _is_episode(self, part: Part, repeated: bool, is_timed: bool) -> bool:
         if part.style in ("field", "top") or (
             part.named
             and part.own.exact
@@ -128,7 +138,7 @@ class Timeline:
         numbered = self.outline.words.meaning(re.split(r"[\d(:#]", part.label)[0])
         if numbered.tag == "session" and numbered.exact and (part.stamp or re.search(r"\d", part.label)):
             return True
-        return (part.stamp is not None or tells_when(part.label)) and (not part.named or repeated)
+        return (part.stamp is not None or is_timed) and (not part.named or repeated)
 
     def _divide(self) -> Stamp | None:
         """Mark the episodes of each log in the file. Returns the date of the newest."""
@@ -140,6 +150,7 @@ class Timeline:
         for index, part in enumerate(parts[1:], 1):
             if part.style != "field":
                 siblings[part.parent, round(part.level)].append(index)
+        whole = {part.parent for part in parts if part.named}
         newest: list[Stamp] = []
         for group in siblings.values():
             shapes = [re.sub(r"[\d\W]+", "", parts[index].label) for index in group]
@@ -150,10 +161,15 @@ class Timeline:
             for index in group:
                 parts[index].stamp = own[index] or fields.get(index)
             mostly_dated = sum(map(bool, own.values())) >= max(3, len(group) / 2)
+            among_dates = any(own.values())
+            # With no sections of its own, "Jan 5" heads a schedule rather than a checkpoint.
+            timed = {
+                index for index in group if index in whole and tells_when(parts[index].label, among_dates)
+            }
             log = [
                 index
                 for index, shape in zip(group, shapes, strict=True)
-                if self._is_episode(parts[index], counts[shape] > 1 or mostly_dated)
+                if self._is_episode(parts[index], counts[shape] > 1 or mostly_dated, index in timed)
             ]
             if len(log) < 2 or TAGS[parts[parts[log[0]].parent].tag].role not in ("notes", "done"):
                 # One dated checkpoint under a heading of its own still dates the file.

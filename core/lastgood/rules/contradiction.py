@@ -18,6 +18,7 @@ from lastgood.rules.results import (
 from lastgood.rules.rule import Case, Flag, rule, written_at
 from lastgood.words.spelling import clip, moment
 
+_BEFORE = pattern(r"(?i)\b(?:before|antes|vorher|avant|до)\b|前|이전")  # a column of how things were
 _CLOCK = pattern(r"\W*(\d\d:\d\d)\b")
 
 
@@ -72,9 +73,23 @@ def _standing_failures(case: Case) -> list[tuple[int, Entry]]:
         for index, entry, _ in case.current
         if (entry.role == "evidence" or (entry.depth and entry.role == "done")) and gives_verdict(entry.full)
     ]
+    compared = {
+        entry.section
+        for _, entry, _ in case.current
+        if entry.shape == "header" and _BEFORE.search(entry.text)
+    }
+    failures = [
+        (at, entry)
+        for at, entry in results
+        if shows_failure(
+            entry.full.rpartition("|")[2]
+            if entry.shape == "row" and entry.section in compared
+            else entry.full
+        )
+    ]
     return [
         (at, failure)
-        for at, failure in [result for result in results if shows_failure(result[1].full)][-20:]
+        for at, failure in failures[-20:]
         if not any(
             says_passed(other.full)
             and (later > at or _is_later(other, failure))

@@ -11,11 +11,13 @@ from lastgood.words.cues import clauses, cues, gist
 
 _FAILURES = pattern(
     r"(?<![\w.=])[1-9]\d* (?:tests? )?(?:failed|failing|failures?|fail)\b|\bFAIL(?:ED)?\b|❌|\bFailures: [1-9]"
-    r"|\bexit(?:ed|s)?(?: with)?(?: code| status)?:? [1-9]|[:→] *(?:Found )?[1-9]\d* errors?\b|: failed\W*$|failed=[1-9]"
+    r"|`\W{0,4}exit(?:ed)?(?: with)?(?: code| status)?:? [1-9]|[:→] *(?:Found )?[1-9]\d* errors?\b"
+    r"|: failed\W*$|failed=[1-9]"
     r"|(?<![\d.])[1-9]\d* ?[个個件项개]? ?(?:失败|失敗|실패|fallaron|falharam|fehlgeschlagen)"
 )
 _MENDED = pattern(
     r"(?i)\b(?:fix(?:es|ing)?|resolv(?:es?|ed|ing)|repair(?:s|ed)?):? (?:the |all )?\d+ (?:\w+ )?(?:fail|error)"
+    r"|(?:→|->|down to) 0\b|--fix\b|\bno issues"
 )
 _END_TO_END = pattern("playwright|cypress")
 _CODE = pattern(r"`[^`\n]+`")
@@ -27,9 +29,12 @@ _IN_ENGLISH = pattern(
 )
 _VERDICTS = "failed passed 失败 失敗 个個件项 fallaron pasaron falharam passaram fehlgeschlagen"
 _BAR_SOME = pattern(r"(?i)\b(?:not all|except|apart from|other than)\b")
-# Where or when a check ran, as in "on origin/main", "with the fix stashed" and "(pre-fix)".
-_CIRCUMSTANCE = pattern(
-    r"(?i)\b(?:(?:on|in|at|with|against|under) [^\W\d]|pre-|repro|revert|mutat|sanity check|broke |CI:|local(?:ly)?:)"
+_OTHER_CODE = pattern(  # than the code as it stands
+    r"(?i)origin/|\bon (?:main|master|v\d)|stash|\bpre-|\brepro|revert|mutat|sanity check|\bbroke |on purpose|old code"
+    r"|session start|\bdropped"
+)
+_PLACE = pattern(
+    r"(?i)\b(?:on|in|under) (?!this\b)([^\W\d][\w./-]*(?: \d[\d.]*)?)|\b(CI(?=:)|local(?=ly\b|:))"
 )
 _GENERAL = """all test suite pass passing passes green full build lint clean ok succeeds every still status ci no failures
     failing type check typecheck 所有全部测试測試通过過均已 テストはすべて全て成功件
@@ -63,7 +68,9 @@ def particulars(claim: str) -> set[str]:
 
 def _may_have_failed(text: str) -> bool:
     return "fail" in cues(text) or (
-        ("exit" in text or "error" in text) and bool(_FAILURES.search(_CODE.sub("", text)))
+        ("exit" in text or "error" in text)
+        and "pass" not in cues(text)
+        and bool(_FAILURES.search(_CODE.sub("`", text)))
     )
 
 
@@ -74,11 +81,12 @@ def gives_verdict(text: str) -> bool:
 def shows_failure(text: str) -> bool:
     if not _may_have_failed(text) or "excuse" in cues(text) or _MENDED.search(text):
         return False
-    last = [clause for clause in re.split(r"(?=→)|->|\n|\|", text) if gives_verdict(clause)][-1:]
-    return any(
-        _FAILURES.search(clause) or (commands(text) and re.search(r"\bfail(ed|s)\W*$", clause))
-        for clause in last
-    )
+    last = [clause for clause in re.split(r"(?<!` )(?=→)|->|\n", text) if gives_verdict(clause)][-1:]
+    for clause in last:
+        if found := _FAILURES.search(clause):
+            return not (found[0][0] == "`" and "pass" in cues(clause))  # another command's exit status
+        return bool(commands(text) and re.search(r"\bfail(ed|s)\W*$", clause))
+    return False
 
 
 def same_check(claim: Entry, result: Entry, nested: bool) -> bool:
@@ -115,11 +123,11 @@ def same_check(claim: Entry, result: Entry, nested: bool) -> bool:
 def ran_elsewhere(claim: str, failure: str) -> bool:
     """Whether a failure is of other code, another place or another time than a claim speaks of."""
     if not _IN_ENGLISH.search(claim):  # excuses are known only in English, so any other word may be one
-        return bool(particulars(_CODE.sub(" ", failure)) - gist(_VERDICTS) - gist(claim))
+        others = particulars(_CODE.sub(" ", failure)) - gist(_VERDICTS) - gist(claim)
+        return any(not word[0].isdigit() for word in others)
     found = _FAILURES.search(failure)
     setting = _CODE.sub(" ", (failure[: found.start()] if found else failure).rpartition("\n")[2])
-    named = _CIRCUMSTANCE.search(setting)
-    if named is None:
-        return False
-    words = gist(setting[named.start() :]) - gist("this branch current head now passed run")
-    return not words <= gist(claim)
+    if (other := _OTHER_CODE.search(setting)) and other[0] not in claim:
+        return True
+    here, there = (set(_PLACE.findall(text)) for text in (_CODE.sub(" ", claim), setting))
+    return bool(here and there) and here.isdisjoint(there)

@@ -71,7 +71,6 @@ _LINKS = frozenset(
     "for of to in on at from with without after before through via by that which worth about requiring".split()
 )
 _NUMBERED = pattern(r"(?i)\W*(task|step|priority|p|优先级|優先級)(?: ?#?\d| (?-i:[A-H])\b)")
-_PHASE = pattern(r"(?i)\W*(?:phase|stage|milestone) [\d.]+\W*")
 _OUTLINE_MARK = pattern(r"§?[A-Z](?:\.\d+)*")
 _BRACKETS = pattern(r"[(（]([^()（）]*)[)）]?")
 _ASIDE = pattern(r"[:：]| [—–-]+ |—")
@@ -112,7 +111,7 @@ def _heaviest(heads: list[Hit], known: list[Hit], words: list[str]) -> tuple[str
         known[-1][2] == "todo"
         and known[-1][1] == len(words)
         and words[known[-1][0]] == "to"
-        and "ready" not in words
+        and known[0][2] in ("lore", "watch_out")
     ):
         return known[-1][2:]  # "Findings to fix"
     resuming = [hit for hit in known if hit[2] == "resume" and hit[1] - hit[0] > 1]
@@ -185,15 +184,7 @@ class Vocabulary:
             return Meaning(verdict, is_blank, meaning.language, 1, verdict=True)
         if asides and (numbered := _NUMBERED.match(main)):
             return Meaning("stages" if numbered[1].lower() == "task" else "plan", False, meaning.language, 3)
-        if asides and _PHASE.fullmatch(main) and not any(other.tag in _LEADING for other in others):
-            return Meaning(
-                "stages", False, meaning.language, 3
-            )  # "Phase 4: Testing" holds tasks, not results
-        if (
-            meaning.tag == "open"
-            and meaning.exact
-            and any(other.tag in ("resume", "next") for other in others)
-        ):
+        if main.strip().lower() == "open" and any(other.tag in ("resume", "next") for other in others):
             return meaning._replace(tag="next")  # "Open — next session"
         if meaning.tag in ("resume", "plan", "tasks"):  # "Next session: start here"
             return max([meaning, *others], key=lambda one: TAGS[one.tag].rank)

@@ -22,11 +22,12 @@ DEPENDENCIES = frozenset(
 # What lies in these describes checkpoints, or imitates them.
 _ABOUT = frozenset(
     """template templates skills commands prompts agents rules examples example fixtures testdata samples
-    adr rfc rfcs design designs _templates __fixtures__ _posts changelog.d .changeset""".split()
+    adr rfcs design _templates __fixtures__ _posts changelog.d .changeset""".split()
 )
 # So does what lies in these, among documents or a tool's settings. Elsewhere they are parts of a project.
 _PUBLISHED = pattern(
-    r"(?:^|/)(?:docs?|\.\w+)/(?:.*/)?(?:blog|cli|concepts|reference|workflows|runbooks|tutorials|getting-started)/"
+    r"(?:^|/)(?:(?:docs?|\.\w+)/(?:.*/)?(?:blog|workflows|runbooks|tutorials|getting-started)"
+    r"|docs?/(?:cli|concepts|designs|reference|rfc))/"
 )
 _FOREIGN = frozenset(("pyvenv.cfg", "CACHEDIR.TAG", ".git"))
 _USUAL = SERIES_FOLDERS | {

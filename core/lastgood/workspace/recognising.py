@@ -11,7 +11,6 @@ from lastgood.words.labels import Vocabulary
 
 _TOOL_WORDS = ("handoff", "handover", "checkpoint", "session", "resume", "progress")
 _REPORTING = ("step", "next", "todo", "resume", "done", "doing", "status")
-_ANY_NOTES = ("notes", "context")  # names that say too little for a file with no step
 _PROGRESS = r"^progress|(?:^|[-_. ])(?:progress|work[-_]?log|scratchpad)\."
 _DOCUMENT = r"\badr\b|\brfc\b|architecture|contract\.|guide\.|specification"
 _MANUAL = r"system|protocol|instructions|guide|mechanism|checkpointing"
@@ -23,12 +22,11 @@ _SUBJECT = (
     r"|(?:super|ob|pos)session|task[-_ ]?planning"
 )
 _TITLED_AS_ONE = (
-    r"(?i)(?:hand-?o(?:ff|ver)|progress|checkpoint)s? (?:template|guidelines|patterns?|protocol)\b"
-    r"|^(?:spec|rfc)[: ]|\(design\b|^`[^`]+`$"
+    r"(?i)(?:hand-?o(?:ff|ver)|progress|checkpoint)s? (?:template|guidelines|patterns?|protocol)\b|^spec: "
 )
 _OF_A_SESSION = (
     r"\d|summary|note|log|stat|context|report|complet|recap|start|end|next|last|current|active|memory|history|work|agent"
-    r"|claude|codex|today|snapshot|final"
+    r"|claude|codex|today|snapshot|final|plan|todo|track|debug"
 )
 _LAST_WORD = r"[-_](?:hand(?:off|over)|checkpoint)\.\w+$"
 _TITLED = r"(?i)hand(?:off|over)$|^hand(?:off|over)(?::| [—–-])"
@@ -75,7 +73,8 @@ def _is_lookalike(name: str, checkpoint: Checkpoint) -> bool:
         r"(?i)/[\w:-]+|(?:entry|session|progress|hand\w+|checkpoint) template", checkpoint.title
     ):
         return True
-    if any(section.style == "tag" and section.label == "process" for section in checkpoint.sections[:40]):
+    tags = {section.label for section in checkpoint.sections[:40] if section.style == "tag"}
+    if "process" in tags and tags & {"objective", "purpose"} and not checkpoint.stamp:
         return True  # a prompt
     told = [entry for entry in checkpoint.entries[:300] if entry.role != "notes" and entry.shape != "header"]
     blanks = sum(is_unfilled(entry, checkpoint) for entry in told)
@@ -121,24 +120,23 @@ class _Content:
         self.reports = any(section.tag in _REPORTING for section in plain)
 
 
-def _is_about_sessions(name: str) -> bool:
-    """session-filters.md, but not session-notes.md or session-12.md."""
+def _is_about_sessions(path: str) -> bool:
+    """docs/session-filters.md, but not session-notes.md or session-12.md."""
+    name = os.path.basename(path).lower()
     rest = re.sub(r"sessions?|\.\w+$|[-_. ]", "", name)
-    return (
-        "session" in name
-        and bool(rest)
-        and not (name_promise(f"{rest}.md") or re.search(_OF_A_SESSION, name))
+    is_document = "docs" in path.split(os.sep)[-3:-1] and not (
+        in_series_folder(path) or _in_agent_folder(path)
     )
+    is_subject = (
+        "session" in name and rest and not (name_promise(f"{rest}.md") or re.search(_OF_A_SESSION, name))
+    )
+    return is_document and bool(is_subject)
 
 
 def _is_named_for_a_document(name: str, checkpoint: Checkpoint, has: _Content) -> bool:
     return bool(
         (not has.reports and _describes_a_tool(name, checkpoint))
-        or (
-            re.search(_TITLED_AS_ONE, checkpoint.title)
-            and not (has.dated and has.has_step and "done" in has.labelled)
-        )
-        or (_is_about_sessions(name) and not has.dated)
+        or (re.search(_TITLED_AS_ONE, checkpoint.title) and not (has.has_step and "done" in has.labelled))
         or (re.search(_DOCUMENT, name) and not (_is_plainly_named(name) and has.has_step))
         or (re.search(_SUBJECT, name) and not (has.has_step and (has.dated or "done" in has.labelled)))
     )
@@ -160,7 +158,7 @@ def is_checkpoint(path: str, checkpoint: Checkpoint, words: Vocabulary) -> bool:
     if all(entry.shape == "comment" for entry in checkpoint.entries) or _is_lookalike(name, checkpoint):
         return False
     has = _Content(checkpoint)
-    if _is_named_for_a_document(name, checkpoint, has):
+    if _is_named_for_a_document(name, checkpoint, has) or (not has.dated and _is_about_sessions(path)):
         return False
     if _is_plainly_named(name):
         if checkpoint.syntax == "text":
@@ -168,8 +166,8 @@ def is_checkpoint(path: str, checkpoint: Checkpoint, words: Vocabulary) -> bool:
         if _is_kept_as_one(path):
             return bool(has.held) or has.dated
         return "next" in has.labelled or ("done" in has.labelled and len(has.labelled) > 2)
-    if name.partition(".")[0] in _ANY_NOTES and not has.has_step:
-        return False
+    if name.startswith("notes.") and not (has.has_step or in_series_folder(path)):
+        return False  # the name says too little
     if (
         re.search(_TITLED, checkpoint.title)
         and name.startswith("hand")
