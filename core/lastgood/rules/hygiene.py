@@ -20,7 +20,6 @@ _PLACEHOLDER = pattern(
     r"|\[(?:PROJECT|FEATURE|TASK|BRANCH)[ _]NAME\]|^<[a-z]+[-_]name>$|^\{[a-z]+(?:_[a-z]+)+\}$"
     r"|(?i:^\W*(?:to be filled in|your \w+ here|TODO: (?:write|fill in) this(?: section)?)\W*$)"
 )
-_SIGNS_OF_A_BLANK = ("[", "<", "{", "YYYY", "orem ipsum", "filled in", " here", "TODO")
 _UNWRITTEN = pattern(r"\W*(?:TODO|TBD)\W*|(?:TODO: )?fill (?:this )?in\W*|\[(?:在此|ここに)[^\]]*\]")
 _PROMPT = pattern(r"(?:List|Describe|Summari[sz]e|Outline) (?:the|any|all|your|what|key) ")
 _SAMPLE_KEY = pattern(r"(?:[a-z]{2,4}[-_])+(?:abc123def|abcdefgh)")
@@ -34,7 +33,8 @@ _LONG_WORDS, _MANY_ENTRIES, _LONG_BLOCK = 2500, 280, 80
 
 
 def is_placeholder(text: str) -> bool:
-    if not any(map(text.__contains__, _SIGNS_OF_A_BLANK)):
+    has_sign = "[" in text or "<" in text or "{" in text or "YYYY" in text or "orem ipsum" in text
+    if not (has_sign or (len(text) < 40 and (" here" in text or "filled in" in text or "TODO" in text))):
         return False
     text = re.sub(r"`[^`]*`", "code", text[:1000])
     value = (
@@ -49,7 +49,7 @@ def is_unfilled(entry: Entry, checkpoint: Checkpoint) -> bool:
     """Also where it says what belongs in its place: "List the next steps", under "Next steps"."""
     if entry.role == "goal" and _UNWRITTEN.fullmatch(entry.text):
         return True
-    if _PROMPT.match(entry.text):
+    if entry.text[:1] in "LDSO" and _PROMPT.match(entry.text):
         label = entry.label or checkpoint.sections[entry.section].label
         if " " in label and coverage(label, clauses(entry.text)[0]) >= 0.6 and not has_handle(entry.text):
             return True
