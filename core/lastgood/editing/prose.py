@@ -6,8 +6,9 @@ from itertools import chain
 
 from lastgood.model import Checkpoint, Entry, Refusal, Role, Section
 from lastgood.patterns import pattern
-from lastgood.reading.markdown import BOX, CLOSE_MARKER, MARKER, cells, kept_whole
+from lastgood.reading.markdown import BOX, CLOSE_MARKER, MARKER, kept_whole
 from lastgood.reading.reader import body_start
+from lastgood.reading.tables import cells
 from lastgood.words.labels import Vocabulary
 
 _PREFIX = pattern(rf"([ \t\xa0>]*)((?:{MARKER}|{CLOSE_MARKER})[ \t\xa0]*)?(\[(?:{BOX})\] *)?")

@@ -9,7 +9,8 @@ from itertools import accumulate
 
 from lastgood.patterns import pattern
 from lastgood.reading.blocks import BANNER, LABEL, Block, Kind
-from lastgood.reading.marks import BOXES, OPEN_MARKS, row_ticked
+from lastgood.reading.marks import BOXES, OPEN_MARKS
+from lastgood.reading.tables import key_and_value, plain_cell, row_text, row_ticked
 from lastgood.words.labels import Vocabulary
 
 BOX = "[ xX~/>!-]|(?i:done|completed?|todo|pending|in.progress|wip)"  # what a checkbox may hold
@@ -35,8 +36,6 @@ _FIELD = pattern(
     r"|\.(?=\*\*)|\*\* [—–](?= ))[*_]{0,2} *"
 )
 _BOLD_LEAD = pattern(r"\.\*\* |\*\* [—–] ")
-_PAIR = pattern(r"\| *\**([^|*]{2,24}?):?\** *\| *((?:\\\||[^|])*[^| ]) *\|")
-_FIGURE = pattern(r"[`^~v]*\d[\d.x]*`?(?:$| \()")  # a count, or the version of Next.js
 _INLINE = pattern("[(a-h]")
 _BRACKETED = pattern(r"【([^】]{1,24})】[:： ]*(?=\S)")
 _HEADING = pattern(r"(#{1,6})(?: +|$)|(#{2,6})(?=[^\W\d])")
@@ -79,14 +78,6 @@ def kept_whole(line: str) -> str:
     """A line, wrapped at the place where it would be read as two entries."""
     then = _THEN_NEXT.search(line)
     return f"{line[: then.start(1)]}\n{line[then.end(1) :]}" if then else line
-
-
-def cells(row: str) -> list[str]:
-    inside = row.strip()[1:]
-    return [
-        cell.strip()
-        for cell in re.split(r"(?<!\\)\|", inside if inside.endswith("\\|") else inside.removesuffix("|"))
-    ]
 
 
 class Scanner:
@@ -282,12 +273,11 @@ class Scanner:
                     self.blocks[-1].end = self.at(row, len(self.lines[row]))
             else:
                 block = self.add("row", row, column, text, indent)
-                block.ticked, parts = row_ticked(text), cells(text)
-                filled = [at for at, cell in enumerate(parts) if cell] or [0]
-                block.text = (
-                    " | ".join(parts[filled[0] : filled[-1] + 1]).replace("\\|", "|").replace("<br>", "\n")
-                )
-                self._key_and_value(block, row, column, text)
+                block.ticked, block.text = row_ticked(text), row_text(text)
+                if pair := key_and_value(text, self.words):
+                    block.label, block.value = pair[1], plain_cell(pair[2])
+                    block.value_start = self.at(row, column + pair.start(2))
+                    block.value_tail = block.text_end - self.at(row, column + pair.end(2))
             return row + 1
         elif (len(text) >= 3 and set(text) <= _RULE) or (" " not in text and _FRAME.fullmatch(text)):
             titled = above and above.kind in ("text", "label") and above.line == above.end_line
@@ -328,22 +318,6 @@ class Scanner:
             self._tag(row, column, tag)
             return row + 1
         return 0
-
-    def _key_and_value(self, block: Block, row: int, column: int, text: str) -> None:
-        """A row such as `| Next step | Tag it |` is a field."""
-        if (
-            len(text) < 2000
-            and (pair := _PAIR.fullmatch(text))
-            and (meaning := self.words.meaning(pair[1])).exact
-        ):
-            if (
-                meaning.tag in ("step", "next", "goal", "open")
-                and pair[1] != "next"
-                and not _FIGURE.match(pair[2])
-            ):
-                block.label, block.value = pair[1], pair[2].replace("\\|", "|").replace("<br>", "\n")
-                block.value_start = self.at(row, column + pair.start(2))
-                block.value_tail = block.text_end - self.at(row, column + pair.end(2))
 
     def _closer(self, row: int, mark: str) -> int | None:
         if mark[:3] not in self.unclosed:

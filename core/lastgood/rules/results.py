@@ -81,12 +81,10 @@ def gives_verdict(text: str) -> bool:
 def shows_failure(text: str) -> bool:
     if not _may_have_failed(text) or "excuse" in cues(text) or _MENDED.search(text):
         return False
-    last = [clause for clause in re.split(r"(?<!` )(?=→)|->|\n", text) if gives_verdict(clause)][-1:]
-    for clause in last:
-        if found := _FAILURES.search(clause):
-            return not (found[0][0] == "`" and "pass" in cues(clause))  # another command's exit status
-        return bool(commands(text) and re.search(r"\bfail(ed|s)\W*$", clause))
-    return False
+    last = next(filter(gives_verdict, reversed(re.split(r"(?<!` )(?=→)|->|\n", text))), "")
+    if found := _FAILURES.search(last):
+        return not (found[0][0] == "`" and "pass" in cues(last))  # another command's exit status
+    return bool(commands(text) and re.search(r"\bfail(ed|s)\W*$", last))
 
 
 def same_check(claim: Entry, result: Entry, nested: bool) -> bool:
