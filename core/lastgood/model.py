@@ -54,6 +54,11 @@ class Stamp(Struct, frozen=True, gc=False):
     latest: float
     line: int = 0
 
+    @property
+    def is_zoned(self) -> bool:
+        """Whether it has a time and a zone, and so means one moment everywhere."""
+        return self.latest - self.earliest <= 60
+
 
 class Section(Struct, frozen=True, gc=False):
     """A label and what stands under it. Offsets are bytes; `start` to `end` is the label's own line."""

@@ -100,9 +100,7 @@ def _row(source: str, shown: str, text: str) -> Iterator[str]:
     if len(typed) == shown.count("|") + 1 == filled[-1] - filled[0] + 1:
         yield f"| {' | '.join([*old[: filled[0]], *typed, *old[filled[-1] + 1 :]])} |"
     widest = max(range(len(old)), key=lambda at: len(old[at]))
-    yield "|" + "".join(
-        " " + text.replace("|", "\\|") + " |" if at == widest else " |" for at in range(len(old))
-    )
+    yield "|" + "".join(f" {_cell(text)} |" if at == widest else " |" for at in range(len(old)))
 
 
 def _bullet(checkpoint: Checkpoint) -> str:

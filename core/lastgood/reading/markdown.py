@@ -9,7 +9,7 @@ from itertools import accumulate
 
 from lastgood.patterns import pattern
 from lastgood.reading.blocks import BANNER, LABEL, Block, Kind
-from lastgood.reading.marks import BOXES, OPEN_MARKS
+from lastgood.reading.marks import BOXES, OPEN_MARKS, TICKING_ENDS
 from lastgood.reading.tables import key_and_value, plain_cell, row_text, row_ticked
 from lastgood.words.labels import Vocabulary
 
@@ -17,19 +17,6 @@ BOX = "[ xX~/>!-]|(?i:done|completed?|todo|pending|in.progress|wip)"  # what a c
 MARKER = r"[-*+•·▪◦‣●○–—]|\d{1,3}[.)]|\(\d\d?\)|[a-h][.)]"
 CLOSE_MARKER = r"[・•①-⑳]|\d{1,2}[、．]|（\d\d?）"  # with no need of a space after it
 _ITEM = pattern(rf"((?:{MARKER})(?= |$)|{CLOSE_MARKER}|(?=\[[ xX]\] )) *(?:\[({BOX})\](?: +|$))?")
-_SAID_DONE = (
-    " ✅",
-    "- DONE",
-    "— DONE",
-    "- COMPLETED",
-    "— COMPLETED",
-    "(done)",
-    "(DONE)",
-    "(completed)",
-    "[DONE]",
-    "[done]",
-    "[completed]",
-)
 _FIELD = pattern(
     r"[*_]{0,2}([^\s*_`:：|\[][^*`:：|]{0,48}?) ?"
     r"(?:[*_]{0,2}(?:(?<=\*\*) :(?= |$)|:(?=[\s*_]|$)|：|(?<=[^\x00-\u2e80]):|(?<=[^\x00-\u2e80]\)):)"
@@ -355,7 +342,7 @@ class Scanner:
             block.ticked = text[0] not in OPEN_MARKS
         elif block.ticked is None and text[0] == "2" and (box := _DATED_BOX.match(text)):
             block.ticked = box[1] != " "
-        elif block.ticked is None and item and text.endswith(_SAID_DONE) and ":" not in text:
+        elif block.ticked is None and item and text.endswith(TICKING_ENDS) and ":" not in text:
             block.ticked = True
         may_be_field = (
             ":" in text or "：" in text or text[0] == "【" or (text[0] == "*" and _BOLD_LEAD.search(text))

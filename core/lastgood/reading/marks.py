@@ -4,6 +4,20 @@ from lastgood.patterns import pattern
 
 TICKS, OPEN_MARKS = "✅✓✔☑", "⬜☐🔲⏳🚧🔄📋❌"
 BOXES = TICKS + OPEN_MARKS
+# These tick an item in any section. The looser marks of `says_done` only keep one from being the step.
+TICKING_ENDS = (
+    " ✅",
+    "- DONE",
+    "— DONE",
+    "- COMPLETED",
+    "— COMPLETED",
+    "(done)",
+    "(DONE)",
+    "(completed)",
+    "[DONE]",
+    "[done]",
+    "[completed]",
+)
 DONE_WORDS = "done completed complete 已完成 完了 완료 hecho feito erledigt fait готово".split()
 _DONE = "|".join(DONE_WORDS)
 _SIGNS = (*DONE_WORDS, *TICKS, "~~", "[x]")

@@ -80,7 +80,7 @@ def newest_of(labels: Sequence[str], stamps: Sequence[Stamp | None]) -> int:
     last = len(labels) - 1
     if not any(stamps) and (start := _day_of_year(labels[0])) and (end := _day_of_year(labels[last])):
         return last if (end - start) % 372 <= 186 else 0  # the shorter way round the year
-    zoned = all(stamp.latest - stamp.earliest <= 60 for stamp in stamps if stamp)
+    zoned = all(stamp.is_zoned for stamp in stamps if stamp)
     dates = [
         "" if not stamp else datetime.fromtimestamp(stamp.earliest, UTC).isoformat() if zoned else stamp.iso
         for stamp in stamps

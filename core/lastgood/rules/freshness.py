@@ -112,8 +112,8 @@ def wrong_date(case: Case) -> Iterator[Flag]:
     }
     for stamp in sorted(filter(None, stamps), key=lambda stamp: stamp.line):
         if stamp.earliest > written + HOUR:
-            is_zoned = stamp.latest - stamp.earliest <= 60  # then both times are given in the reader's zone
-            stated = moment(stamp.earliest) if is_zoned else stamp.iso[:16].replace("T", " ")
+            # Where it can be, it is given in the reader's zone, as the write time is.
+            stated = moment(stamp.earliest) if stamp.is_zoned else stamp.iso[:16].replace("T", " ")
             problem = f"dated {stated}, but written on {moment(written)}"
             yield Flag(
                 "warning",
