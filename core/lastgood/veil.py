@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from lastgood.credentials import ANY_CLUE, SHORTEST, merged, named_from_above, secrets
 from lastgood.model import Refusal
 from lastgood.patterns import pattern
 
@@ -10,103 +11,32 @@ DOTS = "••••••"
 _CONTROLS = pattern("[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
 _LONE_SURROGATES = pattern("[\ud800-\udfff]")
 
-# Name, cheap clues (in lower case), pattern. A pattern is compiled only once a clue turns up.
-# The last group is the part to hide.
-_SECRETS = (
-    ("GitHub token", ("ghp_", "gho_", "ghs_", "ghu_", "ghr_", "github_pat_"),
-     r"\b(?:gh[posur]_|github_pat_)(\w{20,})"),
-    ("GitLab token", ("glpat-",), r"\bglpat-([\w-]{20,})"),
-    ("API key", ("sk-",), r"(?<![\w-])sk-(?=[\w-]{0,200}?[A-Za-z0-9]{16})([\w-]{20,})"),
-    ("Stripe key", ("k_live_", "sk_test_", "whsec_"), r"\b(?:[sr]k_live|sk_test|whsec)_(\w{16,})"),
-    ("AWS access key", ("akia", "asia"), r"\bA[KS]IA([A-Z0-9]{16})\b"),
-    ("Slack token", ("xox",), r"\bxox[abeprs]-([\w-]{16,})"),
-    ("Slack webhook", ("hooks.slack.com",), r"hooks\.slack\.com/services/([\w/]{24,})"),
-    ("Google API key", ("aiza",), r"\bAIza([\w-]{30,})"),
-    ("access token", ("npm_", "hf_", "pypi-"), r"\b(?:npm_|hf_|pypi-(?=AgE))([A-Za-z0-9][A-Za-z0-9-]{29}[\w-]*)"),
-    ("signed token", ("eyj",), r"(?<![\w-])eyJ([\w-]{8,}+\.eyJ[\w-]{8,}+\.[\w-]{8,})"),
-    ("private key", ("private key-",),
-     r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:\s|\\n)*+([A-Za-z0-9+/=]{20,}+(?:(?:\s|\\n)++[A-Za-z0-9+/=]{8,}+)*+)"),
-    ("password in a URL", ("@",), r"://[^\s:/@]{0,64}:([^\s/@][^\s/`,]{3,200})@[\w\[]"),
-    ("password in a command", (" -u ", "--user"), r"""(?: -u |--user[ =])["']?[\w.@-]{1,64}:([^\s"'`]{8,})"""),
-    ("password in a header", ("authorization",), r"""(?i)authorization["']?: ["']?basic ([a-z0-9+/]{12,}=*)"""),
-    ("passphrase", ("passw", "_pass", "_pwd"), r"""(?:PASSWORD|PASSWD|_PASS|_PWD)=["'](?! )([^"'\n$]{8,100})["']"""),
-    ("Azure key", ("accountkey=",), r"AccountKey=([A-Za-z0-9+/]{40,}=*)"),
-    ("password in a command", ("mysql",), r"""\bmysql\w* [^\n|;&]{0,80}?(?<= )-p(?!ort)["']?([^\s"'`]{8,})"""),
-    ("password or key", ("password ",),
-     r"""(?i)\bpassword(?: (?:for|of|on|to) [\w .@'-]{1,40}?(?::| is)| is(?: now)?:?)"""
-     r""" [`"'*]{0,3}(?=\S{0,40}(?-i:[A-Z!@#$%]))([^\s"'`,;|)*]{7,}[^\s"'`,;|)*.])"""),
-    ("password or key", ("login:", "login*", "credentials", "creds"),
-     r"""(?i)\b(?:login|credentials|creds)\**:\** `?[\w.+-]+@[\w.-]+`? / `?([^\s"'`,;|)]{8,})"""),
-    ("password or key",
-     ("密码", "密碼", "パスワード", "비밀번호", "contraseña", "senha", "passwort", "mot de passe", "пароль"),
-     r"""(?i)(?:密[码碼]|パスワード|비밀번호|contraseña|senha|passwort|mot de passe|пароль)[`*]{0,3} ?[:：=][ "'`*]{0,4}"""
-     r"""([!#-&(*+\--:<-_a-{}~]{8,})"""),
-    ("bearer token", ("bearer ",), r"[Bb]earer ([\w.~+/=-]{20,})"),
-    ("password or key",
-     ("passw", "_pass", "_pwd", "secret", "token", "api_key", "apikey", "api key", "api-key", "access_key"),
-     r"""(?i)(?:password|passwd|(?-i:(?<=[A-Z])(?<!_TO)_(?:PASS|PWD))|(?<!\d{12}:)secret"""
-     r"""|(?<!progress)(?<!page)(?<!page_)(?<!next)(?<!next_)token"""
-     r"""|(?:api|secret|access)[_ -]?key)["'`*]{0,3} ?[:=](?:(?: [>|][-+]?)? *\r?\n {1,40}(?=\S+\r?(?:\n|\Z)))?"""
-     r"""[ "'`*]{0,4}([^\s"'`,;|)]{8,})"""),
-    ("password or key", ("--passw", "secret ", "token ", "-key "),
-     r"""--(?:[a-z]+-)?(?:password|passwd|secret|token|(?:api|secret|access)-key) ["']?([^\s"'`,;|)]{8,})"""),
-)  # fmt: skip
-_ANY_CLUE = pattern("|".join(clue for _, clues, _ in _SECRETS for clue in clues))
-# A variable, a path, a call or a name such as db-credentials-v2 says where the secret is, not what it is.
-_REFERS = pattern(
-    r"[A-Z][A-Z0-9]*(_[A-Z0-9]+)+$|[~.]?/|\w+://|[\w.]+[(\[]|[a-z_]+\.[a-z_]+\."
-    r"|[a-z_]+\.(?:[A-Z][A-Z0-9]*_[A-Z0-9_]+|[a-z]+_[a-z_]+\d?)$|[a-z]+(?:[-_][a-z]+)*[-_]v\d+$"
-    r"|[a-z-]+(?:/[a-z-]+\d?){2,}$|--[a-z]+(?:-[a-z0-9]+)+$|1Password(?:/[A-Za-z]+)?$"
-    r"|(?i:(?:argon2(?:id)?|bcrypt|pbkdf2|sha-?\d{3}|aes-?\d{3}|base\d\d|hmac|[hre]s256)(?:-(?:[a-z]+|sha\d+))*)$"
-)
-_MADE_UP = ("example", "xxxx", "your", "redacted", "changeme", "dummy", "placeholder", "...", "…", "**", "•")
+_concealed: dict[str, set[str]] = {}  # by their first characters
 
 
-def _is_real(name: str, value: str) -> bool:
-    if name == "private key":
-        return True
-    if any(word in value.lower() for word in _MADE_UP) or value[0] in "$<{[%" or len(set(value)) < 4:
-        return False
-    if name == "password in a URL":
-        return value.lower() not in (
-            "password",
-            "pass",
-            "postgres",
-            "secret",
-            "token",
-            "root",
-            "test",
-            "guest",
-        )
-    if name in ("password or key", "password in a command", "passphrase", "bearer token"):
-        is_mixed = re.search(r"\d", value) and re.search("[A-Za-z]", value)
-        return bool(is_mixed and value.isascii() and not _REFERS.match(value))
-    return True
+def conceal(data: bytes) -> None:
+    """From now on, mask the passwords that this file names from above: their entries are shown without what names them."""
+    text = data.decode()
+    for start, end in named_from_above(text):
+        _concealed.setdefault(text[start : start + SHORTEST], set()).add(text[start:end])
 
 
-def secrets(text: str) -> list[tuple[int, int, str]]:
-    """The start, end and kind of each credential, in order."""
-    lower = text.lower()
-    found = sorted(
-        (*match.span(1), order, name)
-        for order, (name, clues, source) in enumerate(_SECRETS)
-        if any(clue in lower for clue in clues)
-        for match in re.finditer(source, text)
-        if _is_real(name, match[1])
-    )
-    merged: list[tuple[int, int, str]] = []
-    for start, end, _, name in found:
-        if merged and start < merged[-1][1]:  # the inner match has the more exact name
-            merged[-1] = (merged[-1][0], max(end, merged[-1][1]), name)
-        else:
-            merged.append((start, end, name))
-    return merged
+def _hidden(text: str) -> list[tuple[int, int, str]]:
+    if not _concealed:
+        return secrets(text)
+    known = [
+        (at, at + len(value), "")
+        for at in range(len(text))
+        for value in _concealed.get(text[at : at + SHORTEST], ())
+        if text.startswith(value, at)
+    ]
+    return merged(sorted(secrets(text) + known))
 
 
 def _pieces(text: str, label: str) -> Iterator[tuple[str, bool]]:
     at = len(label) + 2
     text = f"{label}: {text}"
-    for start, end, _ in secrets(text):
+    for start, end, _ in _hidden(text):
         if start >= at:
             yield text[at:start], False
             yield text[start:end], True
@@ -119,7 +49,7 @@ def mask(text: str, label: str = "") -> str:
 
     A value that is shown apart from its field's label needs the label: only `password` makes it a secret.
     """
-    if len(text) < 300 and not _ANY_CLUE.search(f"{label} {text}".lower()):
+    if len(text) < 300 and not (_concealed or ANY_CLUE.search(f"{label} {text}".lower())):
         return text
     pieces = _pieces(text, label)
     return "".join(DOTS + "\n" * piece.count("\n") if secret else piece for piece, secret in pieces)

@@ -86,6 +86,8 @@ def test_secrets_are_masked_everywhere_but_kept_exactly_in_revisions(box):
         ("handoff.json", '{{"next": "Ship a.py", "notes": {{"password": "{}"}}}}'),
         ("handoff.yaml", "next: Ship a.py\nnotes:\n  password: {}\n"),
         ("handoff.yaml", "next: Ship a.py\nnotes:\n  api_key: >\n    {}\n"),
+        ("HANDOFF.md", "## Next\n- Ship a.py\n## Notes\n### Admin password\n\n`{}`\n"),
+        ("HANDOFF.md", "## Next\n- Log in as ana:{0}\n## Notes\n| User | Password |\n|-|-|\n| ana | {0} |\n"),
     ],
 )
 def test_a_value_that_only_its_label_makes_a_secret_is_masked_too(box, name, form):

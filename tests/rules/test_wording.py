@@ -187,12 +187,38 @@ def test_template_text(text, fires):
         ("password: sha256{}", True),
         ("Secret: prod/payments/stripe-v2", False),
         ("Password: argon2id-hashed", False),
+        ("Log in as ana@shop.io / {}", True),
+        ("Log in as user@example.com / password123", False),
+        ("Ask ana@shop.io / bo2024@shop.io", False),
     ],
 )
 def test_a_password_in_a_sentence_is_reported_and_masked(text, fires):
     text = text.format("Wint3r" + "Moon42")
     assert bool(of_rule(judged(f"## Notes\n- {text}\n"), "secret")) is fires
     assert "Moon42" not in mask(text) and (mask(text) != text) is fires
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("### Admin password\n{}", 3),
+        ("**Staging password:**\n\n```\n{}\n```", 5),
+        ("## 数据库密码\r\n\r\n- `{}`\r\n", 4),
+        ("| User | Password | Role |\n|---|---|---|\n| bo | see vault | - |\n| ana | `{}` | admin |", 5),
+        ("User | Contraseña\n--- | ---\nana | {}", 4),
+        ("| Name | Value |\n|-|-|\n| `JWT_SECRET` | {} |", 4),
+        ("| Name | Value |\n|-|-|\n| **Password** | {} |", 4),
+        ("| Password | Build |\n|-|-|\n| $DB_PASS | Release2027 |", None),
+        ("| Password | Required1234 |\n|-|-|\n| yes | no |", None),
+        ("### Reset password\n- `src/OAuth2/reset.ts`", None),
+        ("### Reset password\n- SHOP-1234", None),
+        ("### Reset password\n- 9be01d2a4", None),
+        ("- Added forgot password\n- OAuth2Client", None),
+    ],
+)
+def test_a_password_under_a_heading_or_in_a_table_is_reported(text, line):
+    findings = of_rule(judged("## Notes\n" + text.format("Wint3r" + "Moon42")), "secret")
+    assert [finding.line for finding in findings] == ([line] if line else [])
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ from lastgood.model import MAX_CHECKPOINTS, Checkpoint, Refusal
 from lastgood.places import SUFFIXES, signature
 from lastgood.reading.reader import read
 from lastgood.settings import load_settings
+from lastgood.veil import conceal
 from lastgood.words.labels import vocabulary
 from lastgood.workspace import discovery
 from lastgood.workspace.clients import claude_memory
@@ -104,7 +105,9 @@ class Project:
         for known in (self._found.get(path), self._replaced):
             if known and known.path == path and known.checkpoint and known.checkpoint.data == data:
                 return known.checkpoint
-        return read(data, path, self.words)
+        checkpoint = read(data, path, self.words)
+        conceal(data)
+        return checkpoint
 
     def load(self, path: str) -> Found:
         """Read a file, unless it is unchanged since the last time."""
@@ -185,6 +188,9 @@ class Project:
 
     def survey(self, worktrees: bool = False) -> list[Found]:
         founds = shared(lambda paths: list(map(self.load, paths)), self.candidates(True, worktrees)[0])
+        for found in founds:
+            if found.checkpoint and found is not self._found.get(found.path):  # another process read it
+                conceal(found.checkpoint.data)
         self._found |= {found.path: found for found in founds}
         return [found for found in founds if found.recognised]
 

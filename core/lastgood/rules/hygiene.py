@@ -5,11 +5,11 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from operator import attrgetter
 
+from lastgood.credentials import secrets
 from lastgood.model import Checkpoint, Entry, Role
 from lastgood.patterns import pattern
 from lastgood.rules.handles import has_handle
 from lastgood.rules.rule import Case, Flag, rule
-from lastgood.veil import secrets
 from lastgood.words.cues import clauses, coverage, cues
 
 _PLACEHOLDER = pattern(

@@ -1,0 +1,158 @@
+"""Find the credentials in a text."""
+
+import re
+from collections.abc import Iterator
+
+from lastgood.patterns import pattern
+
+_ABROAD = (
+    "密码",
+    "密碼",
+    "パスワード",
+    "비밀번호",
+    "contraseña",
+    "senha",
+    "passwort",
+    "mot de passe",
+    "пароль",
+)
+_PASSWORD = "|".join(("password", "passwd", "passphrase", *_ABROAD))
+SHORTEST = 8
+_WORD = rf"""[^\s"'`,;|)*]{{{SHORTEST},200}}"""
+
+# Name, cheap clues (in lower case), pattern. A pattern is compiled only once a clue turns up.
+# The last group is the part to hide.
+_SECRETS = (
+    ("GitHub token", ("ghp_", "gho_", "ghs_", "ghu_", "ghr_", "github_pat_"),
+     r"\b(?:gh[posur]_|github_pat_)(\w{20,})"),
+    ("GitLab token", ("glpat-",), r"\bglpat-([\w-]{20,})"),
+    ("API key", ("sk-",), r"(?<![\w-])sk-(?=[\w-]{0,200}?[A-Za-z0-9]{16})([\w-]{20,})"),
+    ("Stripe key", ("k_live_", "sk_test_", "whsec_"), r"\b(?:[sr]k_live|sk_test|whsec)_(\w{16,})"),
+    ("AWS access key", ("akia", "asia"), r"\bA[KS]IA([A-Z0-9]{16})\b"),
+    ("Slack token", ("xox",), r"\bxox[abeprs]-([\w-]{16,})"),
+    ("Slack webhook", ("hooks.slack.com",), r"hooks\.slack\.com/services/([\w/]{24,})"),
+    ("Google API key", ("aiza",), r"\bAIza([\w-]{30,})"),
+    ("access token", ("npm_", "hf_", "pypi-"), r"\b(?:npm_|hf_|pypi-(?=AgE))([A-Za-z0-9][A-Za-z0-9-]{29}[\w-]*)"),
+    ("signed token", ("eyj",), r"(?<![\w-])eyJ([\w-]{8,}+\.eyJ[\w-]{8,}+\.[\w-]{8,})"),
+    ("private key", ("private key-",),
+     r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:\s|\\n)*+([A-Za-z0-9+/=]{20,}+(?:(?:\s|\\n)++[A-Za-z0-9+/=]{8,}+)*+)"),
+    ("password in a URL", ("@",), r"://[^\s:/@]{0,64}:([^\s/@][^\s/`,]{3,200})@[\w\[]"),
+    ("password in a command", (" -u ", "--user"), r"""(?: -u |--user[ =])["']?[\w.@-]{1,64}:([^\s"'`]{8,})"""),
+    ("password in a header", ("authorization",), r"""(?i)authorization["']?: ["']?basic ([a-z0-9+/]{12,}=*)"""),
+    ("passphrase", ("passw", "_pass", "_pwd"), r"""(?:PASSWORD|PASSWD|_PASS|_PWD)=["'](?! )([^"'\n$]{8,100})["']"""),
+    ("Azure key", ("accountkey=",), r"AccountKey=([A-Za-z0-9+/]{40,}=*)"),
+    ("password in a command", ("mysql",), r"""\bmysql\w* [^\n|;&]{0,80}?(?<= )-p(?!ort)["']?([^\s"'`]{8,})"""),
+    ("password or key", ("password ",),
+     r"""(?i)\bpassword(?: (?:for|of|on|to) [\w .@'-]{1,40}?(?::| is)| is(?: now)?:?)"""
+     r""" [`"'*]{0,3}(?=\S{0,40}(?-i:[A-Z!@#$%]))([^\s"'`,;|)*]{7,}[^\s"'`,;|)*.])"""),
+    ("password or key", ("login:", "login*", "credentials", "creds"),
+     r"""(?i)\b(?:login|credentials|creds)\**:\** `?[\w.+-]+@[\w.-]+`? / `?([^\s"'`,;|)]{8,})"""),
+    ("password or key", (" / ",),  # after an e-mail address
+     rf"@(?!example\.|test\.)[\w-]+\.[\w.-]+[`*]{{0,3}} / [`*]{{0,3}}(?![^\s@]*@[\w-]+\.)({_WORD})"),
+    ("password or key", _ABROAD,
+     rf"""(?i)(?:{"|".join(_ABROAD)})[`*]{{0,3}} ?[:：=][ "'`*]{{0,4}}([!#-&(*+\--:<-_a-{{}}~]{{8,}})"""),
+    ("password or key", ("passw", "passphrase", "_secret", "_token", "api_key", "api key", *_ABROAD),  # in a row
+     rf"(?im)(?:{_PASSWORD}|(?-i:_SECRET|_TOKEN)|api[_ ]key)[`*:]{{0,4}} {{1,60}}\| {{1,60}}`?({_WORD})`? *(?:\||\r?$)"
+     r"(?![^\n]*+\n[ >]*+\|?[ :]*-+[ :]*\|)"),
+    ("bearer token", ("bearer ",), r"[Bb]earer ([\w.~+/=-]{20,})"),
+    ("password or key",
+     ("passw", "_pass", "_pwd", "secret", "token", "api_key", "apikey", "api key", "api-key", "access_key"),
+     r"""(?i)(?:password|passwd|(?-i:(?<=[A-Z])(?<!_TO)_(?:PASS|PWD))|(?<!\d{12}:)secret"""
+     r"""|(?<!progress)(?<!page)(?<!page_)(?<!next)(?<!next_)token"""
+     r"""|(?:api|secret|access)[_ -]?key)["'`*]{0,3} ?[:=](?:(?: [>|][-+]?)? *\r?\n {1,40}(?=\S+\r?(?:\n|\Z)))?"""
+     r"""[ "'`*]{0,4}([^\s"'`,;|)]{8,})"""),
+    ("password or key", ("--passw", "secret ", "token ", "-key "),
+     r"""--(?:[a-z]+-)?(?:password|passwd|secret|token|(?:api|secret|access)-key) ["']?([^\s"'`,;|)]{8,})"""),
+)  # fmt: skip
+ANY_CLUE = pattern("|".join(clue for _, clues, _ in _SECRETS for clue in clues))
+# Without their first letters, which may be capitals.
+_NAMES = ("assword", "ASSWORD", "assphrase", "PI key", "PI Key", *(word[1:] for word in _ABROAD))
+_UNDER_HEADING = pattern(
+    rf"([*`:： \t]{{0,9}})\r?\n(?:(?:```\w*|~~~)?[ \t\r]*\n){{0,4}}[-*> \t]*+`?(?P<value>{_WORD})[`* \t\r]*(?:\n|\Z)"
+)
+_ABOVE_COLUMN = pattern(r"[*`: \t]{0,60}(?:\|[^\n]{0,500})?\r?\n[ >]*+(?=[-: ]*\|)[-|: ]{3,}\r?\n")
+_OTHER_NAME = pattern(
+    r".*/|.*\.[a-z]{1,4}(?::\d+)?$|[A-Z]+-\d+$|[-\da-z_.]+$|20\d\d-"
+)  # a path, a ticket, a commit
+_CELL = pattern(rf"[ `*]*(?P<value>{_WORD})[ `*]*(?:\||\r?\n|\Z)")
+# A variable, a path, a call or a name such as db-credentials-v2 says where the secret is, not what it is.
+_REFERS = pattern(
+    r"[A-Z][A-Z0-9]*(_[A-Z0-9]+)+$|[~.]?/|\w+://|[\w.]+[(\[]|[a-z_]+\.[a-z_]+\."
+    r"|[a-z_]+\.(?:[A-Z][A-Z0-9]*_[A-Z0-9_]+|[a-z]+_[a-z_]+\d?)$|[a-z]+(?:[-_][a-z]+)*[-_]v\d+$"
+    r"|[a-z-]+(?:/[a-z-]+\d?){2,}$|--[a-z]+(?:-[a-z0-9]+)+$|1Password(?:/[A-Za-z]+)?$"
+    r"|(?i:(?:argon2(?:id)?|bcrypt|pbkdf2|sha-?\d{3}|aes-?\d{3}|base\d\d|hmac|[hre]s256)(?:-(?:[a-z]+|sha\d+))*)$"
+)
+_MADE_UP = ("example", "xxxx", "your", "redacted", "changeme", "dummy", "placeholder", "...", "…", "**", "•")
+
+
+def _is_real(name: str, value: str) -> bool:
+    if name == "private key":
+        return True
+    if any(word in value.lower() for word in _MADE_UP) or value[0] in "$<{[%" or len(set(value)) < 4:
+        return False
+    if name == "password in a URL":
+        return value.lower() not in (
+            "password",
+            "pass",
+            "postgres",
+            "secret",
+            "token",
+            "root",
+            "test",
+            "guest",
+        )
+    if name in ("password or key", "password in a command", "passphrase", "bearer token"):
+        is_mixed = re.search(r"\d", value) and re.search("[A-Za-z]", value)
+        return bool(is_mixed and value.isascii() and not _REFERS.match(value))
+    return True
+
+
+def _named_by(text: str, start: int, end: int) -> Iterator[re.Match[str]]:
+    """The values below a word such as "password", where it ends a heading or a cell of a table's header."""
+    before = text[max(0, start - 500) : start].rpartition("\n")[2].lstrip(" >|")
+    if header := _ABOVE_COLUMN.match(text, end):
+        row, at = re.compile(rf"[ >]*+\|?+((?:[^|\n]*+\|){{{before.count('|')}}})[^\n]*+\n?"), header.end()
+        while (found := row.match(text, at)) and "|" in found[0]:
+            if cell := _CELL.match(text, found.end(1)):
+                yield cell
+            at = found.end()
+    elif below := _UNDER_HEADING.match(text, end):
+        if (before.startswith("#") or below[1].strip()) and not _OTHER_NAME.match(below["value"]):
+            yield below
+
+
+def named_from_above(text: str) -> Iterator[tuple[int, int]]:
+    """The span of each password that only a heading or a table's column names as one."""
+    for name in _NAMES:
+        at = text.find(name)
+        while at >= 0:
+            for found in _named_by(text, at, at + len(name)):
+                if _is_real("password or key", found["value"]):
+                    yield found.span("value")
+            at = text.find(name, at + 1)
+
+
+def secrets(text: str) -> list[tuple[int, int, str]]:
+    """The start, end and kind of each credential, in order."""
+    lower = text.lower()
+    found = [
+        (*match.span(1), order, name)
+        for order, (name, clues, source) in enumerate(_SECRETS)
+        if any(clue in lower for clue in clues)
+        for match in re.finditer(source, text)
+        if _is_real(name, match[1])
+    ]
+    if "\n" in text:
+        found += [(*span, len(_SECRETS), "password or key") for span in named_from_above(text)]
+    return merged([(start, end, name) for start, end, _, name in sorted(found)])
+
+
+def merged(found: list[tuple[int, int, str]]) -> list[tuple[int, int, str]]:
+    """Spans in order, with those that overlap made one."""
+    spans: list[tuple[int, int, str]] = []
+    for start, end, name in found:
+        if spans and start < spans[-1][1]:  # the inner match has the more exact name
+            spans[-1] = (spans[-1][0], max(end, spans[-1][1]), name)
+        else:
+            spans.append((start, end, name))
+    return spans
