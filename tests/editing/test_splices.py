@@ -280,3 +280,9 @@ def test_a_step_that_is_marked_done_gets_a_label_or_is_refused():
     assert edit("## Done\n- one\n", "set_next", "Port it — done").endswith("Next step: Port it — done\n")
     with pytest.raises(Refusal, match="reword it"):
         edit(LIST, "set_next", "Port it — done")
+
+
+def test_a_table_without_outer_bars_stays_so():
+    table = "## Next\nTask | Owner\n--- | ---\n{} | Ana\n"
+    assert edit(table.format("Port it"), "set_next", "Tag it | Ana") == table.format("Tag it")
+    assert edit(table.format("Port it"), "tick", on="Port it | Ana") == table.format("✅ Port it")

@@ -157,3 +157,17 @@ def test_a_log_without_a_title_goes_by_its_newest_heading():
 def test_a_word_of_time_on_one_side_orders_nothing(first):
     text = f"# Log\n## 2026-03-09 {first}\nNext: old\n## 2026-03-09 — login\nNext: new\n"
     assert parse(text).next_step.text == "new"
+
+
+@pytest.mark.parametrize(
+    ("below", "iso"),
+    [
+        ("checked 2026-03-09", "2026-03-09"),
+        ("**Last verified:** 2026-03-09 14:00 UTC", "2026-03-09T14:00+00:00"),
+        ("expires 2026-03-09", None),
+        ("checked 2026-03-09 that the old build stopped", None),
+    ],
+)
+def test_a_sub_item_that_is_only_a_date_dates_its_parent(below, iso):
+    first, *_, sibling = parse(f"## State\n- Staging is up\n  - {below}\n- Production is up\n").entries
+    assert (first.stamp and first.stamp.iso, sibling.stamp) == (iso, None)

@@ -255,3 +255,16 @@ def test_a_wrapped_step_is_whole_whatever_its_characters(mark):
 def test_a_no_break_space_after_a_key_is_a_space():
     text = "---\nbranch: feat/é\nnext:\n  - go\n---\n"
     assert roles(text.replace(": ", ":\xa0").replace("- ", "-\xa0")) == roles(text)
+
+
+def test_a_table_reads_the_same_without_its_outer_bars():
+    rows = ["# | Task | Status", "--|:--|--", "1 | Port a.py | done", "2 | Port b.py | todo"]
+    bare, barred = ("## Next\n" + "\n".join(form.format(row) for row in rows) for form in ("{}", "|{}|"))
+    assert roles(bare + "\n- a | b") == roles(barred + "\n- a | b")
+    assert parse(bare).next_step.text == "2 | Port b.py | todo"
+
+
+@pytest.mark.parametrize("numbers", [(25, 26), (26, 25)])
+def test_the_steps_of_the_latest_session_count(numbers):
+    text = "".join(f"## Done (session {n})\n- a\n## Next steps (session {n})\n- Go to {n}\n" for n in numbers)
+    assert parse(f"# Handoff\n{text}").next_step.text == "Go to 26"

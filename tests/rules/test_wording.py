@@ -11,6 +11,9 @@ from support.samples import NOW, judged, of_rule, serious
     ("claim", "evidence", "fires"),
     [
         ("Build passes", "- `npm run build`: exit 1", True),
+        ("mypy is clean", "- `mypy src`: Found 2 errors in 1 file", True),
+        ("pytest passes", "- `pytest --run-slow`: 2 failed", False),
+        ("`pytest tests/auth` passes", "- `pytest tests/auth tests/sync`: 2 failed", False),
         ("`npm run build` passes", "- `npm run build` exited with code 1", True),
         ("`mypy src` passes", "- `mypy src`: Found 2 errors in 1 file", True),
         ("Lint is clean", "- `ruff check .`: 4 errors", True),
@@ -196,6 +199,24 @@ def test_a_password_in_a_sentence_is_reported_and_masked(text, fires):
     text = text.format("Wint3r" + "Moon42")
     assert bool(of_rule(judged(f"## Notes\n- {text}\n"), "secret")) is fires
     assert "Moon42" not in mask(text) and (mask(text) != text) is fires
+
+
+@pytest.mark.parametrize(
+    ("rest", "fires"),
+    [
+        (" (38/40 passed)", True),
+        ("\n## Evidence\n- `pytest`: 38/40 passed", True),
+        ("\n## Known issues\n- 3 tests in tests/test_sync.py are failing", True),
+        ("\n## Evidence\n- `pytest`: 38/40 passed, 2 skipped", False),
+        ("\n## Evidence\n- `pytest`: 38/40 passed\n- `pytest`: 40/40 passed", False),
+        ("\n## Known issues\n- 3 flaky tests fail now and then", False),
+        ("\n## Known issues\n- [x] 3 tests are failing", False),
+        (" in the auth module\n## Known issues\n- 3 tests are failing", False),
+    ],
+)
+def test_a_count_short_of_all_is_a_warning(rest, fires):
+    findings = of_rule(judged(f"## Done\n- All tests pass{rest}\n"), "contradicted")
+    assert [finding.severity for finding in findings] == ["warning"] * fires
 
 
 @pytest.mark.parametrize(

@@ -98,7 +98,10 @@ def _row(source: str, shown: str, text: str) -> Iterator[str]:
     filled = [at for at, cell in enumerate(old) if cell] or [0]
     typed = [cell.strip() for cell in text.split("|")]
     if len(typed) == shown.count("|") + 1 == filled[-1] - filled[0] + 1:
-        yield f"| {' | '.join([*old[: filled[0]], *typed, *old[filled[-1] + 1 :]])} |"
+        row = [*old[: filled[0]], *typed, *old[filled[-1] + 1 :]]
+        if not source.startswith("|") and row[0] and row[-1]:
+            yield " | ".join(row)
+        yield f"| {' | '.join(row)} |"
     widest = max(range(len(old)), key=lambda at: len(old[at]))
     yield "|" + "".join(f" {_cell(text)} |" if at == widest else " |" for at in range(len(old)))
 
@@ -308,8 +311,9 @@ def ticked(checkpoint: Checkpoint, entry: Entry) -> Iterator[bytes]:
     elif marker:
         yield splice(data, at, at, "[ ] " if entry.ticked else "[x] ")
     else:
-        at = entry.text_start + (entry.shape == "row")
-        yield splice(data, at, at, " ✅" if entry.shape == "row" else "✅ ")
+        has_bar = entry.shape == "row" and own.startswith("|")
+        at = entry.text_start + has_bar
+        yield splice(data, at, at, " ✅" if has_bar else "✅ ")
 
 
 def swapped(checkpoint: Checkpoint, index: int, up: bool) -> Iterator[bytes]:

@@ -36,6 +36,9 @@ _YEAR_LAST = pattern(
     r"|([^\W\d]{3,10})\.? (?:\d\d?[-–])?(\d\d?)(?:st|nd|rd|th)?,? )$"
 )
 _LAST_DAY = pattern(r"[/–](\d\d)(?![\w:/.-])")  # of a session that ran over midnight: 2026-08-16/17
+_CHECKED = pattern(
+    r"(?i)\W*(?:last )?(?:as of|(?:re-?)?(?:check|verifi|confirm|test|observ|fetch|measur)ed)(?: on| at)?\W*$"
+)
 # As date(1) prints it.
 _UNIX = pattern(r"(?:[A-Z][a-z]{2},? )?([A-Z][a-z]{2}) +(\d\d?) \d\d:\d\d:\d\d (?:[AP]M )?(?:\S+ )?$")
 _TIME = pattern(
@@ -144,3 +147,13 @@ def own_date(text: str, line: int) -> tuple[Stamp | None, bool]:
         ):
             best, leads = stamp, opens
     return best, leads
+
+
+def only_a_date(text: str, line: int) -> Stamp | None:
+    """The date of a sub-item such as "checked 2026-03-09", which says nothing else and so dates its parent."""
+    if len(text) < 60 and "20" in text:
+        for start, end, stamp in find_dates(text, line):
+            before = text[:start]
+            if len(before.split()) < 4 and not text[end:].strip(" .)*_") and _CHECKED.match(before):
+                return stamp
+    return None

@@ -10,7 +10,7 @@ from itertools import accumulate
 from lastgood.patterns import pattern
 from lastgood.reading.blocks import BANNER, LABEL, Block, Kind
 from lastgood.reading.marks import BOXES, OPEN_MARKS, TICKING_ENDS
-from lastgood.reading.tables import key_and_value, plain_cell, row_text, row_ticked
+from lastgood.reading.tables import barless_rows, key_and_value, plain_cell, row_text, row_ticked
 from lastgood.words.labels import Vocabulary
 
 BOX = "[ xX~/>!-]|(?i:done|completed?|todo|pending|in.progress|wip)"  # what a checkbox may hold
@@ -80,6 +80,7 @@ class Scanner:
         self.offsets = list(accumulate([len(line) + 1 for line in body.split(b"\n")], initial=start))
         self.first = line or data.count(b"\n", 0, start) + 1
         self.words = words
+        self.barless = barless_rows(self.lines) if b"\n--" in body or b"\n:-" in body else set()
         self.blocks: list[Block] = []
         self.unclosed: set[str] = set()
         self.unfenced = False  # a fence was read as prose, or a change outside it could make it so
@@ -122,7 +123,8 @@ class Scanner:
             indent = column + 3 * self.raw[row].count("\t", 0, column) if column else 0
             if line[0] == ">":
                 indent = max(0, indent - 2)
-            follows = growing is not None and growing.end_line == row + self.first - 1
+            is_row = row in self.barless
+            follows = growing is not None and growing.end_line == row + self.first - 1 and not is_row
             if (
                 growing
                 and follows
@@ -140,7 +142,9 @@ class Scanner:
             if not text:
                 continue
             is_bullet = text[1:2] == " " and text[2:3].isalpha() and text[0] in "-*"
-            if (
+            if is_row:
+                self._row(row, column, text, indent)
+            elif (
                 not is_bullet
                 and text[0] in "`~<>#|-=*_─━═╔╚╠┌└├╭╰║"
                 and (end := self._structure(row, column, text, indent, above))
@@ -254,17 +258,7 @@ class Scanner:
                 self.add("comment", row, column, "\n".join(inside)[4:-3].strip(), indent, last)
                 return last + 1
         elif text[0] == "|":
-            if not text.strip("|-: "):
-                if self.blocks and self.blocks[-1].kind == "row":
-                    self.blocks[-1].kind, self.blocks[-1].ticked, self.blocks[-1].label = "header", None, ""
-                    self.blocks[-1].end = self.at(row, len(self.lines[row]))
-            else:
-                block = self.add("row", row, column, text, indent)
-                block.ticked, block.text = row_ticked(text), row_text(text)
-                if pair := key_and_value(text, self.words):
-                    block.label, block.value = pair[1], plain_cell(pair[2])
-                    block.value_start = self.at(row, column + pair.start(2))
-                    block.value_tail = block.text_end - self.at(row, column + pair.end(2))
+            self._row(row, column, text, indent)
             return row + 1
         elif (len(text) >= 3 and set(text) <= _RULE) or (" " not in text and _FRAME.fullmatch(text)):
             titled = above and above.kind in ("text", "label") and above.line == above.end_line
@@ -305,6 +299,19 @@ class Scanner:
             self._tag(row, column, tag)
             return row + 1
         return 0
+
+    def _row(self, row: int, column: int, text: str, indent: int) -> None:
+        if not text.strip("|-: "):
+            if self.blocks and self.blocks[-1].kind == "row":
+                self.blocks[-1].kind, self.blocks[-1].ticked, self.blocks[-1].label = "header", None, ""
+                self.blocks[-1].end = self.at(row, len(self.lines[row]))
+        else:
+            block = self.add("row", row, column, text, indent)
+            block.ticked, block.text = row_ticked(text), row_text(text)
+            if pair := key_and_value(text, self.words):
+                block.label, block.value = pair[1], plain_cell(pair[2])
+                block.value_start = self.at(row, column + pair.start(2))
+                block.value_tail = block.text_end - self.at(row, column + pair.end(2))
 
     def _closer(self, row: int, mark: str) -> int | None:
         if mark[:3] not in self.unclosed:

@@ -57,6 +57,12 @@ def _minutes(label: str) -> int | None:
     return (int(clock[1]) % 12 + 12 * (clock[3] in "Pp") if clock[3] else int(clock[1])) * 60 + int(clock[2])
 
 
+def session_number(label: str) -> int:
+    """Of a heading such as "Next steps (session 26)"; else 0."""
+    found = _COUNTED.search(label) if any(map(str.isdigit, label)) else None
+    return int(found[1] or found[2]) if found else 0
+
+
 def _number(label: str) -> int:
     number = _NUMBER.match(label)
     return int(number[1]) if number else 0
@@ -67,8 +73,8 @@ def _runs_backwards(first: str, last: str) -> bool:
     if (start := _minutes(first)) is not None and (end := _minutes(last)) is not None:
         dial = 1440 if max(start, end) >= 780 else 720
         return (end - start) % dial > dial / 2  # the shorter way round the clock
-    if (one := _COUNTED.search(first)) and (other := _COUNTED.search(last)):
-        return int(one[1] or one[2]) > int(other[1] or other[2])
+    if (start := session_number(first)) and (end := session_number(last)):
+        return start > end
     if (one := _DAYTIME.search(first)) and (other := _DAYTIME.search(last)):
         return _DAYTIMES.index(one[1].lower()) > _DAYTIMES.index(other[1].lower())
     return _number(first) > _number(last)

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from lastgood.model import MAX_BYTES, MAX_PARTS, Checkpoint, Entry, Refusal, Section, Stamp, Syntax
 from lastgood.patterns import pattern
 from lastgood.reading.blocks import Block
-from lastgood.reading.dates import YEAR, date_in_name, own_date
+from lastgood.reading.dates import YEAR, date_in_name, only_a_date, own_date
 from lastgood.reading.ending import is_finished
 from lastgood.reading.outline import Outline, Part
 from lastgood.reading.rescan import scan_text
@@ -157,6 +157,11 @@ def _entries(outline: Outline, sections: tuple[Section, ...]) -> tuple[tuple[Ent
     for child in reversed(placed):
         if child.parent >= 0 and child.block.end > (block := placed[child.parent].block).end:
             block.end, block.end_line = child.block.end, child.block.end_line
+    checked = {
+        one.parent: stamp
+        for one in placed
+        if one.parent >= 0 and (stamp := only_a_date(one.block.text, one.block.line))
+    }
     entries: list[Entry] = []
     repeats: dict[str, int] = {}
     newest: Stamp | None = None
@@ -174,6 +179,8 @@ def _entries(outline: Outline, sections: tuple[Section, ...]) -> tuple[tuple[Ent
             else role_of(block, outline.parts[one.section])
         )
         stamp = parent.stamp if parent else section.stamp
+        if checked and role not in ("next", "goal"):
+            stamp = checked.get(len(entries), stamp)
         if "20" in text and block.kind != "code" and YEAR.search(text):
             own, leads = own_date(text, block.line)
             if own and (leads or role not in ("next", "goal")):

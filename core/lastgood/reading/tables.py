@@ -1,6 +1,7 @@
 """One row of a Markdown table."""
 
 import re
+from itertools import takewhile
 
 from lastgood.patterns import pattern
 from lastgood.reading.marks import BOXES, DONE_WORDS, OPEN_MARKS, TICKS
@@ -9,15 +10,28 @@ from lastgood.words.labels import Vocabulary
 _DONE_CELLS = frozenset((*DONE_WORDS, "merged", "fixed", "[x]"))
 _OPEN_CELLS = frozenset(("todo", "pending", "planned", "not started", "[ ]"))
 _PAIR = pattern(r"\| *\**([^|*]{2,24}?):?\** *\| *((?:\\\||[^|])*[^| ]) *\|")
+_ROW = pattern(r"(?!(?:[-*+•>]|#+|\w{1,3}[.)]) +[^ |]|```|~~~|<!--)[^|]*\|")
 _FIGURE = pattern(r"[`^~v]*\d[\d.x]*`?(?:$| \()")  # a count, or the version of Next.js
 
 
 def cells(row: str) -> list[str]:
-    inside = row.strip()[1:]
+    inside = row.strip().removeprefix("|")
     return [
         cell.strip()
         for cell in re.split(r"(?<!\\)\|", inside if inside.endswith("\\|") else inside.removesuffix("|"))
     ]
+
+
+def barless_rows(lines: list[str]) -> set[int]:
+    """The rows of the tables that leave out their outer bars."""
+    rows: set[int] = set()
+    for at, line in enumerate(lines):
+        if at and line.startswith(("--", ":-")) and "|" in line and not line.strip("|-: ") and at not in rows:
+            if _ROW.match(lines[at - 1]) and len(cells(lines[at - 1])) == len(cells(line)):
+                rows.update(
+                    (at - 1, at), takewhile(lambda row: _ROW.match(lines[row]), range(at + 1, len(lines)))
+                )
+    return rows
 
 
 def plain_cell(text: str) -> str:

@@ -6,11 +6,13 @@ from lastgood.model import Entry, Repository, Run
 from lastgood.patterns import pattern
 from lastgood.rules.claims import check_kinds
 from lastgood.rules.results import (
+    counts_failed_tests,
     denies_itself,
     gives_verdict,
     particulars,
     ran_elsewhere,
     same_check,
+    says_all_pass,
     says_passed,
     shows_failure,
     witnessed,
@@ -28,10 +30,11 @@ _CLOCK = pattern(r"\W*(\d\d:\d\d)\b")
     good="## Done\n- 39 tests pass; 3 in tests/test_sync.py still fail\n\n## Evidence\n- `pytest`: 3 failed, 39 passed",
 )
 def contradicted(case: Case) -> Iterator[Flag]:
-    """A claim says that a check passes, but the last word on that check is that it failed: in the file's
-    own evidence, or in a run that lastgood saw. It is a warning where the claim is general, such as "all tests
-    pass", and the run that failed may be another check. A failure on another branch or platform, or one brought
-    about on purpose, denies nothing. A merge conflict left in the file counts too."""
+    """A claim says that a check passes, but the last word on that check is that it failed: in the file's own
+    evidence, or in a run that lastgood saw. It is a warning where the claim is general, such as "all tests pass", and
+    what failed may be another check, or a count such as 38/40 may leave out skipped tests. A failure on another
+    branch or platform, or one brought about on purpose, denies nothing. A merge conflict left in the file counts
+    too."""
     entries = case.checkpoint.entries
     for entry in entries if b"<<<<<<< " in case.checkpoint.data else ():
         if entry.shape == "comment" and entry.text.startswith("<<<<<<< "):
@@ -64,6 +67,27 @@ def contradicted(case: Case) -> Iterator[Flag]:
                     problem = f"line {failure.line} says that this check failed"
                     yield Flag("error", index, problem, "run it again, and correct one of them")
                     break
+            else:
+                if other := _short_of_all(entry, case):
+                    problem = f"line {other.line} counts tests that do not pass"
+                    yield Flag("warning", index, problem, "say which tests pass")
+
+
+def _short_of_all(claim: Entry, case: Case) -> Entry | None:
+    """For "all tests pass": the last count of tests, in the evidence or the open issues, if it is short of all."""
+    if claim.depth or not says_all_pass(claim.full):
+        return None
+    if counts_failed_tests(claim.full):
+        return claim
+    counts = [
+        entry
+        for _, entry, _ in case.current
+        if entry.role in ("evidence", "open") and not entry.ticked and "<tests>" in check_kinds(entry.full)
+        if gives_verdict(entry.full) and (entry is not claim or entry.role == "evidence")
+    ]
+    last = counts[-1] if counts else claim
+    is_apart = _is_later(claim, last) or ran_elsewhere(claim.full, last.full)
+    return last if counts_failed_tests(last.full) and not is_apart else None
 
 
 def _standing_failures(case: Case) -> list[tuple[int, Entry]]:

@@ -23,6 +23,9 @@ _END_TO_END = pattern("playwright|cypress")
 _CODE = pattern(r"`[^`\n]+`")
 _OUT_OF = pattern(r"\b\d+/(\d+)\b")
 _PASSED = pattern(r"(?i)\b(\d+) (?:\w+ ){0,2}pass|\bpass(?:ing|ed)[*:]+ \**\d")
+_SHARE_PASSED = pattern(r"(?<![\d/])(\d{1,6}) ?(?:/|of|out of) ?(\d{1,6})\** (?:tests? )?(?:are )?pass")
+_COUNTED = pattern(r"(?<![\w.=#-])[1-9]\d* (?:(?:\w+ )?tests? (?:in \S+ )?(?:are )?(?:still )?)?fail")
+_LEFT_OUT = pattern(r"(?i)skip|ignor|pending|todo|disabled|xfail|deselect|→|->")
 _ALL_PASS = pattern(r"(?i)\W*all (?:the )?(?:\d+ )?tests (?:are )?pass\w*")
 _IN_ENGLISH = pattern(
     r"(?i)\b(?:pass(?:e[sd]|ing)?|green|clean|ok|succe\w+|compiles|exit|errors|failures|failing)\b"
@@ -61,6 +64,18 @@ def denies_itself(text: str) -> bool:
     return said is not None and bool(_FAILURES.search(clauses(text[said.end() :])[0]))
 
 
+def says_all_pass(text: str) -> bool:
+    return bool(_ALL_PASS.match(text)) and says_passed(text) and not particulars(text)
+
+
+def counts_failed_tests(text: str) -> bool:
+    return (
+        "<tests>" in check_kinds(text)
+        and (bool(_COUNTED.search(text)) or falls_short(text))
+        and not ("excuse" in cues(text) or _MENDED.search(text) or _OTHER_CODE.search(text))
+    )
+
+
 def particulars(claim: str) -> set[str]:
     """The words that narrow a claim: "auth", in "the auth tests pass"."""
     return {word for word in gist(claim) - gist(_GENERAL) if not word.isdigit()}
@@ -87,14 +102,25 @@ def shows_failure(text: str) -> bool:
     return bool(commands(text) and re.search(r"\bfail(ed|s)\W*$", last))
 
 
+def _covers(claimed: str, ran: str) -> bool:
+    """A program's bare name speaks for a run of it on any files: "mypy is clean", for `mypy src`."""
+    is_general = " " not in claimed and " -" not in ran and " format" not in ran
+    return claimed == ran or (is_general and ran.startswith(f"{claimed} "))
+
+
+def falls_short(text: str) -> bool:
+    """Whether a result is such as "38/40 passed", and does not say that the rest were left out."""
+    found = _SHARE_PASSED.findall(text) if "/" in text or " of " in text else []
+    return bool(found) and int(found[-1][0]) < int(found[-1][1]) and not _LEFT_OUT.search(text)
+
+
 def same_check(claim: Entry, result: Entry, nested: bool) -> bool:
     named = {
         plain_command(command) for command in commands(claim.full) if check_kinds(command) or " " in command
     }
     if named:
-        return bool(named & {plain_command(command) for command in commands(result.full)}) or (
-            nested and not commands(result.full)
-        )
+        ran = [plain_command(command) for command in commands(result.full)]
+        return any(_covers(one, other) for one in named for other in ran) or (nested and not ran)
     totals = [set(_OUT_OF.findall(one.full)) for one in (claim, result)]
     if totals[0] and (totals[1] or (claim.depth and not nested)) and totals[0].isdisjoint(totals[1]):
         return False  # 24/24 and 65/74 are two suites, and one part's 24/24 does not speak for the rest
