@@ -1,5 +1,6 @@
 """The values that flow one way: bytes → Checkpoint → (+ Facts) → Report."""
 
+from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from msgspec import Struct
@@ -30,6 +31,7 @@ ROLE_TITLES: dict[Role, str] = {
     "artifacts": "Files",
     "notes": "Notes",
 }
+_PLAIN_TAGS = frozenset((*ROLE_TITLES, "step", "todo", "state", "status", "subject"))
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "hint")
 
 MAX_BYTES = 10_000_000
@@ -69,6 +71,7 @@ class Section(Struct, frozen=True, gc=False):
     tag: str  # the finer kind that the label names or inherits: see words.labels
     named: bool  # its own label gave the tag
     says_more: bool  # than the name of a role, so that it is worth showing
+    forbids: bool  # as "Do not" does, so that its entries say the opposite without it
     style: Style
     parent: int
     current: bool
@@ -140,12 +143,21 @@ class Checkpoint(Struct, frozen=True):
     def find(self, key: str) -> int | None:
         return next((index for index, entry in enumerate(self.entries) if entry.key == key), None)
 
-    def heading_above(self, index: int) -> str:
-        """The label that a section's first entry needs above it to be understood, if any."""
-        entry, section = self.entries[index], self.sections[self.entries[index].section]
-        is_first = index == 0 or self.entries[index - 1].section != entry.section
-        wanted = is_first and section.says_more and entry.shape != "heading" and section.label != self.title
-        return section.label if wanted else ""
+    def labelled(self, indexes: Iterable[int]) -> Iterator[tuple[str, int]]:
+        """Entries of one pane, each with the label that must stand above it, if any.
+
+        The first needs none where it would only repeat the pane's name. "Out of scope" does not, under "Goal".
+        """
+        last = -1
+        for index in indexes:
+            entry = self.entries[index]
+            is_field = self.sections[entry.section].style == "field"
+            home = self.sections[entry.section].parent if is_field else entry.section
+            section = self.sections[home]
+            repeats = last < 0 and section.tag in _PLAIN_TAGS and not (section.says_more or section.forbids)
+            is_said = home == last or repeats or entry.shape == "heading" or section.label == self.title
+            yield "" if is_said else section.label, index
+            last = home
 
     def having(self, *roles: Role) -> list[int]:
         """The current entries of these roles."""

@@ -1,7 +1,11 @@
 import pytest
 
+from lastgood.agents.brief import brief
+from lastgood.model import Facts
+from lastgood.rules.judge import judge
+from lastgood.settings import Settings
 from support import inputs
-from support.samples import CAREFUL, DOUBTFUL, PLAIN, handoff
+from support.samples import CAREFUL, DOUBTFUL, PLAIN, handoff, judged, parse
 
 
 def test_the_order_and_the_labels(box):
@@ -62,3 +66,16 @@ def test_resume_passes_the_brief_without_a_shell_and_asks_when_blocked(box):
         2,
         0,
     )
+
+
+def test_a_label_that_turns_its_entries_around_is_kept():
+    text = "## Goal\n- Web app\n## Out of scope\n- Mobile app\n## Do not\n- Touch prod\n## In progress\n- Parser\n"
+    said = brief(judged(text), "/p")
+    assert "Goal and limits:\n- Web app\n(Out of scope)\n- Mobile app" in said
+    assert "Watch out:\n(Do not)\n- Touch prod" in said and "(In progress)\n- Parser" in said
+
+
+def test_a_step_that_is_a_record_comes_with_its_fields():
+    checkpoint = parse('{"next": {"description": "Rebuild it", "command": "make index"}}', "a.json")
+    said = brief(judge("/p/a.json", checkpoint, Facts(), Settings()), "/p")
+    assert said.startswith("Next step:\nRebuild it\n- command: make index\n")

@@ -36,13 +36,13 @@ def describe(finding: Finding, report: Report, most: int = 3) -> str:
     return veil(f"- {problem}: {'; '.join(quotes)}{more}" if quotes else f"- {problem}")
 
 
-def _line(report: Report, index: int) -> str:
+def _line(report: Report, heading: str, index: int) -> str:
     entry, standing = report.checkpoint.entries[index], report.standings[index]
     doubted = any(index in finding.marks and finding.severity != "hint" for finding in report.findings)
     label = "unverified" if standing.support == "bare" or standing.gap else "in doubt" if doubted else ""
     label = "confirmed" if standing.support == "confirmed" else label
     box = "[ ] " if entry.ticked is False else "[x] " if entry.ticked and entry.role == "next" else ""
-    above = f"({clip(veil(heading), 100)})\n" if (heading := report.checkpoint.heading_above(index)) else ""
+    above = f"({clip(veil(heading), 100)})\n" if heading else ""
     return f"{above}{'  ' * min(entry.depth, 3)}- {f'[{label}] ' if label else ''}{box}{clip(veil(entry.full), 400)}"
 
 
@@ -54,7 +54,11 @@ def _step(report: Report, with_yours: bool) -> str:
             f"Next step, set by the developer:\n{fit(veil(yours.whole or yours.text), 1200)}\n"
             f"(A later write removed it from the file, which now says: {fit(text, 300)})"
         )
-    title = "Next step, set by the developer" if report.fate in ("pending", "delivered") else "Next step"
+    is_yours = report.fate in ("pending", "delivered")
+    title = "Next step, set by the developer" if is_yours else "Next step"
+    if checkpoint.step is not None and checkpoint.entries[checkpoint.step].syntax != "text" and not is_yours:
+        fields = (f"\n- {checkpoint.entries[at].full}" for at in checkpoint.family(checkpoint.step)[1:])
+        text += fit(veil("".join(fields)), 600)
     doubts = [
         f.marks[checkpoint.step]
         for f in report.findings
@@ -92,9 +96,8 @@ def brief(report: Report, root: str, with_yours: bool = True, revision: str = ""
         gaps_first = (
             sorted(wanted, key=lambda index: not report.standings[index].gap) if "done" in roles else wanted
         )
-        parts.append(
-            (title, [_line(report, index) for index in gaps_first[:150]] + [""] * len(wanted[150:]), share)
-        )
+        lines = [_line(report, *one) for one in checkpoint.labelled(gaps_first[:150])]
+        parts.append((title, lines + [""] * len(wanted[150:]), share))
     parts.insert(0, parts.pop(1))
     room = (
         MAX_BYTES - len("".join([*head, closing]).encode()) - 650

@@ -132,6 +132,9 @@ def _section(part: Part) -> Section:
         tag=part.tag,
         named=part.named,
         says_more=bool(part.label) and not part.own.exact and part.style != "field",
+        forbids=part.named
+        and part.tag in ("watch_out", "goal")
+        and "never" in cues(part.label.replace("_", " ")),
         style=part.style,
         parent=part.parent,
         current=part.current,

@@ -86,8 +86,19 @@ def _short_of_all(claim: Entry, case: Case) -> Entry | None:
         if gives_verdict(entry.full) and (entry is not claim or entry.role == "evidence")
     ]
     last = counts[-1] if counts else claim
-    is_apart = _is_later(claim, last) or ran_elsewhere(claim.full, last.full)
+    is_apart = (
+        last.section in _comparing(case) or _is_later(claim, last) or ran_elsewhere(claim.full, last.full)
+    )
     return last if counts_failed_tests(last.full) and not is_apart else None
+
+
+def _comparing(case: Case) -> set[int]:
+    """The sections with a table of before and after."""
+    return {
+        entry.section
+        for _, entry, _ in case.current
+        if entry.shape == "header" and _BEFORE.search(entry.text)
+    }
 
 
 def _standing_failures(case: Case) -> list[tuple[int, Entry]]:
@@ -97,11 +108,7 @@ def _standing_failures(case: Case) -> list[tuple[int, Entry]]:
         for index, entry, _ in case.current
         if (entry.role == "evidence" or (entry.depth and entry.role == "done")) and gives_verdict(entry.full)
     ]
-    compared = {
-        entry.section
-        for _, entry, _ in case.current
-        if entry.shape == "header" and _BEFORE.search(entry.text)
-    }
+    compared = _comparing(case)
     failures = [
         (at, entry)
         for at, entry in results

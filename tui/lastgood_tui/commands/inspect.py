@@ -143,10 +143,10 @@ def _print(report: Report) -> None:
         indexes = checkpoint.having(role)
         if indexes:
             print(f"\n{paint(title, 'bold')}")
-        for index in indexes:
+        for heading, index in checkpoint.labelled(indexes):
             entry = checkpoint.entries[index]
             indent = "  " * (entry.depth + 1)
-            if heading := checkpoint.heading_above(index):
+            if heading:
                 print(paint(f"  {heading}", "muted"))
             box = (
                 ""

@@ -44,7 +44,7 @@ class Row(NamedTuple):
 class Rows:
     def __init__(self, view: View, report: Report, now: float) -> None:
         self.report, self.now, self.unread = report, now, view.unread
-        self.entries, self.sections = report.checkpoint.entries, report.checkpoint.sections
+        self.entries = report.checkpoint.entries
         self.flags = flags_by_entry(report)
         self.changes = {change.new.key: change for change in view.unread if change.new}
         self._firsts = {
@@ -86,33 +86,17 @@ class Rows:
 
     def _titled(self, pane: int, indexes: list[int]) -> list[Row]:
         """Entries under the labels of their sections, where those add something."""
-        entries, sections = self.entries, self.sections
+        entries = self.entries
         if pane == 0 and self.step:  # the step, what follows it, then the rest
             start = self.step.start - (
                 self.step.start > 0 and entries[self.step.start - 1].shape == "heading"
             )
             indexes = sorted(indexes, key=lambda index: index < start)
-
-        def home(index: int) -> int:
-            section = entries[index].section
-            return sections[section].parent if sections[section].style == "field" else section
-
-        homes = [home(index) for index in indexes]
-        several, last = len(set(homes)) > 1, -1
-        rows = []
-        for index, section in zip(indexes, homes, strict=True):
-            entry = entries[index]
-            if section != last:
-                label = sections[section].label
-                opens = last < 0 and (
-                    pane == 0
-                    or (not sections[section].says_more and sections[section].role == PANES[pane][1][0])
-                )
-                own = entry.shape == "heading" or label == self.report.title
-                if label and not own and not opens and (several or sections[section].says_more):
-                    rows.append(Row(f"#{section}", title=label))
-                last = section
-            rows.append(Row(entry.key, index))
+        rows: list[Row] = []
+        for label, index in self.report.checkpoint.labelled(indexes):
+            if label and (rows or pane):
+                rows.append(Row(f"#{entries[index].section}", title=label))
+            rows.append(Row(entries[index].key, index))
         return rows
 
     def draw(self, row: Row, width: int) -> list[Line]:
