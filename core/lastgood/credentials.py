@@ -5,35 +5,27 @@ from collections.abc import Iterator
 
 from lastgood.patterns import pattern
 
-_ABROAD = (
-    "密码",
-    "密碼",
-    "パスワード",
-    "비밀번호",
-    "contraseña",
-    "senha",
-    "passwort",
-    "mot de passe",
-    "пароль",
-)
+_ABROAD = "密码,密碼,パスワード,비밀번호,contraseña,senha,passwort,kennwort,mot de passe,пароль".split(",")
+_KEYS_ABROAD = (*_ABROAD, *"密钥,金鑰,令牌,apiキー,トークン,토큰,clave,токен".split(","))
 _PASSWORD = "|".join(("password", "passwd", "passphrase", *_ABROAD))
 SHORTEST = 8
-_WORD = rf"""[^\s"'`,;|)*]{{{SHORTEST},200}}"""
+_WORD = rf"""[^\s"'`,;|)*\u2e80-\uffff]{{{SHORTEST},200}}"""
 
 # Name, cheap clues (in lower case), pattern. A pattern is compiled only once a clue turns up.
-# The last group is the part to hide.
+# The last group is the part to hide. With (?a), a token may touch the letters of a script that has no spaces.
 _SECRETS = (
     ("GitHub token", ("ghp_", "gho_", "ghs_", "ghu_", "ghr_", "github_pat_"),
-     r"\b(?:gh[posur]_|github_pat_)(\w{20,})"),
-    ("GitLab token", ("glpat-",), r"\bglpat-([\w-]{20,})"),
-    ("API key", ("sk-",), r"(?<![\w-])sk-(?=[\w-]{0,200}?[A-Za-z0-9]{16})([\w-]{20,})"),
-    ("Stripe key", ("k_live_", "sk_test_", "whsec_"), r"\b(?:[sr]k_live|sk_test|whsec)_(\w{16,})"),
-    ("AWS access key", ("akia", "asia"), r"\bA[KS]IA([A-Z0-9]{16})\b"),
-    ("Slack token", ("xox",), r"\bxox[abeprs]-([\w-]{16,})"),
-    ("Slack webhook", ("hooks.slack.com",), r"hooks\.slack\.com/services/([\w/]{24,})"),
-    ("Google API key", ("aiza",), r"\bAIza([\w-]{30,})"),
-    ("access token", ("npm_", "hf_", "pypi-"), r"\b(?:npm_|hf_|pypi-(?=AgE))([A-Za-z0-9][A-Za-z0-9-]{29}[\w-]*)"),
-    ("signed token", ("eyj",), r"(?<![\w-])eyJ([\w-]{8,}+\.eyJ[\w-]{8,}+\.[\w-]{8,})"),
+     r"(?a)\b(?:gh[posur]_|github_pat_)(\w{20,})"),
+    ("GitLab token", ("glpat-",), r"(?a)\bglpat-([\w-]{20,})"),
+    ("API key", ("sk-",), r"(?a)(?<![\w-])sk-(?=[\w-]{0,200}?[A-Za-z0-9]{16})([\w-]{20,})"),
+    ("Stripe key", ("k_live_", "sk_test_", "whsec_"), r"(?a)\b(?:[sr]k_live|sk_test|whsec)_(\w{16,})"),
+    ("AWS access key", ("akia", "asia"), r"(?a)\bA[KS]IA([A-Z0-9]{16})\b"),
+    ("Slack token", ("xox",), r"(?a)\bxox[abeprs]-([\w-]{16,})"),
+    ("Slack webhook", ("hooks.slack.com",), r"(?a)hooks\.slack\.com/services/([\w/]{24,})"),
+    ("Google API key", ("aiza",), r"(?a)\bAIza([\w-]{30,})"),
+    ("access token", ("npm_", "hf_", "pypi-"),
+     r"(?a)\b(?:npm_|hf_|pypi-(?=AgE))([A-Za-z0-9][A-Za-z0-9-]{29}[\w-]*)"),
+    ("signed token", ("eyj",), r"(?a)(?<![\w-])eyJ([\w-]{8,}+\.eyJ[\w-]{8,}+\.[\w-]{8,})"),
     ("private key", ("private key-",),
      r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:\s|\\n)*+([A-Za-z0-9+/=]{20,}+(?:(?:\s|\\n)++[A-Za-z0-9+/=]{8,}+)*+)"),
     ("password in a URL", ("@",), r"://[^\s:/@]{0,64}:([^\s/@][^\s/`,]{3,200})@[\w\[]"),
@@ -49,8 +41,9 @@ _SECRETS = (
      r"""(?i)\b(?:login|credentials|creds)\**:\** `?[\w.+-]+@[\w.-]+`? / `?([^\s"'`,;|)]{8,})"""),
     ("password or key", (" / ",),  # after an e-mail address
      rf"@(?!example\.|test\.)[\w-]+\.[\w.-]+[`*]{{0,3}} / [`*]{{0,3}}(?![^\s@]*@[\w-]+\.)({_WORD})"),
-    ("password or key", _ABROAD,
-     rf"""(?i)(?:{"|".join(_ABROAD)})[`*]{{0,3}} ?[:：=][ "'`*]{{0,4}}([!#-&(*+\--:<-_a-{{}}~]{{8,}})"""),
+    ("password or key", _KEYS_ABROAD,
+     rf"""(?i)(?:{"|".join(_KEYS_ABROAD)})(?:(?:(?: [\w'’]{{1,12}}){{1,4}})?[`*]{{0,3}} ?[:：=]|[是为為は는은])"""
+     r"""[ "'`*]{0,4}([!#-&(*+\--:<-_a-{}~]{8,})"""),
     ("password or key", ("passw", "passphrase", "_secret", "_token", "api_key", "api key", *_ABROAD),  # in a row
      rf"(?im)(?:{_PASSWORD}|(?-i:_SECRET|_TOKEN)|api[_ ]key)[`*:]{{0,4}} {{1,60}}\| {{1,60}}`?({_WORD})`? *(?:\||\r?$)"
      r"(?![^\n]*+\n[ >]*+\|?[ :]*-+[ :]*\|)"),
@@ -58,22 +51,25 @@ _SECRETS = (
     ("password or key",
      ("passw", "_pass", "_pwd", "secret", "token", "api_key", "apikey", "api key", "api-key", "access_key"),
      r"""(?i)(?:password|passwd|(?-i:(?<=[A-Z])(?<!_TO)_(?:PASS|PWD))|(?<!\d{12}:)secret"""
-     r"""|(?<!progress)(?<!page)(?<!page_)(?<!next)(?<!next_)token"""
-     r"""|(?:api|secret|access)[_ -]?key)["'`*]{0,3} ?[:=](?:(?: [>|][-+]?)? *\r?\n {1,40}(?=\S+\r?(?:\n|\Z)))?"""
-     r"""[ "'`*]{0,4}([^\s"'`,;|)]{8,})"""),
+     r"""|(?<!progress)(?<!page)(?<!page_)(?<!next)(?<!next_)(?<!resume_)(?<!continuation_)token"""
+     r"""|(?:api|secret|access)[_ -]?key)["'`*]{0,3} ?[:=：](?:(?: [>|][-+]?)? *\r?\n {1,40}(?=\S+\r?(?:\n|\Z)))?"""
+     r"""(?: &\w+(?= ))?[ "'`*]{0,4}([^\s"'`,;|)\u2e80-\uffff]{8,})"""),
     ("password or key", ("--passw", "secret ", "token ", "-key "),
      r"""--(?:[a-z]+-)?(?:password|passwd|secret|token|(?:api|secret|access)-key) ["']?([^\s"'`,;|)]{8,})"""),
 )  # fmt: skip
 ANY_CLUE = pattern("|".join(clue for _, clues, _ in _SECRETS for clue in clues))
 # Without their first letters, which may be capitals.
-_NAMES = ("assword", "ASSWORD", "assphrase", "PI key", "PI Key", *(word[1:] for word in _ABROAD))
+_NAMES = "assword,ASSWORD,assphrase,PI key,PI Key,pi_keys,API_KEY,_SECRET,_TOKEN".split(",")
+_NAMES += [word[word < "\u2e80" :] for word in _ABROAD]
 _UNDER_HEADING = pattern(
     rf"([*`:： \t]{{0,9}})\r?\n(?:(?:```\w*|~~~)?[ \t\r]*\n){{0,4}}[-*> \t]*+`?(?P<value>{_WORD})[`* \t\r]*(?:\n|\Z)"
 )
+_VALUE_KEY = pattern(
+    rf"""["']?(?:,|\r?\n)\s{{0,40}}"?value"? ?[:=] ["']?(?P<value>{_WORD}?)(?:["',}}\s]|\Z)"""
+)
 _ABOVE_COLUMN = pattern(r"[*`: \t]{0,60}(?:\|[^\n]{0,500})?\r?\n[ >]*+(?=[-: ]*\|)[-|: ]{3,}\r?\n")
-_OTHER_NAME = pattern(
-    r".*/|.*\.[a-z]{1,4}(?::\d+)?$|[A-Z]+-\d+$|[-\da-z_.]+$|20\d\d-"
-)  # a path, a ticket, a commit
+# A path, a ticket, a commit or a date.
+_OTHER_NAME = pattern(r".*/|.*\.[a-z]{1,4}(?::\d+)?$|[A-Z]+-\d+$|[-\da-z_.]{,31}$|[\da-f]{40}$|20\d\d-")
 _CELL = pattern(rf"[ `*]*(?P<value>{_WORD})[ `*]*(?:\||\r?\n|\Z)")
 # A variable, a path, a call or a name such as db-credentials-v2 says where the secret is, not what it is.
 _REFERS = pattern(
@@ -91,16 +87,7 @@ def _is_real(name: str, value: str) -> bool:
     if any(word in value.lower() for word in _MADE_UP) or value[0] in "$<{[%" or len(set(value)) < 4:
         return False
     if name == "password in a URL":
-        return value.lower() not in (
-            "password",
-            "pass",
-            "postgres",
-            "secret",
-            "token",
-            "root",
-            "test",
-            "guest",
-        )
+        return value.lower() not in "password pass postgres secret token root test guest".split()
     if name in ("password or key", "password in a command", "passphrase", "bearer token"):
         is_mixed = re.search(r"\d", value) and re.search("[A-Za-z]", value)
         return bool(is_mixed and value.isascii() and not _REFERS.match(value))
@@ -108,7 +95,7 @@ def _is_real(name: str, value: str) -> bool:
 
 
 def _named_by(text: str, start: int, end: int) -> Iterator[re.Match[str]]:
-    """The values below a word such as "password", where it ends a heading or a cell of a table's header."""
+    """The values under a word such as "password", where it ends a heading, a column's name or a record's name."""
     before = text[max(0, start - 500) : start].rpartition("\n")[2].lstrip(" >|")
     if header := _ABOVE_COLUMN.match(text, end):
         row, at = re.compile(rf"[ >]*+\|?+((?:[^|\n]*+\|){{{before.count('|')}}})[^\n]*+\n?"), header.end()
@@ -116,6 +103,8 @@ def _named_by(text: str, start: int, end: int) -> Iterator[re.Match[str]]:
             if cell := _CELL.match(text, found.end(1)):
                 yield cell
             at = found.end()
+    elif beside := _VALUE_KEY.match(text, end):
+        yield beside
     elif below := _UNDER_HEADING.match(text, end):
         if (before.startswith("#") or below[1].strip()) and not _OTHER_NAME.match(below["value"]):
             yield below

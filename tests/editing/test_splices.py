@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from lastgood.editing.intents import Conflict, Intent, Splicer, body
@@ -286,3 +288,49 @@ def test_a_table_without_outer_bars_stays_so():
     table = "## Next\nTask | Owner\n--- | ---\n{} | Ana\n"
     assert edit(table.format("Port it"), "set_next", "Tag it | Ana") == table.format("Tag it")
     assert edit(table.format("Port it"), "tick", on="Port it | Ana") == table.format("✅ Port it")
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "after"),
+    [
+        ("a.json", '{"next": "1. old\\n2. two"}', '{"next": "1. Say \\"é\\"\\n2. two"}'),
+        ("a.json", '{"steps": ["[x] one", "[ ] old"]}', '{"steps": ["[x] one", "[ ] Say \\"é\\""]}'),
+        ("a.toml", 'next = """\n- old\n- two"""\n', 'next = """\n- Say "é"\n- two"""\n'),
+        ("a.yaml", "next:\n- Review PR #4 now\n", 'next:\n- Say "é"\n'),
+    ],
+)
+def test_a_step_inside_a_string_is_replaced_alone(name, before, after):
+    assert edit(before, "set_next", 'Say "é"', name=name) == after
+
+
+@pytest.mark.parametrize("typed", ["1. one\n2. two", "[x] marks the spot"])
+def test_a_step_typed_like_a_list_stays_one_value(typed):
+    after = edit('{"next": "old"}', "set_next", typed, name="a.json")
+    assert parse(after, "a.json").next_step.text == json.loads(after)["next"] == typed
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "after"),
+    [
+        ("a.json", '{"next_step": "one"}', '{"next_step": "one", "remaining": ["NEW"]}'),
+        ("a.json", '{"how_to_resume": "Run it"}', '{"how_to_resume": "Run it", "later": ["NEW"]}'),
+        ("a.json", '{"next": "1. one\\n2. two"}', '{"next": "1. one\\n2. two\\n3. NEW"}'),
+        ("a.yaml", "tasks:\n- name: Add it\n", "tasks:\n- name: Add it\n- name: NEW\n"),
+        ("a.toml", "next = [\n  'one', # first\n]\n", "next = [\n  'one', # first\n  'NEW',\n]\n"),
+        ("a.toml", "next = [\n  'one' # first\n]\n", "next = [\n  'one', # first\n  'NEW'\n]\n"),
+        ("a.md", "## Tasks\n- [x] one\n- [ ] two\n", "## Tasks\n- [x] one\n- [ ] two\n- [ ] NEW\n"),
+    ],
+)
+def test_an_added_step_waits_behind_the_next_one(name, before, after):
+    assert edit(before, "add", "NEW", name=name) == after
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("done: |\n  One.\n  Two.\nz: 1\n", "done: |\n  One.\n  Two.\n  NEW\nz: 1\n"),
+        ("done:\n  - pytest: 12 passed\n", 'done:\n  - pytest: 12 passed\n  - "NEW"\n'),
+    ],
+)
+def test_adding_keeps_the_layout_of_yaml(before, after):
+    assert edit(before, "add", "NEW", name="a.yaml", role="done") == after

@@ -113,6 +113,7 @@ def test_a_subfolder_finds_the_project_without_git(box):
             "# Gain\nUpdated: 2026-03-09\n## Status\n- Installed\n## Known issues\n- None\n",
         ),
         ("src/session.json", '{"timeout": 30, "next_id": 4}'),
+        ("checkpoint.json", '{"updated": "2026-03-09", "completed_steps": ["extract"], "next_step": "load"}'),
         ("docs/session-design.md", "# Sessions\n## Goal\nBe safe\n## Architecture\nCookies\n"),
     ],
 )
@@ -120,6 +121,18 @@ def test_lookalikes_are_passed_over_unless_named(box, name, text):
     box.write(name, text)
     assert listed(box) == {}
     assert box.json("show", name)["path"] == name
+
+
+def test_one_unfilled_field_does_not_hide_a_checkpoint(box):
+    box.write("HANDOFF.json", '{"goal": "<describe the goal>", "done": ["Added a.py"], "next": "Tag a.py"}')
+    assert "placeholder" in [finding["rule"] for finding in box.json("check")]
+
+
+def test_a_broken_file_with_a_key_for_next_steps_is_reported(box):
+    box.write("state.json", '{"done": ["Added a.py"] "next_steps": ["Tag it"]}')
+    box.write("session.json", '{"type": "user"}\n{"type": "assistant"}\n')
+    done = box.run("check")
+    assert done.returncode == 2 and "state.json: line 1" in done.stderr and "session.json" not in done.stderr
 
 
 def test_claude_codes_memory_folder(box):

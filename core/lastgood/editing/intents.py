@@ -174,7 +174,10 @@ class Splicer:
     ) -> None:
         rest, wanted = _others(self.checkpoint, old), _squash(text)
         known = {entry.key for entry in self.checkpoint.entries} if old is None else set()
-
+        is_open = self.checkpoint.asks and not self.checkpoint.finished
+        kept = (
+            self.checkpoint.next_step if is_open and old is None and not as_step else None
+        )  # by what is added
         was_guessed = any(section.guessed for section in self.checkpoint.sections)
 
         def holds(new: Checkpoint, index: int, entry: Entry) -> bool:
@@ -197,6 +200,8 @@ class Splicer:
                 _squash(entry.text) for entry in self.checkpoint.entries if entry.key in known
             }:
                 known.clear()  # a repeat takes over the key of its twin
+            if kept is not None and (new.next_step is None or new.next_step.text != kept.text):
+                return False
             return any(holds(new, index, new.entries[index]) for index in indexes)
 
         self._take(candidates, is_right)
@@ -218,15 +223,18 @@ class Splicer:
 
     def _insert(self, index: int, text: str, before: bool, as_step: bool = False) -> None:
         entry = self.checkpoint.entries[index]
-        if entry.syntax != "text" and entry.shape == "field":  # a key holds one value
-            self._replace(index, f"{text}; then {entry.text}" if before else f"{entry.text}; {text}")
+        is_queued = entry.role == "next" and not before
+        if entry.syntax != "text" and entry.shape == "field" and not is_queued:  # a key holds one value
+            gap = "\n" if "\n" in entry.text else "; then " if before else "; "
+            self._replace(index, gap.join((text, entry.text) if before else (entry.text, text)))
         else:
             writer = prose if entry.syntax == "text" else records
-            candidates = writer.inserted(self.checkpoint, index, text, before)
+            is_alone = entry.syntax != "text" and entry.shape == "field"
+            candidates = iter(()) if is_alone else writer.inserted(self.checkpoint, index, text, before)
             if as_step or not before:  # where it cannot stand beside the entry, it gets a section
-                whole = writer if self.checkpoint.syntax == "text" else records
+                whole = prose if self.checkpoint.syntax == "text" else records
                 candidates = chain(
-                    candidates, whole.with_section(self.checkpoint, entry.role, text, self.words)
+                    candidates, whole.with_section(self.checkpoint, entry.role, text, self.words, as_step)
                 )
             self._write(candidates, text, entry.role, None, as_step)
 
@@ -256,10 +264,22 @@ class Splicer:
                 and section.tag
                 and (tags is None or section.tag in tags)
                 and (entry.syntax == checkpoint.syntax or checkpoint.syntax != "text")  # not in front matter
+                and not (role == "next" and entry.shape == "field" and entry.syntax != "text")
                 # Neither a step nor text is appended to a counter.
                 and (entry.shape != "field" or (not as_step and any(map(str.isalpha, entry.text))))
             ]
             after = homes[-1] if homes else None
+            if (
+                role == "next"
+                and (step := checkpoint.next_step)
+                and step.shape == "item"
+                and checkpoint.step not in homes
+            ):
+                after = max(
+                    at
+                    for at, entry in enumerate(checkpoint.entries)
+                    if (entry.section, entry.depth, entry.shape) == (step.section, step.depth, "item")
+                )
             if after is not None and len(homes) == 1 and says_nothing_pending(checkpoint.entries[after].text):
                 self._replace(after, text, as_step)
                 return
@@ -267,7 +287,10 @@ class Splicer:
             self._insert(after, text, before=False, as_step=as_step)
         else:
             writer = prose if checkpoint.syntax == "text" else records
-            self._write(writer.with_section(checkpoint, role, text, self.words), text, role, None, as_step)
+            candidates = writer.with_section(
+                checkpoint, role, text, self.words, as_step or not checkpoint.asks
+            )
+            self._write(candidates, text, role, None, as_step)
 
     def _delete(self, index: int) -> None:
         rest = _others(self.checkpoint, index)

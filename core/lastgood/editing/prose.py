@@ -220,7 +220,9 @@ def _under(checkpoint: Checkpoint, section: Section, text: str) -> Iterator[byte
         yield splice(data, at, at, f"\n{bullet}\n")
 
 
-def with_section(checkpoint: Checkpoint, role: Role, text: str, words: Vocabulary) -> Iterator[bytes]:
+def with_section(
+    checkpoint: Checkpoint, role: Role, text: str, words: Vocabulary, as_step: bool
+) -> Iterator[bytes]:
     """Put the text in the role's empty section, or in a new one that looks like its neighbours."""
     data, sections = checkpoint.data, checkpoint.sections
     syntaxes = {entry.section: entry.syntax for entry in checkpoint.entries}
@@ -239,22 +241,24 @@ def with_section(checkpoint: Checkpoint, role: Role, text: str, words: Vocabular
     logged = [entry for entry in checkpoint.entries if entry.current and sections[entry.section].episode >= 0]
     models = [section for section in models if section.episode >= 0 or not logged]
     model = min(models, key=lambda section: (section.style == "field", section.parent), default=None)
-    title = words.title(
-        "step" if role == "next" else role, words.meaning(model.label).language if model else "en"
-    )
+    tags = (role,) if role != "next" else ("step",) if as_step else ("next", "todo", "later")
+    titles = [words.title(tag, words.meaning(model.label).language if model else "en") for tag in tags]
     own = logged or [entry for entry in checkpoint.entries if entry.current]
     places = [len(data.rstrip(b"\r\n"))]
     if own and not (model and model.style == "tag"):
         places.insert(0, line_end(data, max(entry.end for entry in own)))
-    blocks = chain(
-        _sections(checkpoint, model, title, text) if model else (),
-        (f"\n\n{title}: {spelling}" for spelling in (_spellings(text, "  ", True) if logged else ())),
-        (f"\n\n## {title}\n\n{bullet}" for bullet in _as_bullet(checkpoint, "", text)),
-        (f"\n\n{title}: {spelling}" for spelling in _spellings(text, "  ", True)),  # whatever the text says
-    )
-    for block in blocks:
-        for at in places:
-            yield splice(data, at, at, block.lstrip("\n") + "\n" if at <= body_start(data) else block)
+    for title in titles:
+        blocks = chain(
+            _sections(checkpoint, model, title, text) if model else (),
+            (f"\n\n{title}: {spelling}" for spelling in (_spellings(text, "  ", True) if logged else ())),
+            (f"\n\n## {title}\n\n{bullet}" for bullet in _as_bullet(checkpoint, "", text)),
+            (
+                f"\n\n{title}: {spelling}" for spelling in _spellings(text, "  ", True)
+            ),  # whatever the text says
+        )
+        for block in blocks:
+            for at in places:
+                yield splice(data, at, at, block.lstrip("\n") + "\n" if at <= body_start(data) else block)
 
 
 def _sections(checkpoint: Checkpoint, model: Section, title: str, text: str) -> Iterator[str]:

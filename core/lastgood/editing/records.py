@@ -49,29 +49,59 @@ def _beside(data: bytes, node: Node, parent: Node, member: str, before: bool) ->
     line_start = max(data.rfind(b"\n", 0, start) + 1, body_start(data))
     margin = data[line_start:start].decode()
     if parent.flow:
-        gap = ", " if margin.strip() else f",\n{margin}"
-        return (
-            splice(data, start, start, member + gap)
-            if before
-            else splice(data, node.end, node.end, gap + member)
-        )
+        gap, end = ", " if margin.strip() else f",\n{margin}", line_end(data, node.end)
+        if before:
+            return splice(data, start, start, member + gap)
+        if not margin.strip() and (noted := re.match(rb"[ \t]*(,?)[ \t]*#", data[node.end : end])):
+            data = splice(
+                data, end, end, f"\n{margin}{member}{noted[1].decode()}"
+            )  # the comment keeps its line
+            return data if noted[1] else splice(data, node.end, node.end, ",")
+        return splice(data, node.end, node.end, gap + member)
     margin = margin if parent.kind == "list" else " " * len(margin)
     at = line_start if before else line_end(data, node.end)
     return splice(data, at, at, f"{margin}{member}\n" if before else f"\n{margin}{member}")
 
 
+def _is_inside_string(data: bytes, entry: Entry) -> bool:
+    return data[entry.text_end : entry.text_end + 1] in (b'"', b"\\")
+
+
 def replaced(checkpoint: Checkpoint, entry: Entry, text: str) -> Iterator[bytes]:
-    data = checkpoint.data
-    header = re.match(rb"[|>][-+\d]*([ \t]+#[^\r\n]*)", data[entry.text_start : entry.text_end])
+    data, source = checkpoint.data, checkpoint.data[entry.text_start : entry.text_end]
+    if _is_inside_string(data, entry):
+        literal = _quoted(text, "json")[1:-1]
+        yield splice(data, entry.text_start, entry.text_end, literal)
+        yield splice(data, entry.start, entry.text_end, literal)
+        return
+    if (
+        "\n" in text
+        and text.replace("\n", "").isprintable()
+        and (block := re.match(rb"\|[-+]?(?: [^\n]*)?\r?\n( +)", source))
+    ):
+        lines = "\n".join(line and block[1].decode() + line for line in text.split("\n"))
+        yield splice(data, entry.text_start + block.start(1), entry.text_end, lines)
+    header = re.match(rb"[|>][-+\d]*([ \t]+#[^\r\n]*)", source)
     comment = header[1].decode() if header else ""  # of a YAML block
     for like in (data[entry.text_start : entry.text_start + 1], b'"'):
         yield splice(data, entry.text_start, entry.text_end, _quoted(text, entry.syntax, like) + comment)
+    if text[0] in "-*1[":  # with its marker escaped, it is not read as a list
+        literal = f'"\\u{ord(text[0]):04x}{_quoted(text, "json")[2:]}'
+        yield splice(data, entry.text_start, entry.text_end, literal + comment)
 
 
 def inserted(checkpoint: Checkpoint, index: int, text: str, before: bool) -> Iterator[bytes]:
     data, entry = checkpoint.data, checkpoint.entries[index]
     value = _quoted(text, entry.syntax, data[entry.text_start : entry.text_start + 1])
+    inside = _is_inside_string(data, entry)
+    marker = data[entry.start : entry.text_start].decode().replace("x]", " ]") if inside else ""
+    if inside and not marker.startswith("["):
+        marker = marker if before else re.sub(r"\d+", lambda number: str(int(number[0]) + 1), marker)
+        item, at = marker + _quoted(text, "json")[1:-1], entry.start if before else entry.end
+        yield splice(data, at, at, f"{item}\\n" if before else f"\\n{item}")
     for node, parent in _nodes(checkpoint, entry.syntax):
+        if inside and parent and parent.kind == "list" and node.end == entry.end + 1:
+            yield _beside(data, node, parent, _quoted(marker + text, "json"), before)
         if parent is None or node.outer_start != entry.start or node.end != entry.end:
             continue
         inner = text_of(node)
@@ -80,18 +110,27 @@ def inserted(checkpoint: Checkpoint, index: int, text: str, before: bool) -> Ite
             block = f"{data[node.start : line_end(data, node.start)].decode()}\n{pair}"
             at = node.start if before else line_end(data, node.end)
             yield splice(data, at, at, f"{block}\n\n" if before else f"\n\n{block}")
+        if parent.kind == "map" and checkpoint.sections[entry.section].label == node.key:
+            continue  # a record alone under its key is in no list
         member = f"{{{pair}}}" if inner and (node.flow or parent.kind == "map") else pair
         if parent.kind == "map":
             member = _pair(f"{node.key}-{len(parent.children)}", member, entry.syntax)
         yield _beside(data, node, parent, member, before)
 
 
-def with_section(checkpoint: Checkpoint, role: Role, text: str, words: Vocabulary) -> Iterator[bytes]:
-    """Fill the role's empty key, or add a key to the map that holds the current checkpoint."""
+def with_section(
+    checkpoint: Checkpoint, role: Role, text: str, words: Vocabulary, as_step: bool
+) -> Iterator[bytes]:
+    """Fill the role's empty key or add to its list, or add a key to the map that holds the current checkpoint."""
+    steps = ("next_step",) if as_step else ("remaining", "later")
+    for key in steps if role == "next" else (role,):
+        yield from _with_key(checkpoint, role, key, text, words)
+
+
+def _with_key(checkpoint: Checkpoint, role: Role, key: str, text: str, words: Vocabulary) -> Iterator[bytes]:
     data, syntax = checkpoint.data, checkpoint.syntax
-    key = "next_step" if role == "next" else role
     value = _quoted(text, syntax)
-    pair = _pair(key, value if role in ("next", "goal") else f"[{value}]", syntax)
+    pair = _pair(key, value if key.startswith(("next", "goal")) else f"[{value}]", syntax)
     nodes = list(_nodes(checkpoint, syntax)) if data[body_start(data) :].strip() else []
     for node, _ in nodes:
         meaning = words.meaning(node.key)
@@ -102,6 +141,9 @@ def with_section(checkpoint: Checkpoint, role: Role, text: str, words: Vocabular
         s.start for s in checkpoint.sections if s.current
     }
     for node, _ in nodes:
+        if node.key == key and node.kind == "list" and node.children and node.outer_start in current:
+            yield _beside(data, node.children[-1], node, value, before=False)
+    for node, _ in nodes:
         members = [child for child in node.children if child.flow or syntax != "toml"]
         if (
             node.kind == "map"
@@ -109,6 +151,10 @@ def with_section(checkpoint: Checkpoint, role: Role, text: str, words: Vocabular
             and all(child.key != key for child in members)
         ):
             yield _beside(data, members[-1], node, pair, before=False)
+        elif node.kind == "map" and any(
+            child.key == key and child.outer_start in current for child in members
+        ):
+            break  # a map inside this one is no place for it
     if syntax == "json" and nodes and not nodes[0][0].children:
         yield splice(data, nodes[0][0].start + 1, nodes[0][0].start + 1, pair)
     if nodes and any(child.key == key for child in nodes[0][0].children):

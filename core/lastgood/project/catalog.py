@@ -18,7 +18,7 @@ from lastgood.workspace import discovery
 from lastgood.workspace.clients import claude_memory
 from lastgood.workspace.files import inside, read_file, relative
 from lastgood.workspace.git import Git, worktree_of
-from lastgood.workspace.recognising import is_checkpoint, is_telling
+from lastgood.workspace.recognising import is_checkpoint, is_telling, names_a_step
 
 
 class Found(Struct, frozen=True):
@@ -114,7 +114,7 @@ class Project:
         now, known = signature(path), self._found.get(path)
         if known and known.signature == now:
             return known
-        written, trusted = 0.0, path in self.named or path in self._chosen
+        data, written, trusted = b"", 0.0, path in self.named or path in self._chosen
         try:
             data, written = read_file(path)
             checkpoint = self.parse(data, path)
@@ -135,7 +135,7 @@ class Project:
                 written,
                 None,
                 str(refusal),
-                trusted or (bool(now) and is_telling(path)),
+                trusted or (bool(now) and (is_telling(path) or names_a_step(data))),
             )
         self._found[path], self._replaced = found, known or self._replaced
         return found

@@ -9,18 +9,18 @@ from lastgood.patterns import pattern
 from lastgood.words.cues import cues
 
 _MONTH_NAMES = (
-    "january jan enero ene janeiro januar jänner janvier janv января январь gennaio",
-    "february feb febrero fevereiro fev februar février févr февраля февраль febbraio",
-    "march mar marzo março märz mars марта март",
-    "april apr abril abr avril avr апреля апрель aprile",
+    "january jan enero ene janeiro januar jänner janvier janv января январь янв gennaio",
+    "february feb febrero fevereiro fev februar février févr февраля февраль фев февр febbraio",
+    "march mar marzo março märz mrz mars марта март мар",
+    "april apr abril abr avril avr апреля апрель апр aprile",
     "may mayo maio mai мая май maggio",
-    "june jun junio junho juni juin июня июнь giugno",
-    "july jul julio julho juli juillet juil июля июль luglio",
-    "august aug agosto ago août августа август",
-    "september sep sept septiembre setembro set septembre сентября сентябрь settembre",
-    "october oct octubre outubro out oktober okt octobre октября октябрь ottobre",
-    "november nov noviembre novembro novembre ноября ноябрь",
-    "december dec diciembre dic dezembro dez dezember décembre déc декабря декабрь dicembre",
+    "june jun junio junho juni juin июня июнь июн giugno",
+    "july jul julio julho juli juillet juil июля июль июл luglio",
+    "august aug agosto ago août августа август авг",
+    "september sep sept septiembre setembro set septembre сентября сентябрь сен сент settembre",
+    "october oct octubre outubro out oktober okt octobre октября октябрь окт ottobre",
+    "november nov noviembre novembro novembre ноября ноябрь ноя нояб",
+    "december dec diciembre dic dezembro dez dezember décembre déc декабря декабрь дек dicembre",
 )
 MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
 # Abbreviations that mean several zones (CST, IST, BST) are left out, and so count as no zone.
@@ -29,10 +29,16 @@ _ZONES |= {"SGT": 8, "HKT": 8, "AEST": 10, "EST": -5, "EDT": -4, "CDT": -5, "MDT
 _EAST, _WEST = 14 * HOUR, 12 * HOUR  # the furthest that any zone lies from UTC
 
 YEAR = pattern(r"20\d\d")
+# Words before a date which say that it is not the day of writing.
+ANOTHER_DAY = pattern(
+    r"(?i)\b(?:due|deadline|expir|target|planned|scheduled|eta\b|release date|until|previous|prior\b"
+    r"|l[ií]mite|entrega|livraison|prév|previst|échéance|vencim|frist|fällig|geplant|релиз|срок|планов)"
+    r"|截止|计划|計[劃畫]|到期|预计|預計|次回|予定|期限|예정|마감"
+)
 _YEAR_FIRST = pattern(r"(20\d\d) ?(?:[-/.]|年|년) ?(\d\d?) ?(?:[-/.]|月|월) ?(\d\d?)(?!\d)[日일]?")
 _YEAR_LAST = pattern(
     r"(?:(\d\d?)([./-])(\d\d?)\2"
-    r"|(?:\d\d?[-–])?(\d\d?)(?:st|nd|rd|th|er|\.)?[ -](?:de |of )?([^\W\d]{3,10})\.?,?[ -](?:de )?"
+    r"|(?:\d\d?[-–])?(\d\d?)(?:st|nd|rd|th|er|[.º°])?[ /-](?:de |of )?([^\W\d]{3,10})\.?,?[ /-](?:del? )?"
     r"|([^\W\d]{3,10})\.? (?:\d\d?[-–])?(\d\d?)(?:st|nd|rd|th)?,? )$"
 )
 _LAST_DAY = pattern(r"[/–](\d\d)(?![\w:/.-])")  # of a session that ran over midnight: 2026-08-16/17
@@ -85,7 +91,7 @@ def find_dates(text: str, line: int) -> Iterator[tuple[int, int, Stamp | None]]:
                 yield found.start(), end, stamp
             continue
         elif not text[end : end + 1].isdigit() and (
-            found := _YEAR_LAST.search(text, max(0, start - 24), start)
+            found := _YEAR_LAST.search(text, max(0, start - 26), start)
         ):
             start = found.start()
             if found[2]:
@@ -113,6 +119,7 @@ def opens_with_date(text: str) -> bool:
 
 def epoch_date(text: str, line: int) -> Stamp | None:
     """Seconds or milliseconds since 1970."""
+    text = text.partition(".")[0]
     if not (text.isascii() and text.isdigit() and len(text) in (10, 13) and text[0] in "12"):
         return None
     seconds = int(text[:10])

@@ -4,19 +4,25 @@ from collections.abc import Sequence
 
 from lastgood.model import Entry, Section
 from lastgood.patterns import pattern
+from lastgood.reading.marks import DONE_WORDS
 from lastgood.words.cues import clauses, cues, hits
 from lastgood.words.lexicon import tokens
 from lastgood.words.openings import opening
 
-_OVER = frozenset(
-    "done complete completed finished closed archived resolved shipped 完成 已完成 全部完成 完了 완료 completo completado "
-    "terminado concluído concluido finalizado terminé abgeschlossen fertig erledigt завершено готово выполнено".split()
+_OVER = frozenset(DONE_WORDS).union(
+    """finished closed archived resolved shipped 完成 全部完成 已結案 已结案 completo terminada concluido finalizado
+    finalizada abgeschlossen завершено завершена""".split()
 )
-_STILL_TO_COME = frozenset(("until", "but", "except", "blocked", "waiting", "awaiting"))
+_STILL_TO_COME = pattern(
+    r"(?i)\b(?:until|but|except|blocked|a?waiting|pero|hasta|salvo|mas|até|aber|bis|außer|mais|sauf|но|кроме|пока)\b"
+    r"|但|等待|ただし|待ち|하지만|다만"
+)
 _BESIDE_OVER = frozenset("the this task work all is are now fully and merged verified pushed".split())
 _NO_MORE = pattern(r"(?i)\W*no \w+ (?:code )?(?:blockers|changes|issues|fixes)")
 _UNDER_WAY = pattern(r"(?i)in.progress|\bblock(?:ers?|ed)\b")
 _WHOLE = pattern(r"(?i)\W*(?:this|the|all) (?:task|work) is ")
+_SET_ASIDE = pattern(r"(?i)status: \W*(?:superseded|obsolete|abandoned|cancell?ed)\W*")
+_SAYS_TRUE = pattern(r"(?i)(?:is_?)?(?:completed?|done|finished): true")
 _ONE_TASK = pattern(r"(?i)\btask #?\d")
 _GOES_ON = pattern(r"(?i)\b(?:still|next|moving|left|but|only|to be)\b")
 _A_SHARE = pattern(r"(?<![\d.])(?!100)[\d.]+ ?%|\b(\d+) ?(?:/|of) ?(?!\1\b)\d")  # of the work: 80%, 3/5
@@ -24,7 +30,7 @@ _A_SHARE = pattern(r"(?<![\d.])(?!100)[\d.]+ ?%|\b(\d+) ?(?:/|of) ?(?!\1\b)\d") 
 
 def says_nothing_pending(text: str) -> bool:
     """Whether a next step means that there is none: "None.", but not "Nothing until the user replies"."""
-    if len(text) > 200 or not _STILL_TO_COME.isdisjoint(tokens(text)):
+    if len(text) > 200 or _STILL_TO_COME.search(text):
         return False
     if any(opening(clause.strip()) == "order" for clause in clauses(text)[1:]) and _NO_MORE.match(text):
         return False  # "No further changes; deploy it"
@@ -71,6 +77,14 @@ def _is_under_way(
 
 
 def is_finished(entries: Sequence[Entry], sections: Sequence[Section], step: int | None) -> bool:
+    if any(
+        entry.current and not entry.depth and _SET_ASIDE.fullmatch(entry.full)
+        for entry in entries[:8]
+        if entry.label
+        and sections[entry.section].parent <= 1
+        and sections[sections[entry.section].parent].style != "key"
+    ):
+        return True
     if step is not None:
         first = entries[step]
         if first.is_blank or not says_nothing_pending(first.text):
@@ -102,6 +116,12 @@ def is_finished(entries: Sequence[Entry], sections: Sequence[Section], step: int
     if step is None and any(
         entry.current and entry.shape == "text" and _WHOLE.match(entry.text) and _says_over(entry.text)
         for entry in entries[:3]
+    ):
+        return True
+    if step is None and any(
+        _SAYS_TRUE.fullmatch(entry.full) and sections[entry.section].parent <= 0
+        for entry in entries[:40]
+        if entry.label
     ):
         return True
     steps = [entry for entry in entries if entry.current and entry.role == "next" and not entry.depth]

@@ -26,6 +26,10 @@ _OF_THE_LIST = pattern(
     r"|^\W*here (?:is|are)|以下|顺序|순서|\beste orden|\breihenfolge|порядке"
 )
 _LATER = pattern(r"(?i)\W*(?:later|long.term|nice.to.have|someday)\W*(?:$|\()")
+_DROPPED = pattern(
+    r"(?i)\W*(?:cancell?ed|skipped|won.?t.?(?:fix|do)|abandoned|dropped|rejected|obsolete|superseded)\W*$"
+)
+_HELD_UP = pattern(r"(?i)\W*(?:blocked|deferred|postponed|on.hold|backlog)\W*$")
 _TICK = pattern(rf"\[[xX]\]|~~|[{TICKS}]")
 
 
@@ -103,10 +107,18 @@ def _sets_the_scene(entry: Entry, after: Entry | None, sections: Sequence[Sectio
     return entry.shape == "text" and bool(_ASIDE.match(entry.text))
 
 
+def _status(entries: Sequence[Entry], index: int) -> str:
+    """What a sub-item or a field "Status" says of an entry."""
+    below = (one.full.replace("**", "") for one in entries[index + 1 : index + 12] if one.parent == index)
+    return next(
+        (text.partition(":")[2].strip() for text in below if text[:6].lower() in ("status", "state:")), ""
+    )
+
+
 def _is_done(entries: Sequence[Entry], index: int) -> bool:
-    """By a mark of its own, or by a sub-item "Status: done"."""
+    """By a mark of its own, or by its status, which may also say that it was dropped."""
     entry = entries[index]
-    below = (one for one in entries[index + 1 : index + 6] if one.parent == index)
+    status = _status(entries, index)
     # Such a mark has ticked an item already, unless it was escaped.
     is_escaped = (
         entry.ticked is None
@@ -114,19 +126,21 @@ def _is_done(entries: Sequence[Entry], index: int) -> bool:
         and entry.shape != "heading"
         and _TICK.match(entry.text)
     )
-    return (not (entry.label or is_escaped) and says_done(entry.text)) or any(
-        one.full.lstrip("*").startswith("Status") and says_done(one.full.replace("**", "")) for one in below
-    )
+    is_closed = bool(status) and (says_done(f"Status: {status}") or bool(_DROPPED.match(status)))
+    return is_closed or (not (entry.label or is_escaped) and says_done(entry.text))
 
 
-def _lateness(label: str) -> int:
-    return -1 if label.lower().startswith("immediate") else bool(_LATER.match(label))
+def _lateness(entries: Sequence[Entry], sections: Sequence[Section], index: int) -> int:
+    label = sections[entries[index].section].label
+    if label.lower().startswith("immediate"):
+        return -1
+    return bool(_LATER.match(label) or _HELD_UP.match(_status(entries, index)))
 
 
 def first_step(entries: Sequence[Entry], sections: Sequence[Section], group: list[int]) -> int | None:
     """The first entry that asks for something; else the first that only sets the scene."""
     scenery = None
-    for index in sorted(group, key=lambda at: _lateness(sections[entries[at].section].label)):
+    for index in sorted(group, key=lambda at: _lateness(entries, sections, at)):
         entry, after = entries[index], entries[index + 1] if index + 1 < len(entries) else None
         if entry.is_blank or _is_done(entries, index):
             continue

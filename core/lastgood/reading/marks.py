@@ -18,7 +18,9 @@ TICKING_ENDS = (
     "[done]",
     "[completed]",
 )
-DONE_WORDS = "done completed complete 已完成 完了 완료 hecho feito erledigt fait готово".split()
+DONE_WORDS = """done completed complete 已完成 已做 已处理 已處理 完了 済 済み 対応済み 実装済み 완료 완료됨 hecho hecha
+    completado completada terminado feito feita concluído concluída erledigt fertig fait
+    faite terminé terminée готово сделано выполнено""".split()
 _DONE = "|".join(DONE_WORDS)
 _SIGNS = (*DONE_WORDS, *TICKS, "~~", "[x]")
 _BEFORE = pattern(
@@ -26,8 +28,8 @@ _BEFORE = pattern(
     r"|(?-i:\W*(?:(?:DONE|COMPLETED)(?: [-\d]+)?|已完成|完了|완료)\**[:：])"
 )
 _AFTER = pattern(
-    rf"(?i)(?:(?:^[^ :]+(?: [^ :.]+)?:| [-—–]) [*{TICKS} ]*(?:{_DONE})"
-    rf"|[(\[（【](?:{_DONE})(?:[ ,]+(?:see |in )?[-\da-f]{{7,40}})?[)\]）】]"
+    rf"(?i)(?:(?:^[^ :]+(?: [^ :.]+)?:| [-—–]|——) [*{TICKS} ]*(?:{_DONE})"
+    rf"|[(\[（【](?:already |ya |já |déjà |уже )?(?:{_DONE})(?:[ ,]+(?:see |in )?[-\da-f]{{7,40}})?[)\]）】]"
     rf"|(?<! to) [{TICKS}](?: \(?[-\da-f]{{7,40}}\)?)?)[*_.]*$"
 )
 

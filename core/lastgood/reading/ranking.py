@@ -18,6 +18,7 @@ _AFTER = pattern(
     r"(?i)^\W*next(?: steps?)? (?:after|once) (?!you|resum)"
 )  # which come second to what is pending
 _OUTDATED = pattern(r"(?i)^~~|[(\[](?:old|superseded|obsolete|outdated|previous|stale)\b")
+_NAMES_NO_ACTION = pattern(r"(?i)\w*(?:phase|stage): [-\w.]{1,20}|\w+: \d+")  # "next_phase": "review"
 _FOREMOST = pattern(r"(?i)\((?:now|current|updated|revised)\b")
 _UPDATE = pattern(r"(?i)\W*(?:20[-\d: ]+\W*)?(?:update|addendum)(?: ?[\d(:—–-]|$)")
 
@@ -53,6 +54,8 @@ def rank_of(home: int, first: Entry, sections: Sequence[Section]) -> float:
         return _BOXES if rank and first.ticked is False else 0
     if section.tag not in ("step", "next") and says_nothing_pending(first.text):
         return _BOXES  # "Pending todos: none" does not deny a step elsewhere
+    if first.syntax != "text" and _NAMES_NO_ACTION.fullmatch(first.full):
+        return _BRIEFING
     if section.tag == "resume":
         if first.shape == "item" and _NEXT.match(section.label) and not section.says_more:
             rank = TAGS["next"].rank - 0.4  # "Next session", above a list

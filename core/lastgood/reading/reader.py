@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from lastgood.model import MAX_BYTES, MAX_PARTS, Checkpoint, Entry, Refusal, Section, Stamp, Syntax
 from lastgood.patterns import pattern
 from lastgood.reading.blocks import Block
-from lastgood.reading.dates import YEAR, date_in_name, only_a_date, own_date
+from lastgood.reading.dates import ANOTHER_DAY, YEAR, date_in_name, only_a_date, own_date
 from lastgood.reading.ending import is_finished
 from lastgood.reading.outline import Outline, Part
 from lastgood.reading.rescan import scan_text
@@ -186,7 +186,7 @@ def _entries(outline: Outline, sections: tuple[Section, ...]) -> tuple[tuple[Ent
             stamp = checked.get(len(entries), stamp)
         if "20" in text and block.kind != "code" and YEAR.search(text):
             own, leads = own_date(text, block.line)
-            if own and (leads or role not in ("next", "goal")):
+            if own and (leads or role not in ("next", "goal")) and not ANOTHER_DAY.search(label):
                 stamp = own
                 if section.current and (
                     role == "evidence"

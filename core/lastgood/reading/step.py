@@ -93,6 +93,14 @@ def _pointed_at(entries: Sequence[Entry]) -> int | None:
     return next(chain(pointers, logged), None)
 
 
+def _named_by(entries: Sequence[Entry], step: int) -> int:
+    """The open record whose id a step such as `"next_task": "T2"` gives; else the step itself."""
+    name = entries[step]
+    ids = entries if name.syntax != "text" and " " not in name.text else ()
+    records = (one.parent for one in ids if one.depth and one.label.lower() == "id" and one.text == name.text)
+    return next((at for at in records if not entries[at].ticked), step)
+
+
 def _open_boxes(entries: Sequence[Entry]) -> Iterator[int]:
     """In a report of progress, such as "Task status"."""
     return (
@@ -115,7 +123,7 @@ def find_step(entries: Sequence[Entry], sections: Sequence[Section]) -> int | No
             pointed = (
                 _pointed_at(entries) if ranks[home] < IN_PASSING and entries[step].ticked is None else None
             )
-            return step if pointed is None else pointed
+            return _named_by(entries, step) if pointed is None else pointed
     pointed = _pointed_at(entries)
     if pointed is not None:
         return pointed

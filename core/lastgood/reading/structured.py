@@ -3,18 +3,28 @@
 import re
 from bisect import bisect_right
 
+from msgspec.structs import replace
+
 from lastgood.model import Syntax
-from lastgood.patterns import pattern
 from lastgood.reading.blocks import Block, Kind
+from lastgood.reading.labelling import DATE_TAGS
 from lastgood.reading.markdown import Scanner
+from lastgood.reading.marks import DONE_WORDS, TICKS
+from lastgood.reading.strings import escaped_items, plain_span
 from lastgood.reading.tree import Node
 from lastgood.words.labels import TAGS, Vocabulary
 
 # A record with one of these keys is one entry, and its other keys are that entry's sub-items.
-TEXT_KEYS = """title text task action step decision question name description summary what item content approach
-    issue claim check command path file note""".split()
-_LIST = pattern(r"(?s)(?:[-*]|1[.)]) .*\n(?:[-*]|\d+[.)]) ")
-_FINISHED = ("done", "complete", "completed", "closed", "passed", "true")
+TEXT_KEYS = """title text task action step decision choice question name description desc summary what item content
+    instruction approach issue claim check prompt command path file note""".split()
+_STATUS_KEYS = ("status", "state", "done", "passes")
+_DONE_KEYS = ("completed", "complete", "iscompleted", "is_completed", "isdone", "is_done", "checked")
+_FINISHED = frozenset(
+    (
+        *DONE_WORDS,
+        *"closed passed true merged verified success succeeded implemented finished resolved fixed shipped".split(),
+    )
+)
 
 
 def text_of(record: Node) -> Node | None:
@@ -33,9 +43,10 @@ class Flattener:
         self.blocks: list[Block] = []
 
     def flatten(self, documents: list[Node]) -> list[Block]:
-        for document in documents:
+        for number, document in enumerate(documents, 1):
             if len(documents) > 1 and self._holds_checkpoint(document):
-                self._key(document, "", 0.5)
+                is_dated = any(self.words.meaning(child.key).tag in DATE_TAGS for child in document.children)
+                self._key(document, "" if is_dated else f"checkpoint {number}", 0.5)
             if document.kind == "scalar":
                 self._scalar(document, 0)
             self._container(document, 1)
@@ -61,6 +72,7 @@ class Flattener:
         return block
 
     def _key(self, node: Node, label: str, level: float) -> None:
+        label = label.replace(".20", " 20")  # [sessions.2026-03-09]
         self._block("key", label, node, node, 0).level = level
 
     def _scalar(self, node: Node, indent: int) -> None:
@@ -78,7 +90,12 @@ class Flattener:
         )
 
     def _as_meant(self, node: Node) -> Node:
-        """To YAML, `- Fix parser: handle empty input` is a map. To its writer it is one sentence."""
+        """To YAML, `- Fix parser: handle empty input` is a map. To its writer it is one sentence.
+
+        An alias stays a name, so that a change to what it names changes one entry, unless it is the step.
+        """
+        if node.alias_of and self.words.meaning(node.key).tag in ("step", "next"):
+            return replace(node, text=node.alias_of)
         if (
             self.syntax == "yaml"
             and node.kind == "map"
@@ -91,15 +108,19 @@ class Flattener:
                 return Node("scalar", node.start, node.end, f"{pair.key}: {pair.text}")
         return node
 
-    def _listed(self, node: Node) -> list[Block]:
-        """The items of a list that is written as text, in a YAML block. Each is an entry, to be edited alone."""
-        if not (node.key and self.data[node.start : node.start + 1] == b"|" and _LIST.match(node.text)):
-            return []
-        start = self.data.index(b"\n", node.start) + 1
-        blocks = Scanner(
-            self.data, start, self.words, node.end, bisect_right(self.newlines, start) + 1
-        ).scan()
-        return blocks if all(block.kind in ("item", "text") for block in blocks) else []
+    def _listed(self, node: Node, level: int) -> bool:
+        """Take a value that holds a list as text, if it is one."""
+        span = plain_span(self.data, node)
+        line = bisect_right(self.newlines, span[0]) + 1 if span else 0
+        blocks = Scanner(self.data, span[0], self.words, span[1], line).scan() if span else []
+        items = list(escaped_items(self.data, node))
+        if not (items or (blocks and all(block.kind in ("item", "text") for block in blocks))):
+            return False
+        self._key(node, node.key, level) if node.key else self._close(level)
+        self.blocks += blocks
+        for item, ticked in items:
+            self._block("item", item.text, item, item, 0).ticked = ticked
+        return True
 
     def _number_of(self, record: Node) -> str:
         """A name for a record of a log that is counted rather than dated: "session 2"."""
@@ -115,10 +136,9 @@ class Flattener:
 
     def _container(self, node: Node, level: int) -> None:
         for child in map(self._as_meant, node.children):
-            if listed := self._listed(child):
-                self._key(child, child.key, level)
-                self.blocks += listed
-            elif child.kind == "scalar" and (child.text.strip() or not child.key):
+            if child.kind == "scalar" and self._listed(child, level):
+                continue
+            if child.kind == "scalar" and (child.text.strip() or not child.key):
                 self._close(level)
                 self._scalar(child, 0)
             elif child.kind == "map" and (text := text_of(child)) and not self._holds_checkpoint(child):
@@ -139,9 +159,9 @@ class Flattener:
         block = self._block("item", text.text, record, text, indent)
         for child in record.children:
             key, value = child.key.lower(), child.text.lower()
-            if key in ("status", "state", "done", "passes") and child.kind == "scalar":
-                block.ticked = value in _FINISHED
-            elif key == "completed" and value in ("true", "false"):
+            if key in _STATUS_KEYS and child.kind == "scalar":
+                block.ticked = value.strip(f"{TICKS}\ufe0f ") in _FINISHED or value.startswith(tuple(TICKS))
+            elif key in _DONE_KEYS and value in ("true", "false"):
                 block.ticked = value == "true"
             if child is not text:
                 self._detail(child, child.key, indent + 2)

@@ -4,18 +4,14 @@ import re
 from collections import defaultdict
 
 from lastgood.model import Stamp
-from lastgood.patterns import pattern
 from lastgood.reading.blocks import Block
-from lastgood.reading.dates import YEAR, epoch_date, find_dates
+from lastgood.reading.dates import ANOTHER_DAY, YEAR, epoch_date, find_dates
 from lastgood.reading.labelling import DATE_TAGS
 from lastgood.reading.ordering import newest_of, tells_when
 from lastgood.reading.outline import Outline, Part
 from lastgood.words.cues import cues
 from lastgood.words.labels import TAGS, Meaning
 
-_ANOTHER_DAY = pattern(
-    r"(?i)\b(?:due|deadline|expir|target|planned|scheduled|eta\b|release date|until|previous|prior\b)"
-)
 _LOOSE = 7  # the rank of a date that only its place marks as the file's
 
 
@@ -116,7 +112,9 @@ class Timeline:
         last_words = re.split(r"[|·•,.;(] ", before.rstrip("|*_:： "))[-1]
         said = self.outline.words.meaning(last_words.strip("*_:：|> "))
         is_loose = in_preamble and not part.named and not block.marker and len(last_words) < 30
-        if not (said.exact and said.tag in DATE_TAGS) and _ANOTHER_DAY.search(last_words):
+        if not (said.exact and said.tag in DATE_TAGS and last_words.isascii()) and ANOTHER_DAY.search(
+            last_words
+        ):
             return None
         if said.tag in DATE_TAGS and (said.exact or is_loose):
             return DATE_TAGS.index(said.tag) + (0 if in_preamble else 3)

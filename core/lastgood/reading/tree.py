@@ -13,9 +13,13 @@ from typing import Literal
 from msgspec import Struct, field
 
 from lastgood.model import MAX_DEPTH, MAX_PARTS, Refusal, Syntax
+from lastgood.patterns import pattern
+from lastgood.reading.mistakes import broken
 
 _TOO_DEEP = f"nested more than {MAX_DEPTH} deep, which is the limit"
 _TOO_MANY = f"it has more than {MAX_PARTS:,} values, which is the limit"
+# To YAML, "Review PR #42 and merge it" ends in a comment. To its writer it does not.
+_NUMBER_SIGN = pattern(r" #\d(?:(?!  ?# )[^\r\n])*(?<=\S)")
 
 
 class Node(Struct):
@@ -25,6 +29,7 @@ class Node(Struct):
     text: str = ""
     key: str = ""
     key_start: int = -1
+    alias_of: str = ""  # the text that a YAML alias names
     flow: bool = True  # written in brackets, rather than a line for each part
     children: list["Node"] = field(default_factory=list)
 
@@ -59,12 +64,6 @@ def _byte_offsets(text: str, base: int) -> Callable[[int], int]:
     return lambda at: at + extra[bisect_right(wide, at - 1)]
 
 
-def _broken(syntax: str, text: str, line: int, cause: str) -> Refusal:
-    if conflict := re.search(r"^<<<<<<< ", text, re.MULTILINE):
-        line, cause = text.count("\n", 0, conflict.start()) + 1, "a merge conflict was left in it"
-    return Refusal(f"line {line}: not valid {syntax}: {cause}")
-
-
 def _attach(stack: list[Node], node: Node, keys: list[tuple[str, int]]) -> None:
     if keys:
         node.key, node.key_start = keys.pop()
@@ -81,7 +80,7 @@ def _json(text: str) -> list[Node]:
     try:
         json.loads(text, parse_int=str)
     except json.JSONDecodeError as error:
-        raise _broken("JSON", text, error.lineno, f"{error.msg.lower()} (column {error.colno})") from None
+        raise broken("JSON", text, error.pos, error.msg.lower().removesuffix(" at")) from None
     stack = [Node("list", 0, 0)]
     keys: list[tuple[str, int]] = []
     for token in re.finditer(r'"(?:[^"\\]++|\\.)*+"|[\[\]{}]|[^\s,:\[\]{}]+', text):
@@ -104,7 +103,7 @@ def _yaml(text: str) -> list[Node]:
     import yaml
 
     text = re.sub("(?<=[:-])\xa0", " ", text)  # as pasted from a page
-    anchors: set[str | None] = set()
+    anchors: dict[str | None, str] = {}
     stack = [Node("list", 0, 0)]
     keys: list[tuple[str, int]] = []
     try:
@@ -112,9 +111,9 @@ def _yaml(text: str) -> list[Node]:
         for event in yaml.parse(text, Loader=getattr(yaml, "CSafeLoader", yaml.SafeLoader)):
             start, end = (mark.index if mark else 0 for mark in (event.start_mark, event.end_mark))
             if isinstance(event, yaml.AliasEvent) and event.anchor not in anchors:
-                line = text.count("\n", 0, start) + 1
-                raise _broken("YAML", text, line, f"*{event.anchor} names no anchor; put the text in quotes")
-            anchors.add(getattr(event, "anchor", None))
+                raise broken("YAML", text, start, f"*{event.anchor} names no anchor; put the text in quotes")
+            if not isinstance(event, yaml.AliasEvent):
+                anchors[getattr(event, "anchor", None)] = getattr(event, "value", "")
             if isinstance(event, yaml.CollectionStartEvent):
                 kind: Literal["map", "list"] = "map" if isinstance(event, yaml.MappingStartEvent) else "list"
                 _attach(stack, Node(kind, start, end, flow=bool(event.flow_style)), keys)
@@ -130,14 +129,23 @@ def _yaml(text: str) -> list[Node]:
                 end = start + len(source.rstrip())
                 if source[:1] == "&" and (anchor := re.match(r"&\S+\s*", source)):
                     start = min(end, start + anchor.end())
-                _attach(stack, Node("scalar", start, end, "" if source in ("null", "~") else value), keys)
+                if (
+                    value
+                    and value == source
+                    and not stack[-1].flow
+                    and (more := _NUMBER_SIGN.match(text, end))
+                ):
+                    value, end = value + more[0], more.end()
+                node = Node("scalar", start, end, "" if source in ("null", "~") else value)
+                node.alias_of = anchors[event.anchor][:2000] if isinstance(event, yaml.AliasEvent) else ""
+                _attach(stack, node, keys)
     except yaml.MarkedYAMLError as error:
         if "nesting depth" in str(error.problem):
             raise Refusal(_TOO_DEEP) from None
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise _broken("YAML", text, line, str(error.problem)) from None
+        mark = error.context_mark if "end of stream" in str(error.problem) else error.problem_mark
+        raise broken("YAML", text, mark.index if mark else 0, str(error.problem)) from None
     except yaml.YAMLError as error:
-        raise _broken("YAML", text, 1, str(error).splitlines()[0]) from None
+        raise broken("YAML", text, 0, str(error).splitlines()[0]) from None
     return stack[0].children
 
 
@@ -152,8 +160,9 @@ def _toml(text: str) -> list[Node]:
         tomllib.loads(text)
     except ValueError as error:
         cause, _, place = str(error).partition(" (at ")
-        line = int(found[0]) if (found := re.search(r"\d+", place)) else text.count("\n") + 1
-        raise _broken("TOML", text, line, cause.lower()) from None
+        line, column = map(int, re.findall(r"\d+", place)) if "line" in place else (len(text), 1)
+        at = sum(len(one) + 1 for one in text.split("\n")[: line - 1]) + column - 1
+        raise broken("TOML", text, at, cause.lower()) from None
     gap = re.compile(r"(?:[\s,]++|#[^\n]*+)*+")
     header = re.compile(rf"\[\[?({_TOML_KEY})\]\]?")
     pair = re.compile(rf"({_TOML_KEY})=[ \t]*")

@@ -8,6 +8,7 @@ from lastgood.model import Checkpoint, Entry
 from lastgood.patterns import pattern
 from lastgood.rules.claims import check_kinds, reports_check
 from lastgood.rules.handles import COUNTED, has_firm_handle, has_handle
+from lastgood.rules.records import told
 from lastgood.rules.references import references
 from lastgood.rules.results import particulars
 from lastgood.words.cues import READ, cues, gist
@@ -107,8 +108,9 @@ class Backing:
     @cached_property
     def _by_word(self) -> dict[tuple[int, str], list[tuple[int, int]]]:
         """By checkpoint of a log and by word: the results that have it, each as its entry and its line there."""
-        found = defaultdict(list)
-        for at, entry in enumerate(self._entries):
+        found, sentences = defaultdict(list), told(self._checkpoint)
+        for at, own in enumerate(self._entries):
+            entry = sentences.get(at, own)
             for line, text in enumerate(_results(entry) if entry.role == "evidence" else ()):
                 for word in (*gist(text), *check_kinds(entry.full)):
                     found[self._checkpoint.sections[entry.section].episode, word].append((at, line))

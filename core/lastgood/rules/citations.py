@@ -23,13 +23,15 @@ def _broken(case: Case, kind: str, *states: str) -> Iterator[tuple[int, Referenc
         if entry.role in ("done", "evidence", "artifacts") or (
             entry.role != "dead_ends" and "short" in states
         ):
+            is_field = entry.syntax != "text" and entry.depth > 0  # of a record, which makes the claim
+            is_claim = bool((case.standings[entry.parent] if is_field else standing).support)
             for reference, target in cited(entry, repository):
                 if reference.kind == kind and reference.firm and target.state in states:
                     yield (
                         index,
                         reference,
                         target,
-                        bool(standing.support) and (entry.key, reference) in repository.disproved,
+                        is_claim and (entry.key, reference) in repository.disproved,
                     )
 
 

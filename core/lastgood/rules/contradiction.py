@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from lastgood.model import Entry, Repository, Run
 from lastgood.patterns import pattern
 from lastgood.rules.claims import check_kinds
+from lastgood.rules.records import told
 from lastgood.rules.results import (
     counts_failed_tests,
     denies_itself,
@@ -103,9 +104,10 @@ def _comparing(case: Case) -> set[int]:
 
 def _standing_failures(case: Case) -> list[tuple[int, Entry]]:
     """The last results in the file that show a failure, and that no later pass has replaced."""
+    sentences = told(case.checkpoint)
     results = [
         (index, entry)
-        for index, entry, _ in case.current
+        for index, entry in ((index, sentences.get(index, entry)) for index, entry, _ in case.current)
         if (entry.role == "evidence" or (entry.depth and entry.role == "done")) and gives_verdict(entry.full)
     ]
     compared = _comparing(case)

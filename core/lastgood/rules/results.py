@@ -10,10 +10,11 @@ from lastgood.rules.references import commands
 from lastgood.words.cues import clauses, cues, gist
 
 _FAILURES = pattern(
-    r"(?<![\w.=])[1-9]\d* (?:tests? )?(?:failed|failing|failures?|fail)\b|\bFAIL(?:ED)?\b|❌|\bFailures: [1-9]"
+    r"(?<![\w.=])[1-9]\d* (?:tests? )?(?:failed|failing|failures?|fail)\b(?!:? 0\b)|\bFAIL(?:ED)?\b|❌|\bFailures: [1-9]"
     r"|`\W{0,4}exit(?:ed)?(?: with)?(?: code| status)?:? [1-9]|[:→] *(?:Found )?[1-9]\d* errors?\b"
     r"|: failed\W*$|failed=[1-9]"
-    r"|(?<![\d.])[1-9]\d* ?[个個件项개]? ?(?:失败|失敗|실패|fallaron|falharam|fehlgeschlagen)"
+    r"|(?<![\d.])[1-9]\d* ?[个個件项개]? ?"
+    r"(?:失败|失敗|실패|fallaron|fallid[oa]s|falharam|fehlgeschlagen|échecs?|упал)(?![:： ]{1,2}0\b)"
 )
 _MENDED = pattern(
     r"(?i)\b(?:fix(?:es|ing)?|resolv(?:es?|ed|ing)|repair(?:s|ed)?):? (?:the |all )?\d+ (?:\w+ )?(?:fail|error)"
@@ -24,13 +25,16 @@ _CODE = pattern(r"`[^`\n]+`")
 _OUT_OF = pattern(r"\b\d+/(\d+)\b")
 _PASSED = pattern(r"(?i)\b(\d+) (?:\w+ ){0,2}pass|\bpass(?:ing|ed)[*:]+ \**\d")
 _SHARE_PASSED = pattern(r"(?<![\d/])(\d{1,6}) ?(?:/|of|out of) ?(\d{1,6})\** (?:tests? )?(?:are )?pass")
-_COUNTED = pattern(r"(?<![\w.=#-])[1-9]\d* (?:(?:\w+ )?tests? (?:in \S+ )?(?:are )?(?:still )?)?fail")
+_COUNTED = pattern(
+    r"(?<![\w.=#-])[1-9]\d* (?:(?:\w+ )?tests? (?:in \S+ )?(?:are )?(?:still )?)?fail(?!\w*:? 0\b)"
+)
 _LEFT_OUT = pattern(r"(?i)skip|ignor|pending|todo|disabled|xfail|deselect|→|->")
 _ALL_PASS = pattern(r"(?i)\W*all (?:the )?(?:\d+ )?tests (?:are )?pass\w*")
 _IN_ENGLISH = pattern(
     r"(?i)\b(?:pass(?:e[sd]|ing)?|green|clean|ok|succe\w+|compiles|exit|errors|failures|failing)\b"
 )
-_VERDICTS = "failed passed 失败 失敗 个個件项 fallaron pasaron falharam passaram fehlgeschlagen"
+_VERDICTS = """failed passed 失败 失敗 个個件项 개 실패 fallaron fallidos pasados pasaron falharam passaram
+    fehlgeschlagen échec échecs réussis упал упали прошли"""
 _BAR_SOME = pattern(r"(?i)\b(?:not all|except|apart from|other than)\b")
 _OTHER_CODE = pattern(  # than the code as it stands
     r"(?i)origin/|\bon (?:main|master|v\d)|stash|\bpre-|\brepro|revert|mutat|sanity check|\bbroke |on purpose|old code"
@@ -39,9 +43,10 @@ _OTHER_CODE = pattern(  # than the code as it stands
 _PLACE = pattern(
     r"(?i)\b(?:on|in|under) (?!this\b)([^\W\d][\w./-]*(?: \d[\d.]*)?)|\b(CI(?=:)|local(?=ly\b|:))"
 )
-_GENERAL = """all test suite pass passing passes green full build lint clean ok succeeds every still status ci no failures
-    failing type check typecheck 所有全部测试測試通过過均已 テストはすべて全て成功件
-    todas todos las los pruebas testes pasan passam alle bestanden"""
+_GENERAL = """all test suite pass passing passes green full build lint clean ok succeeds
+    every still status ci no failures failing type check typecheck 所有全部测试測試通过過均已
+    テストはすべて全て成功件 todas todos las los pruebas testes pasan passam passando alle bestanden
+    grün tous passent все тесты проходят 모든 테스트 통과"""
 
 
 def witnessed(entry: Entry, repository: Repository | None) -> tuple[Run, frozenset[str] | None] | None:

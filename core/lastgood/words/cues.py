@@ -13,6 +13,13 @@ from lastgood.words.lexicon import Hit, Lexicon, tokens
 READ = 4000  # characters of one entry that are searched for cues and handles
 _CLAUSE = pattern(r"[.;!?](?:\s|$)|[。；！]| — |, (?:but|and|then) ")
 _NAME = pattern(rf"`(?!{RUNNERS})[a-z]++`|(?<![\w/-])[\w/-]*?(?:_[a-z]|\w\.[a-z]{{2}})[\w./-]*+", re.ASCII)
+_NEGATIONS = frozenset("no não nao nicht pas ne не".split())
+_NEGATED = {"pass": "fail", "outcome": "undone", "did": "undone"}
+_AUXILIARIES = frozenset(
+    """se ha han he sido fue está están aún todavía foi foram estão ainda encore été mehr manuell ganz
+    был была было были ещё еще""".split()
+)
+_TRIED = ("prob", "verif", "vérif", "valid", "test", "getest", "провер")
 _IRREGULAR = dict(
     pair.split(":")
     for pair in "wrote:write written:write rewrote:rewrite ran:run built:build made:make sent:send".split()
@@ -41,7 +48,30 @@ def _prose(text: str) -> list[str]:
 @memo
 def cues(text: str) -> frozenset[str]:
     """The tags of cues.txt found in the text."""
-    return _lexicon().tags(_prose(text))
+    words = _prose(text)
+    tags = _lexicon().tags(words)
+    if _NEGATIONS.isdisjoint(words) or tags.isdisjoint(_NEGATED):
+        return tags
+    return frozenset([_after_negation(hit, words) for hit in hits(words)])
+
+
+def _after_negation(hit: Hit, words: list[str]) -> str:
+    """The tag of a phrase, given the words before it: "no se ha probado" is a gap. English lists its phrases whole."""
+    start, _, tag, _ = hit
+    before = next(
+        (word for word in reversed(words[max(0, start - 4) : start]) if word not in _AUXILIARIES), ""
+    )
+    if tag not in _NEGATED or hit[3] == "en" or before not in _NEGATIONS:
+        return tag
+    return "gap" if tag == "outcome" and words[start].startswith(_TRIED) else _NEGATED[tag]
+
+
+def is_foreign(text: str) -> bool:
+    """Whether a text tells a state in Spanish, Portuguese, German, French or Russian."""
+    return any(
+        language in ("es", "pt", "de", "fr", "ru") and tag in ("pass", "branch", "service", "approval")
+        for _, _, tag, language in hits(_prose(text))
+    )
 
 
 def cue_places(text: str) -> dict[str, list[int]]:

@@ -64,6 +64,11 @@ def is_telling(path: str) -> bool:
     )
 
 
+def names_a_step(data: bytes) -> bool:
+    """Whether a file that cannot be read has a key for next steps, and so is worth a message too."""
+    return bool(re.search(rb"(?i)\bnext_?(?:step|action)s?\"? ?[:=]", data[:20000]))
+
+
 def _is_lookalike(name: str, checkpoint: Checkpoint) -> bool:
     """A template, an index, or instructions on how to write a checkpoint."""
     if re.search(_BLANK_FORM, name) or name.partition(".")[0] in ("readme", "index", "skill"):
@@ -78,7 +83,8 @@ def _is_lookalike(name: str, checkpoint: Checkpoint) -> bool:
         return True  # a prompt
     told = [entry for entry in checkpoint.entries[:300] if entry.role != "notes" and entry.shape != "header"]
     blanks = sum(is_unfilled(entry, checkpoint) for entry in told)
-    return blanks > 0 and (is_placeholder(checkpoint.title) or blanks * 2 > len(told))
+    is_headed = any(section.label == checkpoint.title for section in checkpoint.sections[:9])
+    return blanks > 0 and ((is_headed and is_placeholder(checkpoint.title)) or blanks * 2 > len(told))
 
 
 def _is_about_something_else(checkpoint: Checkpoint, words: Vocabulary) -> bool:
@@ -153,6 +159,11 @@ def _is_long_document(checkpoint: Checkpoint, has: _Content) -> bool:
     )
 
 
+def _has_a_sentence(checkpoint: Checkpoint) -> bool:
+    told = (entry.text for entry in checkpoint.entries if entry.role not in ("notes", "artifacts"))
+    return any(" " in text or not text.isascii() for text in told)
+
+
 def is_checkpoint(path: str, checkpoint: Checkpoint, words: Vocabulary) -> bool:
     name = os.path.basename(path).lower()
     if all(entry.shape == "comment" for entry in checkpoint.entries) or _is_lookalike(name, checkpoint):
@@ -166,6 +177,8 @@ def is_checkpoint(path: str, checkpoint: Checkpoint, words: Vocabulary) -> bool:
         if _is_kept_as_one(path):
             return bool(has.held) or has.dated
         return "next" in has.labelled or ("done" in has.labelled and len(has.labelled) > 2)
+    if checkpoint.syntax != "text" and not (_in_agent_folder(path) or _has_a_sentence(checkpoint)):
+        return False  # a program's own state
     if name.startswith("notes.") and not (has.has_step or in_series_folder(path)):
         return False  # the name says too little
     if (
