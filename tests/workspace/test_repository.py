@@ -272,3 +272,12 @@ def test_a_change_outside_its_own_project_is_only_a_hint(repo, name, changed, se
     repo.commit("Hand off", {name: handoff(RESULT), "apps/web/package.json": "{}", "docs/package.json": "{}"})
     repo.commit("Change", {changed: "a = 9\n"})
     assert [finding.severity for finding in of_rule(inspect(repo, name), "drifted")] == [severity]
+
+
+def test_the_fields_of_a_record_are_checked_as_a_sentence_is(repo):
+    repo.write("src/auth.py", "a = 9\n")
+    tick(repo)
+    done = '"done": [{"task": "Added the parser", "commit": "9be01d2"}]'
+    repo.write("HANDOFF.json", f'{{{done}, "git": {{"dirty": false}}, "next": "Tag src/auth.py"}}')
+    found = serious(inspect(repo, "HANDOFF.json"))
+    assert ("unknown-commit", "error") in found and ("git-mismatch", "warning") in found
