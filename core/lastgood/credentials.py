@@ -65,7 +65,7 @@ _UNDER_HEADING = pattern(
     rf"([*`:： \t]{{0,9}})\r?\n(?:(?:```\w*|~~~)?[ \t\r]*\n){{0,4}}[-*> \t]*+`?(?P<value>{_WORD})[`* \t\r]*(?:\n|\Z)"
 )
 _VALUE_KEY = pattern(
-    rf"""["']?(?:,|\r?\n)\s{{0,40}}"?value"? ?[:=] ["']?(?P<value>{_WORD}?)(?:["',}}\s]|\Z)"""
+    rf"""["']?(?:,|\r?\n)\s{{0,40}}"?value"? ?[:=] ?["']?(?P<value>{_WORD}?)(?:["',}}\s]|\Z)"""
 )
 _ABOVE_COLUMN = pattern(r"[*`: \t]{0,60}(?:\|[^\n]{0,500})?\r?\n[ >]*+(?=[-: ]*\|)[-|: ]{3,}\r?\n")
 # A path, a ticket, a commit or a date.

@@ -2,6 +2,7 @@ import os
 import re
 import subprocess
 import sys
+import time
 import tomllib
 
 import pytest
@@ -274,3 +275,12 @@ def test_next_fails_where_there_is_only_a_blank_for_the_step(box):
 def test_check_says_when_a_named_file_is_out_of_play(box):
     box.write("archive/HANDOFF.md", PLAIN)
     assert "archive/HANDOFF.md is archived" in box.run("check", "archive/HANDOFF.md").stderr
+
+
+def test_a_failure_gets_no_tick(box):
+    box.write(
+        "HANDOFF.md",
+        f"Date: {time.strftime('%F')}\n## Evidence\n- `ruff check`: 0 errors\n- `pytest`: 3 failed\n",
+    )
+    shown = box.run("show").stdout
+    assert "✓ `ruff check`" in shown and "- `pytest`: 3 failed" in shown

@@ -84,6 +84,7 @@ def test_secrets_are_masked_everywhere_but_kept_exactly_in_revisions(box):
     [
         ("HANDOFF.md", "## Next\n- Ship a.py\n## Notes\n- **API key**: {}\n"),
         ("handoff.json", '{{"next": "Ship a.py", "notes": {{"password": "{}"}}}}'),
+        ("handoff.json", '{{"next":"Ship a.py","env":[{{"name":"DB_PASSWORD","value":"{}"}}]}}'),
         ("handoff.yaml", "next: Ship a.py\nnotes:\n  password: {}\n"),
         ("handoff.yaml", "next: Ship a.py\nnotes:\n  api_key: >\n    {}\n"),
         ("HANDOFF.md", "## Next\n- Ship a.py\n## Notes\n### Admin password\n\n`{}`\n"),

@@ -1,6 +1,7 @@
 """The symbol and the reasons that stand beside an entry, in the app and in `show`."""
 
 from lastgood.model import Finding, Report, Severity
+from lastgood.rules.results import shows_failure
 
 SYMBOLS: dict[Severity, str] = {"error": "✗", "warning": "!", "hint": "○"}
 LEGEND = (
@@ -22,6 +23,13 @@ def flags_by_entry(report: Report) -> dict[int, list[Finding]]:
     return flags
 
 
+def _is_bad_news(report: Report, index: int) -> bool:
+    entry = report.checkpoint.entries[index]
+    label = report.checkpoint.sections[entry.section].label.lower()
+    is_count = entry.label.lower().endswith(("failed", "failing", "failures")) and entry.text != "0"
+    return is_count or label.startswith(("failing", "failed")) or shows_failure(entry.full)
+
+
 def symbol(report: Report, index: int, findings: list[Finding]) -> tuple[str, str]:
     """An entry's mark, and the style to show it in."""
     standing = report.standings[index] if report.standings else None
@@ -31,6 +39,8 @@ def symbol(report: Report, index: int, findings: list[Finding]) -> tuple[str, st
         return " ", ""
     if standing.gap:
         return "?", "accent"
+    if standing.support == "cited" and _is_bad_news(report, index):
+        return " ", ""  # a tick beside "3 failed" would read as a pass
     return {"confirmed": ("✔", "ok"), "cited": ("✓", "muted"), "bare": ("○", "hint"), None: (" ", "")}[
         standing.support
     ]
