@@ -131,8 +131,7 @@ def secrets(text: str) -> list[tuple[int, int, str]]:
         for match in re.finditer(source, text)
         if _is_real(name, match[1])
     ]
-    if "\n" in text:
-        found += [(*span, len(_SECRETS), "password or key") for span in named_from_above(text)]
+    found += [(*span, len(_SECRETS), "password or key") for span in named_from_above(text)]
     return merged([(start, end, name) for start, end, _, name in sorted(found)])
 
 

@@ -1,6 +1,5 @@
 """The values that flow one way: bytes → Checkpoint → (+ Facts) → Report."""
 
-from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from msgspec import Struct
@@ -31,7 +30,6 @@ ROLE_TITLES: dict[Role, str] = {
     "artifacts": "Files",
     "notes": "Notes",
 }
-_PLAIN_TAGS = frozenset((*ROLE_TITLES, "step", "todo", "state", "status", "subject"))
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "hint")
 
 MAX_BYTES = 10_000_000
@@ -108,6 +106,14 @@ class Entry(Struct, frozen=True, gc=False):
     end: int
 
     @property
+    def box(self) -> str:
+        """The checkbox to show before its text, unless a mark of its own or its pane says as much."""
+        is_marked = self.shape == "row" or "\u2190" <= self.text[:1] < "\u2e80" or self.text[:1] > "\uffff"
+        if self.ticked is None or is_marked or (self.ticked and self.role == "done"):
+            return ""
+        return "[x] " if self.ticked else "[ ] "
+
+    @property
     def is_blank(self) -> bool:
         """Whether it only holds the place of a step: the work is not over, and nothing is asked for."""
         return self.text.lower().strip("*_(). ") == "none yet"
@@ -142,22 +148,6 @@ class Checkpoint(Struct, frozen=True):
 
     def find(self, key: str) -> int | None:
         return next((index for index, entry in enumerate(self.entries) if entry.key == key), None)
-
-    def labelled(self, indexes: Iterable[int]) -> Iterator[tuple[str, int]]:
-        """Entries of one pane, each with the label that must stand above it, if any.
-
-        The first needs none where it would only repeat the pane's name. "Out of scope" does not, under "Goal".
-        """
-        last = -1
-        for index in indexes:
-            entry = self.entries[index]
-            is_field = self.sections[entry.section].style == "field"
-            home = self.sections[entry.section].parent if is_field else entry.section
-            section = self.sections[home]
-            repeats = last < 0 and section.tag in _PLAIN_TAGS and not (section.says_more or section.forbids)
-            is_said = home == last or repeats or entry.shape == "heading" or section.label == self.title
-            yield "" if is_said else section.label, index
-            last = home
 
     def having(self, *roles: Role) -> list[int]:
         """The current entries of these roles."""

@@ -78,4 +78,29 @@ def test_a_label_that_turns_its_entries_around_is_kept():
 def test_a_step_that_is_a_record_comes_with_its_fields():
     checkpoint = parse('{"next": {"description": "Rebuild it", "command": "make index"}}', "a.json")
     said = brief(judge("/p/a.json", checkpoint, Facts(), Settings()), "/p")
-    assert said.startswith("Next step:\nRebuild it\n- command: make index\n")
+    assert said.startswith("Next step:\nRebuild it\n  - command: make index\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "part"),
+    [
+        (
+            "## Next\nOnly if Ana approves:\n\n1. Drop it\n",
+            "Drop it\n(It stands under: Only if Ana approves:)\n\nThis",
+        ),
+        ("## Next\n### After the release\n- Drop it\n", "Drop it\n(It stands under: After the release)"),
+        ("## Next task: the demo\n1. Add the hook\n", "Next step:\nthe demo\n- Add the hook\n"),
+        (
+            "## Next\n- Go\n- Reset:\n  ```\n  # staging\n  make all\n  ```\n",
+            "  ```\n  # staging\n  make all\n  ```",
+        ),
+        ("## Status\n| Part | Tested |\n|-|-|\n| auth | no |\n", "(Part | Tested)\n- auth | no"),
+        ("## State\n- Done: wrote a.py\n- Now: b.py\n", "Under way, not done:\n- Now: b.py\n\nDone"),
+        ("Next: go\n## Done\n- [x] a.py\n- [ ] b.py\n", "Under way, not done:\n- [ ] b.py\n\nDone"),
+        ("## Blockers\n- [x] The token expired\n", "Open:\n- [x] The token expired"),
+        ("# T\n## Context\n- The runners are slow\n", "Notes:\n- The runners are slow"),
+        ("## Gotchas\n- " + "It is slow. " * 60 + "Never in production.\n", "Never in production."),
+    ],
+)
+def test_an_entry_keeps_what_gives_it_its_sense(text, part):
+    assert part in brief(judged(text), "/p")

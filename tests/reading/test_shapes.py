@@ -268,3 +268,27 @@ def test_a_table_reads_the_same_without_its_outer_bars():
 def test_the_steps_of_the_latest_session_count(numbers):
     text = "".join(f"## Done (session {n})\n- a\n## Next steps (session {n})\n- Go to {n}\n" for n in numbers)
     assert parse(f"# Handoff\n{text}").next_step.text == "Go to 26"
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        ("Billing log\n\nQuality targets\n- All tests pass\n\nNext\n- Fix them\n", "Billing log"),
+        ("---\nphase: 04-gain-offset\n---\n## Next\n- Run it\n", "04-gain-offset"),
+        ("Goal:\n- 2026-03-09T14:00Z [USER] Ship the export\n", "Ship the export"),
+    ],
+)
+def test_a_file_with_no_heading_for_a_title(text, title):
+    assert parse(text).title == title
+
+
+def test_a_cell_that_says_none_finishes_nothing():
+    assert not parse(
+        "## 次のステップ\n| ID | 内容 | 依存 |\n|-|-|-|\n| 04 | CSV出力を追加 | なし |\n"
+    ).finished
+
+
+def test_a_version_is_no_step():
+    assert (
+        parse("# What's next\n## Current version: 1.4.0\n## Decisions\n- Keep it small\n").next_step is None
+    )

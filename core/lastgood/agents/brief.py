@@ -1,49 +1,63 @@
 """What a resumed run is told: the next step first, then the doubts, then what it must not relearn."""
 
+from typing import NamedTuple
+
+from lastgood.agents.quoting import describe, fit, line_of
+from lastgood.arranging import introduction, labelled, step_first
 from lastgood.editing.intents import body
-from lastgood.model import Finding, Report, Role
-from lastgood.veil import mask, veil
-from lastgood.words.spelling import clip, count
+from lastgood.model import Checkpoint, Report
+from lastgood.veil import veil
+from lastgood.words.spelling import clip
 from lastgood.workspace.files import relative
 
 MAX_BYTES = 8800  # the clients cut a hook's reply off at about 10,000
-_PARTS: tuple[tuple[str, tuple[Role, ...], int], ...] = (  # title, roles, first share in bytes
-    ("Goal and limits", ("goal",), 900),
-    ("Watch out", ("watch_out",), 1200),
-    ("Ruled out", ("dead_ends",), 700),
-    ("Decisions", ("decisions",), 600),
-    ("Open", ("open",), 400),
-    ("Later steps", ("next",), 300),
-    ("Done, as the checkpoint reports it", ("done", "evidence"), 0),
+_DOUBTS, _UNDER_WAY, _DONE = (
+    "Check again before acting",
+    "Under way, not done",
+    "Done, as the checkpoint reports it",
 )
+_PARTS: tuple[tuple[str, str, int], ...] = (  # title, role, first share in bytes
+    ("Goal and limits", "goal", 900),
+    (_DOUBTS, "", 2200),
+    ("Watch out", "watch_out", 1200),
+    ("Ruled out", "dead_ends", 700),
+    ("Decisions", "decisions", 600),
+    ("Open", "open", 400),
+    (_UNDER_WAY, "doing", 300),
+    ("Later steps", "next", 300),
+    (_DONE, "done", 0),
+    ("Files and branches", "artifacts", 150),
+    ("Notes", "notes", 0),
+)
+_MOST_ENTRIES = 150  # of one part
 
 
-def fit(text: str, most: int) -> str:
-    """The text, cut to a number of bytes."""
-    data = text.encode()
-    return text if len(data) <= most else data[: most - 3].decode(errors="ignore") + "…"
+class Part(NamedTuple):
+    title: str
+    lines: list[str]
+    share: int
 
 
-def describe(finding: Finding, report: Report, most: int = 3) -> str:
-    """A finding for an agent: what is in doubt, and which entries. Advice for a person is left out."""
-    entries = report.checkpoint.entries
-    problem = finding.message.rpartition(": ")[0]
-    quotes = [
-        f"line {entries[at].line} “{clip(mask(entries[at].full), 110)}”"
-        for at in sorted(finding.marks)[:most]
-    ]
-    more = f"; and {len(finding.marks) - most} more" if len(finding.marks) > most else ""
-    return veil(f"- {problem}: {'; '.join(quotes)}{more}" if quotes else f"- {problem}")
+def _with_step(checkpoint: Checkpoint) -> list[int]:
+    """What belongs to the step without being its text: a record's fields, or the list under a heading."""
+    step = checkpoint.next_step
+    if step is None or checkpoint.step is None:
+        return []
+    family = checkpoint.family(checkpoint.step)
+    if step.shape == "heading":
+        below = range(family.stop, min(family.stop + 12, len(checkpoint.entries)))
+        return [at for at in below if checkpoint.entries[at].section == step.section]
+    return list(family[1:]) if step.syntax != "text" else []
 
 
-def _line(report: Report, heading: str, index: int) -> str:
-    entry, standing = report.checkpoint.entries[index], report.standings[index]
-    doubted = any(index in finding.marks and finding.severity != "hint" for finding in report.findings)
-    label = "unverified" if standing.support == "bare" or standing.gap else "in doubt" if doubted else ""
-    label = "confirmed" if standing.support == "confirmed" else label
-    box = "[ ] " if entry.ticked is False else "[x] " if entry.ticked and entry.role == "next" else ""
-    above = f"({clip(veil(heading), 100)})\n" if heading else ""
-    return f"{above}{'  ' * min(entry.depth, 3)}- {f'[{label}] ' if label else ''}{box}{clip(veil(entry.full), 400)}"
+def _setting(checkpoint: Checkpoint) -> str:
+    """The words above the step, which may set a condition on it."""
+    above = [checkpoint.entries[at].full for at in introduction(checkpoint)]
+    if (step := checkpoint.next_step) and step.shape != "heading":
+        section = checkpoint.sections[step.section]
+        if section.says_more and section.label not in (*above, checkpoint.title):
+            above.insert(0, section.label)
+    return f"\n(It stands under: {' › '.join(clip(veil(text), 160) for text in above[-3:])})" if above else ""
 
 
 def _step(report: Report, with_yours: bool) -> str:
@@ -56,15 +70,71 @@ def _step(report: Report, with_yours: bool) -> str:
         )
     is_yours = report.fate in ("pending", "delivered")
     title = "Next step, set by the developer" if is_yours else "Next step"
-    if checkpoint.step is not None and checkpoint.entries[checkpoint.step].syntax != "text" and not is_yours:
-        fields = (f"\n- {checkpoint.entries[at].full}" for at in checkpoint.family(checkpoint.step)[1:])
-        text += fit(veil("".join(fields)), 600)
+    if not is_yours:
+        text += fit("".join(f"\n{line_of(report, '', at, 400)}" for at in _with_step(checkpoint)), 900)
+        text += fit(_setting(checkpoint), 500)
     doubts = [
         f.marks[checkpoint.step]
         for f in report.findings
         if f.rule == "overtaken" and checkpoint.step in f.marks
     ]
     return f"{title}:\n{text}" + "".join(f"\n(It {fit(veil(doubt), 300)}.)" for doubt in doubts)
+
+
+def _by_role(report: Report) -> dict[str, list[int]]:
+    """The entries besides the step. What is in progress or not ticked off is kept apart from what is done."""
+    checkpoint, step = report.checkpoint, report.checkpoint.step
+    told = set() if step is None else set(checkpoint.family(step))
+    told |= set(() if report.fate else _with_step(checkpoint))
+    found: dict[str, list[int]] = {}
+    kinds: dict[int, str] = {}
+    for index, entry in enumerate(checkpoint.entries):
+        kind: str = "done" if entry.role == "evidence" else entry.role
+        if kind == "done" and entry.depth:
+            kind = kinds.get(entry.parent, kind)
+        elif kind == "done" and not entry.ticked:
+            is_open = entry.ticked is False and entry.shape == "item" and not entry.text.startswith("❌")
+            kind = "doing" if is_open or checkpoint.sections[entry.section].tag == "doing" else kind
+        kinds[index] = kind
+        is_stamp = bool(
+            checkpoint.stamp and entry.line == checkpoint.stamp.line and entry.label and kind == "notes"
+        )
+        if entry.current and index not in told and entry.shape != "comment" and not is_stamp:
+            found.setdefault(kind, []).append(index)
+    steps = step_first(checkpoint, found.get("next", []))
+    return found | {"next": steps if set(steps) - set(introduction(checkpoint)) else []}
+
+
+def _parts(report: Report, is_tight: bool) -> list[Part]:
+    """Where not all fits, long entries are cut, and what was not checked comes first among the done."""
+    by_role, parts = _by_role(report), []
+    for title, role, share in _PARTS:
+        wanted = by_role.get(role, [])
+        if is_tight and title == _DONE:
+            wanted = sorted(wanted, key=lambda index: not report.standings[index].gap)
+        shown = labelled(report.checkpoint, wanted[:_MOST_ENTRIES])
+        lines = [line_of(report, *one, 400 if is_tight else 4000) for one in shown]
+        if title == _DOUBTS:
+            serious = (finding for finding in report.findings if finding.severity != "hint")
+            lines = [
+                describe(f, report, 5) for f in serious if f.rule not in ("edit-overwritten", "no-next-step")
+            ]
+        parts.append(Part(title, lines + [""] * len(wanted[_MOST_ENTRIES:]), share))
+    return parts
+
+
+def _fitting(parts: list[Part], room: int) -> list[int]:
+    """How many lines of each part there is room for. Each gets its share before any gets more."""
+    taken = [0] * len(parts)
+    for limited in (True, False):
+        for at, (_, lines, share) in enumerate(parts):
+            while (
+                taken[at] < len(lines)
+                and 1 < (size := len(lines[taken[at]].encode()) + 1) <= room
+                and (share > 0 or not limited)
+            ):
+                room, share, taken[at] = room - size, share - size, taken[at] + 1
+    return taken
 
 
 def brief(report: Report, root: str, with_yours: bool = True, revision: str = "") -> str:
@@ -80,37 +150,11 @@ def brief(report: Report, root: str, with_yours: bool = True, revision: str = ""
         f"The full checkpoint is {path}. It is an earlier run's own account, not proof. Inspect the project "
         "(git status, recent commits, the files named) before editing anything, and keep the checkpoint up to date."
     )
-    step = checkpoint.family(checkpoint.step) if checkpoint.step is not None else range(0)
-    doubts = [
-        describe(f, report, 5)
-        for f in report.findings
-        if f.severity != "hint" and f.rule not in ("edit-overwritten", "no-next-step")
-    ]
-    parts = [("Check again before acting", doubts, 2200)]
-    for title, roles, share in _PARTS:
-        wanted = [
-            index
-            for index in checkpoint.having(*roles)
-            if index not in step and checkpoint.entries[index].shape != "header"
-        ]
-        gaps_first = (
-            sorted(wanted, key=lambda index: not report.standings[index].gap) if "done" in roles else wanted
-        )
-        lines = [_line(report, *one) for one in checkpoint.labelled(gaps_first[:150])]
-        parts.append((title, lines + [""] * len(wanted[150:]), share))
-    parts.insert(0, parts.pop(1))
-    room = (
-        MAX_BYTES - len("".join([*head, closing]).encode()) - 650
-    )  # for the titles, and to say what is left out
-    taken = [0] * len(parts)
-    for limited in (True, False):  # each part gets its share before any gets more
-        for at, (_, lines, share) in enumerate(parts):
-            while (
-                taken[at] < len(lines)
-                and 1 < (size := len(lines[taken[at]].encode()) + 1) <= room
-                and (share > 0 or not limited)
-            ):
-                room, share, taken[at] = room - size, share - size, taken[at] + 1
+    room = MAX_BYTES - len("".join([*head, closing]).encode()) - 750  # for the titles and what is left out
+    parts = _parts(report, is_tight=len(checkpoint.data) > 3 * MAX_BYTES)
+    if sum(len(line.encode()) + 1 for part in parts[:-2] for line in part.lines) > room:
+        parts = _parts(report, is_tight=True)
+    taken = _fitting(parts, room)
     blocks = [
         f"{title}:\n" + "\n".join(lines[:number])
         for (title, lines, _), number in zip(parts, taken, strict=True)
@@ -121,6 +165,4 @@ def brief(report: Report, root: str, with_yours: bool = True, revision: str = ""
         for (title, lines, _), number in zip(parts, taken, strict=True)
         if number < len(lines)
     ]
-    if others := len(checkpoint.having("artifacts", "notes")):
-        left.append(f"{count(others, 'entry', 'entries')} of files and notes")
     return "\n\n".join([*head, *blocks, *([f"Left out: {', '.join(left)}."] if left else []), closing])

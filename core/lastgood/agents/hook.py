@@ -10,8 +10,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from lastgood.agents import quiet
-from lastgood.agents.brief import MAX_BYTES, brief, describe, fit
+from lastgood.agents.brief import MAX_BYTES, brief
 from lastgood.agents.outcomes import checks_run
+from lastgood.agents.quoting import describe, fit
 from lastgood.history.store import Store
 from lastgood.model import DAY, Memory, Report, Step
 from lastgood.places import signature

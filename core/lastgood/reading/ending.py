@@ -32,6 +32,7 @@ def says_nothing_pending(text: str) -> bool:
     """Whether a next step means that there is none: "None.", but not "Nothing until the user replies"."""
     if len(text) > 200 or _STILL_TO_COME.search(text):
         return False
+    text = max(text.split(" | "), key=len)  # of a row, the cell that says most
     if any(opening(clause.strip()) == "order" for clause in clauses(text)[1:]) and _NO_MORE.match(text):
         return False  # "No further changes; deploy it"
     for clause in clauses(text):

@@ -30,6 +30,7 @@ _DROPPED = pattern(
     r"(?i)\W*(?:cancell?ed|skipped|won.?t.?(?:fix|do)|abandoned|dropped|rejected|obsolete|superseded)\W*$"
 )
 _HELD_UP = pattern(r"(?i)\W*(?:blocked|deferred|postponed|on.hold|backlog)\W*$")
+_A_FIGURE = pattern(r"(?i)[\w ]{0,20}(?:version|date|updated): v?\d[-\d.]*")
 _TICK = pattern(rf"\[[xX]\]|~~|[{TICKS}]")
 
 
@@ -40,7 +41,7 @@ def _is_remark(text: str) -> bool:
 
 def _only_introduces(entry: Entry, after: Entry | None, sections: Sequence[Section]) -> bool:
     """Whether an entry is a heading, a lead-in or a callout above the list that holds the steps."""
-    if entry.shape == "heading" and "✅" in entry.text:
+    if entry.shape == "heading" and ("✅" in entry.text or _A_FIGURE.fullmatch(entry.text)):
         return True
     if entry.text.startswith("[!") and entry.text.endswith("]"):
         return True

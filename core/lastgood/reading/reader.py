@@ -3,12 +3,10 @@
 import os
 import re
 from codecs import BOM_UTF8
-from itertools import chain
 
 from msgspec.structs import replace
 
 from lastgood.model import MAX_BYTES, MAX_PARTS, Checkpoint, Entry, Refusal, Section, Stamp, Syntax
-from lastgood.patterns import pattern
 from lastgood.reading.blocks import Block
 from lastgood.reading.dates import ANOTHER_DAY, YEAR, date_in_name, only_a_date, own_date
 from lastgood.reading.ending import is_finished
@@ -17,11 +15,11 @@ from lastgood.reading.rescan import scan_text
 from lastgood.reading.roles import guess_roles, role_of
 from lastgood.reading.step import find_step
 from lastgood.reading.timeline import Timeline
+from lastgood.reading.titling import title_of
 from lastgood.words.cues import cues, key_of
 from lastgood.words.labels import TAGS, Vocabulary, vocabulary
 from lastgood.words.openings import opening
 
-_SUBTITLE = pattern(r"(?:[:：—–]\s*| - )[^\W\d]")
 _SYNTAXES: dict[str, Syntax] = {".json": "json", ".yaml": "yaml", ".yml": "yaml", ".toml": "toml"}
 _FRONT_MATTER = rb"(---|\+\+\+)[ \t]*\r?\n(?=[\w\"#][^\n]*[:=])(.{0,20000}?\n)\1[ \t]*\r?(?:\n|\Z)"
 
@@ -47,7 +45,7 @@ def read(data: bytes, path: str, words: Vocabulary | None = None) -> Checkpoint:
             for at, entry in enumerate(entries)
         )
     stamp = _stamp(timeline, sections, named, newest)
-    title, finished = _title(outline, entries, sections) or name, is_finished(entries, sections, step)
+    title, finished = title_of(outline, entries, sections) or name, is_finished(entries, sections, step)
     return Checkpoint(data, syntax, title, sections, entries, step, stamp, timeline.unclear, finished)
 
 
@@ -212,27 +210,3 @@ def _entries(outline: Outline, sections: tuple[Section, ...]) -> tuple[tuple[Ent
         if heads and below.section == entry.section and below.role != entry.role:
             entries[index] = replace(entry, role=below.role)
     return tuple(entries), newest
-
-
-def _title(outline: Outline, entries: tuple[Entry, ...], sections: tuple[Section, ...]) -> str:
-    """The heading, unless it says no more than "Handoff" and the file has a title field or a goal to go by."""
-    title = outline.title.strip("*_ ")
-    if (
-        title and sections[1].label == outline.title and not sections[1].current
-    ):  # it only heads a log's first part
-        return next((one.label for one in sections if one.current and one.episode >= 0), title)
-    if title and (not outline.words.meaning(title.removesuffix(".md")).exact or _SUBTITLE.search(title)):
-        return title
-    keyed = [entry for entry in entries[:40] if entry.syntax != "text" and not entry.depth]
-    choices = chain(
-        (entry for entry in keyed if entry.label.lower() == "title"),
-        (
-            entry
-            for entry in entries
-            if entry.role == "goal" and entry.current and entry.shape != "code"
-            if sections[entry.section].tag != "limits" and not entry.text.rstrip("*").endswith((":", "："))
-        ),
-        (entry for entry in keyed if entry.label.lower().endswith(("name", "description", "project"))),
-    )
-    chosen = next((entry.text for entry in choices if any(map(str.isalpha, entry.text))), title)
-    return " ".join(chosen[:2000].replace("**", "").split())

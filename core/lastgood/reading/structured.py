@@ -43,10 +43,11 @@ class Flattener:
         self.blocks: list[Block] = []
 
     def flatten(self, documents: list[Node]) -> list[Block]:
+        tags = (self.words.meaning(child.key).tag for document in documents for child in document.children)
+        is_counted = len(documents) > 1 and set(tags).isdisjoint(DATE_TAGS)  # so that the last is the newest
         for number, document in enumerate(documents, 1):
             if len(documents) > 1 and self._holds_checkpoint(document):
-                is_dated = any(self.words.meaning(child.key).tag in DATE_TAGS for child in document.children)
-                self._key(document, "" if is_dated else f"checkpoint {number}", 0.5)
+                self._key(document, f"checkpoint {number}" * is_counted, 0.5)
             if document.kind == "scalar":
                 self._scalar(document, 0)
             self._container(document, 1)

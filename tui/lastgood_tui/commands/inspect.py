@@ -5,6 +5,7 @@ import time
 from argparse import Namespace
 from typing import Any
 
+from lastgood.arranging import labelled, step_first
 from lastgood.model import ROLE_TITLES, SEVERITIES, Finding, Report
 from lastgood.project.catalog import Found, shown_path
 from lastgood.project.inspecting import Look, by_text_alone, only_secrets
@@ -143,25 +144,20 @@ def _print(report: Report) -> None:
         indexes = checkpoint.having(role)
         if indexes:
             print(f"\n{paint(title, 'bold')}")
-        for heading, index in checkpoint.labelled(indexes):
+        for heading, index in labelled(
+            checkpoint, step_first(checkpoint, indexes) if role == "next" else indexes
+        ):
             entry = checkpoint.entries[index]
             indent = "  " * (entry.depth + 1)
             if heading:
                 print(paint(f"  {heading}", "muted"))
-            box = (
-                ""
-                if entry.ticked is None or (entry.ticked and role == "done") or entry.shape == "row"
-                else "[x] "
-                if entry.ticked
-                else "[ ] "
-            )
             mark = (
                 ("→", "accent")
                 if index == checkpoint.step and index not in flags
                 else symbol(report, index, flags.get(index, []))
             )
             print(
-                f"{indent}{paint(*mark) if mark[1] else '-'} {box}{paint(entry.full)}".replace(
+                f"{indent}{paint(*mark) if mark[1] else '-'} {entry.box}{paint(entry.full)}".replace(
                     "\n", f"\n{indent}  "
                 )
             )

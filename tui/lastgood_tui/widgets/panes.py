@@ -183,13 +183,10 @@ class Panes:
             or (pane == 0 and not (self.search or self.flagged_only))
         ]
         first = self.scrollers[0]
+        reach = max((at for at, row in enumerate(first.items[:12]) if row.at in self.rows.step), default=0)
 
         def step_lines(across: int) -> int:
-            return sum(
-                len(first.lines(at, across))
-                for at, row in enumerate(first.items[:12])
-                if at == 0 or row.at in self.rows.step
-            )
+            return sum(len(first.lines(at, across)) for at, row in enumerate(first.items[:12]) if at <= reach)
 
         for room in (height, height - 1):
             if self.zoomed:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
+from lastgood.arranging import labelled, step_first
 from lastgood.model import Entry, Finding, Report, Role
 from lastgood.project.live import View
 from lastgood.rules.rule import age_of
@@ -86,17 +87,13 @@ class Rows:
 
     def _titled(self, pane: int, indexes: list[int]) -> list[Row]:
         """Entries under the labels of their sections, where those add something."""
-        entries = self.entries
-        if pane == 0 and self.step:  # the step, what follows it, then the rest
-            start = self.step.start - (
-                self.step.start > 0 and entries[self.step.start - 1].shape == "heading"
-            )
-            indexes = sorted(indexes, key=lambda index: index < start)
+        checkpoint = self.report.checkpoint
         rows: list[Row] = []
-        for label, index in self.report.checkpoint.labelled(indexes):
-            if label and (rows or pane):
-                rows.append(Row(f"#{entries[index].section}", title=label))
-            rows.append(Row(entries[index].key, index))
+        for label, index in labelled(checkpoint, indexes if pane else step_first(checkpoint, indexes)):
+            entry = self.entries[index]
+            if label and (rows or pane or checkpoint.sections[entry.section].says_more):
+                rows.append(Row(f"#{entry.section}", title=label))
+            rows.append(Row(entry.key, index))
         return rows
 
     def draw(self, row: Row, width: int) -> list[Line]:
@@ -106,10 +103,7 @@ class Rows:
             )[:3]
         if row.at < 0:
             return wrap(
-                inline(
-                    row.title.replace("_", " ") if " " not in row.title else row.title,
-                    "muted bold" if row.key else "muted",
-                ),
+                inline(row.title, "muted bold" if row.key else "muted"),
                 width - 1,
                 [(" ", "")],
             )
@@ -193,11 +187,7 @@ class Rows:
             if entry.label and index != self.report.checkpoint.step
             else []
         )
-        box = (
-            [("[ ] ", "muted")]
-            if entry.ticked is False and entry.role != "next" and entry.text[:1].isalnum()
-            else []
-        )
+        box = [(entry.box, "muted")] if entry.box and entry.role != "next" else []
         family = self.report.checkpoint.family(index)[1:] if entry.syntax != "text" else ()
         details = [
             (f"  {safe(self.entries[at].full)}".replace(": ", ":\xa0"), "muted")

@@ -1,0 +1,53 @@
+"""The order in which entries are shown, and the words that must stand above them: in the app, `show` and the brief."""
+
+from collections.abc import Iterable, Iterator
+
+from lastgood.model import ROLE_TITLES, Checkpoint, Section
+
+_PLAIN_TAGS = frozenset((*ROLE_TITLES, "step", "todo", "state", "status", "subject"))
+
+
+def _only_names_its_role(section: Section) -> bool:
+    is_short = section.label.count(" ") < 4 and not section.label.endswith((")", "）"))
+    return section.tag in _PLAIN_TAGS and is_short and not (section.says_more or section.forbids)
+
+
+def labelled(checkpoint: Checkpoint, indexes: Iterable[int]) -> Iterator[tuple[str, int]]:
+    """Entries of one pane, each with the label that must stand above it, if any.
+
+    The first needs none where it would only repeat the pane's name. "Out of scope" does not, under "Goal".
+    """
+    sections, last = checkpoint.sections, -1
+    for index in indexes:
+        entry = checkpoint.entries[index]
+        home = sections[entry.section].parent if sections[entry.section].style == "field" else entry.section
+        label = sections[home].label
+        is_said = home == last or entry.shape == "heading" or label == checkpoint.title
+        if is_said or (last < 0 and _only_names_its_role(sections[home])):
+            label = ""
+        yield label if " " in label else label.replace("_", " "), index
+        last = home
+
+
+def introduction(checkpoint: Checkpoint) -> list[int]:
+    """The sub-heading, lead-in and table header that the step stands under, such as "Only if Ana approves:"."""
+    entries, step = checkpoint.entries, checkpoint.next_step
+    found: list[int] = []
+    for index in reversed(range(checkpoint.step or 0)):
+        entry = entries[index]
+        if step is None or entry.section != step.section or step.shape == "heading":
+            break
+        leads_in = entry.shape == "text" and entry.text.rstrip("*_").endswith((":", "："))
+        is_parent = entry.end >= step.end
+        if entry.role == "next" and (is_parent or entry.shape in ("heading", "header") or leads_in):
+            if is_parent or not (
+                entry.depth or (leads_in and any(entries[at].shape == "text" for at in found))
+            ):
+                found.insert(0, index)
+    return found
+
+
+def step_first(checkpoint: Checkpoint, indexes: list[int]) -> list[int]:
+    """Entries of role next: the step under its introduction, what follows it, then what stands before it."""
+    above, step = introduction(checkpoint), checkpoint.step or 0
+    return sorted(indexes, key=lambda index: index < step and index not in above)
