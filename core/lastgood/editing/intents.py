@@ -7,8 +7,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from lastgood.editing import prose, records
-from lastgood.model import Checkpoint, Entry, Refusal, Role
+from lastgood.editing import homes, prose, records, sections
+from lastgood.model import Checkpoint, Entry, Refusal, Role, Section
 from lastgood.patterns import pattern
 from lastgood.reading.ending import says_nothing_pending
 from lastgood.reading.reader import read
@@ -221,22 +221,32 @@ class Splicer:
             candidates = chain(candidates, prose.rewritten(self.checkpoint, entry, labelled))
         self._write(candidates, text, entry.role, index, as_step)
 
-    def _insert(self, index: int, text: str, before: bool, as_step: bool = False) -> None:
+    def _beside(self, index: int, text: str, before: bool) -> Iterable[bytes]:
         entry = self.checkpoint.entries[index]
-        is_queued = entry.role == "next" and not before
-        if entry.syntax != "text" and entry.shape == "field" and not is_queued:  # a key holds one value
-            gap = "\n" if "\n" in entry.text else "; then " if before else "; "
-            self._replace(index, gap.join((text, entry.text) if before else (entry.text, text)))
-        else:
-            writer = prose if entry.syntax == "text" else records
-            is_alone = entry.syntax != "text" and entry.shape == "field"
-            candidates = iter(()) if is_alone else writer.inserted(self.checkpoint, index, text, before)
-            if as_step or not before:  # where it cannot stand beside the entry, it gets a section
-                whole = prose if self.checkpoint.syntax == "text" else records
-                candidates = chain(
-                    candidates, whole.with_section(self.checkpoint, entry.role, text, self.words, as_step)
-                )
-            self._write(candidates, text, entry.role, None, as_step)
+        if entry.syntax == "text":
+            return prose.inserted(self.checkpoint, index, text, before, self.words)
+        return () if entry.shape == "field" else records.inserted(self.checkpoint, index, text, before)
+
+    def _insert(
+        self, role: Role, places: list[int | Section], text: str, before: bool, as_step: bool
+    ) -> None:
+        """At the first place where it reads as meant; else in a section of its own."""
+        checkpoint = self.checkpoint
+        for index in (place for place in places[:1] if isinstance(place, int)):
+            entry = checkpoint.entries[index]
+            if entry.syntax != "text" and entry.shape == "field" and (before or role != "next"):  # one value
+                gap = "\n" if "\n" in entry.text else "; then " if before else "; "
+                self._replace(index, gap.join((text, entry.text) if before else (entry.text, text)))
+                return
+        tries = (
+            self._beside(place, text, before)
+            if isinstance(place, int)
+            else prose.under(checkpoint, place, text)
+            for place in places
+        )
+        writer = sections if checkpoint.syntax == "text" else records
+        apart = writer.with_section(checkpoint, role, text, self.words, as_step or not checkpoint.asks)
+        self._write(chain(chain.from_iterable(tries), apart), text, role, None, as_step)
 
     def _push(self, text: str) -> None:
         step = self.checkpoint.step
@@ -245,52 +255,26 @@ class Splicer:
         elif self.checkpoint.finished:
             self._replace(step, text, as_step=True)
         else:
-            self._insert(step, text, before=True, as_step=True)
+            self._insert("next", [step], text, before=True, as_step=True)
 
     def _add(self, role: Role, text: str, after: int | None = None, as_step: bool = False) -> None:
         checkpoint = self.checkpoint
-        if after is None:
-            tags = {
-                "next": ("step", "next", "todo"),
-                "done": ("done",),
-                "goal": ("goal",),
-                "open": ("open", "issues"),
-            }.get(role)
-            homes = [
-                index
-                for index in checkpoint.having(role)
-                if not (entry := checkpoint.entries[index]).depth
-                and (section := checkpoint.sections[entry.section]).role == role
-                and section.tag
-                and (tags is None or section.tag in tags)
-                and (entry.syntax == checkpoint.syntax or checkpoint.syntax != "text")  # not in front matter
-                and not (role == "next" and entry.shape == "field" and entry.syntax != "text")
-                # Neither a step nor text is appended to a counter.
-                and (entry.shape != "field" or (not as_step and any(map(str.isalpha, entry.text))))
-            ]
-            after = homes[-1] if homes else None
-            if (
-                role == "next"
-                and (step := checkpoint.next_step)
-                and step.shape == "item"
-                and checkpoint.step not in homes
-            ):
-                after = max(
-                    at
-                    for at, entry in enumerate(checkpoint.entries)
-                    if (entry.section, entry.depth, entry.shape) == (step.section, step.depth, "item")
-                )
-            if after is not None and len(homes) == 1 and says_nothing_pending(checkpoint.entries[after].text):
-                self._replace(after, text, as_step)
-                return
         if after is not None:
-            self._insert(after, text, before=False, as_step=as_step)
+            self._insert(checkpoint.entries[after].role, [after], text, False, as_step)
+            return
+        is_text = checkpoint.syntax == "text"
+        places: list[int | Section] = list(
+            homes.in_text(checkpoint, role, self.words)
+            if is_text
+            else homes.in_records(checkpoint, role, as_step)
+        )
+        step = checkpoint.next_step
+        if role == "next" and step and (step.is_blank or says_nothing_pending(step.text)):
+            self._replace(checkpoint.step or 0, text, as_step=True)
+        elif (blank := homes.only_says_none(checkpoint, places[0]) if places else None) is not None:
+            self._replace(blank, text, as_step)
         else:
-            writer = prose if checkpoint.syntax == "text" else records
-            candidates = writer.with_section(
-                checkpoint, role, text, self.words, as_step or not checkpoint.asks
-            )
-            self._write(candidates, text, role, None, as_step)
+            self._insert(role, places, text, False, as_step)
 
     def _delete(self, index: int) -> None:
         rest = _others(self.checkpoint, index)

@@ -2,17 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain
 
-from lastgood.model import Checkpoint, Entry, Refusal, Role, Section
+from lastgood.editing.homes import is_usual
+from lastgood.model import Checkpoint, Entry, Refusal, Section
 from lastgood.patterns import pattern
 from lastgood.reading.markdown import BOX, CLOSE_MARKER, MARKER, kept_whole
-from lastgood.reading.reader import body_start
 from lastgood.reading.tables import cells
 from lastgood.words.labels import Vocabulary
 
 _PREFIX = pattern(rf"([ \t\xa0>]*)((?:{MARKER}|{CLOSE_MARKER})[ \t\xa0]*)?(\[(?:{BOX})\] *)?")
-_LISTED = pattern(r"\s*(?:[-*+•]|\d{1,3}[.)]) +\S")
+LISTED = pattern(r"\s*(?:[-*+•]|\d{1,3}[.)]) +\S")
 _STRUCTURE = pattern(r"#{1,6}(?:\s|$)|[-=*_~─━═ ]{2,}$|[-=]$|```|~~~|[|<>\\]")
 
 
@@ -54,7 +53,7 @@ def sub_items(checkpoint: Checkpoint, entry: Entry) -> str:
     return "".join(f"\n{line[width:]}" for line in lines)
 
 
-def _spellings(text: str, pad: str, labelled: bool = False) -> Iterator[str]:
+def spellings(text: str, pad: str, labelled: bool = False) -> Iterator[str]:
     """The text with its later lines indented: first with its lists and code as such, then as mere text."""
     first, *rest = text.split("\n")
     fences = sum(line.lstrip().startswith("```") for line in rest)
@@ -80,7 +79,7 @@ def _spellings(text: str, pad: str, labelled: bool = False) -> Iterator[str]:
             yield f"\\{first}" + "".join(lines)
         yield first + "".join(lines)
     if (wrapped := kept_whole(first)) != first:
-        yield from _spellings("\n".join((wrapped, *rest)), pad, labelled)
+        yield from spellings("\n".join((wrapped, *rest)), pad, labelled)
 
 
 def _is_in_table(data: bytes, entry: Entry) -> bool:
@@ -115,16 +114,16 @@ def _bullet(checkpoint: Checkpoint) -> str:
     return next((marker for marker in markers if marker[:1] in tuple("-*+•")), "- ")
 
 
-def _as_bullet(checkpoint: Checkpoint, indent: str, text: str) -> Iterator[str]:
+def as_bullet(checkpoint: Checkpoint, indent: str, text: str) -> Iterator[str]:
     bullet = _bullet(checkpoint)
-    spellings = list(_spellings(text, _pad(indent, bullet)))
-    return (indent + bullet + box + spelling for box in ("", "[ ] ") for spelling in spellings)
+    ways = list(spellings(text, _pad(indent, bullet)))
+    return (indent + bullet + box + spelling for box in ("", "[ ] ") for spelling in ways)
 
 
 def _below_label(checkpoint: Checkpoint, heading: Entry, text: str) -> Iterator[str]:
     """For `## Next task: …`, where the text in the heading would read as its subject and not as a step."""
     label = checkpoint.data[heading.start : heading.text_start].decode().rstrip(": ")
-    return (f"{label}\n\n{bullet}" for bullet in _as_bullet(checkpoint, "", text))
+    return (f"{label}\n\n{bullet}" for bullet in as_bullet(checkpoint, "", text))
 
 
 def replaced(checkpoint: Checkpoint, entry: Entry, text: str) -> Iterator[bytes]:
@@ -142,7 +141,7 @@ def replaced(checkpoint: Checkpoint, entry: Entry, text: str) -> Iterator[bytes]
     elif entry.shape == "comment":
         yield splice(data, entry.text_start, entry.end, f"<!-- {text} -->")
     elif entry.shape == "heading":
-        for spelling in _spellings(text, "", True):
+        for spelling in spellings(text, "", True):
             yield splice(data, entry.text_start, entry.end, spelling)
         for apart in ("", "\n\n"):  # another entry may follow on its last line
             yield splice(data, entry.text_start, entry.end, text.replace("\n", " ") + apart)
@@ -153,34 +152,39 @@ def replaced(checkpoint: Checkpoint, entry: Entry, text: str) -> Iterator[bytes]
     else:
         below = sub_items(checkpoint, entry)
         if below and text.endswith(below) and (own := text.removesuffix(below)):
-            for spelling in _spellings(own, _pad(indent, marker), bool(entry.label)):
+            for spelling in spellings(own, _pad(indent, marker), bool(entry.label)):
                 yield splice(data, entry.text_start, entry.text_end, spelling)
         gap = " " if data[entry.text_start - 1 : entry.text_start] in (b":", b"*") and entry.label else ""
-        for spelling in _spellings(text, _pad(indent, marker), bool(entry.label)):
+        for spelling in spellings(text, _pad(indent, marker), bool(entry.label)):
             for apart in ("", "\n"):  # a long line would take in a plain one below it
                 yield splice(
                     data, entry.text_start, entry.end if below else entry.text_end, gap + spelling + apart
                 )
     if not entry.label:
-        for bullet in _as_bullet(checkpoint, indent, text):
+        for bullet in as_bullet(checkpoint, indent, text):
             yield splice(data, entry.start, entry.end, bullet)
         if entry.shape == "heading":  # it stays, for the sake of its sub-headings
-            for bullet in _as_bullet(checkpoint, indent, text):
+            for bullet in as_bullet(checkpoint, indent, text):
                 yield splice(data, line_end(data, entry.text_end), entry.end, f"\n\n{bullet}")
 
 
 def rewritten(checkpoint: Checkpoint, entry: Entry, text: str) -> Iterator[bytes]:
     """The text in place of the whole entry, with its label or the marks of a heading."""
     indent, marker, _ = _prefix(checkpoint, entry)
-    for spelling in _spellings(text, _pad(indent, marker), True):
+    for spelling in spellings(text, _pad(indent, marker), True):
         yield splice(checkpoint.data, entry.start, entry.end, indent + marker + spelling)
         yield splice(checkpoint.data, entry.start, entry.end, f"\n{spelling}\n")  # apart from its neighbours
 
 
-def inserted(checkpoint: Checkpoint, index: int, text: str, before: bool) -> Iterator[bytes]:
+def inserted(
+    checkpoint: Checkpoint, index: int, text: str, before: bool, words: Vocabulary
+) -> Iterator[bytes]:
     data, entry = checkpoint.data, checkpoint.entries[index]
     indent, marker, box = _prefix(checkpoint, entry)
     at = entry.start if before else line_end(data, entry.end)
+    repeats = (before or (entry.role != "next" and is_usual(entry.label, words))) and bool(
+        entry.label
+    )  # its label
 
     def put(line: str, gap: str = "\n") -> bytes:
         return splice(data, at, at, line + gap if before else gap + line)
@@ -189,103 +193,42 @@ def inserted(checkpoint: Checkpoint, index: int, text: str, before: bool) -> Ite
         yield put(f"{data[entry.start : entry.text_start].decode()}{_cell(text)} |")
     elif entry.shape == "row":
         yield from map(put, _row(data[entry.text_start : entry.text_end].decode(), "|" * 999, text))
-    elif entry.shape == "item" or (entry.label and entry.shape == "field"):
+    elif entry.shape == "item" or (entry.shape == "field" and repeats):
         if not before:
             marker = re.sub(r"\d+", lambda number: str(int(number[0]) + 1), marker)
         opening = indent + marker + (box and ("[x] " if entry.role in ("done", "evidence") else "[ ] "))
         label = (
             data[entry.start : entry.text_start].decode()[len(indent + marker + box) :] if entry.label else ""
         )
-        names_role = checkpoint.sections[entry.section].line == entry.line
+        names_role = repeats and checkpoint.sections[entry.section].line == entry.line
         closing = data[entry.text_end : entry.end].decode() if label.startswith("<") else ""
-        for spelling in _spellings(text, _pad(indent, marker), bool(entry.label)):
+        for spelling in spellings(text, _pad(indent, marker), bool(entry.label)):
             yield put(opening + (label if names_role else "") + spelling + closing)
     elif entry.shape == "heading" and entry.label and before:
         yield put(data[entry.start : entry.text_start].decode() + text.replace("\n", " "), "\n\n")
         yield from (put(section, "\n\n") for section in _below_label(checkpoint, entry, text))
-    for bullet in _as_bullet(checkpoint, indent, text):
+    for bullet in as_bullet(checkpoint, indent, text):
         yield put(bullet, "\n\n")
     home = checkpoint.sections[entry.section]
     while before and not home.named and home.parent > 0:
         home = checkpoint.sections[home.parent]
-    yield from _under(checkpoint, home, text)
+    if before or home.style != "field":
+        yield from under(checkpoint, home, text)
 
 
-def _under(checkpoint: Checkpoint, section: Section, text: str) -> Iterator[bytes]:
+def under(checkpoint: Checkpoint, section: Section, text: str) -> Iterator[bytes]:
+    """As the first entry of a section."""
     data = checkpoint.data
     at = line_end(data, section.end)
-    nests = section.style == "label" and _LISTED.match(data[section.start : section.end].decode())
-    for bullet in _as_bullet(checkpoint, "  " if nests else "", text):
-        yield splice(data, at, at, f"\n{bullet}")
+    nests = section.style == "label" and LISTED.match(data[section.start : section.end].decode())
+    below = data[at : at + 80].decode(errors="ignore").replace("\r", "")
+    gap = "\n" * (below.startswith("\n\n") and below[2:3] not in ("", "#"))
+    runs_on = not (
+        gap or nests or LISTED.match(below) or below[1:2] in ("", "\n", "#", "<")
+    )  # a paragraph would join it
+    for bullet in as_bullet(checkpoint, "  " if nests else "", text):
+        yield splice(data, at, at, f"\n{gap}{bullet}" + "\n" * runs_on)
         yield splice(data, at, at, f"\n{bullet}\n")
-
-
-def with_section(
-    checkpoint: Checkpoint, role: Role, text: str, words: Vocabulary, as_step: bool
-) -> Iterator[bytes]:
-    """Put the text in the role's empty section, or in a new one that looks like its neighbours."""
-    data, sections = checkpoint.data, checkpoint.sections
-    syntaxes = {entry.section: entry.syntax for entry in checkpoint.entries}
-    models = []
-    for index, section in enumerate(sections):
-        if (
-            section.named
-            and section.current
-            and section.style != "key"
-            and syntaxes.get(index, "text") == "text"
-        ):
-            if section.role == role and section.tag not in ("state", "status") and index not in syntaxes:
-                yield from _under(checkpoint, section, text)
-            models += [section] if section.role != "notes" else []
-    # In a log it belongs to the newest checkpoint, so that a later one supersedes it.
-    logged = [entry for entry in checkpoint.entries if entry.current and sections[entry.section].episode >= 0]
-    models = [section for section in models if section.episode >= 0 or not logged]
-    model = min(models, key=lambda section: (section.style == "field", section.parent), default=None)
-    tags = (role,) if role != "next" else ("step",) if as_step else ("next", "todo", "later")
-    titles = [words.title(tag, words.meaning(model.label).language if model else "en") for tag in tags]
-    own = logged or [entry for entry in checkpoint.entries if entry.current]
-    places = [len(data.rstrip(b"\r\n"))]
-    if own and not (model and model.style == "tag"):
-        places.insert(0, line_end(data, max(entry.end for entry in own)))
-    for title in titles:
-        blocks = chain(
-            _sections(checkpoint, model, title, text) if model else (),
-            (f"\n\n{title}: {spelling}" for spelling in (_spellings(text, "  ", True) if logged else ())),
-            (f"\n\n## {title}\n\n{bullet}" for bullet in _as_bullet(checkpoint, "", text)),
-            (
-                f"\n\n{title}: {spelling}" for spelling in _spellings(text, "  ", True)
-            ),  # whatever the text says
-        )
-        for block in blocks:
-            for at in places:
-                yield splice(data, at, at, block.lstrip("\n") + "\n" if at <= body_start(data) else block)
-
-
-def _sections(checkpoint: Checkpoint, model: Section, title: str, text: str) -> Iterator[str]:
-    data = checkpoint.data
-    title = title.upper() if model.label.isupper() else title.lower() if model.label.islower() else title
-    gap = (
-        "\n\n"
-        if data[: model.start].rstrip(b" \r").endswith((b"\n\n", b"\n\r\n")) or re.search(rb"\n\s*\n", data)
-        else "\n"
-    )
-    if model.style == "tag":
-        tag = title.lower().replace(" ", "_")
-        yield from (f"{gap}<{tag}>\n{bullet}\n</{tag}>" for bullet in _as_bullet(checkpoint, "", text))
-        return
-    field = next((entry for entry in checkpoint.entries if entry.start == model.start and entry.label), None)
-    line = (
-        data[model.start : field.text_start if field else model.end]
-        .decode()
-        .replace("\r", "")
-        .replace(model.label, title, 1)
-    )
-    if field:
-        yield from (f"\n{line}{spelling}" for spelling in _spellings(text, "  ", True))
-    else:
-        spaced = re.match(rb"[ \r]*\n[ \r]*\n", data[model.end : model.end + 20])
-        for bullet in _as_bullet(checkpoint, "  " if _LISTED.match(line) and line[0] in "-*" else "", text):
-            yield gap + line + ("\n\n" if spaced else "\n") + bullet
 
 
 def without(checkpoint: Checkpoint, index: int) -> Iterator[bytes]:

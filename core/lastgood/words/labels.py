@@ -157,7 +157,8 @@ class Vocabulary:
     def title(self, tag: str, language: str) -> str:
         """The usual label for a new section."""
         firsts = self._lexicon.firsts
-        return (firsts.get((language, tag)) or firsts["en", tag]).capitalize()
+        usual = firsts.get((language, tag)) or firsts["en", tag]
+        return usual.title() if language == "de" else usual.capitalize()
 
     def is_label(self, text: str) -> bool:
         """Whether a text's meaning is exact. Most sentences show by their first words that it cannot be."""
