@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from lastgood.model import ROLE_TITLES, Checkpoint, Section
+from lastgood.model import ROLE_TITLES, Checkpoint, Entry, Section
 
+_LONGEST_LIST = 100
 _PLAIN_TAGS = frozenset((*ROLE_TITLES, "step", "todo", "state", "status", "subject"))
 
 
@@ -29,6 +30,30 @@ def labelled(checkpoint: Checkpoint, indexes: Iterable[int]) -> Iterator[tuple[s
         last = home
 
 
+def _leads_in(entry: Entry) -> bool:
+    is_bold = entry.text[:2] == entry.text[-2:] == "**" and entry.text.count("**") == 2
+    return entry.shape == "text" and (is_bold or entry.text.rstrip("*_").endswith((":", "：")))
+
+
+def depth_of(checkpoint: Checkpoint, index: int) -> int:
+    """How far to indent an entry: under its parents, and under a lead-in such as "It must not add:"."""
+    entries, depth = checkpoint.entries, checkpoint.entries[index].depth
+    while entries[index].parent >= 0:
+        index = entries[index].parent
+    if entries[index].shape == "item":
+        before = (entries[at] for at in range(index - 1, max(-1, index - _LONGEST_LIST), -1))
+        above = next(
+            (
+                one
+                for one in before
+                if one.section != entries[index].section or not (one.depth or one.shape == "item")
+            ),
+            None,
+        )
+        depth += bool(above and above.section == entries[index].section and _leads_in(above))
+    return depth
+
+
 def introduction(checkpoint: Checkpoint) -> list[int]:
     """The sub-heading, lead-in and table header that the step stands under, such as "Only if Ana approves:"."""
     entries, step = checkpoint.entries, checkpoint.next_step
@@ -37,7 +62,7 @@ def introduction(checkpoint: Checkpoint) -> list[int]:
         entry = entries[index]
         if step is None or entry.section != step.section or step.shape == "heading":
             break
-        leads_in = entry.shape == "text" and entry.text.rstrip("*_").endswith((":", "："))
+        leads_in = _leads_in(entry)
         is_parent = entry.end >= step.end
         if entry.role == "next" and (is_parent or entry.shape in ("heading", "header") or leads_in):
             if is_parent or not (

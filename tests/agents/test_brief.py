@@ -94,7 +94,7 @@ def test_a_step_that_is_a_record_comes_with_its_fields():
             "## Next\n- Go\n- Reset:\n  ```\n  # staging\n  make all\n  ```\n",
             "  ```\n  # staging\n  make all\n  ```",
         ),
-        ("## Status\n| Part | Tested |\n|-|-|\n| auth | no |\n", "(Part | Tested)\n- auth | no"),
+        ("## Status\n| Part | Tested |\n|-|-|\n| auth | no |\n", "(Part | Tested)\n- [unverified] auth | no"),
         ("## State\n- Done: wrote a.py\n- Now: b.py\n", "Under way, not done:\n- Now: b.py\n\nDone"),
         ("Next: go\n## Done\n- [x] a.py\n- [ ] b.py\n", "Under way, not done:\n- [ ] b.py\n\nDone"),
         ("## Blockers\n- [x] The token expired\n", "Open:\n- [x] The token expired"),

@@ -285,3 +285,27 @@ async def test_a_blank_step_says_how_to_set_one(box):
     async with app.run_test(size=(60, 24)):
         assert "No next step. Press e" in app.canvas.text
         assert "None yet." in under_cursor(app)
+
+
+@pytest.mark.parametrize(
+    ("text", "keys", "shown"),
+    [
+        ("## Next\nOnly if Ana approves:\n\n1. Drop it\n", "", r"· Only if Ana approves: +│\n┃ +→ Drop it"),
+        ("## Next\n- Go\n\nIt must not add:\n- routing\n", "", r"│  · It must not add: +│\n│    · routing"),
+        (
+            "## Done\n| Fix | Built | Live |\n|-|-|-|\n| " + "Long " * 12 + "| yes | no |\n",
+            "",
+            "Built: yes │ Live: no",
+        ),
+        ("## Done\n- Login fixed\n- Cart fixed\n", "!", r"2  Login fixed +│\n│ +3  Cart fixed"),
+        ("## Done\n- Fixed in `retry()`\n", "3 enter", r"followed up by `retry\(\)`"),
+        ("## Done\n- Mode: **on** now\n- Other\n", "slash e colon space o n", r"Mode: on now +│\n╰"),
+        ("## Done\n- 42 tests passed" + ", and more" * 150 + "\n", "", r"…\s*│\n│ +no date"),
+    ],
+)
+async def test_an_entry_is_shown_with_what_explains_it(box, text, keys, shown):
+    shop(box, text)
+    app = still_app(box)
+    async with app.run_test(size=(60, 24)) as pilot:
+        await pilot.press(*keys.split())
+        assert re.search(shown, app.canvas.text), app.canvas.text

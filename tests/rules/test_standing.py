@@ -107,3 +107,9 @@ def test_what_a_claim_says_is_here_now(text, firm):
 def test_a_record_of_a_check_is_backed_by_its_verdict():
     checkpoint = parse("validation:\n  - command: chart lint\n    result: passed\n", "handoff.yaml")
     assert assess(checkpoint)[0].support != "bare"
+
+
+def test_no_in_a_column_of_checks_is_a_gap():
+    table = "## Done\n| Fix | Deployed | Tested |\n|-|-|-|\n| Login fixed | no | yes |\n| Cart fixed | yes | not yet |\n"
+    _, login, cart = assess(parse(table))
+    assert (login.gap, cart.gap, cart.support) == (False, True, None)

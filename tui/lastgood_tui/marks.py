@@ -3,11 +3,11 @@
 from lastgood.model import Finding, Report, Severity
 from lastgood.rules.results import shows_failure
 
-SYMBOLS: dict[Severity, str] = {"error": "✗", "warning": "!", "hint": "○"}
+SYMBOLS: dict[Severity, str] = {"error": "✗", "warning": "!", "hint": "◦"}
 LEGEND = (
     ("✗", "error", "error: there is proof against it"),
     ("!", "warning", "warning: check this before resuming"),
-    ("○", "hint", "hint: a small doubt, such as nothing to follow up"),
+    ("◦", "hint", "hint: a small doubt, such as nothing to follow up"),
     ("?", "accent", "it says itself that it is not verified"),
     ("✓", "muted", "cited: it gives something to follow up"),
     ("✔", "ok", "confirmed: lastgood saw its check pass on this code"),
@@ -41,7 +41,7 @@ def symbol(report: Report, index: int, findings: list[Finding]) -> tuple[str, st
         return "?", "accent"
     if standing.support == "cited" and _is_bad_news(report, index):
         return " ", ""  # a tick beside "3 failed" would read as a pass
-    return {"confirmed": ("✔", "ok"), "cited": ("✓", "muted"), "bare": ("○", "hint"), None: (" ", "")}[
+    return {"confirmed": ("✔", "ok"), "cited": ("✓", "muted"), "bare": ("◦", "hint"), None: (" ", "")}[
         standing.support
     ]
 

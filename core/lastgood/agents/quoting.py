@@ -1,5 +1,6 @@
 """Entries and findings as an agent is given them."""
 
+from lastgood.arranging import depth_of
 from lastgood.model import Entry, Finding, Report
 from lastgood.veil import mask, veil
 from lastgood.words.spelling import clip
@@ -31,7 +32,10 @@ def describe(finding: Finding, report: Report, most: int = 3) -> str:
 def line_of(report: Report, heading: str, index: int, most: int) -> str:
     """An entry under its label, with at most so many characters. Code keeps its lines."""
     entry, standing = report.checkpoint.entries[index], report.standings[index]
-    above, indent = f"({clip(veil(heading), 100)})\n" if heading else "", "  " * min(entry.depth, 3)
+    above, indent = (
+        f"({clip(veil(heading), 100)})\n" if heading else "",
+        "  " * min(depth_of(report.checkpoint, index), 3),
+    )
     text = veil(entry.full)
     if entry.shape == "code":
         return above + f"{indent}```\n{fit(text, most)}\n```".replace("\n", f"\n{indent}")

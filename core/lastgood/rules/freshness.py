@@ -63,8 +63,8 @@ def no_date(case: Case) -> Iterator[Flag]:
     good="## State\n- Staging is running build 412 (checked 2026-03-09 14:00 UTC)",
 )
 def expired(case: Case) -> Iterator[Flag]:
-    """Something outside the repository (a service, an approval, a fetched value, CI) was last checked longer
-    ago than its shelf life. Test results and branch state age by time only where git cannot say whether
+    """It was last checked longer ago than its shelf life. That goes for what lies outside the repository: a service,
+    an approval, a fetched value, CI. Test results and branch state age by time only where git cannot say whether
     the code has changed. A general status, such as "ready", gets only a hint."""
     facts = case.facts
     if facts.now is None or not case.active:

@@ -66,3 +66,10 @@ def has_handle(text: str) -> bool:
     if has_firm_handle(text):
         return True
     return bool(_FAINT.search(text, 0, READ) and _FAINT.search(_BRANDS.sub("", text[:READ])))
+
+
+def first_handle(text: str) -> str:
+    """The code span or the word that makes a text one to follow up; empty where it takes several words."""
+    if span := re.search(r"`[^`\n]{2,}`", text[:READ]):
+        return span[0]
+    return next((word.strip("*(),.:;") for word in text[:READ].split() if has_handle(word)), "")

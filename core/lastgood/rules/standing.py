@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from lastgood.memo import memo
 from lastgood.model import Checkpoint, Role, Shape, Standing
+from lastgood.patterns import pattern
 from lastgood.rules.backing import Backing
 from lastgood.rules.claims import PLAIN, by_cues, only_records
 from lastgood.rules.handles import has_firm_handle, has_handle
@@ -15,6 +16,8 @@ from lastgood.words.cues import READ, cues
 from lastgood.words.openings import opening
 from lastgood.words.weights import Signs, Traits, speak_for, under
 
+_CHECKED = ("tested", "tested?", "verified", "verified?")
+_NOT_YET = pattern(r"(?i)\W*(?:no|not yet|pending|todo)\W*|[❌⬜⏳]")
 _TRAITS = "role tag shape ticked leads opens length handle support perishable".split()
 
 
@@ -113,16 +116,31 @@ def statements(
         )
 
 
+def _unchecked_rows(checkpoint: Checkpoint) -> set[int]:
+    """The rows that say "no" in a column such as "Tested", and so are gaps."""
+    rows, column = set(), None
+    for index, entry in enumerate(checkpoint.entries):
+        if entry.shape != "row":
+            names = entry.text.lower().replace("*", "").split(" | ") if entry.shape == "header" else ()
+            column = next((at for at, name in enumerate(names) if name in _CHECKED), None) if names else None
+        elif column and _NOT_YET.fullmatch("".join(entry.text.split(" | ")[column : column + 1])):
+            rows.add(index)
+    return rows
+
+
 def assess(checkpoint: Checkpoint, *, current_only: bool = True) -> tuple[Standing, ...]:
     entries = checkpoint.entries
     wanted = [index for index, entry in enumerate(entries) if entry.current or not current_only]
     backing, standings = Backing(checkpoint, wanted), [PLAIN] * len(entries)
+    unchecked = _unchecked_rows(checkpoint) if b"|" in checkpoint.data else set()
     for index, statement in statements(checkpoint, wanted, backing):
         standing, needs_backing = _alone(statement)
         if entries[index].syntax != "text" and entries[index].depth:
             standing = replace(standing, support=None)  # a record's field
         elif needs_backing and (links := backing.of(index)) is not None:
             standing = replace(standing, support="cited", evidence=links)
+        if index in unchecked:
+            standing = replace(standing, gap=True, support="cited" if standing.support == "cited" else None)
         standings[index] = standing
         parent = entries[index].parent
         if standing.gap and parent >= 0 and standings[parent].support == "bare" and len(statement.text) < 60:

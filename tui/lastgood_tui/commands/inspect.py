@@ -5,7 +5,7 @@ import time
 from argparse import Namespace
 from typing import Any
 
-from lastgood.arranging import labelled, step_first
+from lastgood.arranging import depth_of, labelled, step_first
 from lastgood.model import ROLE_TITLES, SEVERITIES, Finding, Report
 from lastgood.project.catalog import Found, shown_path
 from lastgood.project.inspecting import Look, by_text_alone, only_secrets
@@ -148,7 +148,7 @@ def _print(report: Report) -> None:
             checkpoint, step_first(checkpoint, indexes) if role == "next" else indexes
         ):
             entry = checkpoint.entries[index]
-            indent = "  " * (entry.depth + 1)
+            indent = "  " * (depth_of(checkpoint, index) + 1)
             if heading:
                 print(paint(f"  {heading}", "muted"))
             mark = (

@@ -11,7 +11,7 @@ from lastgood.veil import veil
 from lastgood_tui.marks import SYMBOLS
 from lastgood_tui.screens.board import Board
 from lastgood_tui.screens.sheet import BLANK, Keys, Paragraph, Picker, Sheet, prose
-from lastgood_tui.widgets.text import Line, safe, wrap
+from lastgood_tui.widgets.text import Line, fit, inline, safe, wrap
 
 
 def _flag(board: Board, step: int) -> None:
@@ -78,11 +78,12 @@ def findings(board: Board) -> None:
         raise Refusal("Nothing was found against this checkpoint")
 
     def row(finding: Finding, width: int) -> list[Line]:
-        return wrap(
-            [(safe(finding.message), ""), (f"  {finding.rule}", "muted")],
-            width - 1,
-            [(f" {SYMBOLS[finding.severity]} ", finding.severity)],
-        )
+        said = [(safe(finding.message), ""), (f"  {finding.rule}", "muted")]
+        entries = [report.checkpoint.entries[at] for at in sorted(finding.marks)[:3]]
+        quotes = [[(f"{one.line:>6}  ", "muted"), *inline(one.full, "muted")] for one in entries]
+        more = [[(f"        and {len(finding.marks) - 3} more", "muted")]] * (len(finding.marks) > 3)
+        lines = wrap(said, width - 1, [(f" {SYMBOLS[finding.severity]} ", finding.severity)])
+        return lines + [fit(line, width - 1) for line in quotes + more]
 
     def choose(finding: Finding) -> None:
         from lastgood_tui.handlers.answering import dismiss_for_file

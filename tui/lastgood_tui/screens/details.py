@@ -1,23 +1,25 @@
 """Why an entry is flagged, what to do, what backs it, how old it is, and what it cites."""
 
 from lastgood.history.changes import word_changes
-from lastgood.model import Change, Entry, Reference, Report, Target
+from lastgood.model import Change, Entry, Reference, Report, Standing, Target
 from lastgood.rules.citations import cited
 from lastgood.rules.freshness import KINDS
+from lastgood.rules.handles import first_handle
 from lastgood.rules.results import witnessed
 from lastgood.rules.rule import RULES, age_of
 from lastgood.settings import Settings
-from lastgood.veil import veil
-from lastgood.words.spelling import moment, span
+from lastgood.veil import mask, veil
+from lastgood.words.spelling import clip, moment, span
 from lastgood.workspace.code import Code
 from lastgood.workspace.resolving import lines_of
 from lastgood_tui.marks import SYMBOLS, flags_by_entry
 from lastgood_tui.screens.sheet import BLANK, Paragraph, heading, prose
 from lastgood_tui.widgets.text import Line, inline, safe
 
+_CODE_LINES = 8
 _SUPPORT = {
     "bare": "It gives nothing to follow up.",
-    "cited": "It gives something to follow up; lastgood has not seen it checked on this code.",
+    "cited": "{}; lastgood has not seen it checked on this code.",
     "confirmed": "lastgood saw its check pass, and the code is the same now.",
 }
 _STATES = {
@@ -36,6 +38,17 @@ def reworded(old: Entry, new: Entry) -> Line:
     ]
 
 
+def _backer(entry: Entry, standing: Standing) -> str:
+    if standing.evidence:
+        return "The entry below backs it"
+    handle = first_handle(mask(entry.full))
+    return (
+        f"It can be followed up by {clip(handle, 60)}"
+        if handle
+        else "It gives a result, or its heading gives a place"
+    )
+
+
 def details(
     report: Report, index: int, change: Change | None, root: str, settings: Settings, now: float
 ) -> list[Paragraph]:
@@ -43,6 +56,11 @@ def details(
     parts: list[Paragraph] = (
         prose(entry.text[:20_000], "code") if entry.shape == "code" else [((), inline(entry.full, "bold"))]
     )
+    parts, rest = (
+        parts[:_CODE_LINES],
+        parts[_CODE_LINES:],
+    )  # a long block must not push the reasons out of view
+    parts += prose("…", "muted") * bool(rest)
     for finding in flags_by_entry(report).get(index, ()):
         mark = [(f"{SYMBOLS[finding.severity]} ", finding.severity)]
         parts += [
@@ -56,7 +74,7 @@ def details(
         parts += prose(
             "It says itself that it is not verified."
             if standing.gap or not standing.support
-            else _SUPPORT[standing.support]
+            else _SUPPORT[standing.support].format(_backer(entry, standing))
         )
         parts += [
             ([(f"line {entries[at].line}  ", "muted")], inline(entries[at].full[:600]))
@@ -69,10 +87,12 @@ def details(
     sighting = report.facts.memory.sightings.get(entry.key)
     age = age_of(entry, report.facts, now).lstrip("~")
     ago = "just now" if age == "now" else f"{age} ago"
-    if entry.stamp:
-        said = [f"Dated {entry.stamp.iso.replace('T', ' ')}, {ago}."]
+    if stamp := entry.stamp:
+        said = [
+            f"Dated {moment(stamp.earliest) if stamp.is_zoned else stamp.iso[:16].replace('T', ' ')}, {ago}."
+        ]
     else:
-        said = [f"No date; written about {ago}." if age else "No date."]
+        said = [f"No date; written {'about ' * (age != 'now')}{ago}." if age else "No date."]
     if sighting:
         said.append(f"First seen {moment(sighting.born)}.")
     if sighting and sighting.worded != sighting.born:
@@ -87,7 +107,7 @@ def details(
     for reference, target in list(cited(entry, repository))[:8] if repository else ():
         if target.state == "found" or (reference.firm and target.state != "elsewhere"):
             parts += _cited(Code(root), reference, target)
-    return parts
+    return parts + (heading("The rest of it") + rest if rest else [])
 
 
 def _cited(code: Code, reference: Reference, target: Target) -> list[Paragraph]:

@@ -23,7 +23,12 @@ def _share(needs: dict[int, int], room: int, first: int) -> dict[int, int]:
         heights[0], room = heights[0] + extra, room - extra
     while room > 0 and (wanting := [pane for pane in needs if heights[pane] < needs[pane]]):
         # Done is where claims stand, so it grows fastest.
-        heights[min(wanting, key=lambda pane: (heights[pane] - FRAME) * {0: 1.2, 2: 0.5}.get(pane, 1))] += 1
+        heights[
+            min(
+                wanting,
+                key=lambda pane: (heights[pane] - FRAME) * {0: 1.2, 2: 0.5, 7: 1.5}.get(pane, 1),
+            )
+        ] += 1
         room -= 1
     return heights
 

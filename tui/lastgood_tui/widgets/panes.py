@@ -28,7 +28,7 @@ class Panes:
         self.focus, self.zoomed, self.flagged_only, self.search = 0, False, False, ""
         self.slots: list[Slot] = []
         self.counts = [0] * len(PANES)
-        self._placed = False
+        self._placed, self._step_row = False, 0
         self._nothing = (
             f"No next step. Press {edit_key} to set one.",
             f"Nothing here. Press {add_key} to add an entry.",
@@ -82,8 +82,14 @@ class Panes:
                     key = heirs.get(key, "")
                 places.append(positions.get(key) if key else None)
             at_start = not (scroller.top or scroller.skip)
-            stays_first = pane == 0 and scroller.cursor == 0  # on the next step, whatever that becomes
-            scroller.fill(rows, 0 if stays_first else places[0], 0 if at_start else places[1])
+            if pane == 0:  # from the next step, the cursor goes to whatever that becomes
+                step = self.rows.report.checkpoint.step
+                was, self._step_row = (
+                    self._step_row,
+                    next((at for at, row in enumerate(rows) if row.at == step), 0),
+                )
+                places[0] = self._step_row if scroller.cursor == was else places[0]
+            scroller.fill(rows, places[0], 0 if at_start else places[1])
 
     def _open_at_doubts(self) -> None:
         """Until the developer or the agent moves, Done opens on its worst flag, and any pane on an error."""
@@ -94,7 +100,9 @@ class Panes:
                 if row.at in self.rows.flags and (doubts := self.rows.doubts(row.at))
             ]
             if flagged and (pane == PANE_OF["done"] or min(flagged)[0] == "error"):
-                scroller.go(min(flagged)[1])
+                scroller.go(min(flagged)[1], high=True)
+            elif scroller.cursor:  # what git added has cleared the flag
+                scroller.go(0)
 
     @property
     def scroller(self) -> Scroller[Row]:

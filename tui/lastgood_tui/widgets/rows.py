@@ -3,14 +3,13 @@
 from functools import cached_property
 from typing import NamedTuple
 
-from rich.cells import cell_len
-
-from lastgood.arranging import labelled, step_first
+from lastgood.arranging import depth_of, labelled, step_first
 from lastgood.model import Entry, Finding, Report, Role
 from lastgood.project.live import View
 from lastgood.rules.rule import age_of
 from lastgood.veil import mask, veil
 from lastgood_tui.marks import flags_by_entry, symbol
+from lastgood_tui.widgets.tables import Tables
 from lastgood_tui.widgets.text import MAX_SHOWN, Line, Run, fit, inline, safe, width_of, wrap
 
 PANES: tuple[tuple[str, tuple[Role, ...]], ...] = (
@@ -31,6 +30,7 @@ CHANGE_MARKS = {
     "ticked": ("~", "accent"),
     "removed": ("-", "removed"),
 }
+_NO_MARKUP = str.maketrans("", "", "*`")
 _REPEATS = 3  # a finding on more entries than this gives its reason once
 _UNSAID = ("no-evidence", "no-reason")  # hints so common that their mark is enough
 
@@ -54,7 +54,7 @@ class Rows:
             if f.severity != "hint"
             for at in sorted(f.marks, reverse=True)
         }
-        self._columns: dict[int, list[int]] = {}
+        self._tables = Tables(self.entries)
 
     def doubts(self, index: int) -> list[Finding]:
         return [finding for finding in self.flags.get(index, ()) if finding.severity != "hint"]
@@ -66,12 +66,12 @@ class Rows:
 
     def by_pane(self, flagged_only: bool, search: str) -> list[list[Row]]:
         indexes: list[list[int]] = [[] for _ in PANES]
-        wanted = search.lower()
+        wanted = search.lower().translate(_NO_MARKUP)
         for index, entry in enumerate(self.entries):
             if (
                 entry.current
                 and (not flagged_only or index in self.flags)
-                and (not wanted or wanted in entry.full.lower())
+                and (not wanted or wanted in entry.full.lower().translate(_NO_MARKUP))
             ):
                 if wanted or not (entry.depth and self._is_detail(index)):
                     indexes[PANE_OF[entry.role]].append(index)
@@ -116,10 +116,12 @@ class Rows:
         change = self.changes.get(entry.key)
         gutter: Line = [
             CHANGE_MARKS[change.kind] if change else (" ", ""),
-            (" " + "  " * min(entry.depth, 4), ""),
+            (" " + self._indent(index), ""),
             mark,
             (" ", ""),
         ]
+        if entry.shape == "heading" and mark[0] == " ":
+            return wrap(inline(entry.full, "muted bold"), width - 1, gutter[:1])  # as any other label
         perishable = bool(self.report.standings) and self.report.standings[index].perishable
         age = (
             age_of(entry, self.report.facts, self.now)
@@ -129,7 +131,7 @@ class Rows:
         room = width - (len(age) + 2 if age else 1)
         reasons = self._explained(index)
         tags = [
-            (f"  {f.rule.replace('-', chr(160))}", f.severity)
+            (f" ({f.rule.replace('-', chr(160))})", f.severity)
             for f in self.flags.get(index, ())
             if not any(f is said for said in reasons) and (f.severity != "hint" or f.rule not in _UNSAID)
         ]
@@ -151,6 +153,9 @@ class Rows:
             lines[0] = [*fit(lines[0], room + 1), (age, "muted")]
         return lines + self.reasons(row, width)
 
+    def _indent(self, index: int) -> str:
+        return "  " * min(depth_of(self.report.checkpoint, index), 4)
+
     def _explained(self, index: int) -> list[Finding]:
         pane = PANE_OF[self.entries[index].role]
         return [
@@ -161,7 +166,7 @@ class Rows:
         """The lines under an entry that say what is wrong with it."""
         if row.at < 0:
             return []
-        indent = [("    " + "  " * min(self.entries[row.at].depth, 4), "")]
+        indent = [("    " + self._indent(row.at), "")]
         said = ((safe(finding.marks[row.at]), finding.severity) for finding in self._explained(row.at))
         return [line for run in said for line in wrap([run], width - 1, indent)]
 
@@ -171,17 +176,7 @@ class Rows:
         style = "muted" if quiet else "bold" if index == self.report.checkpoint.step else ""
         style += " bold" * (entry.shape in ("header", "heading"))
         if entry.shape in ("row", "header") and " | " in entry.text:
-            cells = [inline(cell, style) for cell in veil(entry.text[:MAX_SHOWN]).split(" | ")]
-            columns = self._column_widths(index)
-            if len(cells) <= len(columns) and sum(columns) + 2 * (len(columns) - 1) <= width:
-                return [
-                    run
-                    for cell, size in zip(cells, columns, strict=False)
-                    for run in fit(cell, size + 2 * (cell is not cells[-1]))
-                ]
-            return [
-                run for cell in cells if cell[0][0] or len(cell) > 1 for run in (*cell, (" │ ", "border"))
-            ][:-1]
+            return self._tables.runs(index, width, style)
         label = (
             [(f"{safe(entry.label)}: ", "muted")]
             if entry.label and index != self.report.checkpoint.step
@@ -206,27 +201,3 @@ class Rows:
         entry = self.entries[index]
         is_short = entry.syntax != "text" and entry.depth > 0 and len(entry.text) < 24
         return is_short and index not in self.flags and entry.key not in self.changes
-
-    def _column_widths(self, index: int) -> list[int]:
-        """Of the table that an entry is a row of; nothing for a table too long to measure."""
-        if index not in self._columns:
-            entries, first, last = self.entries, index, index
-            while (
-                entries[first].shape == "row"
-                and first > 0
-                and entries[first - 1].shape in ("row", "header")
-                and index - first < 60
-            ):
-                first -= 1
-            while last + 1 < len(entries) and entries[last + 1].shape == "row" and last - first < 60:
-                last += 1
-            table = [
-                entry.text[:1000].replace("`", "").replace("**", "").split(" | ")
-                for entry in entries[first : last + 1]
-            ]
-            widths = [
-                max(cell_len(safe(row[at])) for row in table if at < len(row))
-                for at in range(max(map(len, table)))
-            ]
-            self._columns |= dict.fromkeys(range(first, last + 1), widths if last - first < 60 else [])
-        return self._columns[index]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from itertools import chain
 from typing import Generic, TypeVar
 
-from lastgood_tui.widgets.text import Line, Run, edge, fit
+from lastgood_tui.widgets.text import Line, Run, edge, fit, width_of
 
 T = TypeVar("T")
 
@@ -24,7 +24,7 @@ class Scroller(Generic[T]):
         self.shown: list[int] = []  # the item on each line
         self.cut = False  # the last item shown goes on below
         self._lines: dict[tuple[int, int], list[Line]] = {}
-        self._reveal = False
+        self._reveal = self._high = False
 
     def fill(self, items: Sequence[T], cursor: int | None = None, top: int | None = None) -> None:
         self.items, self._lines = items, {}
@@ -56,9 +56,10 @@ class Scroller(Generic[T]):
                 return most
         return height
 
-    def go(self, index: int) -> None:
+    def go(self, index: int, high: bool = False) -> None:
+        """An item that is out of view comes in at the nearer edge or, if `high`, at the top."""
         self.cursor = self._nearest(index)
-        self._reveal = True
+        self._reveal, self._high = True, high
 
     def move(self, step: int) -> None:
         """To a neighbour; but first through an item that is taller than the view."""
@@ -106,6 +107,8 @@ class Scroller(Generic[T]):
             )  # with its title
             top, skip = self._ending_at(self.cursor)
             lowest = (min(top + (skip > 0), self.cursor), 0)  # a whole item at the top
+            if self._high and lowest > (self.top, self.skip):
+                lowest = max(lowest, (self.cursor - 1, 0))
             self.top, self.skip = max(lowest, min((self.top, self.skip), (first, 0)))
             self._reveal = False
         self.scroll(0)
@@ -129,7 +132,10 @@ class Scroller(Generic[T]):
         if self.cut and self.shown.count(self.shown[-1]) > 1:
             ending = self._ending(self.items[self.shown[-1]], width)
             if ending and len(lines) - len(ending) >= height:
-                lines[height - 1] = ending[0]
+                lines[height - 2 : height] = [
+                    [*fit(lines[height - 2], min(width - 2, width_of(lines[height - 2]))), ("…", "")],
+                    ending[0],
+                ]
         return lines[:height]
 
     def boxed(
