@@ -6,10 +6,14 @@ from collections.abc import Iterator
 from lastgood.patterns import pattern
 
 _ABROAD = "密码,密碼,パスワード,비밀번호,contraseña,senha,passwort,kennwort,mot de passe,пароль".split(",")
-_KEYS_ABROAD = (*_ABROAD, *"密钥,金鑰,令牌,apiキー,トークン,토큰,clave,токен".split(","))
+_KEYS_ABROAD = (*_ABROAD, *"密钥,金鑰,令牌,apiキー,トークン,토큰,токен".split(","))
+_GUESSED = (
+    "password"  # the name of a pattern that leaves some doubt, so that its value must look like no other name
+)
 _PASSWORD = "|".join(("password", "passwd", "passphrase", *_ABROAD))
 SHORTEST = 8
 _WORD = rf"""[^\s"'`,;|)*\u2e80-\uffff]{{{SHORTEST},200}}"""
+_VALUE_ABROAD = r"""[ "'`*]{0,4}([!#-&(*+\--:<-_a-{}~]{8,})"""
 
 # Name, cheap clues (in lower case), pattern. A pattern is compiled only once a clue turns up.
 # The last group is the part to hide. With (?a), a token may touch the letters of a script that has no spaces.
@@ -39,21 +43,23 @@ _SECRETS = (
      r""" [`"'*]{0,3}(?=\S{0,40}(?-i:[A-Z!@#$%]))([^\s"'`,;|)*]{7,}[^\s"'`,;|)*.])"""),
     ("password or key", ("login:", "login*", "credentials", "creds"),
      r"""(?i)\b(?:login|credentials|creds)\**:\** `?[\w.+-]+@[\w.-]+`? / `?([^\s"'`,;|)]{8,})"""),
-    ("password or key", (" / ",),  # after an e-mail address
-     rf"@(?!example\.|test\.)[\w-]+\.[\w.-]+[`*]{{0,3}} / [`*]{{0,3}}(?![^\s@]*@[\w-]+\.)({_WORD})"),
-    ("password or key", _KEYS_ABROAD,
-     rf"""(?i)(?:{"|".join(_KEYS_ABROAD)})(?:(?:(?: [\w'’]{{1,12}}){{1,4}})?[`*]{{0,3}} ?[:：=]|[是为為は는은])"""
-     r"""[ "'`*]{0,4}([!#-&(*+\--:<-_a-{}~]{8,})"""),
-    ("password or key", ("passw", "passphrase", "_secret", "_token", "api_key", "api key", *_ABROAD),  # in a row
-     rf"(?im)(?:{_PASSWORD}|(?-i:_SECRET|_TOKEN)|api[_ ]key)[`*:]{{0,4}} {{1,60}}\| {{1,60}}`?({_WORD})`? *(?:\||\r?$)"
-     r"(?![^\n]*+\n[ >]*+\|?[ :]*-+[ :]*\|)"),
+    (_GUESSED, ("pw `", "password `"), rf"(?i), (?:pw|password) `({_WORD})`"),  # after a user's name
+    (_GUESSED, (" / ",),  # after an e-mail address
+     rf"\w@(?!example\.|test\.)[a-z][\w-]*\.[\w.-]+[`*]{{0,3}} / [`*]{{0,3}}(?![^\s@]*@[\w-]+\.)({_WORD})"),
+    ("password or key", _KEYS_ABROAD, rf"(?i)(?:{'|'.join(_KEYS_ABROAD)})[`*]{{0,3}} ?[:：=]{_VALUE_ABROAD}"),
+    (_GUESSED, _ABROAD,  # "of the database:", or "is"
+     rf"(?i)(?:{'|'.join(_ABROAD)})(?:(?: (?:de|del|do|da|du|für|от|для)(?: [\w'’]{{1,12}}){{1,3}}| (?-i:[A-Z]{{2,4}}))"
+     rf"[`*]{{0,3}} ?[:：=]|[是为為は는은]){_VALUE_ABROAD}"),
+    (_GUESSED, ("passw", "passphrase", "_secret", "_token", "api_key", "api key", *_ABROAD),  # in a row
+     rf"(?im)(?<![/-])(?:{_PASSWORD}|(?-i:_SECRET|_TOKEN)|api[_ ]key)[`*:]{{0,4}} {{1,60}}\| {{1,60}}`?({_WORD})`? *"
+     r"(?:\||\r?$)(?![^\n]*+\n[ >]*+\|?[ :]*-+[ :]*\|)"),
     ("bearer token", ("bearer ",), r"[Bb]earer ([\w.~+/=-]{20,})"),
     ("password or key",
      ("passw", "_pass", "_pwd", "secret", "token", "api_key", "apikey", "api key", "api-key", "access_key"),
      r"""(?i)(?:password|passwd|(?-i:(?<=[A-Z])(?<!_TO)_(?:PASS|PWD))|(?<!\d{12}:)secret"""
      r"""|(?<!progress)(?<!page)(?<!page_)(?<!next)(?<!next_)(?<!resume_)(?<!continuation_)token"""
      r"""|(?:api|secret|access)[_ -]?key)["'`*]{0,3} ?[:=：](?:(?: [>|][-+]?)? *\r?\n {1,40}(?=\S+\r?(?:\n|\Z)))?"""
-     r"""(?: &\w+(?= ))?[ "'`*]{0,4}([^\s"'`,;|)\u2e80-\uffff]{8,})"""),
+     r"""(?: &\w+(?= \w{8}))?[ "'`*]{0,4}([^\s"'`,;|)\u2e80-\uffff]{8,})"""),
     ("password or key", ("--passw", "secret ", "token ", "-key "),
      r"""--(?:[a-z]+-)?(?:password|passwd|secret|token|(?:api|secret|access)-key) ["']?([^\s"'`,;|)]{8,})"""),
 )  # fmt: skip
@@ -68,14 +74,17 @@ _VALUE_KEY = pattern(
     rf"""["']?(?:,|\r?\n)\s{{0,40}}"?value"? ?[:=] ?["']?(?P<value>{_WORD}?)(?:["',}}\s]|\Z)"""
 )
 _ABOVE_COLUMN = pattern(r"[*`: \t]{0,60}(?:\|[^\n]{0,500})?\r?\n[ >]*+(?=[-: ]*\|)[-|: ]{3,}\r?\n")
-# A path, a ticket, a commit or a date.
-_OTHER_NAME = pattern(r".*/|.*\.[a-z]{1,4}(?::\d+)?$|[A-Z]+-\d+$|[-\da-z_.]{,31}$|[\da-f]{40}$|20\d\d-")
+# A path, a place, a setting, a ticket, a slug, a commit or a date.
+_OTHER_NAME = pattern(
+    r"#|.*[/=:].|.*\.[a-z]{1,4}$|[A-Z]+-\d+$|[a-z]+\d*[-.][-\da-z_.]*$|[\da-f]{7,12}$|[\da-f]{40}$|20\d\d-"
+)
+_A_FEATURE = pattern(r"(?i)\b(?:reset|forgot|change|update|validate|show|confirm)\W*\w?$")  # before the word
 _CELL = pattern(rf"[ `*]*(?P<value>{_WORD})[ `*]*(?:\||\r?\n|\Z)")
 # A variable, a path, a call or a name such as db-credentials-v2 says where the secret is, not what it is.
 _REFERS = pattern(
     r"[A-Z][A-Z0-9]*(_[A-Z0-9]+)+$|[~.]?/|\w+://|[\w.]+[(\[]|[a-z_]+\.[a-z_]+\."
     r"|[a-z_]+\.(?:[A-Z][A-Z0-9]*_[A-Z0-9_]+|[a-z]+_[a-z_]+\d?)$|[a-z]+(?:[-_][a-z]+)*[-_]v\d+$"
-    r"|[a-z-]+(?:/[a-z-]+\d?){2,}$|--[a-z]+(?:-[a-z0-9]+)+$|1Password(?:/[A-Za-z]+)?$"
+    r"|[a-z-]+(?:/[a-z-]+\d?){2,}$|--[a-z]+(?:-[a-z0-9]+)+$|1Password(?:/[A-Za-z]+)?$|\d+[kKM]/\d"
     r"|(?i:(?:argon2(?:id)?|bcrypt|pbkdf2|sha-?\d{3}|aes-?\d{3}|base\d\d|hmac|[hre]s256)(?:-(?:[a-z]+|sha\d+))*)$"
 )
 _MADE_UP = ("example", "xxxx", "your", "redacted", "changeme", "dummy", "placeholder", "...", "…", "**", "•")
@@ -88,7 +97,9 @@ def _is_real(name: str, value: str) -> bool:
         return False
     if name == "password in a URL":
         return value.lower() not in "password pass postgres secret token root test guest".split()
-    if name in ("password or key", "password in a command", "passphrase", "bearer token"):
+    if name == _GUESSED and _OTHER_NAME.match(value):
+        return False
+    if name in (_GUESSED, "password or key", "password in a command", "passphrase", "bearer token"):
         is_mixed = re.search(r"\d", value) and re.search("[A-Za-z]", value)
         return bool(is_mixed and value.isascii() and not _REFERS.match(value))
     return True
@@ -106,7 +117,7 @@ def _named_by(text: str, start: int, end: int) -> Iterator[re.Match[str]]:
     elif beside := _VALUE_KEY.match(text, end):
         yield beside
     elif below := _UNDER_HEADING.match(text, end):
-        if (before.startswith("#") or below[1].strip()) and not _OTHER_NAME.match(below["value"]):
+        if (before.startswith("#") or below[1].strip(" \t`")) and not _A_FEATURE.search(before):
             yield below
 
 
@@ -116,7 +127,7 @@ def named_from_above(text: str) -> Iterator[tuple[int, int]]:
         at = text.find(name)
         while at >= 0:
             for found in _named_by(text, at, at + len(name)):
-                if _is_real("password or key", found["value"]):
+                if _is_real(_GUESSED, found["value"]):
                     yield found.span("value")
             at = text.find(name, at + 1)
 
@@ -131,7 +142,7 @@ def secrets(text: str) -> list[tuple[int, int, str]]:
         for match in re.finditer(source, text)
         if _is_real(name, match[1])
     ]
-    found += [(*span, len(_SECRETS), "password or key") for span in named_from_above(text)]
+    found += [(*span, len(_SECRETS), _GUESSED) for span in named_from_above(text)]
     return merged([(start, end, name) for start, end, _, name in sorted(found)])
 
 

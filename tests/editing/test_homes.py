@@ -45,3 +45,17 @@ def test_every_new_label_is_a_word_that_reads_back(language):
     ) in "step next todo later goal done evidence decisions dead_ends watch_out open artifacts notes".split():
         title = words.title(tag, language)
         assert "*" not in title and TAGS[words.meaning(title).tag].role == TAGS[tag].role
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        "- Nothing urgent. Keep an eye on the memory alarm, and ask Ana about the limit.",
+        "- Nothing required\n  - Optional: bump the client",
+        "| # | Task | Blocker |\n|-|-|-|\n| 1 | Add tests | Nothing blocking |",
+    ],
+)
+@pytest.mark.parametrize("op", ["add", "push_next"])
+def test_a_step_that_says_more_than_none_is_kept(step, op):
+    after = Splicer(f"## Next\n{step}\n".encode(), "a.md", vocabulary()).apply(Intent(op, "Tag it")).decode()
+    assert "Tag it" in after and set(step.split("\n")) <= set(after.split("\n"))

@@ -295,7 +295,7 @@ def test_a_table_without_outer_bars_stays_so():
     [
         ("a.json", '{"next": "1. old\\n2. two"}', '{"next": "1. Say \\"é\\"\\n2. two"}'),
         ("a.json", '{"steps": ["[x] one", "[ ] old"]}', '{"steps": ["[x] one", "[ ] Say \\"é\\""]}'),
-        ("a.toml", 'next = """\n- old\n- two"""\n', 'next = """\n- Say "é"\n- two"""\n'),
+        ("a.toml", 'next = """\n- old\n- two"""\n', 'next = """\n- Say \\"é\\"\n- two"""\n'),
         ("a.yaml", "next:\n- Review PR #4 now\n", 'next:\n- Say "é"\n'),
     ],
 )
@@ -306,7 +306,7 @@ def test_a_step_inside_a_string_is_replaced_alone(name, before, after):
 @pytest.mark.parametrize("typed", ["1. one\n2. two", "[x] marks the spot"])
 def test_a_step_typed_like_a_list_stays_one_value(typed):
     after = edit('{"next": "old"}', "set_next", typed, name="a.json")
-    assert parse(after, "a.json").next_step.text == json.loads(after)["next"] == typed
+    assert after == json.dumps({"next": typed})
 
 
 @pytest.mark.parametrize(

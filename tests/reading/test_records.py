@@ -35,6 +35,13 @@ def test_a_blocked_task_is_the_step_where_no_other_is_left():
         ("a.json", '{"next": "1. Open C:\\\\new\\n2. Tag it"}', "Open C:\\new"),
         ("a.json", '[{"ts": 1773000000.5, "next": "old"}, {"ts": 1773090000.5, "next": "new"}]', "new"),
         ("a.yaml", "next: old\n---\nnext: new\n", "new"),
+        ("a.yaml", "session: 5\nnext: new\n---\nsession: 4\nnext: old\n", "new"),
+        ("a.yaml", "task: Cart\nnext: Port it\n---\ntask: Login\nnext: none\n", "Port it"),
+        (
+            "a.json",
+            '{"next": [{"task": "Get the key", "status": "blocked"}, {"task": "Deploy"}]}',
+            "Get the key",
+        ),
         ("a.yaml", "task: &now Ship it\nnext_step: *now\n", "Ship it"),
         ("a.yaml", "next:\n  - Review PR #42 and merge it  # soon\n", "Review PR #42 and merge it"),
         ("a.toml", '[log.2026-03-09]\nnext = "new"\n[log.2026-03-01]\nnext = "old"\n', "new"),
@@ -50,6 +57,7 @@ def test_the_step(name, text, step):
         ("a.json", '{"next": "1. one\\n2. two"}'),
         ("a.yaml", "next: >\n  1. one\n  2. two\n"),
         ("a.toml", 'next = """\n- one\n- two"""\n'),
+        ("a.toml", 'next = """\r\n- one\r\n\r\n- tw\\u006f\r\n"""\r\n'),
         ("a.toml", "next = '''\r\n- one\r\n- two\r\n'''\r\n"),
     ],
 )
@@ -79,6 +87,18 @@ def test_only_the_whole_task_finishes_it(name, text, finished):
         ({"verification": [{"command": "pytest", "result": "failed"}]}, [("contradicted", "error")]),
         ({"verification": [{"command": "pytest", "exit_code": 0}]}, []),
         ({"tests": {"passed": 42, "failed": 0}}, []),
+        ({"tests": {"passed": 39, "failed": 3, "note": "pre-existing"}}, []),
+        ({"tests": {"first_run": {"failed": 3}, "final_run": {"passed": 42}}}, []),
+        ({"tests": [{"name": "unit", "status": "passed"}, {"name": "lint", "status": "failed"}]}, []),
+        (
+            {
+                "tests": [
+                    {"command": "pytest", "passed": 4, "date": "2026-03-09"},
+                    {"command": "pytest", "failed": 3, "date": "2026-03-02"},
+                ]
+            },
+            [],
+        ),
         ({"tests": {"now": {"passed": 42, "failed": 0}, "baseline": {"passed": 39, "failed": 3}}}, []),
     ],
 )

@@ -51,6 +51,7 @@ def test_a_negated_outcome_needs_no_evidence(text, warns):
         ("모든 테스트 통과", "3개 실패, 39개 통과", True),
         ("Alle Tests grün", "3 failed, 39 passed", True),
         ("Los tests no pasan", "3 failed", False),
+        ("Tous les tests passent", "3 échecs\n- `pytest` : 42 réussis, 0 échecs", False),
         ("No todos los tests pasan", "3 failed", False),
         ("`pytest` ne passe pas", "3 failed", False),
         ("`pytest` nicht OK", "3 failed", False),
@@ -100,6 +101,9 @@ def test_a_secret_is_reported_and_masked(text):
         ("無待辦事項", True),
         ("特になし。ただし本番デプロイは未実施", False),
         ("Nada pendiente, salvo desplegar", False),
+        ("Alles erledigt, nur noch deployen", False),
+        ("Всё сделано, осталось задеплоить", False),
+        ("| 1 | Add tests | Nothing blocking |", False),
         ("Ninguna ruta valida el token: añadir middleware", False),
     ],
 )

@@ -13,6 +13,7 @@ from support.samples import NOW, judged, of_rule, serious
         ("Build passes", "- `npm run build`: exit 1", True),
         ("mypy is clean", "- `mypy src`: Found 2 errors in 1 file", True),
         ("pytest passes", "- `pytest --run-slow`: 2 failed", False),
+        ("`eslint` is clean on the changed files", "- `eslint .`: 14 errors", False),
         ("`pytest tests/auth` passes", "- `pytest tests/auth tests/sync`: 2 failed", False),
         ("`npm run build` passes", "- `npm run build` exited with code 1", True),
         ("`mypy src` passes", "- `mypy src`: Found 2 errors in 1 file", True),
@@ -193,6 +194,13 @@ def test_template_text(text, fires):
         ("Log in as ana@shop.io / {}", True),
         ("Log in as user@example.com / password123", False),
         ("Ask ana@shop.io / bo2024@shop.io", False),
+        ("User `app`, pw `{}`", True),
+        ("password: &{} (staging)", True),
+        ("Upgraded react@18.3.1 / react-dom@18", False),
+        ("Account: deploy@shop.io / us-east-1", False),
+        ("Archivo clave: src/auth/oauth2.ts", False),
+        ("トークンはOAuth2.0で取得する", False),
+        ("Senha alterada no commit: 9f8e7d6c", False),
     ],
 )
 def test_a_password_in_a_sentence_is_reported_and_masked(text, fires):
@@ -211,6 +219,10 @@ def test_a_password_in_a_sentence_is_reported_and_masked(text, fires):
         ("\n## Evidence\n- `pytest`: 38/40 passed\n- `pytest`: 40/40 passed", False),
         ("\n## Known issues\n- 3 flaky tests fail now and then", False),
         ("\n## Known issues\n- [x] 3 tests are failing", False),
+        ("\n## Known issues\n- Add a test for lockout after 5 failed logins", False),
+        ("\n## Known issues\n- 2 tests failing in cart — RESOLVED", False),
+        ("\n## Evidence\n- HTTP 401/403 tests pass", False),
+        ("\n## Evidence\n- `pytest`: 38/40 passed\n- Reran: 40/40 passed", False),
         (" in the auth module\n## Known issues\n- 3 tests are failing", False),
     ],
 )
@@ -234,6 +246,9 @@ def test_a_count_short_of_all_is_a_warning(rest, fires):
         ("### Reset password\n- `src/OAuth2/reset.ts`", None),
         ("### Reset password\n- SHOP-1234", None),
         ("### Reset password\n- 9be01d2a4", None),
+        ("### Change password\n- `ChangePasswordV2Form`", None),
+        ("- `OPENAI_API_KEY`\n- `Retry3Times`", None),
+        ("| Feature | Ticket |\n|-|-|\n| Forgot password | AUTH-1234 |\n| API_KEY | lib/llm.ts:42 |", None),
         ("- Added forgot password\n- OAuth2Client", None),
     ],
 )

@@ -44,10 +44,14 @@ def _with_step(checkpoint: Checkpoint) -> list[int]:
     if step is None or checkpoint.step is None:
         return []
     family = checkpoint.family(checkpoint.step)
-    if step.shape == "heading":
-        below = range(family.stop, min(family.stop + 12, len(checkpoint.entries)))
-        return [at for at in below if checkpoint.entries[at].section == step.section]
-    return list(family[1:]) if step.syntax != "text" else []
+    below = (
+        range(family.stop, min(family.stop + 12, len(checkpoint.entries)))
+        if step.shape == "heading"
+        else family[1:]
+    )
+    own = [at for at in below if checkpoint.entries[at].section == step.section]
+    is_short = sum(len(checkpoint.entries[at].full.encode()) + 30 for at in own) < 1500
+    return own if is_short and (step.shape == "heading" or step.syntax != "text") else []
 
 
 def _setting(checkpoint: Checkpoint) -> str:
@@ -71,7 +75,7 @@ def _step(report: Report, with_yours: bool) -> str:
     is_yours = report.fate in ("pending", "delivered")
     title = "Next step, set by the developer" if is_yours else "Next step"
     if not is_yours:
-        text += fit("".join(f"\n{line_of(report, '', at, 400)}" for at in _with_step(checkpoint)), 900)
+        text += fit("".join(f"\n{line_of(report, '', at, 1500)}" for at in _with_step(checkpoint)), 2000)
         text += fit(_setting(checkpoint), 500)
     doubts = [
         f.marks[checkpoint.step]
@@ -92,7 +96,7 @@ def _by_role(report: Report) -> dict[str, list[int]]:
         kind: str = "done" if entry.role == "evidence" else entry.role
         if kind == "done" and entry.depth:
             kind = kinds.get(entry.parent, kind)
-        elif kind == "done" and not entry.ticked:
+        elif entry.role == "done" and not entry.ticked:
             is_open = entry.ticked is False and entry.shape == "item" and not entry.text.startswith("❌")
             kind = "doing" if is_open or checkpoint.sections[entry.section].tag == "doing" else kind
         kinds[index] = kind
@@ -131,7 +135,7 @@ def _fitting(parts: list[Part], room: int) -> list[int]:
             while (
                 taken[at] < len(lines)
                 and 1 < (size := len(lines[taken[at]].encode()) + 1) <= room
-                and (share > 0 or not limited)
+                and (0 < share > size - 500 or not limited)
             ):
                 room, share, taken[at] = room - size, share - size, taken[at] + 1
     return taken

@@ -118,5 +118,11 @@ def only_says_none(checkpoint: Checkpoint, place: int | Section) -> int | None:
     entries = checkpoint.entries
     home = entries[place].section if isinstance(place, int) else checkpoint.sections.index(place)
     own = [index for index, entry in enumerate(entries) if entry.section == home]
-    is_none = len(own) == 1 and len(entries[own[0]].text) < 40 and says_nothing_pending(entries[own[0]].text)
-    return own[0] if is_none else None
+    return own[0] if len(own) == 1 and holds_a_place(checkpoint, own[0]) else None
+
+
+def holds_a_place(checkpoint: Checkpoint, index: int) -> bool:
+    """Whether an entry says that there is nothing, and no more than that."""
+    entry = checkpoint.entries[index]
+    is_bare = len(entry.text) < 60 and len(checkpoint.family(index)) == 1
+    return entry.is_blank or (is_bare and says_nothing_pending(entry.text))

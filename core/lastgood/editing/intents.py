@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
-from itertools import chain
+from itertools import chain, islice
 from typing import Literal
 
 from msgspec import Struct
@@ -10,8 +10,8 @@ from msgspec import Struct
 from lastgood.editing import homes, prose, records, sections
 from lastgood.model import Checkpoint, Entry, Refusal, Role, Section
 from lastgood.patterns import pattern
-from lastgood.reading.ending import says_nothing_pending
 from lastgood.reading.reader import read
+from lastgood.reading.strings import is_list
 from lastgood.words.cues import likeness
 from lastgood.words.labels import Vocabulary
 
@@ -212,6 +212,13 @@ class Splicer:
             return
         writer = prose if entry.syntax == "text" else records
         candidates = writer.replaced(self.checkpoint, entry, text)
+        if (
+            entry.syntax != "text"
+            and is_list(text)
+            and not records.is_inside_string(self.checkpoint.data, entry)
+        ):
+            self._take(islice(candidates, 1), lambda _: True)  # one value is replaced, and reads as its items
+            return
         if index == self.checkpoint.step and entry.syntax == "text":
             # It may be the step only by its wording. A plain label keeps it so, whatever it now says.
             language = self.words.meaning(self.checkpoint.sections[entry.section].label).language
@@ -252,7 +259,7 @@ class Splicer:
         step = self.checkpoint.step
         if step is None:
             self._add("next", text, as_step=True)
-        elif self.checkpoint.finished:
+        elif homes.holds_a_place(self.checkpoint, step):
             self._replace(step, text, as_step=True)
         else:
             self._insert("next", [step], text, before=True, as_step=True)
@@ -268,9 +275,8 @@ class Splicer:
             if is_text
             else homes.in_records(checkpoint, role, as_step)
         )
-        step = checkpoint.next_step
-        if role == "next" and step and (step.is_blank or says_nothing_pending(step.text)):
-            self._replace(checkpoint.step or 0, text, as_step=True)
+        if role == "next" and checkpoint.step is not None and (checkpoint.finished or not checkpoint.asks):
+            self._push(text)
         elif (blank := homes.only_says_none(checkpoint, places[0]) if places else None) is not None:
             self._replace(blank, text, as_step)
         else:

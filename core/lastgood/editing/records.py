@@ -8,6 +8,7 @@ from lastgood.editing.prose import line_end, splice
 from lastgood.model import Checkpoint, Entry, Role, Syntax
 from lastgood.patterns import pattern
 from lastgood.reading.reader import body_start, front_matter
+from lastgood.reading.strings import OPENING
 from lastgood.reading.structured import text_of
 from lastgood.reading.tree import Node, parse
 from lastgood.words.labels import TAGS, Vocabulary
@@ -63,13 +64,14 @@ def _beside(data: bytes, node: Node, parent: Node, member: str, before: bool) ->
     return splice(data, at, at, f"{margin}{member}\n" if before else f"\n{margin}{member}")
 
 
-def _is_inside_string(data: bytes, entry: Entry) -> bool:
-    return data[entry.text_end : entry.text_end + 1] in (b'"', b"\\")
+def is_inside_string(data: bytes, entry: Entry) -> bool:
+    before = data[entry.start : entry.text_start].decode()
+    return entry.shape == "item" and bool(before and re.fullmatch(OPENING, before))
 
 
 def replaced(checkpoint: Checkpoint, entry: Entry, text: str) -> Iterator[bytes]:
     data, source = checkpoint.data, checkpoint.data[entry.text_start : entry.text_end]
-    if _is_inside_string(data, entry):
+    if is_inside_string(data, entry):
         literal = _quoted(text, "json")[1:-1]
         yield splice(data, entry.text_start, entry.text_end, literal)
         yield splice(data, entry.start, entry.text_end, literal)
@@ -85,20 +87,19 @@ def replaced(checkpoint: Checkpoint, entry: Entry, text: str) -> Iterator[bytes]
     comment = header[1].decode() if header else ""  # of a YAML block
     for like in (data[entry.text_start : entry.text_start + 1], b'"'):
         yield splice(data, entry.text_start, entry.text_end, _quoted(text, entry.syntax, like) + comment)
-    if text[0] in "-*1[":  # with its marker escaped, it is not read as a list
-        literal = f'"\\u{ord(text[0]):04x}{_quoted(text, "json")[2:]}'
-        yield splice(data, entry.text_start, entry.text_end, literal + comment)
 
 
 def inserted(checkpoint: Checkpoint, index: int, text: str, before: bool) -> Iterator[bytes]:
     data, entry = checkpoint.data, checkpoint.entries[index]
     value = _quoted(text, entry.syntax, data[entry.text_start : entry.text_start + 1])
-    inside = _is_inside_string(data, entry)
-    marker = data[entry.start : entry.text_start].decode().replace("x]", " ]") if inside else ""
+    inside = is_inside_string(data, entry)
+    marker = data[entry.start : entry.text_start].decode() if inside else ""
+    marker = re.sub(r"\[.\]", "[ ]" if entry.role == "next" else "[x]", marker)
     if inside and not marker.startswith("["):
         marker = marker if before else re.sub(r"\d+", lambda number: str(int(number[0]) + 1), marker)
         item, at = marker + _quoted(text, "json")[1:-1], entry.start if before else entry.end
-        yield splice(data, at, at, f"{item}\\n" if before else f"\\n{item}")
+        gap = "\n" if data[entry.start - 1] == 10 else "\\n"
+        yield splice(data, at, at, item + gap if before else gap + item)
     for node, parent in _nodes(checkpoint, entry.syntax):
         if inside and parent and parent.kind == "list" and node.end == entry.end + 1:
             yield _beside(data, node, parent, _quoted(marker + text, "json"), before)

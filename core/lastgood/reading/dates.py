@@ -158,7 +158,7 @@ def own_date(text: str, line: int) -> tuple[Stamp | None, bool]:
 
 def only_a_date(text: str, line: int) -> Stamp | None:
     """The date of a sub-item such as "checked 2026-03-09", which says nothing else and so dates its parent."""
-    if len(text) < 60 and "20" in text:
+    if len(text) < 60:
         for start, end, stamp in find_dates(text, line):
             before = text[:start]
             if len(before.split()) < 4 and not text[end:].strip(" .)*_") and _CHECKED.match(before):

@@ -15,13 +15,14 @@ _OVER = frozenset(DONE_WORDS).union(
 )
 _STILL_TO_COME = pattern(
     r"(?i)\b(?:until|but|except|blocked|a?waiting|pero|hasta|salvo|mas|até|aber|bis|außer|mais|sauf|но|кроме|пока)\b"
+    r"|\b(?:falta|nur noch|(?<!не )осталось \w)"
     r"|但|等待|ただし|待ち|하지만|다만"
 )
 _BESIDE_OVER = frozenset("the this task work all is are now fully and merged verified pushed".split())
 _NO_MORE = pattern(r"(?i)\W*no \w+ (?:code )?(?:blockers|changes|issues|fixes)")
 _UNDER_WAY = pattern(r"(?i)in.progress|\bblock(?:ers?|ed)\b")
 _WHOLE = pattern(r"(?i)\W*(?:this|the|all) (?:task|work) is ")
-_SET_ASIDE = pattern(r"(?i)status: \W*(?:superseded|obsolete|abandoned|cancell?ed)\W*")
+_SET_ASIDE = pattern(r"(?i)status: \W*(?:superseded|obsolete)\W*")
 _SAYS_TRUE = pattern(r"(?i)(?:is_?)?(?:completed?|done|finished): true")
 _ONE_TASK = pattern(r"(?i)\btask #?\d")
 _GOES_ON = pattern(r"(?i)\b(?:still|next|moving|left|but|only|to be)\b")
@@ -32,7 +33,9 @@ def says_nothing_pending(text: str) -> bool:
     """Whether a next step means that there is none: "None.", but not "Nothing until the user replies"."""
     if len(text) > 200 or _STILL_TO_COME.search(text):
         return False
-    text = max(text.split(" | "), key=len)  # of a row, the cell that says most
+    if " | " in text:
+        cells = [cell for cell in text.split(" | ") if any(map(str.isalpha, cell))]
+        return bool(cells) and all(map(says_nothing_pending, cells))
     if any(opening(clause.strip()) == "order" for clause in clauses(text)[1:]) and _NO_MORE.match(text):
         return False  # "No further changes; deploy it"
     for clause in clauses(text):
@@ -77,14 +80,15 @@ def _is_under_way(
     )
 
 
+def _is_set_aside(entry: Entry, sections: Sequence[Section]) -> bool:
+    """Whether an entry is the file's own status, and says that another file has taken over."""
+    outer = sections[entry.section].parent
+    is_own = entry.label and entry.current and outer <= 1 and sections[outer].style != "key"
+    return bool(is_own and _SET_ASIDE.fullmatch(entry.full))
+
+
 def is_finished(entries: Sequence[Entry], sections: Sequence[Section], step: int | None) -> bool:
-    if any(
-        entry.current and not entry.depth and _SET_ASIDE.fullmatch(entry.full)
-        for entry in entries[:8]
-        if entry.label
-        and sections[entry.section].parent <= 1
-        and sections[sections[entry.section].parent].style != "key"
-    ):
+    if any(_is_set_aside(entry, sections) for entry in entries[:8]):
         return True
     if step is not None:
         first = entries[step]

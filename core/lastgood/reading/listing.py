@@ -26,9 +26,7 @@ _OF_THE_LIST = pattern(
     r"|^\W*here (?:is|are)|以下|顺序|순서|\beste orden|\breihenfolge|порядке"
 )
 _LATER = pattern(r"(?i)\W*(?:later|long.term|nice.to.have|someday)\W*(?:$|\()")
-_DROPPED = pattern(
-    r"(?i)\W*(?:cancell?ed|skipped|won.?t.?(?:fix|do)|abandoned|dropped|rejected|obsolete|superseded)\W*$"
-)
+_DROPPED = pattern(r"(?i)\W*(?:cancell?ed|won.?t.?(?:fix|do)|abandoned|dropped|obsolete|superseded)\W*$")
 _HELD_UP = pattern(r"(?i)\W*(?:blocked|deferred|postponed|on.hold|backlog)\W*$")
 _A_FIGURE = pattern(r"(?i)[\w ]{0,20}(?:version|date|updated): v?\d[-\d.]*")
 _TICK = pattern(rf"\[[xX]\]|~~|[{TICKS}]")
@@ -127,15 +125,19 @@ def _is_done(entries: Sequence[Entry], index: int) -> bool:
         and entry.shape != "heading"
         and _TICK.match(entry.text)
     )
-    is_closed = bool(status) and (says_done(f"Status: {status}") or bool(_DROPPED.match(status)))
+    is_dropped = _DROPPED.match(status) or (entry.syntax != "text" and status.lower() == "skipped")
+    is_closed = bool(is_dropped or (status and says_done(f"Status: {status}")))
     return is_closed or (not (entry.label or is_escaped) and says_done(entry.text))
 
 
 def _lateness(entries: Sequence[Entry], sections: Sequence[Section], index: int) -> int:
-    label = sections[entries[index].section].label
-    if label.lower().startswith("immediate"):
+    """In a pool of tasks, one that is held up waits. In a list of steps, the later ones wait for it."""
+    section = sections[entries[index].section]
+    if section.label.lower().startswith("immediate"):
         return -1
-    return bool(_LATER.match(label) or _HELD_UP.match(_status(entries, index)))
+    return bool(
+        _LATER.match(section.label) or (section.tag == "tasks" and _HELD_UP.match(_status(entries, index)))
+    )
 
 
 def first_step(entries: Sequence[Entry], sections: Sequence[Section], group: list[int]) -> int | None:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from lastgood.model import Entry, Section
 from lastgood.patterns import pattern
 from lastgood.reading.ending import says_nothing_pending
-from lastgood.reading.ordering import session_number
 from lastgood.words.cues import cues
 from lastgood.words.labels import TAGS
 from lastgood.words.openings import opening
@@ -91,7 +90,6 @@ def rank_of(home: int, first: Entry, sections: Sequence[Section]) -> float:
     rank += 0.005 * (bool(_FOREMOST.search(section.label)) - ("optional" in section.label.lower()))
     # Where each finished stage names the one after it, the last has the say.
     lateness = outer.start * 1e-10 if outer.tag in ("done", "log") else 0
-    lateness += session_number(section.label) * 1e-6
     return rank - 5 * is_old + 0.02 * (section.episode >= 0) + 0.01 * ("newer" in around) + lateness
 
 

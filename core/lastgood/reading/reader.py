@@ -3,6 +3,7 @@
 import os
 import re
 from codecs import BOM_UTF8
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
@@ -20,6 +21,7 @@ from lastgood.words.cues import cues, key_of
 from lastgood.words.labels import TAGS, Vocabulary, vocabulary
 from lastgood.words.openings import opening
 
+_SAYS_WHEN = (("date", True), ("updated", True))
 _SYNTAXES: dict[str, Syntax] = {".json": "json", ".yaml": "yaml", ".yml": "yaml", ".toml": "toml"}
 _FRONT_MATTER = rb"(---|\+\+\+)[ \t]*\r?\n(?=[\w\"#][^\n]*[:=])(.{0,20000}?\n)\1[ \t]*\r?(?:\n|\Z)"
 
@@ -152,17 +154,23 @@ def _is_ahead(stamp: Stamp, text: str, section: Section) -> bool:
     return "T" not in stamp.iso and (section.tag == "stages" or is_deadline)
 
 
+def _dated_from_below(outline: Outline) -> Iterator[tuple[int, Stamp]]:
+    """The entries that a sub-item such as "checked 2026-03-09" dates, or a record's own `date`."""
+    for one in outline.placed:
+        block = one.block
+        if one.parent >= 0 and "20" in block.text:
+            is_field = block.syntax != "text" and outline.words.meaning(block.label)[:2] in _SAYS_WHEN
+            if stamp := only_a_date("as of " * is_field + block.text, block.line):
+                yield one.parent, stamp
+
+
 def _entries(outline: Outline, sections: tuple[Section, ...]) -> tuple[tuple[Entry, ...], Stamp | None]:
     """The entries, and the newest date that one gives for itself."""
     placed = outline.placed
     for child in reversed(placed):
         if child.parent >= 0 and child.block.end > (block := placed[child.parent].block).end:
             block.end, block.end_line = child.block.end, child.block.end_line
-    checked = {
-        one.parent: stamp
-        for one in placed
-        if one.parent >= 0 and (stamp := only_a_date(one.block.text, one.block.line))
-    }
+    checked = dict(_dated_from_below(outline))
     entries: list[Entry] = []
     repeats: dict[str, int] = {}
     newest: Stamp | None = None

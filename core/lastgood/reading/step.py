@@ -7,6 +7,7 @@ from lastgood.model import Entry, Section
 from lastgood.patterns import pattern
 from lastgood.reading.dates import opens_with_date
 from lastgood.reading.listing import first_step
+from lastgood.reading.ordering import session_number
 from lastgood.reading.ranking import IN_PASSING, oldest_first, rank_of
 from lastgood.words.cues import cues
 from lastgood.words.labels import TAGS
@@ -118,6 +119,9 @@ def find_step(entries: Sequence[Entry], sections: Sequence[Section]) -> int | No
         oldest_first({home: group[0] for home, group in groups.items()}, entries)
     ):
         ranks[home] += lateness * 1e-8  # which only settles a tie
+    labels = {home: sections[home].label for home in groups if sections[home].tag in ("step", "next")}
+    if all("session" in label.lower() and session_number(label) for label in labels.values()):
+        ranks |= {home: ranks[home] + session_number(label) * 1e-6 for home, label in labels.items()}
     for home in sorted(groups, key=ranks.__getitem__, reverse=True):
         if (step := first_step(entries, sections, groups[home])) is not None:
             pointed = (

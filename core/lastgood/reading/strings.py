@@ -1,6 +1,7 @@
 """A list that is written as text, inside one value of JSON, YAML or TOML. Each item is an entry, to be edited alone."""
 
 import json
+import re
 from collections.abc import Iterator
 
 from lastgood.patterns import pattern
@@ -8,37 +9,47 @@ from lastgood.reading.tree import Node
 
 _LIST = pattern(r"(?s)\s*(?:[-*]|1[.)]) .*\n *(?:[-*]|\d+[.)]) ")
 _BOXED = pattern(r"(?:- )?\[[ xX]\] \S")
-_MARKER = r"(?:[-*]|\d+[.)]) "
+_MARKER, _BREAKS = r"(?:[-*]|\d+[.)]) ", r"(?:\\[nr]|[\r\n])"
+OPENING = rf"((?:{_MARKER})?(?:\[([ xX])\] )?) *+"
 _ESCAPED_ITEM = pattern(
-    rf'(?:\\[nr])*+((?:{_MARKER})?(?:\[([ xX])\] )?) *+((?:[^\\"]++|(?!(?:\\[nr])++(?:{_MARKER}|"))\\.)++)'
+    rf"(?s){_BREAKS}*+{OPENING}((?:[^\\\r\n]++|(?!{_BREAKS}++(?:{_MARKER}|\Z))(?:\\.|[\r\n]))++)"
 )
 
 
+def is_list(text: str) -> bool:
+    return bool(_LIST.match(text) or _BOXED.match(text))
+
+
 def plain_span(data: bytes, node: Node) -> tuple[int, int] | None:
-    """Where the lines of such a list stand, if they stand as they are read: in a YAML block or a long TOML string."""
+    """Where the lines of such a list stand, if they stand as they are read: in a YAML block or a literal TOML string."""
     source = data[node.start : node.end]
     first = source.find(b"\n") + 1
     if source.startswith((b"|", b">")):
         span = first, len(source)
-    elif source.startswith((b"'''", b'"""')) and not (source[:first].strip(b"\"'\r\n") or b"\\" in source):
+    elif source[:first].rstrip() == b"'''":
         span = first, len(source) - 3
     else:
         return None
-    is_list = node.key and first and _LIST.match(source[span[0] : span[1]].decode())
-    return (node.start + span[0], node.start + span[1]) if is_list else None
+    is_listed = node.key and first and _LIST.match(source[span[0] : span[1]].decode())
+    return (node.start + span[0], node.start + span[1]) if is_listed else None
+
+
+def _unescaped(source: str) -> str:
+    quoted = re.sub(r'\\.|"', lambda found: '\\"' if found[0] == '"' else found[0], source)
+    text: str = json.loads(f'"{quoted}"', strict=False)
+    return text.encode(errors="replace").decode()
 
 
 def escaped_items(data: bytes, node: Node) -> Iterator[tuple[Node, bool | None]]:
     """The items in a string with escapes, such as "1. Port it\\n2. Tag it" or "[x] Port it", and whether each is ticked."""
-    if not data.startswith((b'"-', b'"*', b'"1', b'"[', b'"\\n'), node.start) or not (
-        _LIST.match(node.text) or _BOXED.match(node.text)
-    ):
+    if not (data.startswith(b'"', node.start) and is_list(node.text)):
         return
-    source = data[node.start : node.end].decode()
-    items, at, offset = [], 1, node.start + 1
-    while found := _ESCAPED_ITEM.match(source, at):
+    quotes = 3 if data.startswith(b'"""', node.start) else 1
+    source = data[node.start + quotes : node.end - quotes].decode()
+    items, at, offset = [], 0, node.start + quotes
+    while (found := _ESCAPED_ITEM.match(source, at)) and found[1]:
         try:
-            text = json.loads(f'"{found[3]}"').encode(errors="replace").decode()
+            text = _unescaped(found[3])
         except ValueError:  # an escape that only YAML or TOML has
             return
         marker, start, end = (offset + len(source[at:to].encode()) for to in (found.start(1), *found.span(3)))
@@ -46,5 +57,5 @@ def escaped_items(data: bytes, node: Node) -> Iterator[tuple[Node, bool | None]]
             (Node("scalar", start, end, text, key_start=marker), found[2] != " " if found[2] else None)
         )
         at, offset = found.end(), end
-    if not source[at:-1].replace("\\n", "").replace("\\r", ""):
+    if re.fullmatch(f"{_BREAKS}*+", source[at:]):
         yield from items

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from lastgood.model import Syntax
 from lastgood.reading.blocks import Block, Kind
-from lastgood.reading.labelling import DATE_TAGS
 from lastgood.reading.markdown import Scanner
 from lastgood.reading.marks import DONE_WORDS, TICKS
 from lastgood.reading.strings import escaped_items, plain_span
@@ -15,15 +14,15 @@ from lastgood.reading.tree import Node
 from lastgood.words.labels import TAGS, Vocabulary
 
 # A record with one of these keys is one entry, and its other keys are that entry's sub-items.
-TEXT_KEYS = """title text task action step decision choice question name description desc summary what item content
-    instruction approach issue claim check prompt command path file note""".split()
+TEXT_KEYS = """title text task action step decision question name description desc summary what item content
+    instruction choice approach issue claim check prompt command path file note""".split()
+# With keys for nothing else, undated documents are a log. With a name or a goal each, they may be several tasks.
+_OF_A_LOG = frozenset("done doing next step todo evidence decisions watch_out open artifacts notes".split())
 _STATUS_KEYS = ("status", "state", "done", "passes")
 _DONE_KEYS = ("completed", "complete", "iscompleted", "is_completed", "isdone", "is_done", "checked")
-_FINISHED = frozenset(
-    (
-        *DONE_WORDS,
-        *"closed passed true merged verified success succeeded implemented finished resolved fixed shipped".split(),
-    )
+_FINISHED = frozenset(DONE_WORDS).union(
+    """closed pass passed ok deployed true merged verified success succeeded implemented finished resolved fixed
+    shipped""".split()
 )
 
 
@@ -44,10 +43,10 @@ class Flattener:
 
     def flatten(self, documents: list[Node]) -> list[Block]:
         tags = (self.words.meaning(child.key).tag for document in documents for child in document.children)
-        is_counted = len(documents) > 1 and set(tags).isdisjoint(DATE_TAGS)  # so that the last is the newest
+        is_counted = len(documents) > 1 and set(tags) <= _OF_A_LOG  # so that the last is the newest
         for number, document in enumerate(documents, 1):
             if len(documents) > 1 and self._holds_checkpoint(document):
-                self._key(document, f"checkpoint {number}" * is_counted, 0.5)
+                self._key(document, f"checkpoint {number}" if is_counted else self._number_of(document), 0.5)
             if document.kind == "scalar":
                 self._scalar(document, 0)
             self._container(document, 1)

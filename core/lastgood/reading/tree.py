@@ -130,7 +130,7 @@ def _yaml(text: str) -> list[Node]:
                 if source[:1] == "&" and (anchor := re.match(r"&\S+\s*", source)):
                     start = min(end, start + anchor.end())
                 if (
-                    value
+                    " " in value
                     and value == source
                     and not stack[-1].flow
                     and (more := _NUMBER_SIGN.match(text, end))

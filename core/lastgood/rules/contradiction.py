@@ -83,7 +83,7 @@ def _short_of_all(claim: Entry, case: Case) -> Entry | None:
     counts = [
         entry
         for _, entry, _ in case.current
-        if entry.role in ("evidence", "open") and not entry.ticked and "<tests>" in check_kinds(entry.full)
+        if entry.role in ("evidence", "open") and not entry.ticked
         if gives_verdict(entry.full) and (entry is not claim or entry.role == "evidence")
     ]
     last = counts[-1] if counts else claim

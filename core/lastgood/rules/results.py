@@ -14,7 +14,7 @@ _FAILURES = pattern(
     r"|`\W{0,4}exit(?:ed)?(?: with)?(?: code| status)?:? [1-9]|[:→] *(?:Found )?[1-9]\d* errors?\b"
     r"|: failed\W*$|failed=[1-9]"
     r"|(?<![\d.])[1-9]\d* ?[个個件项개]? ?"
-    r"(?:失败|失敗|실패|fallaron|fallid[oa]s|falharam|fehlgeschlagen|échecs?|упал)(?![:： ]{1,2}0\b)"
+    r"(?:失败|失敗|실패|fallaron|fallid[oa]s|falharam|fehlgeschlagen|échecs?|упал)(?!\w?[:： ]{1,3}0\b)"
 )
 _MENDED = pattern(
     r"(?i)\b(?:fix(?:es|ing)?|resolv(?:es?|ed|ing)|repair(?:s|ed)?):? (?:the |all )?\d+ (?:\w+ )?(?:fail|error)"
@@ -24,9 +24,10 @@ _END_TO_END = pattern("playwright|cypress")
 _CODE = pattern(r"`[^`\n]+`")
 _OUT_OF = pattern(r"\b\d+/(\d+)\b")
 _PASSED = pattern(r"(?i)\b(\d+) (?:\w+ ){0,2}pass|\bpass(?:ing|ed)[*:]+ \**\d")
-_SHARE_PASSED = pattern(r"(?<![\d/])(\d{1,6}) ?(?:/|of|out of) ?(\d{1,6})\** (?:tests? )?(?:are )?pass")
+_SHARE_PASSED = pattern(r"(?:^|[:(—] ?)\**(\d{1,6}) ?(?:/|of|out of) ?(\d{1,6})\** (?:tests? )?(?:are )?pass")
 _COUNTED = pattern(
-    r"(?<![\w.=#-])[1-9]\d* (?:(?:\w+ )?tests? (?:in \S+ )?(?:are )?(?:still )?)?fail(?!\w*:? 0\b)"
+    r"(?:(?<![\w.=#-])[1-9]\d* (?:\w+ )?tests? (?:in \S+ )?(?:are )?(?:still )?|[:(,] ?[1-9]\d* )"
+    r"fail(?:ed|ing|s)?\b(?!:? 0\b)"
 )
 _LEFT_OUT = pattern(r"(?i)skip|ignor|pending|todo|disabled|xfail|deselect|→|->")
 _ALL_PASS = pattern(r"(?i)\W*all (?:the )?(?:\d+ )?tests (?:are )?pass\w*")
@@ -107,9 +108,9 @@ def shows_failure(text: str) -> bool:
     return bool(commands(text) and re.search(r"\bfail(ed|s)\W*$", last))
 
 
-def _covers(claimed: str, ran: str) -> bool:
+def _covers(claimed: str, ran: str, is_whole: bool) -> bool:
     """A program's bare name speaks for a run of it on any files: "mypy is clean", for `mypy src`."""
-    is_general = " " not in claimed and " -" not in ran and " format" not in ran
+    is_general = is_whole and " " not in claimed and " -" not in ran and " format" not in ran
     return claimed == ran or (is_general and ran.startswith(f"{claimed} "))
 
 
@@ -125,7 +126,8 @@ def same_check(claim: Entry, result: Entry, nested: bool) -> bool:
     }
     if named:
         ran = [plain_command(command) for command in commands(result.full)]
-        return any(_covers(one, other) for one in named for other in ran) or (nested and not ran)
+        is_whole = particulars(claim.full) <= gist(" ".join(named))
+        return any(_covers(one, other, is_whole) for one in named for other in ran) or (nested and not ran)
     totals = [set(_OUT_OF.findall(one.full)) for one in (claim, result)]
     if totals[0] and (totals[1] or (claim.depth and not nested)) and totals[0].isdisjoint(totals[1]):
         return False  # 24/24 and 65/74 are two suites, and one part's 24/24 does not speak for the rest

@@ -66,7 +66,7 @@ def is_telling(path: str) -> bool:
 
 def names_a_step(data: bytes) -> bool:
     """Whether a file that cannot be read has a key for next steps, and so is worth a message too."""
-    return bool(re.search(rb"(?i)\bnext_?(?:step|action)s?\"? ?[:=]", data[:20000]))
+    return bool(re.search(rb"(?i)\bnext_?(?:step|action)s?\"? ?[:=]\s*[-\[\"A-Za-z]", data[:20000]))
 
 
 def _is_lookalike(name: str, checkpoint: Checkpoint) -> bool:
@@ -177,7 +177,9 @@ def is_checkpoint(path: str, checkpoint: Checkpoint, words: Vocabulary) -> bool:
         if _is_kept_as_one(path):
             return bool(has.held) or has.dated
         return "next" in has.labelled or ("done" in has.labelled and len(has.labelled) > 2)
-    if checkpoint.syntax != "text" and not (_in_agent_folder(path) or _has_a_sentence(checkpoint)):
+    if checkpoint.syntax != "text" and not (
+        _in_agent_folder(path) or "goal" in has.held or _has_a_sentence(checkpoint)
+    ):
         return False  # a program's own state
     if name.startswith("notes.") and not (has.has_step or in_series_folder(path)):
         return False  # the name says too little
