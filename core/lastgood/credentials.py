@@ -110,7 +110,7 @@ def _named_by(text: str, start: int, end: int) -> Iterator[re.Match[str]]:
     before = text[max(0, start - 500) : start].rpartition("\n")[2].lstrip(" >|")
     if header := _ABOVE_COLUMN.match(text, end):
         row, at = re.compile(rf"[ >]*+\|?+((?:[^|\n]*+\|){{{before.count('|')}}})[^\n]*+\n?"), header.end()
-        while (found := row.match(text, at)) and "|" in found[0]:
+        while (found := row.match(text, at)) and "|" in found[0] and found[0].strip("|-: >\r\n"):
             if cell := _CELL.match(text, found.end(1)):
                 yield cell
             at = found.end()

@@ -11,9 +11,7 @@ _LIST = pattern(r"(?s)\s*(?:[-*]|1[.)]) .*\n *(?:[-*]|\d+[.)]) ")
 _BOXED = pattern(r"(?:- )?\[[ xX]\] \S")
 _MARKER, _BREAKS = r"(?:[-*]|\d+[.)]) ", r"(?:\\[nr]|[\r\n])"
 OPENING = rf"((?:{_MARKER})?(?:\[([ xX])\] )?) *+"
-_ESCAPED_ITEM = pattern(
-    rf"(?s){_BREAKS}*+{OPENING}((?:[^\\\r\n]++|(?!{_BREAKS}++(?:{_MARKER}|\Z))(?:\\.|[\r\n]))++)"
-)
+_ESCAPED_ITEM = pattern(rf"(?s){_BREAKS}*+{OPENING}((?:[^\\\r\n]++|{_BREAKS}++(?!{_MARKER}|\Z)|\\[^nr])++)")
 
 
 def is_list(text: str) -> bool:

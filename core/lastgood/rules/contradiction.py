@@ -40,7 +40,7 @@ def contradicted(case: Case) -> Iterator[Flag]:
     for entry in entries if b"<<<<<<< " in case.checkpoint.data else ():
         if entry.shape == "comment" and entry.text.startswith("<<<<<<< "):
             yield Flag("error", None, "a merge conflict gives two versions", "resolve it", line=entry.line)
-    failures = _standing_failures(case)
+    failures, last_count = _standing_failures(case), _last_count(case)
     for index, entry, _ in case.claims:
         if not says_passed(entry.full):
             if denies_itself(entry.full):
@@ -69,28 +69,29 @@ def contradicted(case: Case) -> Iterator[Flag]:
                     yield Flag("error", index, problem, "run it again, and correct one of them")
                     break
             else:
-                if other := _short_of_all(entry, case):
+                if other := _short_of_all(entry, last_count):
                     problem = f"line {other.line} counts tests that do not pass"
                     yield Flag("warning", index, problem, "say which tests pass")
 
 
-def _short_of_all(claim: Entry, case: Case) -> Entry | None:
-    """For "all tests pass": the last count of tests, in the evidence or the open issues, if it is short of all."""
+def _last_count(case: Case) -> Entry | None:
+    """The last verdict in the evidence or the open issues, if it is a count of tests that falls short of all."""
+    said = (
+        entry
+        for _, entry, _ in reversed(case.current)
+        if entry.role in ("evidence", "open") and not entry.ticked
+    )
+    last = next((entry for entry in said if gives_verdict(entry.full)), None)
+    return last if last and counts_failed_tests(last.full) and last.section not in _comparing(case) else None
+
+
+def _short_of_all(claim: Entry, last: Entry | None) -> Entry | None:
+    """The count that "all tests pass" goes against: its own, or the last one."""
     if claim.depth or not says_all_pass(claim.full):
         return None
     if counts_failed_tests(claim.full):
         return claim
-    counts = [
-        entry
-        for _, entry, _ in case.current
-        if entry.role in ("evidence", "open") and not entry.ticked
-        if gives_verdict(entry.full) and (entry is not claim or entry.role == "evidence")
-    ]
-    last = counts[-1] if counts else claim
-    is_apart = (
-        last.section in _comparing(case) or _is_later(claim, last) or ran_elsewhere(claim.full, last.full)
-    )
-    return last if counts_failed_tests(last.full) and not is_apart else None
+    return last if last and not (_is_later(claim, last) or ran_elsewhere(claim.full, last.full)) else None
 
 
 def _comparing(case: Case) -> set[int]:
