@@ -63,7 +63,10 @@ _SECRETS = (
     ("password or key", ("--passw", "secret ", "token ", "-key "),
      r"""--(?:[a-z]+-)?(?:password|passwd|secret|token|(?:api|secret|access)-key) ["']?([^\s"'`,;|)]{8,})"""),
 )  # fmt: skip
-ANY_CLUE = pattern("|".join(clue for _, clues, _ in _SECRETS for clue in clues))
+_CLUES = sorted({clue for _, clues, _ in _SECRETS for clue in clues})
+# Each scan of a large file counts, so "token " is looked for only where "token" was found.
+_WITHIN = {clue: next(part for part in sorted(_CLUES, key=len) if part in clue) for clue in _CLUES}
+_ROOTS = sorted(set(_WITHIN.values()))
 # Without their first letters, which may be capitals.
 _NAMES = "assword,ASSWORD,assphrase,PI key,PI Key,pi_keys,API_KEY,_SECRET,_TOKEN".split(",")
 _NAMES += [word[word < "\u2e80" :] for word in _ABROAD]
@@ -135,14 +138,18 @@ def named_from_above(text: str) -> Iterator[tuple[int, int]]:
 def secrets(text: str) -> list[tuple[int, int, str]]:
     """The start, end and kind of each credential, in order."""
     lower = text.lower()
+    roots = set(filter(lower.__contains__, _ROOTS))
+    if not roots:
+        return []
     found = [
         (*match.span(1), order, name)
         for order, (name, clues, source) in enumerate(_SECRETS)
-        if any(clue in lower for clue in clues)
+        if any(_WITHIN[clue] in roots and clue in lower for clue in clues)
         for match in re.finditer(source, text)
         if _is_real(name, match[1])
     ]
-    found += [(*span, len(_SECRETS), _GUESSED) for span in named_from_above(text)]
+    if not roots.isdisjoint(("passw", "passphrase", "secret", "token", "api_key", "api key", *_ABROAD)):
+        found += [(*span, len(_SECRETS), _GUESSED) for span in named_from_above(text)]
     return merged([(start, end, name) for start, end, _, name in sorted(found)])
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from lastgood.credentials import ANY_CLUE, SHORTEST, merged, named_from_above, secrets
+from lastgood.credentials import SHORTEST, merged, named_from_above, secrets
 from lastgood.model import Refusal
 from lastgood.patterns import pattern
 
@@ -49,8 +49,6 @@ def mask(text: str, label: str = "") -> str:
 
     A value that is shown apart from its field's label needs the label: only `password` makes it a secret.
     """
-    if len(text) < 300 and not (_concealed or ANY_CLUE.search(f"{label} {text}".lower())):
-        return text
     pieces = _pieces(text, label)
     return "".join(DOTS + "\n" * piece.count("\n") if secret else piece for piece, secret in pieces)
 

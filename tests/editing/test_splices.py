@@ -334,3 +334,8 @@ def test_an_added_step_waits_behind_the_next_one(name, before, after):
 )
 def test_adding_keeps_the_layout_of_yaml(before, after):
     assert edit(before, "add", "NEW", name="a.yaml", role="done") == after
+
+
+def test_a_step_that_reads_as_done_is_refused_for_that_reason():
+    with pytest.raises(Refusal, match="would read as done already"):
+        edit('{"next": ["old", "later"]}', "set_next", "Checkout step 3 - Complete", name="a.json")

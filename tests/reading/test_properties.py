@@ -14,6 +14,7 @@ from lastgood.agents.brief import brief
 from lastgood.editing.intents import Intent, Splicer, body
 from lastgood.model import Facts, Refusal
 from lastgood.reading.markdown import Scanner
+from lastgood.reading.marks import says_done
 from lastgood.reading.rescan import Scan, rescan
 from lastgood.rules.judge import judge
 from lastgood.settings import Settings
@@ -105,6 +106,7 @@ typed = st.lists(
 ).map(lambda parts: "x" + "".join(parts)) | st.text(
     st.characters(codec="utf-8", exclude_categories=("Cc", "Zs", "Zl", "Zp")), min_size=1, max_size=8
 )
+undone = typed.filter(lambda text: not says_done(text))
 NAMES = st.sampled_from(["a.md", "a.json", "a.yaml", "a.toml"])
 
 
@@ -224,7 +226,7 @@ FORMATS = {
 
 
 @pytest.mark.parametrize("name", FORMATS)
-@given(old=typed, step=typed, listed=st.booleans())
+@given(old=undone, step=undone, listed=st.booleans())
 def test_a_structured_edit_changes_one_value_as_the_real_parser_sees_it(name, old, step, listed):
     dump, load = FORMATS[name]
     wanted = "\n".join(part.rstrip() for part in step.strip().split("\n"))

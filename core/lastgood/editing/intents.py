@@ -10,6 +10,7 @@ from msgspec import Struct
 from lastgood.editing import homes, prose, records, sections
 from lastgood.model import Checkpoint, Entry, Refusal, Role, Section
 from lastgood.patterns import pattern
+from lastgood.reading.marks import says_done
 from lastgood.reading.reader import read
 from lastgood.reading.strings import is_list
 from lastgood.words.cues import likeness
@@ -204,7 +205,14 @@ class Splicer:
                 return False
             return any(holds(new, index, new.entries[index]) for index in indexes)
 
-        self._take(candidates, is_right)
+        try:
+            self._take(candidates, is_right)
+        except Refusal:
+            if as_step and says_done(text):
+                raise Refusal(
+                    "this step would read as done already; leave out the tick or the word that marks it so"
+                ) from None
+            raise
 
     def _replace(self, index: int, text: str, as_step: bool = False) -> None:
         entry = self.checkpoint.entries[index]

@@ -31,7 +31,7 @@ _A_SHARE = pattern(r"(?<![\d.])(?!100)[\d.]+ ?%|\b(\d+) ?(?:/|of) ?(?!\1\b)\d") 
 
 def says_nothing_pending(text: str) -> bool:
     """Whether a next step means that there is none: "None.", but not "Nothing until the user replies"."""
-    if len(text) > 200 or _STILL_TO_COME.search(text):
+    if len(text) > 200 or "nothing" not in cues(text) or _STILL_TO_COME.search(text):
         return False
     if " | " in text:
         cells = [cell for cell in text.split(" | ") if any(map(str.isalpha, cell))]
@@ -83,7 +83,9 @@ def _is_under_way(
 def _is_set_aside(entry: Entry, sections: Sequence[Section]) -> bool:
     """Whether an entry is the file's own status, and says that another file has taken over."""
     outer = sections[entry.section].parent
-    is_own = entry.label and entry.current and outer <= 1 and sections[outer].style != "key"
+    is_own = (
+        entry.label.lower() == "status" and entry.current and outer <= 1 and sections[outer].style != "key"
+    )
     return bool(is_own and _SET_ASIDE.fullmatch(entry.full))
 
 

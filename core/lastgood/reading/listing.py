@@ -125,8 +125,8 @@ def _is_done(entries: Sequence[Entry], index: int) -> bool:
         and entry.shape != "heading"
         and _TICK.match(entry.text)
     )
-    is_dropped = _DROPPED.match(status) or (entry.syntax != "text" and status.lower() == "skipped")
-    is_closed = bool(is_dropped or (status and says_done(f"Status: {status}")))
+    is_skipped = entry.syntax != "text" and status.lower() == "skipped"
+    is_closed = bool(status and (is_skipped or _DROPPED.match(status) or says_done(f"Status: {status}")))
     return is_closed or (not (entry.label or is_escaped) and says_done(entry.text))
 
 

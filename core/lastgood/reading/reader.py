@@ -192,7 +192,7 @@ def _entries(outline: Outline, sections: tuple[Section, ...]) -> tuple[tuple[Ent
             stamp = checked.get(len(entries), stamp)
         if "20" in text and block.kind != "code" and YEAR.search(text):
             own, leads = own_date(text, block.line)
-            if own and (leads or role not in ("next", "goal")) and not ANOTHER_DAY.search(label):
+            if own and (leads or role not in ("next", "goal")) and not (label and ANOTHER_DAY.search(label)):
                 stamp = own
                 if section.current and (
                     role == "evidence"

@@ -4,7 +4,7 @@ from lastgood.checks import is_check
 from lastgood.model import Perishable
 from lastgood.patterns import pattern
 from lastgood.rules.handles import COUNTED
-from lastgood.words.cues import clauses, cue_places, cues, is_foreign
+from lastgood.words.cues import clauses, cue_places, cues
 from lastgood.words.openings import opening
 
 _GIT_FIELD = pattern(
@@ -166,8 +166,6 @@ def demands(text: str) -> bool:
 
 def is_plain(text: str, kind: Perishable | None) -> bool:
     """Whether a state is beyond doubt: a count of passes or failures, or something that git can bear out."""
-    if kind and is_foreign(text):
-        return True  # the weights have seen too little of these languages to overrule a cue
     if kind == "test":
         return bool(_TALLY.search(text) or (not text.isascii() and _CJK_TALLY.search(text)))
     return kind == "branch" and bool(cues(text) & {"tidy", "committed", "pushed"})

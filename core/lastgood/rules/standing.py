@@ -12,7 +12,7 @@ from lastgood.rules.backing import Backing
 from lastgood.rules.claims import PLAIN, by_cues, only_records
 from lastgood.rules.handles import has_firm_handle, has_handle
 from lastgood.rules.perishing import can_perish, demands, is_plain, likely_kind
-from lastgood.words.cues import READ, cues
+from lastgood.words.cues import READ, cues, is_foreign
 from lastgood.words.openings import opening
 from lastgood.words.weights import Signs, Traits, speak_for, under
 
@@ -79,6 +79,8 @@ def _alone(statement: Statement) -> tuple[Standing, bool]:
     signs, support, kind = statement.signs(first), first.support, None
     if can_perish and (is_plain(statement.text, first.perishable) or speak_for("perishable", signs)):
         kind = first.perishable or likely_kind(statement.text, statement.role)
+    elif can_perish and first.perishable and is_foreign(statement.text):
+        kind = first.perishable  # the weights have seen too little of these languages to overrule a cue
     if can_be_bare:
         support = "bare" if speak_for("bare", signs) else "cited" if support == "cited" else None
     standing = Standing(support, kind, first.gap) if support or kind or first.gap else PLAIN

@@ -52,6 +52,9 @@ def cues(text: str) -> frozenset[str]:
     tags = _lexicon().tags(words)
     if _NEGATIONS.isdisjoint(words) or tags.isdisjoint(_NEGATED):
         return tags
+    after = [one for at, word in enumerate(words) if word in _NEGATIONS for one in words[at + 1 : at + 2]]
+    if _AUXILIARIES.isdisjoint(after) and all(hit[3] == "en" for hit in hits(after)):
+        return tags  # "no" is English too
     return frozenset([_after_negation(hit, words) for hit in hits(words)])
 
 
