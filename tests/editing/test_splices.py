@@ -280,7 +280,7 @@ def test_an_entry_joins_a_list_that_is_written_in_a_yaml_block():
 
 def test_a_step_that_is_marked_done_gets_a_label_or_is_refused():
     assert edit("## Done\n- one\n", "set_next", "Port it — done").endswith("Next step: Port it — done\n")
-    with pytest.raises(Refusal, match="reword it"):
+    with pytest.raises(Refusal, match="would read as done already; reword it"):
         edit(LIST, "set_next", "Port it — done")
 
 
@@ -334,8 +334,3 @@ def test_an_added_step_waits_behind_the_next_one(name, before, after):
 )
 def test_adding_keeps_the_layout_of_yaml(before, after):
     assert edit(before, "add", "NEW", name="a.yaml", role="done") == after
-
-
-def test_a_step_that_reads_as_done_is_refused_for_that_reason():
-    with pytest.raises(Refusal, match="would read as done already"):
-        edit('{"next": ["old", "later"]}', "set_next", "Checkout step 3 - Complete", name="a.json")

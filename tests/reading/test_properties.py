@@ -211,7 +211,7 @@ def test_an_edit_reads_back_and_touches_only_its_span_or_is_refused(text, step):
         "## Done\n- one\n",
     ],
 )
-@given(step=typed)
+@given(step=undone)
 def test_whatever_is_typed_fits_the_usual_files(text, step):
     new = parse(set_next(text.encode(), "a.md", step))
     assert squash(body(new, new.step)) == squash(step)

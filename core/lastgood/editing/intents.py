@@ -209,9 +209,7 @@ class Splicer:
             self._take(candidates, is_right)
         except Refusal:
             if as_step and says_done(text):
-                raise Refusal(
-                    "this step would read as done already; leave out the tick or the word that marks it so"
-                ) from None
+                raise Refusal("this step would read as done already; reword it") from None
             raise
 
     def _replace(self, index: int, text: str, as_step: bool = False) -> None:
