@@ -74,7 +74,7 @@ _UNDER_HEADING = pattern(
     rf"([*`:： \t]{{0,9}})\r?\n(?:(?:```\w*|~~~)?[ \t\r]*\n){{0,4}}[-*> \t]*+`?(?P<value>{_WORD})[`* \t\r]*(?:\n|\Z)"
 )
 _VALUE_KEY = pattern(
-    rf"""["']?(?:,|\r?\n)\s{{0,40}}"?value"? ?[:=] ?["']?(?P<value>{_WORD}?)(?:["',}}\s]|\Z)"""
+    rf"""["']? {{0,9}}(?:,|\r?\n)\s{{0,40}}"?value"? ?[:=] ?["']?(?P<value>{_WORD}?)(?:["',}}\s]|\Z)"""
 )
 _ABOVE_COLUMN = pattern(r"[*`: \t]{0,60}(?:\|[^\n]{0,500})?\r?\n[ >]*+(?=[-: ]*\|)[-|: ]{3,}\r?\n")
 # A path, a place, a setting, a ticket, a slug, a commit or a date.
@@ -126,6 +126,7 @@ def _named_by(text: str, start: int, end: int) -> Iterator[re.Match[str]]:
 
 def named_from_above(text: str) -> Iterator[tuple[int, int]]:
     """The span of each password that only a heading or a table's column names as one."""
+    text = text.replace("\xa0", " ")
     for name in _NAMES:
         at = text.find(name)
         while at >= 0:
@@ -137,6 +138,7 @@ def named_from_above(text: str) -> Iterator[tuple[int, int]]:
 
 def secrets(text: str) -> list[tuple[int, int, str]]:
     """The start, end and kind of each credential, in order."""
+    text = text.replace("\xa0", " ")
     lower = text.lower()
     roots = set(filter(lower.__contains__, _ROOTS))
     if not roots:
