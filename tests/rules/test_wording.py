@@ -237,7 +237,7 @@ def test_a_count_short_of_all_is_a_warning(rest, fires):
         ("### Admin password\n{}", 3),
         ("### Admin\xa0password\xa0\n-\xa0{}  ", 3),
         ("Password:\xa0{}", 2),
-        ("- name: DB_PASSWORD  \n  value: {}  ", 3),
+        ("- name: DB_PASSWORD  \n  value: {}  ", 2),
         ("**Staging password:**\n\n```\n{}\n```", 5),
         ("## 数据库密码\r\n\r\n- `{}`\r\n", 4),
         ("| User | Password | Role |\n|---|---|---|\n| bo | see vault | - |\n| ana | `{}` | admin |", 5),
