@@ -59,7 +59,7 @@ _SECRETS = (
      r"""(?i)(?:password|passwd|(?-i:(?<=[A-Z])(?<!_TO)_(?:PASS|PWD))|(?<!\d{12}:)secret"""
      r"""|(?<!progress)(?<!page)(?<!page_)(?<!next)(?<!next_)(?<!resume_)(?<!continuation_)token"""
      r"""|(?:api|secret|access)[_ -]?key)["'`*]{0,3} ?[:=：](?:(?: [>|][-+]?)? *\r?\n {1,40}(?=\S+\r?(?:\n|\Z)))?"""
-     r"""(?: &\w+(?= \w{8}))?[ "'`*]{0,4}([^\s"'`,;|)\u2e80-\uffff]{8,})"""),
+     r"""(?: &[a-z_-]+(?= \w{8}))?[ "'`*]{0,4}([^\s"'`,;|)\u2e80-\uffff]{8,})"""),
     ("password or key", ("--passw", "secret ", "token ", "-key "),
      r"""--(?:[a-z]+-)?(?:password|passwd|secret|token|(?:api|secret|access)-key) ["']?([^\s"'`,;|)]{8,})"""),
 )  # fmt: skip
@@ -79,15 +79,18 @@ _VALUE_KEY = pattern(
 _ABOVE_COLUMN = pattern(r"[*`: \t]{0,60}(?:\|[^\n]{0,500})?\r?\n[ >]*+(?=[-: ]*\|)[-|: ]{3,}\r?\n")
 # A path, a place, a setting, a ticket, a slug, a commit or a date.
 _OTHER_NAME = pattern(
-    r"#|.*[/=:].|.*\.[a-z]{1,4}$|[A-Z]+-\d+$|[a-z]+\d*[-.][-\da-z_.]*$|[\da-f]{7,12}$|[\da-f]{40}$|20\d\d-"
+    r"(?!(?=.*[A-Z].*[A-Z].*[A-Z])[\w+/]{20,}=*$)"  # unless it is base64
+    r"(?:#[-\da-z]+$|.*[/=:].|.*\.[a-z]{1,4}$|[A-Z]+-\d+$|[a-z]+\d*(?:[-.][\da-z_]{1,15}){1,2}$"
+    r"|[\da-f]{7,12}$|[\da-f]{40}$|20\d\d-)"
 )
 _A_FEATURE = pattern(r"(?i)\b(?:reset|forgot|change|update|validate|show|confirm)\W*\w?$")  # before the word
+_DELIMITER = pattern(r"(?=.*(?:--|-\|))[-|: >]*\r?\n?")  # of the next table
 _CELL = pattern(rf"[ `*]*(?P<value>{_WORD})[ `*]*(?:\||\r?\n|\Z)")
 # A variable, a path, a call or a name such as db-credentials-v2 says where the secret is, not what it is.
 _REFERS = pattern(
     r"[A-Z][A-Z0-9]*(_[A-Z0-9]+)+$|[~.]?/|\w+://|[\w.]+[(\[]|[a-z_]+\.[a-z_]+\."
     r"|[a-z_]+\.(?:[A-Z][A-Z0-9]*_[A-Z0-9_]+|[a-z]+_[a-z_]+\d?)$|[a-z]+(?:[-_][a-z]+)*[-_]v\d+$"
-    r"|[a-z-]+(?:/[a-z-]+\d?){2,}$|--[a-z]+(?:-[a-z0-9]+)+$|1Password(?:/[A-Za-z]+)?$|\d+[kKM]/\d"
+    r"|[a-z-]+(?:/[a-z-]+\d?){2,}$|--[a-z]+(?:-[a-z0-9]+)+$|1Password(?:/[A-Za-z]+)?$|\d+[kKM]/\d+[kKM]$"
     r"|(?i:(?:argon2(?:id)?|bcrypt|pbkdf2|sha-?\d{3}|aes-?\d{3}|base\d\d|hmac|[hre]s256)(?:-(?:[a-z]+|sha\d+))*)$"
 )
 _MADE_UP = ("example", "xxxx", "your", "redacted", "changeme", "dummy", "placeholder", "...", "…", "**", "•")
@@ -113,7 +116,7 @@ def _named_by(text: str, start: int, end: int) -> Iterator[re.Match[str]]:
     before = text[max(0, start - 500) : start].rpartition("\n")[2].lstrip(" >|")
     if header := _ABOVE_COLUMN.match(text, end):
         row, at = re.compile(rf"[ >]*+\|?+((?:[^|\n]*+\|){{{before.count('|')}}})[^\n]*+\n?"), header.end()
-        while (found := row.match(text, at)) and "|" in found[0] and found[0].strip("|-: >\r\n"):
+        while (found := row.match(text, at)) and "|" in found[0] and not _DELIMITER.fullmatch(found[0]):
             if cell := _CELL.match(text, found.end(1)):
                 yield cell
             at = found.end()

@@ -300,7 +300,7 @@ async def test_a_blank_step_says_how_to_set_one(box):
         ("## Done\n- Login fixed\n- Cart fixed\n", "!", r"2  Login fixed +│\n│ +3  Cart fixed"),
         ("## Done\n- Fixed in `retry()`\n", "3 enter", r"followed up by `retry\(\)`"),
         ("## Done\n- Mode: **on** now\n- Other\n", "slash e colon space o n", r"Mode: on now +│\n╰"),
-        ("## Done\n- 42 tests passed" + ", and more" * 150 + "\n", "", r"…\s*│\n│ +no date"),
+        ("## Done\n- 42 tests passed" + ", and more" * 150 + "\n", "", "│  … no date"),
     ],
 )
 async def test_an_entry_is_shown_with_what_explains_it(box, text, keys, shown):

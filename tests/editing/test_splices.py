@@ -303,7 +303,7 @@ def test_a_step_inside_a_string_is_replaced_alone(name, before, after):
     assert edit(before, "set_next", 'Say "é"', name=name) == after
 
 
-@pytest.mark.parametrize("typed", ["1. one\n2. two", "[x] marks the spot"])
+@pytest.mark.parametrize("typed", ["1. one\n2. two", "[ ] Tag it"])
 def test_a_step_typed_like_a_list_stays_one_value(typed):
     after = edit('{"next": "old"}', "set_next", typed, name="a.json")
     assert after == json.dumps({"next": typed})
@@ -334,3 +334,14 @@ def test_an_added_step_waits_behind_the_next_one(name, before, after):
 )
 def test_adding_keeps_the_layout_of_yaml(before, after):
     assert edit(before, "add", "NEW", name="a.yaml", role="done") == after
+
+
+def test_an_added_box_is_ticked_only_among_the_done():
+    before = '{"done": ["[x] one"], "blockers": ["[ ] two"]}'
+    assert '"[x] NEW"' in edit(before, "add", "NEW", name="a.json", role="done")
+    assert '"[ ] NEW"' in edit(before, "add", "NEW", name="a.json", role="open")
+
+
+def test_a_ticked_step_is_refused_in_a_record_too():
+    with pytest.raises(Refusal, match="would read as done already"):
+        edit('{"next": ["old", "later"]}', "set_next", "[x] Tag it", name="a.json")

@@ -70,6 +70,9 @@ def test_a_list_in_one_string_is_a_list(name, text):
     [
         ("a.json", '{"done": ["Added a.py"], "complete": true, "next_step": null}', True),
         ("a.json", '{"done": ["Added a.py"], "build": {"complete": true}}', False),
+        ("a.yaml", "next: Port it\ndecisions:\n- title: Memcached\n  status: superseded\n", False),
+        ("a.json", '{"old_plan": {"name": "x", "status": "obsolete"}, "next": "Port it"}', False),
+        ("a.md", "## Next\n| Task | Owner |\n|-|-|\n| None, all work is complete | Ana |\n", True),
         ("a.md", "---\nstatus: superseded\n---\n## Next\n- Add tests\n", True),
         ("a.json", '{"last_run": {"status": "cancelled"}, "next": "Run it again"}', False),
         ("a.md", "# Plan\n## Old idea\nStatus: abandoned\n## Next\n- Add tests\n", False),

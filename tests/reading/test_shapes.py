@@ -292,3 +292,8 @@ def test_a_version_is_no_step():
     assert (
         parse("# What's next\n## Current version: 1.4.0\n## Decisions\n- Keep it small\n").next_step is None
     )
+
+
+def test_a_blank_row_makes_no_header_of_the_row_above():
+    entries = parse("## Done\n| a | b |\n|-|-|\n| c | d |\n| | |\n| e | f |\n").entries
+    assert [entry.shape for entry in entries] == ["header", "row", "row"]

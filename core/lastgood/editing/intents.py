@@ -10,6 +10,7 @@ from msgspec import Struct
 from lastgood.editing import homes, prose, records, sections
 from lastgood.model import Checkpoint, Entry, Refusal, Role, Section
 from lastgood.patterns import pattern
+from lastgood.reading.ending import says_nothing_pending
 from lastgood.reading.marks import says_done
 from lastgood.reading.reader import read
 from lastgood.reading.strings import is_list
@@ -223,8 +224,9 @@ class Splicer:
             and is_list(text)
             and not records.is_inside_string(self.checkpoint.data, entry)
         ):
-            self._take(islice(candidates, 1), lambda _: True)  # one value is replaced, and reads as its items
-            return
+            if not says_done(text):  # one value is replaced, and then reads as its items
+                self._take(islice(candidates, 1), lambda new: new.asks or not as_step)
+                return
         if index == self.checkpoint.step and entry.syntax == "text":
             # It may be the step only by its wording. A plain label keeps it so, whatever it now says.
             language = self.words.meaning(self.checkpoint.sections[entry.section].label).language
@@ -281,7 +283,12 @@ class Splicer:
             if is_text
             else homes.in_records(checkpoint, role, as_step)
         )
-        if role == "next" and checkpoint.step is not None and (checkpoint.finished or not checkpoint.asks):
+        step = checkpoint.next_step
+        if (
+            role == "next"
+            and step
+            and (step.is_blank or (checkpoint.finished and says_nothing_pending(step.text)))
+        ):
             self._push(text)
         elif (blank := homes.only_says_none(checkpoint, places[0]) if places else None) is not None:
             self._replace(blank, text, as_step)

@@ -94,7 +94,7 @@ def inserted(checkpoint: Checkpoint, index: int, text: str, before: bool) -> Ite
     value = _quoted(text, entry.syntax, data[entry.text_start : entry.text_start + 1])
     inside = is_inside_string(data, entry)
     marker = data[entry.start : entry.text_start].decode() if inside else ""
-    marker = re.sub(r"\[.\]", "[ ]" if entry.role == "next" else "[x]", marker)
+    marker = re.sub(r"\[.\]", "[x]" if entry.role in ("done", "evidence") else "[ ]", marker)
     if inside and not marker.startswith("["):
         marker = marker if before else re.sub(r"\d+", lambda number: str(int(number[0]) + 1), marker)
         item, at = marker + _quoted(text, "json")[1:-1], entry.start if before else entry.end

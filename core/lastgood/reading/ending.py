@@ -34,8 +34,9 @@ def says_nothing_pending(text: str) -> bool:
     if len(text) > 200 or "nothing" not in cues(text) or _STILL_TO_COME.search(text):
         return False
     if " | " in text:
-        cells = [cell for cell in text.split(" | ") if any(map(str.isalpha, cell))]
-        return bool(cells) and all(map(says_nothing_pending, cells))
+        return says_nothing_pending(
+            next((cell for cell in text.split(" | ") if any(map(str.isalpha, cell))), "")
+        )
     if any(opening(clause.strip()) == "order" for clause in clauses(text)[1:]) and _NO_MORE.match(text):
         return False  # "No further changes; deploy it"
     for clause in clauses(text):
@@ -82,11 +83,15 @@ def _is_under_way(
 
 def _is_set_aside(entry: Entry, sections: Sequence[Section]) -> bool:
     """Whether an entry is the file's own status, and says that another file has taken over."""
-    outer = sections[entry.section].parent
-    is_own = (
-        entry.label.lower() == "status" and entry.current and outer <= 1 and sections[outer].style != "key"
+    section = sections[entry.section]
+    is_own = section.style == "field" and section.parent <= 1 and sections[section.parent].style != "key"
+    return bool(
+        is_own
+        and entry.current
+        and not entry.depth
+        and "status" in entry.label.lower()
+        and _SET_ASIDE.fullmatch(entry.full)
     )
-    return bool(is_own and _SET_ASIDE.fullmatch(entry.full))
 
 
 def is_finished(entries: Sequence[Entry], sections: Sequence[Section], step: int | None) -> bool:

@@ -302,7 +302,7 @@ class Scanner:
 
     def _row(self, row: int, column: int, text: str, indent: int) -> None:
         if not text.strip("|-: "):
-            if self.blocks and self.blocks[-1].kind == "row":
+            if "-" in text and self.blocks and self.blocks[-1].kind == "row":
                 self.blocks[-1].kind, self.blocks[-1].ticked, self.blocks[-1].label = "header", None, ""
                 self.blocks[-1].end = self.at(row, len(self.lines[row]))
         else:

@@ -18,7 +18,7 @@ _FAILURES = pattern(
 )
 _MENDED = pattern(
     r"(?i)\b(?:fix(?:es|ing)?|resolv(?:es?|ed|ing)|repair(?:s|ed)?):? (?:the |all )?\d+ (?:\w+ )?(?:fail|error)"
-    r"|(?:→|->|down to) 0\b|--fix\b|\bno issues"
+    r"|(?:→|->|down to) 0\b|--fix\b|\bno issues|(?-i:[-—(\[] ?RESOLVED)"
 )
 _END_TO_END = pattern("playwright|cypress")
 _CODE = pattern(r"`[^`\n]+`")

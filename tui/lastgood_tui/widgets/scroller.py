@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from itertools import chain
 from typing import Generic, TypeVar
 
-from lastgood_tui.widgets.text import Line, Run, edge, fit, width_of
+from lastgood_tui.widgets.text import Line, Run, edge, fit
 
 T = TypeVar("T")
 
@@ -132,10 +132,8 @@ class Scroller(Generic[T]):
         if self.cut and self.shown.count(self.shown[-1]) > 1:
             ending = self._ending(self.items[self.shown[-1]], width)
             if ending and len(lines) - len(ending) >= height:
-                lines[height - 2 : height] = [
-                    [*fit(lines[height - 2], min(width - 2, width_of(lines[height - 2]))), ("…", "")],
-                    ending[0],
-                ]
+                margin, *reason = ending[0]
+                lines[height - 1] = [(f"{margin[0][2:]}… ", "muted"), *reason]
         return lines[:height]
 
     def boxed(
