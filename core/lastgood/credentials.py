@@ -7,9 +7,8 @@ from lastgood.patterns import pattern
 
 _ABROAD = "密码,密碼,パスワード,비밀번호,contraseña,senha,passwort,kennwort,mot de passe,пароль".split(",")
 _KEYS_ABROAD = (*_ABROAD, *"密钥,金鑰,令牌,apiキー,トークン,토큰,токен".split(","))
-_GUESSED = (
-    "password"  # the name of a pattern that leaves some doubt, so that its value must look like no other name
-)
+# The name of a pattern that leaves some doubt, so that its value must look like no other kind of name.
+_GUESSED = "password"
 _PASSWORD = "|".join(("password", "passwd", "passphrase", *_ABROAD))
 SHORTEST = 8
 _WORD = rf"""[^\s"'`,;|)*\u2e80-\uffff]{{{SHORTEST},200}}"""

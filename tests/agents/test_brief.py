@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from lastgood.agents.brief import brief
@@ -104,3 +106,10 @@ def test_a_step_that_is_a_record_comes_with_its_fields():
 )
 def test_an_entry_keeps_what_gives_it_its_sense(text, part):
     assert part in brief(judged(text), "/p")
+
+
+def test_nothing_of_a_record_is_dropped_unsaid():
+    step = {"task": "Port it", "details": "Slowly. " * 250 + "Never on prod."}
+    text = json.dumps({"date": "2026-03-09", "host": "shop-2", "next": step})
+    said = brief(judge("/p/a.json", parse(text, "a.json"), Facts(), Settings()), "/p")
+    assert "Never on prod." in said and "Notes:\n- host: shop-2\n\n" in said

@@ -74,7 +74,7 @@ def _step(report: Report, with_yours: bool) -> str:
         )
     is_yours = report.fate in ("pending", "delivered")
     title = "Next step, set by the developer" if is_yours else "Next step"
-    if not is_yours:
+    if not report.fate:
         text += fit("".join(f"\n{line_of(report, '', at, 1500)}" for at in _with_step(checkpoint)), 2000)
         text += fit(_setting(checkpoint), 500)
     doubts = [
@@ -88,10 +88,12 @@ def _step(report: Report, with_yours: bool) -> str:
 def _by_role(report: Report) -> dict[str, list[int]]:
     """The entries besides the step. What is in progress or not ticked off is kept apart from what is done."""
     checkpoint, step = report.checkpoint, report.checkpoint.step
-    told = set() if step is None else set(checkpoint.family(step))
-    told |= set(() if report.fate else _with_step(checkpoint))
+    told = set() if step is None else {step, *_with_step(checkpoint) * (not report.fate)}
+    if step is not None and (report.fate or checkpoint.entries[step].syntax == "text"):
+        told.update(checkpoint.family(step))
     found: dict[str, list[int]] = {}
     kinds: dict[int, str] = {}
+    day = (checkpoint.stamp.iso[:10],) if checkpoint.stamp else ()
     for index, entry in enumerate(checkpoint.entries):
         kind: str = "done" if entry.role == "evidence" else entry.role
         if kind == "done" and entry.depth:
@@ -100,9 +102,9 @@ def _by_role(report: Report) -> dict[str, list[int]]:
             is_open = entry.ticked is False and entry.shape == "item" and not entry.text.startswith("❌")
             kind = "doing" if is_open or checkpoint.sections[entry.section].tag == "doing" else kind
         kinds[index] = kind
-        is_stamp = bool(
-            checkpoint.stamp and entry.line == checkpoint.stamp.line and entry.label and kind == "notes"
-        )
+        is_stamp = (
+            kind == "notes" and len(entry.text) < 30 and entry.text.startswith(day)
+        )  # the head gives it
         if entry.current and index not in told and entry.shape != "comment" and not is_stamp:
             found.setdefault(kind, []).append(index)
     steps = step_first(checkpoint, found.get("next", []))

@@ -101,8 +101,8 @@ class Panes:
             ]
             if flagged and (pane == PANE_OF["done"] or min(flagged)[0] == "error"):
                 scroller.go(min(flagged)[1], high=True)
-            elif scroller.cursor:  # what git added has cleared the flag
-                scroller.go(0)
+            else:  # what git added may have cleared the flag that it opened on
+                scroller.rewind()
 
     @property
     def scroller(self) -> Scroller[Row]:

@@ -31,6 +31,9 @@ class Scroller(Generic[T]):
         self.top = min(max(0, len(items) - 1), self.top if top is None else top)
         self.cursor = self._nearest(self.cursor if cursor is None else cursor)
 
+    def rewind(self) -> None:
+        self.cursor, self.top, self.skip, self._reveal = self._nearest(0), 0, 0, False
+
     def _nearest(self, at: int) -> int:
         at = max(0, min(at, len(self.items) - 1))
         order = chain(range(at, len(self.items)), range(at - 1, -1, -1))
