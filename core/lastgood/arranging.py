@@ -30,9 +30,9 @@ def labelled(checkpoint: Checkpoint, indexes: Iterable[int]) -> Iterator[tuple[s
         last = home
 
 
-def _leads_in(entry: Entry) -> bool:
+def leads_in(entry: Entry) -> bool:
     is_bold = entry.text[:2] == entry.text[-2:] == "**" and entry.text.count("**") == 2
-    return entry.shape == "text" and (is_bold or entry.text.rstrip("*_").endswith((":", "：")))
+    return entry.shape == "text" and (is_bold or entry.ends_in_colon)
 
 
 def depth_of(checkpoint: Checkpoint, index: int) -> int:
@@ -50,7 +50,7 @@ def depth_of(checkpoint: Checkpoint, index: int) -> int:
             ),
             None,
         )
-        depth += bool(above and above.section == entries[index].section and _leads_in(above))
+        depth += bool(above and above.section == entries[index].section and leads_in(above))
     return depth
 
 
@@ -62,11 +62,11 @@ def introduction(checkpoint: Checkpoint) -> list[int]:
         entry = entries[index]
         if step is None or entry.section != step.section or step.shape == "heading":
             break
-        leads_in = _leads_in(entry)
+        is_lead_in = leads_in(entry)
         is_parent = entry.end >= step.end
-        if entry.role == "next" and (is_parent or entry.shape in ("heading", "header") or leads_in):
+        if entry.role == "next" and (is_parent or entry.shape in ("heading", "header") or is_lead_in):
             if is_parent or not (
-                entry.depth or (leads_in and any(entries[at].shape == "text" for at in found))
+                entry.depth or (is_lead_in and any(entries[at].shape == "text" for at in found))
             ):
                 found.insert(0, index)
     return found

@@ -114,6 +114,11 @@ class Entry(Struct, frozen=True, gc=False):
         return "[x] " if self.ticked else "[ ] "
 
     @property
+    def ends_in_colon(self) -> bool:
+        """As a lead-in to a list does, in bold or not."""
+        return self.text.rstrip("*_").endswith((":", "："))
+
+    @property
     def is_blank(self) -> bool:
         """Whether it only holds the place of a step: the work is not over, and nothing is asked for."""
         return self.text.lower().strip("*_(). ") == "none yet"

@@ -59,3 +59,9 @@ def test_every_new_label_is_a_word_that_reads_back(language):
 def test_a_step_that_says_more_than_none_is_kept(step, op):
     after = Splicer(f"## Next\n{step}\n".encode(), "a.md", vocabulary()).apply(Intent(op, "Tag it")).decode()
     assert "Tag it" in after and set(step.split("\n")) <= set(after.split("\n"))
+
+
+def test_a_step_in_bold_stays_above_the_list_that_it_leads_in():
+    text = b"## Next\n**Add an export that lets a user:**\n- pick the columns\n"
+    after = Splicer(text, "a.md", vocabulary()).apply(Intent("add", "Tag it"))
+    assert after.startswith(text) and b"Tag it" in after

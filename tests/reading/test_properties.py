@@ -14,7 +14,6 @@ from lastgood.agents.brief import brief
 from lastgood.editing.intents import Intent, Splicer, body
 from lastgood.model import Facts, Refusal
 from lastgood.reading.markdown import Scanner
-from lastgood.reading.marks import says_done
 from lastgood.reading.rescan import Scan, rescan
 from lastgood.rules.judge import judge
 from lastgood.settings import Settings
@@ -106,7 +105,6 @@ typed = st.lists(
 ).map(lambda parts: "x" + "".join(parts)) | st.text(
     st.characters(codec="utf-8", exclude_categories=("Cc", "Zs", "Zl", "Zp")), min_size=1, max_size=8
 )
-undone = typed.filter(lambda text: not says_done(text))
 NAMES = st.sampled_from(["a.md", "a.json", "a.yaml", "a.toml"])
 
 
@@ -211,7 +209,7 @@ def test_an_edit_reads_back_and_touches_only_its_span_or_is_refused(text, step):
         "## Done\n- one\n",
     ],
 )
-@given(step=undone)
+@given(step=typed)
 def test_whatever_is_typed_fits_the_usual_files(text, step):
     new = parse(set_next(text.encode(), "a.md", step))
     assert squash(body(new, new.step)) == squash(step)
@@ -226,7 +224,7 @@ FORMATS = {
 
 
 @pytest.mark.parametrize("name", FORMATS)
-@given(old=undone, step=undone, listed=st.booleans())
+@given(old=typed, step=typed, listed=st.booleans())
 def test_a_structured_edit_changes_one_value_as_the_real_parser_sees_it(name, old, step, listed):
     dump, load = FORMATS[name]
     wanted = "\n".join(part.rstrip() for part in step.strip().split("\n"))

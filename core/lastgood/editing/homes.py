@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from lastgood.arranging import leads_in
 from lastgood.model import Checkpoint, Entry, Role, Section
 from lastgood.reading.ending import says_nothing_pending
 from lastgood.reading.ordering import session_number
@@ -59,7 +60,7 @@ def _plain_list(checkpoint: Checkpoint, home: int) -> int | None:
         if entry.section == home and not entry.depth:
             if entry.shape == "item":
                 return _end_of_list(entries, index)
-            if entry.text.endswith((":", "：", "**")):
+            if leads_in(entry):
                 break
     return None
 
@@ -90,7 +91,7 @@ def in_text(checkpoint: Checkpoint, role: Role, words: Vocabulary) -> Iterator[i
         elif role != "next" or not own:
             yield sections[home]
     if role == "next" and step and checkpoint.step is not None and step.shape in ("text", "code", "field"):
-        if not step.text.endswith((":", "：")):  # then its list follows
+        if not leads_in(step):  # then its list follows
             yield checkpoint.step
 
 

@@ -58,9 +58,9 @@ def _only_introduces(entry: Entry, after: Entry | None, sections: Sequence[Secti
     ):
         return False
     text = entry.text
-    leads_in = (
-        text.rstrip("*_").endswith((":", "：")) and (". " not in text or opening(text) != "order")
-    ) or (text[:2] == text[-2:] == "**" and len(text) < 40)
+    leads_in = (entry.ends_in_colon and (". " not in text or opening(text) != "order")) or (
+        text[:2] == text[-2:] == "**" and len(text) < 40
+    )
     if leads_in and opening(text) == "order" and opening(after.text) != "order" and len(text.split()) > 6:
         return False  # "Add an export that lets a user:" is the step, and the list describes it
     if (

@@ -19,7 +19,7 @@ def _candidates(entries: Sequence[Entry], sections: Sequence[Section]) -> Iterat
     for entry in entries:
         section = sections[entry.section]
         if entry.role == "goal" and entry.current and entry.shape != "code" and section.tag != "limits":
-            if not (entry.text.rstrip("*").endswith((":", "：")) or _MEASURES.search(section.label)):
+            if not (entry.ends_in_colon or _MEASURES.search(section.label)):
                 yield entry
     yield from (entry for entry in keyed if entry.label.lower().endswith(("name", "description", "project")))
     yield from (

@@ -29,7 +29,7 @@ def _is_proof(entry: Entry) -> bool:
 def _results(entry: Entry) -> Iterator[str]:
     """What an evidence entry says was seen. Each line of pasted output stands alone; a command shows nothing."""
     is_output = entry.shape == "code"
-    if entry.shape == "header" or "[USER]" in entry.text[:40] or not (is_output or has_handle(entry.full)):
+    if entry.shape == "header" or not (is_output or has_handle(entry.full)):
         return
     for text in entry.full[:READ].split("\n") if is_output else (entry.full,):
         found = cues(text)

@@ -21,7 +21,7 @@ _PLACEHOLDER = pattern(
     r"|(?i:^\[(?:待填写|待补充|待補充|[请請]填[写寫]|ここに|여기에|preencher|rellenar|à compléter|заполнить)[^\]]*\]$)"
     r"|(?i:^\W*(?:to be filled in|your \w+ here|TODO: (?:write|fill in) this(?: section)?)\W*$)"
 )
-_UNWRITTEN = pattern(r"\W*(?:TODO|TBD)\W*|(?:TODO: )?fill (?:this )?in\W*|\[(?:在此|ここに)[^\]]*\]")
+_UNWRITTEN = pattern(r"\W*(?:TODO|TBD)\W*|(?:TODO: )?fill (?:this )?in\W*|\[在此[^\]]*\]")
 _PROMPT = pattern(r"(?:List|Describe|Summari[sz]e|Outline) (?:the|any|all|your|what|key) ")
 _SAMPLE_KEY = pattern(r"(?:[a-z]{2,4}[-_])+(?:abc123def|abcdefgh)")
 _EXPECTED: dict[Role, str] = {
