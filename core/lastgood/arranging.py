@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from lastgood.model import ROLE_TITLES, Checkpoint, Entry, Section
+from lastgood.model.checkpoint import ROLE_TITLES, Checkpoint, Entry, Section
 
 _LONGEST_LIST = 100
 _PLAIN_TAGS = frozenset((*ROLE_TITLES, "step", "todo", "state", "status", "subject"))

@@ -11,7 +11,7 @@ F = TypeVar("F", bound=Callable[..., object])
 _memos: list[Any] = []
 
 
-def memo(function: F) -> F:
+def memo[F: Callable[..., object]](function: F) -> F:
     _memos.append(cache(function))
     return cast(F, _memos[-1])
 

@@ -3,16 +3,19 @@
 import os
 import re
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any, Literal, get_args
 
 import msgspec
 from msgspec import Struct
 
-from lastgood.model import DAY, HOUR, Perishable, Role
-from lastgood.places import config_folder
+from lastgood.model.base import DAY, HOUR
+from lastgood.model.checkpoint import Role
+from lastgood.model.standing import Perishable
+from lastgood.paths import config_folder
 
 PROJECT_FILE = ".lastgood.toml"
-_PROJECT_KEYS = ("places", "labels", "shelf_life", "rules_off")
+_PROJECT_KEYS = ("places", "labels", "shelf_life", "rules_off", "send_back")
 _NAMED = {"labels": Role, "shelf_life": Perishable}  # what the keys of these tables are
 _UNITS = {"m": 60.0, "h": HOUR, "d": DAY, "w": 7 * DAY}
 SHELF_LIVES: dict[Perishable, float] = {
@@ -31,6 +34,7 @@ class Settings(Struct, frozen=True):
     labels: dict[Role, tuple[str, ...]] = {}
     shelf_life: dict[Perishable, str] = {}
     rules_off: tuple[str, ...] = ()
+    send_back: bool = True
     theme: str = "dark"
     alert: Literal["bell", "notify", "off"] = "bell"
     keys: dict[str, str] = {}
@@ -84,13 +88,13 @@ def _each_setting(content: dict[str, Any]) -> Iterator[tuple[str, str, Any]]:
             yield key, key, value
 
 
-def load_settings(root: str, is_rule: Callable[[str], bool]) -> Settings:
+def load_settings(root: Path, is_rule: Callable[[str], bool]) -> Settings:
     """A bad file or key is skipped and named in `problems`; the rest still applies."""
     values: dict[str, Any] = {}
     problems, origins = [], {}
     user_keys = Settings.__struct_fields__[:-2]
     user_file = os.path.join(config_folder(), "config.toml")
-    for path, allowed in ((user_file, user_keys), (os.path.join(root, PROJECT_FILE), _PROJECT_KEYS)):
+    for path, allowed in ((user_file, user_keys), (str(root / PROJECT_FILE), _PROJECT_KEYS)):
         if not os.path.isfile(path):
             continue
         try:

@@ -1,9 +1,10 @@
 import json
+from pathlib import Path
 
 import pytest
 
 from lastgood.agents.brief import brief
-from lastgood.model import Facts
+from lastgood.model.report import Facts
 from lastgood.rules.judge import judge
 from lastgood.settings import Settings
 from support import inputs
@@ -72,14 +73,14 @@ def test_resume_passes_the_brief_without_a_shell_and_asks_when_blocked(box):
 
 def test_a_label_that_turns_its_entries_around_is_kept():
     text = "## Goal\n- Web app\n## Out of scope\n- Mobile app\n## Do not\n- Touch prod\n## In progress\n- Parser\n"
-    said = brief(judged(text), "/p")
+    said = brief(judged(text), Path("/p"))
     assert "Goal and limits:\n- Web app\n(Out of scope)\n- Mobile app" in said
     assert "Watch out:\n(Do not)\n- Touch prod" in said and "(In progress)\n- Parser" in said
 
 
 def test_a_step_that_is_a_record_comes_with_its_fields():
     checkpoint = parse('{"next": {"description": "Rebuild it", "command": "make index"}}', "a.json")
-    said = brief(judge("/p/a.json", checkpoint, Facts(), Settings()), "/p")
+    said = brief(judge(Path("/p/a.json"), checkpoint, Facts(), Settings()), Path("/p"))
     assert said.startswith("Next step:\nRebuild it\n  - command: make index\n")
 
 
@@ -105,11 +106,11 @@ def test_a_step_that_is_a_record_comes_with_its_fields():
     ],
 )
 def test_an_entry_keeps_what_gives_it_its_sense(text, part):
-    assert part in brief(judged(text), "/p")
+    assert part in brief(judged(text), Path("/p"))
 
 
 def test_nothing_of_a_record_is_dropped_unsaid():
     step = {"task": "Port it", "details": "Slowly. " * 250 + "Never on prod."}
     text = json.dumps({"date": "2026-03-09", "host": "shop-2", "next": step})
-    said = brief(judge("/p/a.json", parse(text, "a.json"), Facts(), Settings()), "/p")
+    said = brief(judge(Path("/p/a.json"), parse(text, "a.json"), Facts(), Settings()), Path("/p"))
     assert "Never on prod." in said and "Notes:\n- host: shop-2\n\n" in said

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from lastgood.history.store import Store
-from lastgood.model import DAY
+from lastgood.model.base import DAY
 from support.samples import PLAIN, handoff, inspect, tick
 
 BRIEF, DOUBTS, STEP = "This is a brief", "lastgood has doubts", "The developer has set the next step"
@@ -62,7 +62,7 @@ def test_a_real_clients_payloads_replay(box, client):
         )
         said.append([kind for kind in (BRIEF, DOUBTS, STEP) if kind in reply.get("additionalContext", "")])
     assert said == [[BRIEF], [], [DOUBTS], [], [STEP], [], []]
-    seen = {command: run.passed for command, run in Store().runs(str(box.root)).items()}
+    seen = {command: run.passed for command, run in Store().runs(box.root).items()}
     assert seen == ({} if client == "codex" else {"sh test_good.sh": True, "sh test_bad.sh": False})
 
 
@@ -179,7 +179,7 @@ def test_with_nothing_to_say_it_loads_nothing_more(run):
     done = run.run("hook", stdin=json.dumps(payload), PYTHONPROFILEIMPORTTIME="1")
     assert (
         done.stdout == ""
-        and "lastgood.agents.quiet" in done.stderr
+        and "lastgood.agents.hook_fast_path" in done.stderr
         and "msgspec" not in done.stderr
         and "argparse" not in done.stderr
     )

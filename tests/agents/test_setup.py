@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from lastgood.workspace.clients import CLIENTS
+from lastgood.clients.known import CLIENTS
 from support.samples import PLAIN, inspect, of_rule
 
 THEIRS = (

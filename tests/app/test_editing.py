@@ -214,7 +214,7 @@ async def test_a_running_check_can_be_cancelled(box):
         await until(running.task.done)
         with pytest.raises(ProcessLookupError):
             os.kill(pid, 0)
-        assert app.project.store.runs(str(box.root)) == {}
+        assert app.project.store.runs(box.root) == {}
 
 
 async def test_history_compares_marks_and_restores_undoably(box):

@@ -61,7 +61,7 @@ def test_a_signal_keeps_the_draft_and_leaves_the_terminal_usable(box, number):
     with start(box) as terminal:
         terminal.until(STEP)
         terminal.send("e soon")
-        terminal.until(lambda: Store().drafts(str(path)) == {"next": f"{STEP} soon"})
+        terminal.until(lambda: Store().drafts(path) == {"next": f"{STEP} soon"})
         terminal.process.send_signal(number)
         assert terminal.ended() in (128 + number, -signal.SIGKILL)
         assert number == signal.SIGKILL or terminal.is_restored()

@@ -434,9 +434,9 @@ store.atomically(fill)
 SETTLE = """
 import gc, os, threading, time
 from lastgood.project.catalog import Project
-from lastgood.project.live import Monitor
+from lastgood.watch.live import LiveProject
 gc.set_threshold(20_000, 20, 100)
-start, settled, monitor = time.perf_counter(), threading.Event(), Monitor(Project(os.getcwd()))
+start, settled, monitor = time.perf_counter(), threading.Event(), LiveProject(Project(Path.cwd()))
 monitor.selected = next(iter(monitor.first().views))
 monitor.start(lambda now: sum(view.settled for view in now.views.values()) > 1000 and settled.set())
 settled.wait()
@@ -445,16 +445,16 @@ os._exit(0)
 """
 RESOLVE = """
 import os, statistics, sys, time
-from lastgood.model import Reference
-from lastgood.workspace.code import Code
-from lastgood.workspace.resolving import Resolver
+from lastgood.model.repository import Reference
+from lastgood.repo.code import Code
+from lastgood.repo.resolver import Resolver
 from support.inputs import source_path
 paths = [source_path(number * 311) for number in range(130)]
 paths += [source_path(number * 97).rpartition("/")[2] for number in range(10)]  # bare names
 paths += [f"src/cache/absent_{number}.py" for number in range(10)]
 wanted = [Reference("path", path, 3) for path in paths] + [Reference("commit", name) for name in sys.argv[1:]]
 def measure(sweep):
-    code, start = Code(os.getcwd()), time.perf_counter()
+    code, start = Code(Path.cwd()), time.perf_counter()
     code.state
     start = start if sweep else time.perf_counter()
     targets = Resolver(code).resolve(os.getcwd(), wanted)

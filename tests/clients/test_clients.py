@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from clients.mock import Call, Model
+from lastgood.clients.known import CLIENTS
 from lastgood.history.store import Store
-from lastgood.workspace.clients import CLIENTS
 from support.samples import handoff
 
 RECORD = os.environ.get("LASTGOOD_RECORD")  # a folder for the payloads that the default tests replay
@@ -153,7 +153,7 @@ def test_the_loop(box, client, connected):
     )
     assert times("lastgood has doubts") == [0, *[connected] * 5]
     assert times(r"next step in HANDOFF.md:\nAsk the WALRUS first") == [0, 0, 0, *[connected] * 3]
-    seen = {command: run.passed for command, run in Store().runs(str(box.root)).items()}
+    seen = {command: run.passed for command, run in Store().runs(box.root).items()}
     assert seen == (
         {"sh test_good.sh": True, "sh test_bad.sh": False} if connected and client != "codex" else {}
     )

@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 from lastgood_tui.actions import GROUPS
-from lastgood_tui.commands.rules import page
+from lastgood_tui.cli.commands.rule import page
 from lastgood_tui.marks import LEGEND
 from support.driving import shop, still_app
 from support.samples import DOUBTFUL

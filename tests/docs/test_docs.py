@@ -11,7 +11,7 @@ import lastgood_themes
 from docs.generate import DOCS, pages
 from lastgood.project.catalog import Project
 from lastgood_tui.actions import Keymap
-from lastgood_tui.commands.parser import COMMANDS
+from lastgood_tui.cli.parser import COMMANDS
 from support.samples import PLAIN, judged
 from support.sandbox import LASTGOOD
 
@@ -72,7 +72,7 @@ def test_the_example_settings_load(box):
     box.write(".lastgood.toml", project)
     box.write("../.config/lastgood/config.toml", user + keys)
     box.write("../.config/lastgood/themes/mine.toml", theme)
-    settings = Project(str(box.root)).settings
+    settings = Project(box.root).settings
     assert (
         settings.problems == ()
         and Keymap(settings.keys).problems == []

@@ -76,7 +76,7 @@ def test_it_stays_within_its_bounds_but_keeps_the_last_good(monkeypatch):
 def test_forget_leaves_no_byte_behind(box):
     box.write("HANDOFF.md", PLAIN)
     box.run("next", "--set", "Ask about WALRUS")
-    Store().set_draft(str(box.root / "HANDOFF.md"), "next", "WALRUS too")
+    Store().set_draft(box.root / "HANDOFF.md", "next", "WALRUS too")
     packed = sqlite3.connect(box.store).execute("SELECT content FROM revisions").fetchall()
     assert box.run("forget", "--yes").returncode == 0 and box.json("history") == []
     left = b"".join(path.read_bytes() for path in box.store.parent.iterdir())

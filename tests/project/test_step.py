@@ -4,8 +4,8 @@ import time
 
 import pytest
 
-from lastgood.editing.intents import Intent
-from lastgood.model import DAY, Refusal
+from lastgood.edit.intents import Intent
+from lastgood.model.base import DAY, UserError
 from lastgood.project.catalog import Project
 from lastgood.project.edits import Editor
 from support.samples import PLAIN, inspect, of_rule
@@ -16,8 +16,8 @@ EDITED = PLAIN.replace("Wire the exporter", MINE)
 
 @pytest.fixture
 def editor(box):
-    box.path = str(box.write("HANDOFF.md", PLAIN))
-    return Editor(Project(str(box.root)))
+    box.path = box.write("HANDOFF.md", PLAIN)
+    return Editor(Project(box.root))
 
 
 def after_write(box, text):
@@ -102,7 +102,7 @@ def test_undo_and_redo_keep_what_the_agent_wrote_since(box, editor):
     redone = editor.reverse(undone)
     assert MINE in box.read() and "long guide" in box.read() and inspect(box).fate == "pending"
     box.write("HANDOFF.md", theirs := box.read().replace("invoice", "order"))
-    with pytest.raises(Refusal, match="same lines"):
+    with pytest.raises(UserError, match="same lines"):
         editor.reverse(redone)
     assert box.read() == theirs
 

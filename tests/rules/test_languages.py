@@ -2,7 +2,7 @@
 
 import pytest
 
-from lastgood.veil import mask
+from lastgood.secrets.redact import mask
 from support.samples import judged, of_rule, parse
 
 

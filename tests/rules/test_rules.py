@@ -1,9 +1,12 @@
+from pathlib import Path
+
 import pytest
 
-from lastgood.model import DAY, HOUR, Facts
-from lastgood.rules.judge import all_rules, judge
+from lastgood.model.base import DAY, HOUR
+from lastgood.model.report import Facts
+from lastgood.rules.judge import RULES, judge
+from lastgood.secrets.redact import mask
 from lastgood.settings import Settings
-from lastgood.veil import mask
 from support.samples import CAREFUL, NOW, judged, of_rule, parse, serious
 
 TOKEN = "ghp_" + "a1B2c3D4" * 5
@@ -14,11 +17,11 @@ missing-section too-long not-loaded duplicate""".split()
 
 
 def test_the_rule_names_are_stable():
-    assert sorted(rule.name for rule in all_rules()) == sorted(NAMES)
+    assert sorted(rule.name for rule in RULES.values()) == sorted(NAMES)
 
 
 @pytest.mark.parametrize(
-    "rule", [rule for rule in all_rules() if "\n" in rule.bad], ids=lambda rule: rule.name
+    "rule", [rule for rule in RULES.values() if "\n" in rule.bad], ids=lambda rule: rule.name
 )
 def test_a_rules_own_examples_hold(rule):
     assert of_rule(judged(rule.bad), rule.name)
@@ -227,7 +230,7 @@ def test_a_log_lacks_a_step_only_if_it_used_to_name_one(earlier, severity):
 
 def test_a_secret_is_marked_on_its_own_entry_even_where_several_share_a_line():
     text = '{"notes":{"é":"é","password":"Hunter' + '4Xyz99"},"done":["Added a.py"]}'
-    report = judge("a.json", parse(text, "a.json"), Facts(), Settings())
+    report = judge(Path("a.json"), parse(text, "a.json"), Facts(), Settings())
     (finding,) = of_rule(report, "secret")
     assert [report.checkpoint.entries[index].label for index in finding.marks] == ["password"]
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from lastgood.model import Reference
-from lastgood.rules.references import references
-from lastgood.rules.standing import assess
+from lastgood.analysis.references import references
+from lastgood.analysis.standing import assess
+from lastgood.model.repository import Reference
 from support.samples import judged, parse
 
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from lastgood import words
-from lastgood.words.terms import terms
+from lastgood import vocabulary
+from lastgood.vocabulary.terms import terms
 from support.samples import NOW, judged, serious
 from weights.examples import made_up, repositories
 
@@ -89,7 +89,7 @@ def test_particulars_are_weighed_by_their_kind():
 
 @pytest.mark.parametrize("name", ["bare", "perishable"])
 def test_a_table_gives_each_sign_one_weight(name):
-    lines = (Path(words.__file__).parent / f"{name}.txt").read_text("utf-8").splitlines()
+    lines = (Path(vocabulary.__file__).parent / f"{name}.txt").read_text("utf-8").splitlines()
     rows = [re.fullmatch(r"[+-]\d+ (.+)", line) for line in lines if not line.startswith("# ")]
     assert all(rows)
     signs = [sign for row in rows for sign in row[1].split(", ")]

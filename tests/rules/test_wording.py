@@ -2,8 +2,8 @@
 
 import pytest
 
-from lastgood.model import DAY
-from lastgood.veil import mask
+from lastgood.model.base import DAY
+from lastgood.secrets.redact import mask
 from support.samples import NOW, judged, of_rule, serious
 
 

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from lastgood.editing.intents import Intent
+from lastgood.edit.intents import Intent
 from lastgood.project.edits import Editor
 from support.driving import agent_writes, shop, still_app, type_in
 from support.samples import CAREFUL, DOUBTFUL, NOW, PLAIN

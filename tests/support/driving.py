@@ -21,12 +21,12 @@ def shop(box, text):
 
 def still_app(box, *paths):
     """It reads the files when told to, so that a test knows what it has seen."""
-    return LastGood(Project(str(box.root), paths), clock=lambda: NOW, watch=False)
+    return LastGood(Project(box.root, paths), clock=lambda: NOW, watch=False)
 
 
 async def agent_writes(app, box, text, name="HANDOFF.md", when=None):
     tick(box)
-    await app.reread(str(box.write(name, text, when)))
+    await app.reread(box.write(name, text, when))
 
 
 async def type_in(pilot, text):

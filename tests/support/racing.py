@@ -7,9 +7,9 @@ import signal
 import time
 from pathlib import Path
 
-from lastgood.editing.intents import Intent, Splicer
-from lastgood.editing.writer import rewrite
-from lastgood.words.labels import vocabulary
+from lastgood.edit.intents import Intent, Splicer
+from lastgood.edit.writer import rewrite
+from lastgood.vocabulary.labels import vocabulary
 
 BASE = b"# Task\n\n## Next\n- old step\n\n## Notes\n" + b"".join(
     b"- note %d about the state of the work\n" % n for n in range(115)
@@ -19,9 +19,7 @@ STYLES = ("in place", "append", "rename")
 
 
 def save(path, text, keep=lambda _: True):
-    return rewrite(
-        str(path), lambda data: Splicer(data, str(path), vocabulary()).apply(Intent("set_next", text)), keep
-    )
+    return rewrite(path, lambda data: Splicer(data, path, vocabulary()).apply(Intent("set_next", text)), keep)
 
 
 def _spin(seconds):

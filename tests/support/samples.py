@@ -3,12 +3,13 @@
 import os
 import time
 from datetime import UTC, datetime
+from pathlib import Path
 
-from lastgood.model import Facts
+from lastgood.interpret.reader import read
+from lastgood.model.report import Facts
 from lastgood.project.catalog import Project
-from lastgood.project.inspecting import Look
+from lastgood.project.inspector import Inspector
 from lastgood.project.recording import record
-from lastgood.reading.reader import read
 from lastgood.rules.judge import judge
 from lastgood.settings import Settings
 
@@ -50,7 +51,7 @@ PLAIN = "# Task\n\n## Next\n- Wire the exporter\n- Write the guide\n\n## Done\n-
 
 
 def parse(text, name="HANDOFF.md"):
-    return read(text if isinstance(text, bytes) else text.encode(), name)
+    return read(text if isinstance(text, bytes) else text.encode(), Path(name))
 
 
 def roles(text, name="HANDOFF.md"):
@@ -65,11 +66,11 @@ def judged(text, settings=None, **facts):
 
 def inspect(box, name="HANDOFF.md", seen=False):
     """The full report on a file. If `seen`, the app or a hook has just seen it written."""
-    project = Project(str(box.root))
-    found = project.load(str(box.root / name))
+    project = Project(box.root)
+    found = project.load(box.root / name)
     if seen:
-        record(Look(project), found)
-    return Look(project).full(found)
+        record(Inspector(project), found)
+    return Inspector(project).full(found)
 
 
 def serious(report):

@@ -5,10 +5,10 @@ from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
-from lastgood.model import Refusal
-from lastgood.reading.reader import read
-from lastgood.rules.backing import Backing
-from lastgood.rules.standing import statements
+from lastgood.analysis.backing import Backing
+from lastgood.analysis.standing import statements
+from lastgood.interpret.reader import read
+from lastgood.model.base import UserError
 
 HERE = Path(__file__).parent
 
@@ -24,7 +24,7 @@ class Example(NamedTuple):
 
 def _examples(owner, data, name, marks):
     """`marks` gives, by line, the two letters of the label and whether the line was drawn at random."""
-    checkpoint = read(data, name)
+    checkpoint = read(data, Path(name))
     entries = checkpoint.entries
     everything = list(range(len(entries)))
     backing, seen = Backing(checkpoint, everything), set()
@@ -83,7 +83,7 @@ def real(clones):
             marks = {int(one[:-2]): (one[-2:], one in drawn.split()) for one in f"{drawn} {chosen}".split()}
             try:
                 yield from _examples(repository.partition("/")[0].lower(), shown.stdout, name, marks)
-            except Refusal as refusal:
+            except UserError as refusal:
                 print(f"{repository}: {name} is left out: {refusal}")
 
 

@@ -14,9 +14,9 @@ import numpy as np
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from lastgood import words
-from lastgood.words.terms import wording
-from lastgood.words.weights import share
+from lastgood import vocabulary
+from lastgood.vocabulary.terms import wording
+from lastgood.vocabulary.weights import share
 from weights.examples import made_up, real
 
 FOLDS = 5
@@ -74,7 +74,7 @@ def write(name, weights):
     lines = textwrap.wrap(head, 110, initial_indent="# ", subsequent_indent="# ")
     for weight, signs in sorted(by_weight.items(), reverse=True):
         lines += [f"{weight:+} {', '.join(signs[at : at + 40])}" for at in range(0, len(signs), 40)]
-    (Path(words.__file__).parent / f"{name}.txt").write_text("\n".join(lines) + "\n", "utf-8")
+    (Path(vocabulary.__file__).parent / f"{name}.txt").write_text("\n".join(lines) + "\n", "utf-8")
 
 
 def fit_table(name, examples):

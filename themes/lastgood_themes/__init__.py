@@ -2,7 +2,7 @@
 
 import os
 
-from lastgood.places import config_folder
+from lastgood.paths import config_folder
 from lastgood.settings import read_toml
 
 Theme = dict[str, str]

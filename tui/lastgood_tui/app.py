@@ -9,20 +9,21 @@ import time
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from inspect import isawaitable
+from pathlib import Path
 from typing import TypeVar
 
 from textual import events
 from textual.app import App, ComposeResult, SuspendNotSupported
 
 import lastgood_themes
-from lastgood.model import Refusal
+from lastgood.formatting import clip
+from lastgood.model.base import UserError
 from lastgood.project.catalog import Project
-from lastgood.project.live import Monitor, Snapshot
-from lastgood.words.spelling import clip
+from lastgood.watch.live import LiveProject, Snapshot
 from lastgood_tui.actions import Keymap
 from lastgood_tui.attention import Attention
 from lastgood_tui.screens.board import Board
-from lastgood_tui.screens.screen import Deed, Screen
+from lastgood_tui.screens.screen import Callback, Screen
 from lastgood_tui.widgets.canvas import Canvas
 from lastgood_tui.widgets.header import ago, title_of, verdict
 from lastgood_tui.widgets.text import safe
@@ -41,10 +42,10 @@ class LastGood(App[None], inherit_bindings=False):
         """Unless it is to `watch`, it judges everything before it starts and never looks again by itself."""
         super().__init__(ansi_color=True)
         self.project, self.clock, self.started = project, clock, clock()
-        self.monitor, self._watch_files = Monitor(project, clock), watch
+        self.monitor, self._watch_files = LiveProject(project, clock), watch
         self.message: tuple[str, str] | None = None
         self.tip, self.editing = "", False
-        self.drafts: dict[tuple[str, str], str | None] = {}  # here too, should the store fail
+        self.drafts: dict[tuple[Path, str], str | None] = {}  # here too, should the store fail
         self._drafting = ThreadPoolExecutor(1)
         self._attention = Attention(self.started)
         self._latest: Snapshot | None = None
@@ -134,7 +135,7 @@ class LastGood(App[None], inherit_bindings=False):
         before = self.board.snapshot.views.get(self.board.path)
         self.board.take(snapshot)
         view = snapshot.views.get(self.board.path)
-        if view and before and view.found.signature != before.found.signature:
+        if view and before and view.file.signature != before.file.signature:
             self.message = None  # it was about the file as it was
         self.canvas.redraw()
         title = (
@@ -150,7 +151,7 @@ class LastGood(App[None], inherit_bindings=False):
         if news and alert != "off":
             self._write(f"\x1b]9;lastgood: {clip(safe(news[0]), 150)}\x07" if alert == "notify" else "\a")
 
-    async def reread(self, path: str) -> None:
+    async def reread(self, path: Path) -> None:
         await self.in_thread(lambda: self.monitor.reread(path))
         self._show(self.monitor.snapshot() if self._watch_files else self.monitor.settle())
 
@@ -199,12 +200,12 @@ class LastGood(App[None], inherit_bindings=False):
             self.message = None
             await self.do(lambda: screen.click(x, y, place == (x, y) and event.time - when < 0.4))
 
-    async def do(self, deed: Deed) -> None:
+    async def do(self, deed: Callback) -> None:
         """Carry something out, and say why if it is refused."""
         try:
             if isawaitable(result := deed()):
                 await result
-        except Refusal as refusal:
+        except UserError as refusal:
             if text := str(refusal):
                 self.say(
                     text[0].upper() + text[1:] if text.split()[0].isalpha() else text,
@@ -214,7 +215,7 @@ class LastGood(App[None], inherit_bindings=False):
 
     async def act_from_anywhere(self, name: str) -> None:
         if self.editing:
-            raise Refusal("Choose one of the keys below")
+            raise UserError("Choose one of the keys below")
         for screen in self.stack[:0:-1]:
             self.close(screen)
         await self.board.act(name)
@@ -245,7 +246,7 @@ class LastGood(App[None], inherit_bindings=False):
     async def in_thread(self, work: Callable[[], T]) -> T:
         return await asyncio.to_thread(work)
 
-    def keep_draft(self, path: str, target: str, text: str | None) -> None:
+    def keep_draft(self, path: Path, target: str, text: str | None) -> None:
         def write() -> None:
             if self.drafts[path, target] is text:  # else a later keystroke is on its way
                 self.project.store.set_draft(path, target, text)
@@ -257,7 +258,7 @@ class LastGood(App[None], inherit_bindings=False):
         self.copy_to_clipboard(text)
         self.say(f"Copied {what}", "ok")
 
-    def hand_over(self, arguments: list[str], environment: Mapping[str, str] | None, folder: str) -> None:
+    def hand_over(self, arguments: list[str], environment: Mapping[str, str] | None, folder: Path) -> None:
         """Give the terminal to another program until it ends."""
         import subprocess
 
@@ -274,7 +275,7 @@ class LastGood(App[None], inherit_bindings=False):
         finally:
             signal.signal(signal.SIGINT, interrupt)
         if failure:
-            raise Refusal(failure)
+            raise UserError(failure)
 
     def _write(self, sequence: str) -> None:
         if self._driver and not self.is_headless:

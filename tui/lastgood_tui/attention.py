@@ -1,7 +1,9 @@
 """What deserves a developer who is looking at the other pane. Nothing is announced twice."""
 
-from lastgood.project.live import View
-from lastgood.words.cues import cues
+from pathlib import Path
+
+from lastgood.vocabulary.cues import cues
+from lastgood.watch.live import View
 
 
 def needs(view: View) -> dict[tuple[str, str], str]:
@@ -42,17 +44,17 @@ def needs(view: View) -> dict[tuple[str, str], str]:
 class Attention:
     def __init__(self, started: float) -> None:
         self._started = started
-        self._said: dict[str, set[tuple[str, str]]] = {}
-        self._judged: dict[str, int] = {}
+        self._said: dict[Path, set[tuple[str, str]]] = {}
+        self._judged: dict[Path, int] = {}
 
-    def news(self, views: dict[str, View]) -> list[str]:
+    def news(self, views: dict[Path, View]) -> list[str]:
         """What has come up since the last call. What was there when the app started is no news."""
         news = []
         for path, view in views.items():
             if not view.settled or self._judged.get(path) == id(view.report):
                 continue
             self._judged[path] = id(view.report)
-            waiting, known = needs(view), path in self._said or view.found.written > self._started
+            waiting, known = needs(view), path in self._said or view.file.written > self._started
             said = self._said.setdefault(path, set())
             news += [text for name, text in waiting.items() if known and name not in said]
             said.update(waiting)

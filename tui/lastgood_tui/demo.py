@@ -8,12 +8,13 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator
+from pathlib import Path
 
 from lastgood.agents.hook import respond
-from lastgood.model import HOUR, Refusal
+from lastgood.formatting import iso
+from lastgood.model.base import HOUR, UserError
 from lastgood.project.catalog import Project
-from lastgood.project.witnessing import witness
-from lastgood.words.spelling import iso
+from lastgood.project.check_runs import witness
 from lastgood_tui.app import LastGood
 
 _STORE = """SESSIONS = {}
@@ -49,8 +50,8 @@ Cue = tuple[str, Callable[[], bool] | None]  # what to say, and what to wait for
 class Writer:
     """The agent. It really writes the code, commits it and runs the tests."""
 
-    def __init__(self, root: str) -> None:
-        self.root, self.path = root, os.path.join(root, "HANDOFF.md")
+    def __init__(self, root: Path) -> None:
+        self.root, self.path = root, root / "HANDOFF.md"
         self.steps = ["Switch the read path to the session store", "Delete the legacy cookie handler"]
         self.done: list[str] = []
         self.warnings = [_WARNING]
@@ -164,9 +165,9 @@ def _play(app: LastGood, writer: Writer, pace: float, stop: threading.Event) -> 
 
 def run_demo(pace: float) -> int:
     if not shutil.which("git"):
-        raise Refusal("the demo needs git")
+        raise UserError("the demo needs git")
     with tempfile.TemporaryDirectory(prefix="lastgood-demo-", ignore_cleanup_errors=True) as folder:
-        root = os.path.join(os.path.realpath(folder), "shop")
+        root = Path(folder).resolve() / "shop"
         os.mkdir(root)
         os.environ["XDG_STATE_HOME"] = os.path.join(folder, "state")  # its history goes with it
         writer, stop = Writer(root), threading.Event()

@@ -1,7 +1,7 @@
 """The symbol and the reasons that stand beside an entry, in the app and in `show`."""
 
-from lastgood.model import Finding, Report, Severity
-from lastgood.rules.results import shows_failure
+from lastgood.analysis.results import shows_failure
+from lastgood.model.report import Finding, Report, Severity
 
 SYMBOLS: dict[Severity, str] = {"error": "✗", "warning": "!", "hint": "◦"}
 LEGEND = (

@@ -1,14 +1,16 @@
 """What a resumed run is told: the next step first, then the doubts, then what it must not relearn."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 from lastgood.agents.quoting import describe, fit, line_of
 from lastgood.arranging import introduction, labelled, step_first
-from lastgood.editing.intents import body
-from lastgood.model import Checkpoint, Report
-from lastgood.veil import veil
-from lastgood.words.spelling import clip
-from lastgood.workspace.files import relative
+from lastgood.edit.intents import body
+from lastgood.files import relative
+from lastgood.formatting import clip
+from lastgood.model.checkpoint import Checkpoint
+from lastgood.model.report import Report
+from lastgood.secrets.redact import redact
 
 MAX_BYTES = 8800  # the clients cut a hook's reply off at about 10,000
 _DOUBTS, _UNDER_WAY, _DONE = (
@@ -61,15 +63,17 @@ def _setting(checkpoint: Checkpoint) -> str:
         section = checkpoint.sections[step.section]
         if section.says_more and section.label not in (*above, checkpoint.title):
             above.insert(0, section.label)
-    return f"\n(It stands under: {' › '.join(clip(veil(text), 160) for text in above[-3:])})" if above else ""
+    return (
+        f"\n(It stands under: {' › '.join(clip(redact(text), 160) for text in above[-3:])})" if above else ""
+    )
 
 
 def _step(report: Report, with_yours: bool) -> str:
     checkpoint, yours = report.checkpoint, report.facts.memory.step
-    text = fit(veil(body(checkpoint, checkpoint.step)), 1500) or "The checkpoint names none."
+    text = fit(redact(body(checkpoint, checkpoint.step)), 1500) or "The checkpoint names none."
     if yours and with_yours and report.fate in ("overwritten", "replaced"):
         return (
-            f"Next step, set by the developer:\n{fit(veil(yours.whole or yours.text), 1200)}\n"
+            f"Next step, set by the developer:\n{fit(redact(yours.whole or yours.text), 1200)}\n"
             f"(A later write removed it from the file, which now says: {fit(text, 300)})"
         )
     is_yours = report.fate in ("pending", "delivered")
@@ -82,7 +86,7 @@ def _step(report: Report, with_yours: bool) -> str:
         for f in report.findings
         if f.rule == "overtaken" and checkpoint.step in f.marks
     ]
-    return f"{title}:\n{text}" + "".join(f"\n(It {fit(veil(doubt), 300)}.)" for doubt in doubts)
+    return f"{title}:\n{text}" + "".join(f"\n(It {fit(redact(doubt), 300)}.)" for doubt in doubts)
 
 
 def _by_role(report: Report) -> dict[str, list[int]]:
@@ -143,14 +147,14 @@ def _fitting(parts: list[Part], room: int) -> list[int]:
     return taken
 
 
-def brief(report: Report, root: str, with_yours: bool = True, revision: str = "") -> str:
+def brief(report: Report, root: Path, with_yours: bool = True, revision: str = "") -> str:
     checkpoint = report.checkpoint
-    path = fit(veil(relative(report.path, root)), 500)
+    path = fit(redact(relative(report.path, root)), 500)
     dated = f", dated {checkpoint.stamp.iso}" if checkpoint.stamp else ", undated"
     source = f"revision {revision} of {path}" if revision else path
     head = [
         _step(report, with_yours),
-        f"This is a brief of the checkpoint “{clip(veil(checkpoint.title), 100)}” ({source}{dated}).",
+        f"This is a brief of the checkpoint “{clip(redact(checkpoint.title), 100)}” ({source}{dated}).",
     ]
     closing = (
         f"The full checkpoint is {path}. It is an earlier run's own account, not proof. Inspect the project "

@@ -4,13 +4,15 @@ import os
 import re
 import shlex
 import shutil
+from pathlib import Path
 from typing import NamedTuple
 
 from lastgood.agents.hook import in_play
-from lastgood.project.catalog import Found, Project
-from lastgood.project.inspecting import Look
-from lastgood.workspace.clients import CLIENTS, HOOK_MARK, Client, instructions, is_hooked, pointer
-from lastgood.workspace.files import read_text, relative
+from lastgood.clients.known import CLIENTS, HOOK_MARK, Client, instructions, is_hooked, pointer
+from lastgood.files import read_text, relative
+from lastgood.model.task import LoadedFile
+from lastgood.project.catalog import Project
+from lastgood.project.inspector import Inspector
 
 
 class Diagnosis(NamedTuple):
@@ -21,9 +23,9 @@ class Diagnosis(NamedTuple):
     fix: str
 
 
-def _obstacle(client: Client, root: str, here: str) -> tuple[str, str] | None:
+def _obstacle(client: Client, root: Path, here: Path) -> tuple[str, str] | None:
     """What keeps installed hooks from running, and the remedy."""
-    settings = read_text(os.path.join(root, client.settings))
+    settings = read_text(root / client.settings)
     command = re.search(rf'"([^"]*){HOOK_MARK}', settings)
     if command and not shutil.which(shlex.split(f"{command[1]}lastgood")[-1]):
         return "its hook cannot find lastgood", f"lastgood setup {client.name}"
@@ -31,7 +33,7 @@ def _obstacle(client: Client, root: str, here: str) -> tuple[str, str] | None:
         return "all its hooks are switched off", f"remove disableAllHooks from {client.settings}"
     if client.name == "codex":
         config = read_text(
-            os.path.join(os.environ.get("CODEX_HOME") or os.path.expanduser("~/.codex"), "config.toml")
+            Path(os.environ.get("CODEX_HOME") or os.path.expanduser("~/.codex"), "config.toml")
         )
         if f"{os.path.join(root, client.settings)}:session_start" not in config:
             return "its hooks are not approved yet", "start codex here, and approve them"
@@ -40,7 +42,7 @@ def _obstacle(client: Client, root: str, here: str) -> tuple[str, str] | None:
     return None
 
 
-def _diagnose(client: Client, project: Project, tasks: list[Found], here: str) -> Diagnosis:
+def _diagnose(client: Client, project: Project, tasks: list[LoadedFile], here: Path) -> Diagnosis:
     root, hooked = project.root, is_hooked(client, project.root)
     names = [relative(task.path, root) for task in tasks]
     if hooked and (obstacle := _obstacle(client, root, here)):
@@ -73,6 +75,6 @@ def _diagnose(client: Client, project: Project, tasks: list[Found], here: str) -
     )
 
 
-def diagnose(project: Project, here: str) -> list[Diagnosis]:
-    tasks = in_play(Look(project), project.survey())
+def diagnose(project: Project, here: Path) -> list[Diagnosis]:
+    tasks = in_play(Inspector(project), project.survey())
     return [_diagnose(client, project, tasks, here) for client in CLIENTS.values()]

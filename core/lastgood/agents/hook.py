@@ -3,27 +3,32 @@
 import json
 import os
 import time
+from pathlib import Path
 from typing import Any
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from lastgood.agents import quiet
+from lastgood.agents import hook_fast_path
 from lastgood.agents.brief import MAX_BYTES, brief
 from lastgood.agents.outcomes import checks_run
 from lastgood.agents.quoting import describe, fit
+from lastgood.files import inside, relative
+from lastgood.formatting import clip
 from lastgood.history.store import Store
-from lastgood.model import DAY, Memory, Report, Step
-from lastgood.places import signature
-from lastgood.project.catalog import Found, Project
-from lastgood.project.inspecting import Look
+from lastgood.model.base import DAY
+from lastgood.model.instructions import Step
+from lastgood.model.memory import Memory
+from lastgood.model.report import Report
+from lastgood.model.task import LoadedFile
+from lastgood.paths import signature
+from lastgood.project.catalog import Project
+from lastgood.project.check_runs import supersede, witness
+from lastgood.project.inspector import Inspector
 from lastgood.project.recording import record
-from lastgood.project.witnessing import supersede, witness
-from lastgood.rules.steps import fate_of
-from lastgood.veil import veil
-from lastgood.words.spelling import clip
-from lastgood.workspace.files import inside, relative
+from lastgood.rules.instructions import fate_of
+from lastgood.secrets.redact import redact
 
 BOUND = "LASTGOOD_CHECKPOINT"  # `resume` passes the checkpoint to the client's hooks in this variable
 RECENT = 14 * DAY
@@ -43,14 +48,14 @@ class Session(Struct):
     told: list[str] = []
 
 
-def in_play(look: Look, founds: list[Found]) -> list[Found]:
+def in_play(inspector: Inspector, founds: list[LoadedFile]) -> list[LoadedFile]:
     """The tasks that a new run may be about, newest first."""
-    places = look.places(founds)
+    places = inspector.places(founds)
     recent = [
         found
         for found in founds
         if found.checkpoint and places[found.path].status == "active" and not places[found.path].follows
-        if look.clock() - places[found.path].time < RECENT
+        if inspector.clock() - places[found.path].time < RECENT
     ]
     return sorted(recent, key=lambda found: places[found.path].order())
 
@@ -58,8 +63,8 @@ def in_play(look: Look, founds: list[Found]) -> list[Found]:
 class Hook:
     def __init__(self, payload: dict[str, Any]) -> None:
         self.payload, self.event, self.name = payload, payload["hook_event_name"], str(payload["session_id"])
-        self.project = Project(payload["cwd"], store=Store(patience=1.0))
-        self.store, self.look = self.project.store, Look(self.project)
+        self.project = Project(Path(payload["cwd"]), store=Store(patience=1.0))
+        self.store, self.inspector = self.project.store, Inspector(self.project)
         self.is_main = not payload.get("agent_id")
         stored = self.store.session(self.name)
         self.session = msgspec.convert(json.loads(stored), Session) if stored else Session()
@@ -71,17 +76,20 @@ class Hook:
         files, folders = self.project.candidates(deep=False)
         named = [
             path
-            for path in quiet.mentioned(self.payload)
+            for path in map(Path, hook_fast_path.mentioned(self.payload))
             if inside(path, self.project.root) and os.path.isfile(path)
         ]
         further = (
             self.project.candidates()[0]
             if starts or self.is_new
-            else [path for path in session.files if os.path.exists(path)]
+            else [Path(path) for path in session.files if os.path.exists(path)]
         )
         session.bound = session.bound or os.environ.get(BOUND, "")
-        marks = {path: signature(path) for path in (*files, *named, *further, *filter(None, [session.bound]))}
-        said = self._after_tool(marks, named) if self.event in quiet.TOOL_EVENTS else []
+        marks = {
+            path: signature(path)
+            for path in (*files, *named, *further, *map(Path, filter(None, [session.bound])))
+        }
+        said = self._after_tool(marks, named) if self.event in hook_fast_path.TOOL_EVENTS else []
         if starts or self.event == "PreCompress":
             session.briefed, session.heard = False, 0.0
         # Gemini CLI drops what is said after /clear and before /compress; it hears at its next prompt.
@@ -94,24 +102,27 @@ class Hook:
                 said = said or self._brief(list(marks))
             session.briefed, session.steps = True, steps
             said = [*self._step(list(marks)), *said]
-        session.files, session.folders = marks, {folder: quiet.listing(folder) for folder in folders}
+        session.files, session.folders = (
+            {str(path): mark for path, mark in marks.items()},
+            {str(folder): hook_fast_path.listing(str(folder)) for folder in folders},
+        )
         self.store.set_session(
             self.name, self.project.root, time.time(), json.dumps(msgspec.to_builtins(session))
         )
         return fit("\n\n".join(said), MAX_BYTES) if starts or not self.store.problem else ""
 
-    def _bound(self, paths: list[str]) -> tuple[Found | None, list[Found]]:
+    def _bound(self, paths: list[Path]) -> tuple[LoadedFile | None, list[LoadedFile]]:
         """The run's checkpoint, or else the ones that it might be about."""
-        if self.session.bound and (found := self.project.load(self.session.bound)).checkpoint:
+        if self.session.bound and (found := self.project.load(Path(self.session.bound))).checkpoint:
             return found, []
-        tasks = in_play(self.look, self.project.recognised(paths))
+        tasks = in_play(self.inspector, self.project.recognised(paths))
         return (tasks[0], []) if len(tasks) == 1 else (None, tasks)
 
-    def _brief(self, paths: list[str]) -> list[str]:
+    def _brief(self, paths: list[Path]) -> list[str]:
         found, tasks = self._bound(paths)
         if found is None:
             listed = [
-                f"- {relative(task.path, task.root)}: {clip(veil(task.require().title), 80)}"
+                f"- {relative(task.path, task.root)}: {clip(redact(task.require().title), 80)}"
                 for task in tasks[:10]
             ]
             ending = "`lastgood brief FILE` prints the one that this run is about, if any."
@@ -124,24 +135,24 @@ class Hook:
                 if tasks
                 else []
             )
-        record(self.look, found)
-        report = self.look.full(found)
-        if report.facts.status != "active" and found.path != os.environ.get(BOUND):
+        record(self.inspector, found)
+        report = self.inspector.full(found)
+        if report.facts.status != "active" and str(found.path) != os.environ.get(BOUND):
             return []
-        self.session.bound = found.path
+        self.session.bound = str(found.path)
         step = self._due_step(found)
         self._news(report)
         if step:
             self._delivered(found, step)
         return [brief(report, self.project.root, with_yours=step is not None)]
 
-    def _due_step(self, found: Found) -> Step | None:
-        step = self.look.memory(found).step
+    def _due_step(self, found: LoadedFile) -> Step | None:
+        step = self.inspector.memory(found).step
         fate = fate_of(step, found.require())
         lapsed = step is not None and fate in ("overwritten", "replaced") and time.time() - step.time > DAY
         return None if fate == "released" or lapsed else step
 
-    def _delivered(self, found: Found, step: Step) -> None:
+    def _delivered(self, found: LoadedFile, step: Step) -> None:
         def mark(memory: Memory) -> Memory:
             if memory.step is None or memory.step.time != step.time:
                 return memory
@@ -152,7 +163,7 @@ class Hook:
         if fate_of(step, found.require()) in ("pending", "delivered"):
             self.store.remember(found.path, mark)
 
-    def _step(self, paths: list[str]) -> list[str]:
+    def _step(self, paths: list[Path]) -> list[str]:
         found = self._bound(paths)[0] if self.session.steps else None
         step = self._due_step(found) if found else None
         if found is None or step is None or step.time == self.session.heard:
@@ -166,11 +177,11 @@ class Hook:
             else "A later write removed it from the file; it still stands."
         )
         return [
-            f"The developer has set the next step in {name}:\n{fit(veil(step.whole or step.text), 3000)}\n"
+            f"The developer has set the next step in {name}:\n{fit(redact(step.whole or step.text), 3000)}\n"
             f"{closing} The step belongs in the checkpoint until it is done."
         ]
 
-    def _after_tool(self, marks: dict[str, str], named: list[str]) -> list[str]:
+    def _after_tool(self, marks: dict[Path, str], named: list[Path]) -> list[str]:
         for folder, command, passed in checks_run(self.payload):
             if not inside(folder, self.project.root):
                 continue
@@ -179,11 +190,11 @@ class Hook:
             else:
                 witness(self.project, self.project.root, folder, command, passed)
         said = []
-        changed = [path for path, mark in marks.items() if mark != self.session.files.get(path)]
+        changed = [path for path, mark in marks.items() if mark != self.session.files.get(str(path))]
         for found in self.project.recognised(
             [path for path in changed if not self.is_new or path in named][:20]
         ):
-            record(self.look, found)
+            record(self.inspector, found)
             if not self._wrote(found, named):
                 continue
             if self.is_main and not os.environ.get(BOUND) and found.checkpoint:
@@ -195,7 +206,7 @@ class Hook:
                     if self._is_news(f"{found.path} {found.problem}")
                     else []
                 )
-            elif news := self._news(self.look.full(found)):
+            elif news := self._news(self.inspector.full(found)):
                 advice = (
                     "Each of these needs checking again now, with what was observed written down, "
                     "or else marking as unverified. "
@@ -206,22 +217,23 @@ class Hook:
                 )
         return said
 
-    def _leader(self, found: Found, paths: list[str]) -> str:
+    def _leader(self, found: LoadedFile, paths: list[Path]) -> str:
         """A run that writes a companion file stays with the task's leading one."""
-        places = self.look.places(self.project.recognised(paths))
-        return self.session.bound if places[found.path].follows and self.session.bound else found.path
+        places = self.inspector.places(self.project.recognised(paths))
+        return self.session.bound if places[found.path].follows and self.session.bound else str(found.path)
 
-    def _wrote(self, found: Found, named: list[str]) -> bool:
+    def _wrote(self, found: LoadedFile, named: list[Path]) -> bool:
         """Whether this tool call is what changed the file, rather than the developer or another run."""
         latest = self.store.revisions(found.path, latest=1)
         if self.payload.get("tool_name") in _READERS or (
             found.checkpoint and latest and latest[0].author == "developer"
         ):
             return False
-        if os.path.realpath(found.path) in named or found.path == self.session.bound:
+        if found.path.resolve() in named or str(found.path) == self.session.bound:
             return True
         by_shell = (
-            bool(quiet.tool_text(self.payload, "command")) and self.payload.get("tool_name") != "apply_patch"
+            bool(hook_fast_path.tool_text(self.payload, "command"))
+            and self.payload.get("tool_name") != "apply_patch"
         )
         return (
             by_shell

@@ -2,12 +2,14 @@
 
 import os
 import shutil
+from pathlib import Path
 from typing import NamedTuple
 
 from lastgood.agents.brief import brief
 from lastgood.agents.hook import BOUND
-from lastgood.model import Refusal, Report
-from lastgood.workspace.clients import CLIENTS
+from lastgood.clients.known import CLIENTS
+from lastgood.model.base import UserError
+from lastgood.model.report import Report
 
 
 class Launch(NamedTuple):
@@ -15,16 +17,16 @@ class Launch(NamedTuple):
 
     arguments: list[str]
     environment: dict[str, str]
-    folder: str
+    folder: Path
 
 
-def launch(name: str, report: Report, root: str, revision: str = "") -> Launch:
+def launch(name: str, report: Report, root: Path, revision: str = "") -> Launch:
     command, *options = CLIENTS[name].launch
     program = shutil.which(command)
     if program is None:
-        raise Refusal(f"{command} is not on PATH")
+        raise UserError(f"{command} is not on PATH")
     return Launch(
         [os.path.abspath(program), *options, brief(report, root, revision=revision)],
-        os.environ | {BOUND: report.path},
+        os.environ | {BOUND: str(report.path)},
         root,
     )

@@ -2,9 +2,10 @@
 
 import os
 import re
+from pathlib import Path
 from typing import Any
 
-from lastgood.agents.quiet import shell_command, tool_text
+from lastgood.agents.hook_fast_path import shell_command, tool_text
 from lastgood.checks import is_check, simple_commands
 
 
@@ -38,7 +39,7 @@ def _passed(payload: dict[str, Any]) -> bool | None:
     )
 
 
-def checks_run(payload: dict[str, Any]) -> list[tuple[str, str, bool | None]]:
+def checks_run(payload: dict[str, Any]) -> list[tuple[Path, str, bool | None]]:
     """The folder, command and outcome of each check in a tool call. None where the outcome cannot be told."""
     command = shell_command(payload)
     hidden = re.search(r"[|;\n`]|<<|\$\(|(?<![&>])&(?![&>])", command) or "True" in tool_text(
@@ -56,7 +57,7 @@ def checks_run(payload: dict[str, Any]) -> list[tuple[str, str, bool | None]]:
         passed = None  # any of them may have failed
     return [
         # Anything after a check may have changed the code.
-        (os.path.realpath(folder), part, passed if all(map(is_check, parts[at:])) else None)
+        (Path(folder).resolve(), part, passed if all(map(is_check, parts[at:])) else None)
         for at, part in enumerate(parts[:50])
         if is_check(part)
     ]

@@ -1,9 +1,10 @@
 """Entries and findings as an agent is given them."""
 
 from lastgood.arranging import depth_of
-from lastgood.model import Entry, Finding, Report
-from lastgood.veil import mask, veil
-from lastgood.words.spelling import clip
+from lastgood.formatting import clip
+from lastgood.model.checkpoint import Entry
+from lastgood.model.report import Finding, Report
+from lastgood.secrets.redact import mask, redact
 
 
 def fit(text: str, most: int) -> str:
@@ -26,17 +27,17 @@ def describe(finding: Finding, report: Report, most: int = 3) -> str:
     problem = finding.message.rpartition(": ")[0]
     quotes = [_quote(report.checkpoint.entries, at) for at in sorted(finding.marks)[:most]]
     more = f"; and {len(finding.marks) - most} more" if len(finding.marks) > most else ""
-    return veil(f"- {problem}: {'; '.join(quotes)}{more}" if quotes else f"- {problem}")
+    return redact(f"- {problem}: {'; '.join(quotes)}{more}" if quotes else f"- {problem}")
 
 
 def line_of(report: Report, heading: str, index: int, most: int) -> str:
     """An entry under its label, with at most so many characters. Code keeps its lines."""
     entry, standing = report.checkpoint.entries[index], report.standings[index]
     above, indent = (
-        f"({clip(veil(heading), 100)})\n" if heading else "",
+        f"({clip(redact(heading), 100)})\n" if heading else "",
         "  " * min(depth_of(report.checkpoint, index), 3),
     )
-    text = veil(entry.full)
+    text = redact(entry.full)
     if entry.shape == "code":
         return above + f"{indent}```\n{fit(text, most)}\n```".replace("\n", f"\n{indent}")
     if entry.shape in ("heading", "header"):

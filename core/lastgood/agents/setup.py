@@ -7,12 +7,13 @@ import re
 import shlex
 import shutil
 import sys
+from pathlib import Path
 from typing import Any, NamedTuple
 
-from lastgood.editing.writer import rewrite
-from lastgood.model import Refusal
-from lastgood.workspace.clients import CLIENTS, HOOK_MARK, Client, is_hooked
-from lastgood.workspace.files import inside, read_file
+from lastgood.clients.known import CLIENTS, HOOK_MARK, Client, is_hooked
+from lastgood.edit.writer import rewrite
+from lastgood.files import inside, read_file
+from lastgood.model.base import UserError
 
 AGENTS_MD = "agents-md"
 _OWN = "<!-- Installed by `lastgood setup`, and removed by its --remove. -->"
@@ -63,14 +64,14 @@ def hook_command() -> str:
     return f"{folder}{HOOK_MARK} 2>/dev/null || true"
 
 
-def _content(root: str, name: str) -> str | None:
-    path = os.path.join(root, name)
-    if not inside(os.path.realpath(path), root):
-        raise Refusal(f"{name} is a link that leaves the project; nothing was changed")
+def _content(root: Path, name: str) -> str | None:
+    path = root / name
+    if not inside(path.resolve(), root):
+        raise UserError(f"{name} is a link that leaves the project; nothing was changed")
     try:
         return read_file(path)[0].decode() if os.path.lexists(path) else None
-    except (Refusal, UnicodeDecodeError) as error:
-        raise Refusal(f"cannot read {name}: {error}; nothing was changed") from None
+    except (UserError, UnicodeDecodeError) as error:
+        raise UserError(f"cannot read {name}: {error}; nothing was changed") from None
 
 
 def _with_hooks(name: str, text: str | None, client: Client, remove: bool) -> str | None:
@@ -99,11 +100,11 @@ def _with_hooks(name: str, text: str | None, client: Client, remove: bool) -> st
                     {"hooks": [{"type": "command", "command": hook_command(), "timeout": client.timeout}]}
                 )
     except json.JSONDecodeError as error:
-        raise Refusal(
+        raise UserError(
             f"{name}: line {error.lineno}: not valid JSON: {error.msg.lower()}; nothing was changed"
         ) from None
-    except (AttributeError, TypeError, RecursionError):
-        raise Refusal(
+    except AttributeError, TypeError, RecursionError:
+        raise UserError(
             f"{name}: its hooks are not laid out as {client.title} expects; nothing was changed"
         ) from None
     if not hooks and (HOOK_MARK in source or "hooks" not in json.loads(source)):
@@ -127,7 +128,7 @@ def _with_block(text: str | None, remove: bool) -> str | None:
     return text if remove else f"{text}{end}{block}" if text else block
 
 
-def plan(root: str, name: str, remove: bool) -> list[FileChange]:
+def plan(root: Path, name: str, remove: bool) -> list[FileChange]:
     """What setup would change."""
     changes = []
     if client := CLIENTS.get(name):
@@ -150,17 +151,17 @@ def plan(root: str, name: str, remove: bool) -> list[FileChange]:
     return [change for change in changes if change.before != change.after]
 
 
-def carry_out(root: str, change: FileChange) -> None:
-    path = os.path.join(root, change.name)
+def carry_out(root: Path, change: FileChange) -> None:
+    path = root / change.name
 
     def transform(data: bytes | None) -> bytes:
         if data != (None if change.before is None else change.before.encode()):
-            raise Refusal(f"{change.name} changed in the meantime: run setup again")
+            raise UserError(f"{change.name} changed in the meantime: run setup again")
         return (change.after or "").encode()
 
     rewrite(path, transform, lambda _: False)
     if change.after is None:
         os.unlink(path)
         with contextlib.suppress(OSError):
-            while (path := os.path.dirname(path)) != root:
+            while (path := path.parent) != root:
                 os.rmdir(path)

@@ -6,8 +6,10 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from lastgood.model import Change, Checkpoint, CodeState, Entry, Memory, Sighting
-from lastgood.words.cues import gist, likeness
+from lastgood.model.checkpoint import Checkpoint, Entry
+from lastgood.model.code_state import CodeState
+from lastgood.model.memory import Change, Memory, Sighting
+from lastgood.vocabulary.cues import gist, likeness
 
 _ALIKE = 0.5
 

@@ -5,14 +5,18 @@ import os
 import threading
 import zlib
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from time import monotonic
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
 
 from lastgood.history.schema import MIGRATIONS
-from lastgood.model import DAY, Author, Memory, Revision, Run
-from lastgood.places import STEPS_MARK, store_key, store_path
+from lastgood.model.base import DAY
+from lastgood.model.checks import CheckRun
+from lastgood.model.memory import Memory
+from lastgood.model.revision import Author, Revision
+from lastgood.paths import STEPS_MARK, store_key, store_path
 
 if TYPE_CHECKING:
     import sqlite3
@@ -32,7 +36,7 @@ class Store:
         self._locked_until = 0.0  # having waited once in vain, it does not wait again for a while
         self._local = threading.local()
 
-    def _connect(self, create: bool) -> "sqlite3.Connection | None":
+    def _connect(self, create: bool) -> sqlite3.Connection | None:
         if monotonic() < self._locked_until:
             return None
         if not os.path.exists(self.path):
@@ -103,34 +107,34 @@ class Store:
 
     # What is remembered about a file.
 
-    def memory(self, path: str) -> Memory:
+    def memory(self, path: Path) -> Memory:
         for (stored,) in self._rows("SELECT memory FROM files WHERE path = ?", store_key(path)):
             with self._guard():
                 return msgspec.json.decode(stored, type=Memory)
         return Memory()
 
-    def remember(self, path: str, change: Callable[[Memory], Memory]) -> None:
+    def remember(self, path: Path, change: Callable[[Memory], Memory]) -> None:
         def work() -> None:
             old = self.memory(path)
             if (new := change(old)) != old and not self.problem:
-                row = (store_key(path), msgspec.json.encode(new), new.seen, new.step and new.step.time)
+                row = (store_key(path), msgspec.json.encode(new), new.seen, new.last_instruction)
                 self._write("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?)", *row)
 
         self.atomically(work)
 
-    def paths(self) -> list[str]:
-        return [os.fsdecode(path) for (path,) in self._rows("SELECT DISTINCT path FROM revisions")]
+    def paths(self) -> list[Path]:
+        return [Path(os.fsdecode(path)) for (path,) in self._rows("SELECT DISTINCT path FROM revisions")]
 
-    def overrides(self) -> dict[str, Any]:
+    def overrides(self) -> dict[Path, Any]:
         """By path: the status that the developer chose."""
         status = "json_extract(CAST(memory AS TEXT), '$.status')"
         may_have_one = """instr(memory, CAST('"status":"' AS BLOB))"""  # far quicker than parsing every row
         rows = self._rows(f"SELECT path, {status} FROM files WHERE {may_have_one}")
-        return {os.fsdecode(path): value for path, value in rows if value}
+        return {Path(os.fsdecode(path)): value for path, value in rows if value}
 
     # Revisions.
 
-    def revisions(self, path: str, latest: int = 0) -> list[Revision]:
+    def revisions(self, path: Path, latest: int = 0) -> list[Revision]:
         """Newest first: all of them, or the last few states of the file."""
         sql = "SELECT id, time, head, author, last_good FROM revisions"
         sql += " WHERE path = ? AND aside <= ? ORDER BY id DESC LIMIT ?"
@@ -144,7 +148,7 @@ class Store:
         return None
 
     def add_revision(
-        self, path: str, data: bytes, time: float, head: str | None, author: Author, aside: bool = False
+        self, path: Path, data: bytes, time: float, head: str | None, author: Author, aside: bool = False
     ) -> int | None:
         def work() -> int | None:
             key = store_key(path)
@@ -166,7 +170,7 @@ class Store:
     def claim(self, revision: str) -> None:
         self._write("UPDATE revisions SET author = 'developer' WHERE id = ?", int(revision))
 
-    def mark_last_good(self, path: str, revision: int | None) -> None:
+    def mark_last_good(self, path: Path, revision: int | None) -> None:
         self._write(
             "UPDATE revisions SET last_good = id IS ? WHERE path = ? AND (last_good OR id IS ?)",
             revision,
@@ -174,7 +178,7 @@ class Store:
             revision,
         )
 
-    def forget(self, path: str) -> None:
+    def forget(self, path: Path) -> None:
         """Purge all that is kept of a file. Freed pages are overwritten, and the journal is deleted."""
 
         def work() -> None:
@@ -187,22 +191,22 @@ class Store:
 
     # Drafts, runs, agent sessions and choices.
 
-    def drafts(self, path: str) -> dict[str, str]:
+    def drafts(self, path: Path) -> dict[str, str]:
         return dict(self._rows("SELECT target, text FROM drafts WHERE path = ?", store_key(path)))
 
-    def set_draft(self, path: str, target: str, text: str | None) -> None:
+    def set_draft(self, path: Path, target: str, text: str | None) -> None:
         if text is not None:
             self._write("INSERT OR REPLACE INTO drafts VALUES (?, ?, ?)", store_key(path), target, text)
         elif target in self.drafts(path):
             self._write("DELETE FROM drafts WHERE path = ? AND target = ?", store_key(path), target)
 
-    def runs(self, root: str) -> dict[str, Run]:
+    def runs(self, root: Path) -> dict[str, CheckRun]:
         with self._guard():
             rows = self._rows("SELECT command, run FROM runs WHERE root = ?", store_key(root))
-            return {command: msgspec.json.decode(run, type=Run) for command, run in rows}
+            return {command: msgspec.json.decode(run, type=CheckRun) for command, run in rows}
         return {}
 
-    def add_run(self, root: str, command: str, run: Run) -> None:
+    def add_run(self, root: Path, command: str, run: CheckRun) -> None:
         def work() -> None:
             key = store_key(root)
             self._write(
@@ -217,28 +221,30 @@ class Store:
 
         self.atomically(work)
 
-    def drop_run(self, root: str, command: str) -> None:
+    def drop_run(self, root: Path, command: str) -> None:
         self._write("DELETE FROM runs WHERE root = ? AND command = ?", store_key(root), command)
 
     def session(self, name: str) -> str | None:
         return next((state for (state,) in self._rows("SELECT state FROM sessions WHERE id = ?", name)), None)
 
-    def set_session(self, name: str, root: str, time: float, state: str) -> None:
+    def set_session(self, name: str, root: Path, time: float, state: str) -> None:
         self._write("DELETE FROM sessions WHERE time < ?", time - 30 * DAY)
         self._write("INSERT OR REPLACE INTO sessions VALUES (?, ?, ?, ?)", name, store_key(root), time, state)
 
-    def is_bound(self, path: str, since: float) -> bool:
+    def is_bound(self, path: Path, since: float) -> bool:
         """Whether a recent agent run has this checkpoint for its own."""
         return bool(
             self._rows(
-                "SELECT 1 FROM sessions WHERE time > ? AND json_extract(state, '$.bound') = ?", since, path
+                "SELECT 1 FROM sessions WHERE time > ? AND json_extract(state, '$.bound') = ?",
+                since,
+                str(path),
             )
         )
 
     def steps(self) -> float:
         return next((float(total) for (total,) in self._rows(STEPS_MARK)), 0.0)
 
-    def hooked_since(self, root: str, time: float) -> bool:
+    def hooked_since(self, root: Path, time: float) -> bool:
         return bool(
             self._rows("SELECT 1 FROM sessions WHERE root = ? AND time > ? LIMIT 1", store_key(root), time)
         )

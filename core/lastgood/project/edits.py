@@ -3,24 +3,31 @@
 import os
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from lastgood.editing.intents import Intent, Splicer, body
-from lastgood.editing.merge import merge
-from lastgood.editing.writer import rewrite
-from lastgood.model import Author, Checkpoint, Memory, Refusal, Status, Step
-from lastgood.project.catalog import Found, Project, shown_path
-from lastgood.project.inspecting import Look
+from lastgood.edit.intents import Intent, Splicer, body
+from lastgood.edit.merge import merge
+from lastgood.edit.writer import rewrite
+from lastgood.files import shown_path
+from lastgood.formatting import iso
+from lastgood.model.base import UserError
+from lastgood.model.checkpoint import Checkpoint
+from lastgood.model.instructions import Step
+from lastgood.model.memory import Memory
+from lastgood.model.revision import Author
+from lastgood.model.task import LoadedFile, Status
+from lastgood.project.catalog import Project
+from lastgood.project.inspector import Inspector
 from lastgood.project.recording import record
-from lastgood.rules.steps import done_like, fate_of
-from lastgood.words.spelling import iso
-from lastgood.workspace.git import Git
+from lastgood.repo.git import Git
+from lastgood.rules.instructions import done_like, fate_of
 
 
 class Saved(NamedTuple):
-    path: str
+    path: Path
     before: bytes
     after: bytes
     step: Step | None  # the developer's step before
@@ -32,20 +39,20 @@ class Editor:
 
     def _write(
         self,
-        path: str,
+        path: Path,
         transform: Callable[[bytes | None], bytes],
         author: Author,
         sets_step: Intent | None = None,
     ) -> Saved:
-        look = Look(self.project, self.clock)
+        inspector = Inspector(self.project, self.clock)
         found = self.project.load(path)
-        record(look, found)  # first, so that our write time is not taken for that of the other entries
+        record(inspector, found)  # first, so that our write time is not taken for that of the other entries
         step = self.store.memory(path).step
 
         def keep(data: bytes) -> bool:
             return (
                 self.store.add_revision(
-                    path, data, time.time(), look.code(found).head or None, "other", aside=True
+                    path, data, time.time(), inspector.code(found).head or None, "other", aside=True
                 )
                 is not None
             )
@@ -59,15 +66,15 @@ class Editor:
                 self._follow_step(
                     path, self.project.parse(before, path), self.project.parse(after, path), sets_step
                 )
-        except Refusal:
+        except UserError:
             pass  # a restore over an unreadable file
         is_ours = now.checkpoint is not None and now.checkpoint.data == after
         if not is_ours:
             self.store.add_revision(path, after, time.time(), None, author, aside=True)
-        record(Look(self.project, self.clock), now, author if is_ours else "other")
+        record(Inspector(self.project, self.clock), now, author if is_ours else "other")
         return Saved(path, before, after, step)
 
-    def _follow_step(self, path: str, old: Checkpoint, new: Checkpoint, intent: Intent | None) -> None:
+    def _follow_step(self, path: Path, old: Checkpoint, new: Checkpoint, intent: Intent | None) -> None:
         """Remember a step that the developer has set, and forget one that they have dropped."""
         was, now = old.next_step, new.next_step
         branch = Git(self.project.root_of(path)).branch()
@@ -101,10 +108,10 @@ class Editor:
 
         self.store.remember(path, follow)
 
-    def apply(self, path: str, intent: Intent, author: Author = "developer") -> Saved:
+    def apply(self, path: Path, intent: Intent, author: Author = "developer") -> Saved:
         def transform(data: bytes | None) -> bytes:
             if data is None:
-                raise Refusal("the file is gone")
+                raise UserError("the file is gone")
             return Splicer(data, path, self.project.words).apply(intent)
 
         return self._write(path, transform, author, intent)
@@ -115,7 +122,7 @@ class Editor:
         def transform(data: bytes | None) -> bytes:
             merged, clean = merge(saved.after, saved.before, data or b"")
             if not clean or data is None:
-                raise Refusal("the agent has changed the same lines since; history has the earlier text")
+                raise UserError("the agent has changed the same lines since; history has the earlier text")
             self.project.parse(merged, saved.path)
             return merged
 
@@ -129,24 +136,24 @@ class Editor:
             self.store.remember(saved.path, lambda memory: replace(memory, step=saved.step))
         return undone
 
-    def restore(self, path: str, data: bytes) -> Saved:
+    def restore(self, path: Path, data: bytes) -> Saved:
         return self._write(path, lambda _: data, "developer")
 
-    def create(self, path: str, data: bytes) -> Saved:
+    def create(self, path: Path, data: bytes) -> Saved:
         def transform(existing: bytes | None) -> bytes:
             if existing is not None:
-                raise Refusal(f"{shown_path(path)} exists already")
+                raise UserError(f"{shown_path(path)} exists already")
             return data
 
         if os.path.lexists(path):
             transform(b"")
         return self._write(path, transform, "other")
 
-    def restore_step(self, found: Found) -> Saved:
+    def restore_step(self, found: LoadedFile) -> Saved:
         """Put the developer's step back. It replaces the step it once replaced, and goes before any other."""
         step, first = self.store.memory(found.path).step, found.require().next_step
         if step is None:
-            raise Refusal("you have no step to restore")
+            raise UserError("you have no step to restore")
         text = step.whole or step.text
         checkpoint = found.require()
         again = next(
@@ -162,20 +169,20 @@ class Editor:
         replaces = first is not None and first.text == step.previous and not step.kept_previous
         return self.apply(found.path, Intent("set_next" if replaces else "push_next", text))
 
-    def release_step(self, path: str) -> None:
+    def release_step(self, path: Path) -> None:
         self.store.remember(path, lambda memory: replace(memory, step=None))
 
-    def dismiss(self, path: str, rule: str, key: str) -> None:
+    def dismiss(self, path: Path, rule: str, key: str) -> None:
         """For one entry until it changes, or with no key for the whole file."""
         self.store.remember(path, lambda memory: replace(memory, dismissed=memory.dismissed | {(rule, key)}))
 
-    def undismiss(self, path: str) -> None:
+    def undismiss(self, path: Path) -> None:
         self.store.remember(path, lambda memory: replace(memory, dismissed=frozenset()))
 
-    def set_status(self, path: str, status: Status | None) -> None:
+    def set_status(self, path: Path, status: Status | None) -> None:
         self.store.remember(path, lambda memory: replace(memory, status=status))
 
-    def checked_now(self, found: Found) -> str:
+    def checked_now(self, found: LoadedFile) -> str:
         """The stamp that says when, and on which commit, something was checked."""
-        head = Look(self.project).code(found).head
+        head = Inspector(self.project).code(found).head
         return f"(checked {iso(self.clock())}{f' at {head[:7]}' if head else ''})"

@@ -1,39 +1,49 @@
 """Keep what the app, an edit or a hook sees, and read it back as a timeline."""
 
 from collections.abc import Callable, Iterable
+from pathlib import Path
 
 from msgspec.structs import replace
 
+from lastgood.files import relative, shown_path
 from lastgood.history.changes import changes, sight
-from lastgood.model import Author, Change, Checkpoint, Memory, Refusal, Report, Revision
-from lastgood.places import signature
-from lastgood.project.catalog import Found, Project, shown_path
-from lastgood.project.inspecting import Look
-from lastgood.project.tasks import Place
+from lastgood.model.base import UserError
+from lastgood.model.checkpoint import Checkpoint
+from lastgood.model.memory import Change, Memory
+from lastgood.model.report import Report
+from lastgood.model.revision import Author, Revision
+from lastgood.model.task import LoadedFile, Place
+from lastgood.paths import signature
+from lastgood.project.catalog import Project
+from lastgood.project.inspector import Inspector
+from lastgood.repo.git import Git
+from lastgood.rules.instructions import fate_of
 from lastgood.rules.judge import judge
-from lastgood.rules.steps import fate_of
-from lastgood.workspace.files import relative
-from lastgood.workspace.git import Git
 
 _JUST_NOW = 20  # seconds within which a write counts as seen, so that the code is as its writer saw it
 LAST_GOOD = "last-good"
 
 
-def record(look: Look, found: Found, author: Author = "other") -> None:
+def record(inspector: Inspector, found: LoadedFile, author: Author = "other") -> None:
     """Keep this state of a file as a revision, unless it is the latest already."""
-    record_all(look, [found], author)
+    record_all(inspector, [found], author)
 
 
-def record_all(look: Look, founds: Iterable[Found], author: Author = "other") -> None:
+def record_all(inspector: Inspector, founds: Iterable[LoadedFile], author: Author = "other") -> None:
     """In one transaction, since each waits for the disk. Git is asked before it, to keep it short."""
-    if writes := [write for found in founds if (write := _recorder(look, found, author))]:
-        look.project.store.atomically(lambda: [write() for write in writes])
+    if writes := [write for found in founds if (write := _recorder(inspector, found, author))]:
+        inspector.project.store.atomically(lambda: [write() for write in writes])
 
 
-def _recorder(look: Look, found: Found, author: Author) -> Callable[[], None] | None:
+def _recorder(inspector: Inspector, found: LoadedFile, author: Author) -> Callable[[], None] | None:
     if found.checkpoint is None:
         return None
-    checkpoint, project, store, code = found.checkpoint, look.project, look.project.store, look.code(found)
+    checkpoint, project, store, code = (
+        found.checkpoint,
+        inspector.project,
+        inspector.project.store,
+        inspector.code(found),
+    )
     latest = store.revisions(found.path, latest=1)
     if latest and store.content(latest[0].id) == checkpoint.data:
         if author == "developer":
@@ -42,7 +52,7 @@ def _recorder(look: Look, found: Found, author: Author) -> Callable[[], None] | 
     name = relative(found.path, found.root)
     committed = code.last_commits([name]).get(name)
     # A checkout has a fresh write time too, but nobody wrote it just now.
-    state = code.state if look.clock() - found.written < _JUST_NOW and not committed else None
+    state = code.state if inspector.clock() - found.written < _JUST_NOW and not committed else None
     head, branch = code.head or None, code.git.branch()
 
     def work() -> None:
@@ -75,14 +85,14 @@ def _recorder(look: Look, found: Found, author: Author) -> Callable[[], None] | 
     return work
 
 
-def _changes_from(project: Project, data: bytes | None, found: Found) -> tuple[Change, ...]:
+def _changes_from(project: Project, data: bytes | None, found: LoadedFile) -> tuple[Change, ...]:
     try:
         return changes(project.parse(data, found.path), found.require()) if data is not None else ()
-    except Refusal:
+    except UserError:
         return ()
 
 
-def acknowledge(project: Project, path: str, data: bytes) -> None:
+def acknowledge(project: Project, path: Path, data: bytes) -> None:
     """The developer has seen this content."""
     store = project.store
     for revision in store.revisions(path, latest=20):
@@ -94,7 +104,7 @@ def acknowledge(project: Project, path: str, data: bytes) -> None:
 class History:
     """A file's stored revisions and its commits, as one timeline."""
 
-    def __init__(self, project: Project, path: str) -> None:
+    def __init__(self, project: Project, path: Path) -> None:
         self.project, self.path = project, path
         root = project.root_of(path)
         self._git, self._name = Git(root), relative(path, root)
@@ -112,7 +122,7 @@ class History:
             in_git = revision.is_commit and len(name) >= 7 and (revision.commit or "").startswith(name)
             if name == revision.id or in_git or (name == LAST_GOOD and revision.last_good):
                 return revision
-        raise Refusal(f"{shown_path(self.path)} has no revision {name}: see `lastgood history`")
+        raise UserError(f"{shown_path(self.path)} has no revision {name}: see `lastgood history`")
 
     def content(self, revision: Revision) -> bytes:
         in_store = not revision.is_commit
@@ -122,13 +132,13 @@ class History:
             else self._git.file_at(revision.commit or "", self._name)
         )
         if data is None:
-            raise Refusal(self.project.store.problem or f"revision {revision.id} is no longer available")
+            raise UserError(self.project.store.problem or f"revision {revision.id} is no longer available")
         return data
 
     def checkpoint(self, revision: Revision) -> Checkpoint:
         return self.project.parse(self.content(revision), self.path)
 
-    def report(self, look: Look, revision: Revision) -> Report:
+    def report(self, inspector: Inspector, revision: Revision) -> Report:
         """A revision, judged against the code as it is now."""
         found = replace(
             self.project.load(self.path),
@@ -136,7 +146,7 @@ class History:
             written=revision.time,
             problem="",
         )
-        report = look.full(found, Place())
+        report = inspector.full(found, Place())
         facts = replace(report.facts, memory=replace(report.facts.memory, step=None), changes=())
         return judge(self.path, report.checkpoint, facts, self.project.settings)
 
@@ -154,4 +164,4 @@ class History:
             )
         store.mark_last_good(self.path, number)
         if store.problem:
-            raise Refusal(store.problem)
+            raise UserError(store.problem)

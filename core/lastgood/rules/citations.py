@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from lastgood.model import Entry, Reference, Repository, Target
-from lastgood.rules.references import references
+from lastgood.analysis.references import references
+from lastgood.model.checkpoint import Entry
+from lastgood.model.repository import Reference, Repository, Target
 from lastgood.rules.rule import Case, Flag, rule
 
 

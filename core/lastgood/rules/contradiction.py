@@ -2,11 +2,9 @@
 
 from collections.abc import Iterator
 
-from lastgood.model import Entry, Repository, Run
-from lastgood.patterns import pattern
-from lastgood.rules.claims import check_kinds
-from lastgood.rules.records import told
-from lastgood.rules.results import (
+from lastgood.analysis.claims import check_kinds
+from lastgood.analysis.records import told
+from lastgood.analysis.results import (
     counts_failed_tests,
     denies_itself,
     gives_verdict,
@@ -18,8 +16,12 @@ from lastgood.rules.results import (
     shows_failure,
     witnessed,
 )
+from lastgood.formatting import clip, moment
+from lastgood.model.checkpoint import Entry
+from lastgood.model.checks import CheckRun
+from lastgood.model.repository import Repository
+from lastgood.patterns import pattern
 from lastgood.rules.rule import Case, Flag, rule, written_at
-from lastgood.words.spelling import clip, moment
 
 _BEFORE = pattern(r"(?i)\b(?:before|antes|vorher|avant|до)\b|前|이전")  # a column of how things were
 _CLOCK = pattern(r"\W*(\d\d:\d\d)\b")
@@ -133,7 +135,7 @@ def _standing_failures(case: Case) -> list[tuple[int, Entry]]:
     ]
 
 
-def _failed_of_its_kind(entry: Entry, repository: Repository | None) -> Run | None:
+def _failed_of_its_kind(entry: Entry, repository: Repository | None) -> CheckRun | None:
     """For a claim as general as "all tests pass": the last such run on the code as it is, if that failed."""
     if not (repository and repository.runs) or entry.depth or particulars(entry.full):
         return None

@@ -3,14 +3,16 @@
 import re
 from collections.abc import Iterator
 
-from lastgood.model import Baseline, CodeState, Entry, Repository
+from lastgood.analysis.references import references
+from lastgood.analysis.results import witnessed
+from lastgood.formatting import count, some
+from lastgood.model.checkpoint import Entry
+from lastgood.model.code_state import CodeState
+from lastgood.model.repository import Baseline, Repository
 from lastgood.rules.citations import cited
 from lastgood.rules.freshness import carried_from
-from lastgood.rules.references import references
-from lastgood.rules.results import witnessed
 from lastgood.rules.rule import Case, Flag, rule
-from lastgood.words.cues import clauses, cues
-from lastgood.words.spelling import count, some
+from lastgood.vocabulary.cues import clauses, cues
 
 AT_WORK = 600  # seconds after a change to the code in which an agent counts as still working
 _PROSE = (

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from lastgood.model import Entry
+from lastgood.analysis.claims import reports_check
+from lastgood.analysis.results import says_passed
+from lastgood.model.checkpoint import Entry
 from lastgood.patterns import pattern
-from lastgood.rules.claims import reports_check
-from lastgood.rules.results import says_passed
 from lastgood.rules.rule import Case, Flag, rule
-from lastgood.words.cues import cues
+from lastgood.vocabulary.cues import cues
 
 _QUALIFIER = pattern(  # "functional requirements" and "a fixed seed" report no outcome
     r"(?i)\b(?:functional|operational) (?!(?:and|with|in|on|at|for|again|now|after|since|as|but)\b)(?=[a-z])"

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 
-from lastgood.model import HOUR, Perishable, Severity
-from lastgood.rules.perishing import is_history, is_pointer
+from lastgood.analysis.staleness import is_history, is_pointer
+from lastgood.formatting import moment
+from lastgood.model.base import HOUR
+from lastgood.model.report import Severity
+from lastgood.model.standing import Perishable
 from lastgood.rules.rule import Case, Flag, age_of, rule, written_at
-from lastgood.words.spelling import moment
 
 KINDS: dict[Perishable, str] = {
     "test": "test result",

@@ -5,12 +5,12 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from operator import attrgetter
 
-from lastgood.credentials import secrets
-from lastgood.model import Checkpoint, Entry, Role
+from lastgood.analysis.handles import has_handle
+from lastgood.model.checkpoint import Checkpoint, Entry, Role
 from lastgood.patterns import pattern
-from lastgood.rules.handles import has_handle
 from lastgood.rules.rule import Case, Flag, rule
-from lastgood.words.cues import clauses, coverage, cues
+from lastgood.secrets.credentials import secrets
+from lastgood.vocabulary.cues import clauses, coverage, cues
 
 _PLACEHOLDER = pattern(
     r"\[(?:TODO|TBD|FILL|INSERT|PLACEHOLDER)\b(?:[^\]]{1,200}\](?!\()|\]\W*$)|^[Ll]orem ipsum|^\[?YYYY-MM-DD"

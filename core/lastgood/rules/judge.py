@@ -1,36 +1,54 @@
 """Run the rules. Marks are per entry; findings are per cause."""
 
+lazy from pathlib import Path
+
 from msgspec.structs import replace
 
-from lastgood.model import SEVERITIES, Checkpoint, Facts, Finding, Report, Standing
-from lastgood.rules import citations, contradiction, drift, evidence, freshness, hygiene, revisions, steps
-from lastgood.rules.results import says_passed, witnessed
-from lastgood.rules.rule import RULES, Case, Flag, Rule
-from lastgood.rules.standing import assess
+from lastgood.analysis.results import says_passed, witnessed
+from lastgood.analysis.standing import assess
+from lastgood.formatting import some
+from lastgood.model.checkpoint import Checkpoint
+from lastgood.model.report import SEVERITIES, Facts, Finding, Report
+from lastgood.model.standing import Standing
+from lastgood.rules import (
+    behind,
+    citations,
+    contradiction,
+    drift,
+    evidence,
+    freshness,
+    hygiene,
+    instructions,
+    names,
+    results,
+    revisions,
+    steps,
+)
+from lastgood.rules.rule import Case, Flag, Rule
+from lastgood.secrets.redact import mask
 from lastgood.settings import Settings
-from lastgood.veil import mask
-from lastgood.words.spelling import some
 
 FAMILIES = (
     evidence,
     contradiction,
+    results,
     freshness,
     citations,
+    names,
     drift,
+    behind,
     steps,
+    instructions,
     hygiene,
     revisions,
-)  # importing one registers its rules
-
-
-def all_rules() -> list[Rule]:
-    return [
-        rule for family in FAMILIES for rule in RULES.values() if rule.check.__module__ == family.__name__
-    ]
+)
+RULES = frozendict(
+    (value.name, value) for family in FAMILIES for value in vars(family).values() if isinstance(value, Rule)
+)
 
 
 def judge(
-    path: str,
+    path: Path,
     checkpoint: Checkpoint,
     facts: Facts,
     settings: Settings,
@@ -39,7 +57,8 @@ def judge(
     standings = _confirm(checkpoint, assess(checkpoint) if standings is None else standings, facts)
     case = Case(checkpoint, facts, standings, settings)
     dismissed, findings = facts.memory.dismissed, []
-    for name, rule in RULES.items():
+    for rule in RULES.values():
+        name = rule.name
         if name in settings.rules_off or (name, "") in dismissed:
             continue
         causes: dict[tuple[str, str, str], list[Flag]] = {}
@@ -49,7 +68,12 @@ def judge(
         findings += [_finding(name, flags, checkpoint) for flags in causes.values()]
     findings.sort(key=lambda finding: (SEVERITIES.index(finding.severity), finding.line))
     return Report(
-        path, checkpoint, facts, standings, tuple(findings), steps.fate_of(facts.memory.step, checkpoint)
+        path,
+        checkpoint,
+        facts,
+        standings,
+        tuple(findings),
+        instructions.fate_of(facts.memory.step, checkpoint),
     )
 
 

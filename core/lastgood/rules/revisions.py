@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from lastgood.formatting import clip
 from lastgood.rules.rule import Case, Flag, rule
-from lastgood.veil import mask
-from lastgood.words.cues import likeness
-from lastgood.words.spelling import clip
+from lastgood.secrets.redact import mask
+from lastgood.vocabulary.cues import likeness
 
 
 @rule(

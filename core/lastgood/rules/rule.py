@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import NamedTuple
 
-from lastgood.model import Checkpoint, Entry, Facts, Severity, Standing
+from lastgood.formatting import span
+from lastgood.model.checkpoint import Checkpoint, Entry
+from lastgood.model.report import Facts, Severity
+from lastgood.model.standing import Standing
 from lastgood.settings import Settings
-from lastgood.words.spelling import span
 
 
 class Flag(NamedTuple):
@@ -64,18 +66,14 @@ class Rule(NamedTuple):
     check: Check
 
 
-RULES: dict[str, Rule] = {}
+def rule(severities: str, *, bad: str, good: str) -> Callable[[Check], Rule]:
+    """Make a function a rule. Its name is the function's and its reason is the docstring."""
 
-
-def rule(severities: str, *, bad: str, good: str) -> Callable[[Check], Check]:
-    """Register a rule. Its name is the function's and its reason is the docstring."""
-
-    def register(check: Check) -> Check:
+    def define(check: Check) -> Rule:
         name = check.__name__.replace("_", "-")
-        RULES[name] = Rule(name, severities, " ".join((check.__doc__ or "").split()), bad, good, check)
-        return check
+        return Rule(name, severities, " ".join((check.__doc__ or "").split()), bad, good, check)
 
-    return register
+    return define
 
 
 def age_of(entry: Entry, facts: Facts, now: float) -> str:

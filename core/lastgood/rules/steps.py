@@ -3,15 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from lastgood.model import Checkpoint, Facts, Fate, Step
+from lastgood.analysis.handles import has_handle
+from lastgood.analysis.references import references
+from lastgood.formatting import clip, count
+from lastgood.model.checkpoint import Checkpoint
 from lastgood.patterns import pattern
-from lastgood.rules.handles import has_handle
-from lastgood.rules.references import references
 from lastgood.rules.rule import Case, Flag, rule
-from lastgood.veil import mask
-from lastgood.words.cues import clauses, coverage, cues, gist, hits, likeness
-from lastgood.words.lexicon import tokens
-from lastgood.words.spelling import clip, count
+from lastgood.vocabulary.cues import clauses, coverage, cues, gist, hits, likeness
+from lastgood.vocabulary.lexicon import tokens
 
 _DESTRUCTIVE = (
     r"(?i)\breset --hard|\bhard[- ]reset|\bclean -\w*f|\bpush\b[^`\n]{0,40} (?:--force|-f)\b|\bforce[- ]push"
@@ -31,53 +30,10 @@ _READY = pattern(
 )
 
 
-def fate_of(step: Step | None, checkpoint: Checkpoint) -> Fate | None:
-    """What this version of the file has made of the developer's step."""
-    if step is None:
-        return None
-    entries, first = checkpoint.entries, checkpoint.next_step
-
-    def is_it(text: str) -> bool:
-        return (
-            likeness(text, step.text) >= max(0.75, likeness(text, step.previous) + 0.01) or text == step.text
-        )
-
-    mine = [entries[index] for index in checkpoint.having("next") if is_it(entries[index].text)]
-    is_back = bool(
-        first and step.previous and not is_it(first.text) and likeness(first.text, step.previous) >= 0.9
-    )
-    if any(not entry.ticked for entry in mine) and not is_back:
-        return "delivered" if step.delivered else "pending"
-    if any(entry.ticked for entry in mine) or set(done_like(step.text, checkpoint)) - set(step.done_before):
-        return "released"
-    if is_back:
-        return "released" if step.kept_previous and step.delivered and not mine else "overwritten"
-    if step.delivered and (first or checkpoint.finished):
-        return "released"
-    return "replaced" if first else "overwritten"
-
-
-def done_like(text: str, checkpoint: Checkpoint) -> list[str]:
-    """The keys of the done entries that report this step as done."""
-    done = (checkpoint.entries[index] for index in checkpoint.having("done", "evidence"))
-    return [
-        entry.key
-        for entry in done
-        if entry.ticked is not False
-        and coverage(text, entry.full) >= 0.6
-        and "undone" not in cues(entry.full)
-    ]
-
-
 def _in_one_order(step: str, done: str) -> bool:
     """Whether what comes after "to" in a step does so in a done entry. CSV to JSON is not JSON to CSV."""
     (_, _, wanted), (before, to, _) = step.partition(" to "), done.partition(" to ")
     return not (wanted and to and gist(wanted) and gist(wanted) <= gist(before))
-
-
-def is_overwritten(fate: Fate | None, facts: Facts) -> bool:
-    """With hooks, a run that never heard the step cannot have acted on it, whatever took its place."""
-    return fate == "overwritten" or (fate == "replaced" and facts.hooked)
 
 
 @rule(
@@ -181,27 +137,6 @@ def next_ruled_out(case: Case) -> Iterator[Flag]:
 
 @rule(
     "warning",
-    bad='The next step is "Create src/report.py", and a later commit created it.',
-    good="The next step is the first thing that the repository does not have yet.",
-)
-def overtaken(case: Case) -> Iterator[Flag]:
-    """The next step looks done already: a later commit made the file or the code that it names, or merged
-    its pull request. Handoffs are often acted on without being updated."""
-    how = case.facts.repository.overtaken if case.facts.repository else {}
-    for index, entry, _ in case.current if how else ():
-        if entry.key in how:
-            yield Flag(
-                "warning",
-                index,
-                f"looks done already ({how[entry.key]})",
-                "look before doing it again",
-                "{n} steps look done already ({names})",
-                next(iter(how.values())),
-            )
-
-
-@rule(
-    "warning",
     bad='The next step is "`git reset --hard origin/main`", with changes in the working tree.',
     good="The changes are committed or stashed first.",
 )
@@ -218,19 +153,3 @@ def risky_next_step(case: Case) -> Iterator[Flag]:
                     problem = f"“{clip(found[0], 30)}” is destructive, with {files} uncommitted"
                     yield Flag("warning", case.step[0], problem, "commit or stash first")
                     return
-
-
-@rule(
-    "error, hint",
-    bad="You set the next step, and the agent's next write puts the old one back.",
-    good="The agent keeps your step until it has done it.",
-)
-def edit_overwritten(case: Case) -> Iterator[Flag]:
-    """The step you set was removed before it was acted on. Agents rewrite a file from what they last read.
-    It is only a hint when, without hooks, an unrelated new step took its place."""
-    step = case.facts.memory.step
-    fate = fate_of(step, case.checkpoint)
-    if step and fate in ("overwritten", "replaced") and case.facts.status != "archived":
-        lost = is_overwritten(fate, case.facts)
-        problem = f"your step “{clip(mask(step.text), 200)}” was {'overwritten' if lost else 'replaced'}"
-        yield Flag("error" if lost else "hint", case.checkpoint.step, problem, "restore it, or let it go")

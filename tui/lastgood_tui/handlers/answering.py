@@ -2,11 +2,13 @@
 
 from msgspec.structs import replace
 
+from lastgood.analysis.references import commands
 from lastgood.checks import is_check, plain_command
-from lastgood.model import Finding, Refusal, Status
+from lastgood.model.base import UserError
+from lastgood.model.report import Finding
+from lastgood.model.task import Status
 from lastgood.project.edits import Editor
-from lastgood.rules.references import commands
-from lastgood.veil import is_veiled
+from lastgood.secrets.redact import has_stand_ins
 from lastgood_tui.handlers.editing import draft_name, on_entry
 from lastgood_tui.handlers.saving import apply, type_into
 from lastgood_tui.screens.board import Board
@@ -25,7 +27,7 @@ async def attach_evidence(board: Board) -> None:
 
 async def checked_now(board: Board) -> None:
     intent, app = on_entry(board, "note"), board.app
-    stamp = await app.in_thread(lambda: Editor(app.project, app.clock).checked_now(board.view.found))
+    stamp = await app.in_thread(lambda: Editor(app.project, app.clock).checked_now(board.view.file))
     await apply(board, replace(intent, text=stamp), "Stamped")
 
 
@@ -53,9 +55,9 @@ def rerun(board: Board) -> None:
         None,
     )
     if command is None:
-        raise Refusal("This entry names no command to run")
-    if is_veiled(command):
-        raise Refusal(
+        raise UserError("This entry names no command to run")
+    if has_stand_ins(command):
+        raise UserError(
             "Its command holds a secret, a line break or control characters, so it cannot be shown exactly"
         )
     parts = [
@@ -69,7 +71,7 @@ def rerun(board: Board) -> None:
 def _worst(board: Board) -> Finding:
     findings = board.panes.rows.flags.get(board.index)
     if not findings:
-        raise Refusal(
+        raise UserError(
             f"This entry has no flag; {board.app.keymap.first['findings']} lists those of the whole file"
         )
     return findings[0]
@@ -98,7 +100,7 @@ async def dismiss_rule(board: Board) -> None:
 
 async def undismiss(board: Board) -> None:
     if not board.report.facts.memory.dismissed:
-        raise Refusal("Nothing is dismissed in this file")
+        raise UserError("Nothing is dismissed in this file")
     Editor(board.app.project).undismiss(board.path)
     await _remembered(board, "Dismissed flags are back")
 

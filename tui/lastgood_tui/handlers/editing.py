@@ -2,11 +2,13 @@
 
 import os
 import shlex
+from pathlib import Path
 
-from lastgood.editing.intents import Intent, Op, body
-from lastgood.model import Refusal, Role
+from lastgood.edit.intents import Intent, Op, body
+from lastgood.model.base import UserError
+from lastgood.model.checkpoint import Role
 from lastgood.project.edits import Editor, Saved
-from lastgood.veil import veil
+from lastgood.secrets.redact import redact
 from lastgood_tui.handlers.saving import apply, commit, type_into
 from lastgood_tui.screens.board import Board
 from lastgood_tui.widgets.rows import PANES
@@ -37,13 +39,13 @@ async def push_next(board: Board) -> None:
 
 async def promote(board: Board) -> None:
     if board.index == board.report.checkpoint.step:
-        raise Refusal("This is the next step already")
+        raise UserError("This is the next step already")
     await apply(board, on_entry(board, "promote"), "Now the next step")
 
 
 async def restore_step(board: Board) -> None:
     if board.report.fate not in ("overwritten", "replaced"):
-        raise Refusal("No step of yours has been overwritten")
+        raise UserError("No step of yours has been overwritten")
     await commit(
         board, lambda editor: editor.restore_step(editor.project.load(board.path)), "Your step is back"
     )
@@ -51,7 +53,7 @@ async def restore_step(board: Board) -> None:
 
 async def release_step(board: Board) -> None:
     if board.report.facts.memory.step is None:
-        raise Refusal("You have not set a step")
+        raise UserError("You have not set a step")
     Editor(board.app.project).release_step(board.path)
     await board.app.reread(board.path)
     board.app.say("Your step is no longer guarded or delivered")
@@ -88,9 +90,9 @@ async def tick(board: Board) -> None:
 
 async def _move(board: Board, role: Role, question: str) -> None:
     if board.entry.role == role:
-        raise Refusal("It is there already")
+        raise UserError("It is there already")
     if board.entry.syntax != "text":
-        raise Refusal(f"In {board.entry.syntax.upper()}, entries can be changed and added, but not moved")
+        raise UserError(f"In {board.entry.syntax.upper()}, entries can be changed and added, but not moved")
     await type_into(board, question, draft_name(board, role), "", on_entry(board, "move", role=role), "Moved")
 
 
@@ -111,15 +113,15 @@ async def move_down(board: Board) -> None:
 
 
 async def _reverse(
-    board: Board, source: dict[str, list[Saved]], sink: dict[str, list[Saved]], verb: str
+    board: Board, source: dict[Path, list[Saved]], sink: dict[Path, list[Saved]], verb: str
 ) -> None:
     app, path = board.app, board.path
     if not source.get(path):
-        raise Refusal(f"There is nothing to {verb}")
+        raise UserError(f"There is nothing to {verb}")
     try:
         reversal = await app.in_thread(lambda: Editor(app.project, app.clock).reverse(source[path][-1]))
-    except Refusal as refusal:
-        raise Refusal(f"Cannot {verb}: {refusal}") from None
+    except UserError as refusal:
+        raise UserError(f"Cannot {verb}: {refusal}") from None
     source[path].pop()
     sink.setdefault(path, []).append(reversal)
     await app.reread(path)
@@ -138,12 +140,12 @@ async def open_editor(board: Board) -> None:
     try:
         words = shlex.split(os.environ.get("VISUAL") or os.environ.get("EDITOR") or "")
     except ValueError as error:
-        raise Refusal(f"$VISUAL or $EDITOR: {error}") from None
+        raise UserError(f"$VISUAL or $EDITOR: {error}") from None
     if not words:
-        raise Refusal("Set $VISUAL or $EDITOR first")
+        raise UserError("Set $VISUAL or $EDITOR first")
     view = board.view
     line = board.entry.line if view.report and board.panes.index is not None else 1
-    name, path = os.path.basename(words[0]), view.found.path
+    name, path = os.path.basename(words[0]), str(view.file.path)
     place = (
         ["--goto", f"{path}:{line}"]
         if name in ("code", "cursor", "codium")
@@ -151,9 +153,9 @@ async def open_editor(board: Board) -> None:
         if name in ("subl", "zed", "hx")
         else [f"+{line}", path]
     )
-    board.app.hand_over([*words, *place], None, view.found.root)
-    await board.app.reread(path)
+    board.app.hand_over([*words, *place], None, view.file.root)
+    await board.app.reread(view.file.path)
 
 
 def copy(board: Board) -> None:
-    board.app.copy(veil(body(board.report.checkpoint, board.index), board.entry.label), "the entry")
+    board.app.copy(redact(body(board.report.checkpoint, board.index), board.entry.label), "the entry")

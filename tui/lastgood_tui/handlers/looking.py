@@ -2,12 +2,13 @@
 
 from functools import partial
 
-from lastgood.model import Finding, Refusal
-from lastgood.project.catalog import shown_path
-from lastgood.project.inspecting import Look
+from lastgood.files import shown_path
+from lastgood.model.base import UserError
+from lastgood.model.report import Finding
+from lastgood.project.inspector import Inspector
 from lastgood.project.recording import History, record
-from lastgood.rules.rule import RULES
-from lastgood.veil import veil
+from lastgood.rules.judge import RULES
+from lastgood.secrets.redact import redact
 from lastgood_tui.marks import SYMBOLS
 from lastgood_tui.screens.board import Board
 from lastgood_tui.screens.sheet import BLANK, Keys, Paragraph, Picker, Sheet, prose
@@ -21,7 +22,7 @@ def _flag(board: Board, step: int) -> None:
             if board.report.findings
             else ""
         )
-        raise Refusal(f"No entry is flagged{others}")
+        raise UserError(f"No entry is flagged{others}")
 
 
 def next_flag(board: Board) -> None:
@@ -40,7 +41,7 @@ def details(board: Board) -> None:
         board.report,
         index,
         board.panes.rows.changes.get(entry.key),
-        board.view.found.root,
+        board.view.file.root,
         app.project.settings,
         app.clock(),
     )
@@ -61,7 +62,7 @@ def details(board: Board) -> None:
 
     async def answer(name: str) -> None:
         if board.report.checkpoint.find(entry.key) is None:
-            raise Refusal("The agent has changed this entry in the meantime")
+            raise UserError("The agent has changed this entry in the meantime")
         board.panes.go_to(entry)
         await board.act(name)
 
@@ -75,7 +76,7 @@ def details(board: Board) -> None:
 def findings(board: Board) -> None:
     report = board.report
     if not report.findings:
-        raise Refusal("Nothing was found against this checkpoint")
+        raise UserError("Nothing was found against this checkpoint")
 
     def row(finding: Finding, width: int) -> list[Line]:
         said = [(safe(finding.message), ""), (f"  {finding.rule}", "muted")]
@@ -120,7 +121,7 @@ def findings(board: Board) -> None:
 
 def flagged_only(board: Board) -> None:
     if not (board.panes.flagged_only or board.panes.rows.flags):
-        raise Refusal("No entry is flagged")
+        raise UserError("No entry is flagged")
     board.panes.flagged_only = not board.panes.flagged_only
     board.panes.refilter()
 
@@ -133,8 +134,8 @@ def search(board: Board) -> None:
 
 async def mark_seen(board: Board) -> None:
     if not board.view.unread:
-        raise Refusal("Nothing has changed since you last looked")
-    await board.app.in_thread(partial(board.app.monitor.acknowledge, board.view.found))
+        raise UserError("Nothing has changed since you last looked")
+    await board.app.in_thread(partial(board.app.monitor.acknowledge, board.view.file))
     await board.app.reread(board.path)
 
 
@@ -143,7 +144,7 @@ def zoom(board: Board) -> None:
 
 
 def raw(board: Board) -> None:
-    lines = veil(board.report.checkpoint.data.decode("utf-8-sig")).removesuffix("\n").split("\n")
+    lines = redact(board.report.checkpoint.data.decode("utf-8-sig")).removesuffix("\n").split("\n")
     digits = len(str(len(lines)))
     parts: list[Paragraph] = [
         ([(f"{number:>{digits}} ", "muted")], [(line, "")]) for number, line in enumerate(lines, 1)
@@ -156,10 +157,10 @@ def raw(board: Board) -> None:
 async def history(board: Board) -> None:
     from lastgood_tui.screens.history import HistoryScreen
 
-    app, found = board.app, board.view.found
+    app, found = board.app, board.view.file
 
     def gather() -> History:
-        record(Look(app.project, app.clock), app.project.load(found.path))
+        record(Inspector(app.project, app.clock), app.project.load(found.path))
         return History(app.project, found.path)
 
     app.open(HistoryScreen(board, await app.in_thread(gather)))
@@ -169,7 +170,7 @@ def overview(board: Board) -> None:
     from lastgood_tui.screens.overview import Overview
 
     if not board.snapshot.views:
-        raise Refusal("There is no checkpoint yet")
+        raise UserError("There is no checkpoint yet")
     board.app.open(Overview(board))
 
 
@@ -177,4 +178,6 @@ async def brief(board: Board) -> None:
     from lastgood_tui.screens.brief import open_brief
 
     app, view = board.app, board.view
-    open_brief(board, await app.in_thread(lambda: Look(app.project, app.clock).full(view.found, view.place)))
+    open_brief(
+        board, await app.in_thread(lambda: Inspector(app.project, app.clock).full(view.file, view.place))
+    )

@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from lastgood.editing.intents import Conflict, Intent
+from lastgood.discovery.tasks import preferred_to
+from lastgood.edit.intents import Conflict, Intent
+from lastgood.files import shown_path
 from lastgood.history.changes import changes
-from lastgood.model import Refusal
-from lastgood.project.catalog import shown_path
+from lastgood.model.base import UserError
 from lastgood.project.edits import Editor, Saved
-from lastgood.project.tasks import preferred_to
-from lastgood.veil import Veiled, mask
+from lastgood.secrets.redact import RedactedText, mask
 from lastgood_tui.screens.board import Board
 from lastgood_tui.screens.editor import TextEditor
 from lastgood_tui.screens.sheet import Keys, Sheet, confirm, heading, prose
@@ -18,7 +18,7 @@ from lastgood_tui.screens.sheet import Keys, Sheet, confirm, heading, prose
 _UNDO_DEPTH = 100
 
 
-class Unsettled(Refusal):
+class Unsettled(UserError):
     """The developer has been asked what to do, so the editor stays open behind the question."""
 
 
@@ -45,7 +45,7 @@ async def apply(board: Board, intent: Intent, said: str = "Saved") -> None:
     except Conflict as conflict:
         if not intent.text or intent.op not in ("set_next", "change"):
             await app.reread(path)
-            raise Refusal(f"Not done: {conflict}. Have a look, and try again.") from None
+            raise UserError(f"Not done: {conflict}. Have a look, and try again.") from None
         _ask(board, intent, conflict)
         raise Unsettled("") from None
     after = board.report.checkpoint
@@ -93,7 +93,7 @@ def _ask(board: Board, intent: Intent, conflict: Conflict) -> None:
 
 
 def _offer_preferred(board: Board, text: str) -> None:
-    if preferred := preferred_to(board.view.found):
+    if preferred := preferred_to(board.view.file):
         name = shown_path(preferred, board.app.project.root)
         parts = prose(
             f"Saved. But GSD resumes from {name} rather than from this file, so it would not see your step."
@@ -114,8 +114,8 @@ async def type_into(
 ) -> None:
     """Open the editor, and apply what is typed."""
     if problem := board.view.problem:
-        raise Refusal(f"Cannot edit it: {problem.partition(';')[0]}")
-    veiled = Veiled(original, _label(board, intent.key))
+        raise UserError(f"Cannot edit it: {problem.partition(';')[0]}")
+    veiled = RedactedText(original, _label(board, intent.key))
     await TextEditor(
         board.app, title, target, veiled, lambda text: apply(board, replace(intent, text=text), said)
     ).open()

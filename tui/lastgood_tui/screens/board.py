@@ -1,11 +1,14 @@
 """The main screen: one checkpoint's panes, and on a wide terminal the list of the others."""
 
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lastgood.model import Entry, Refusal, Report
-from lastgood.project.catalog import shown_path
-from lastgood.project.live import Snapshot, View
+from lastgood.files import shown_path
+from lastgood.model.base import UserError
+from lastgood.model.checkpoint import Entry
+from lastgood.model.report import Report
+from lastgood.watch.live import Snapshot, View
 from lastgood_tui.actions import MODULES
 from lastgood_tui.screens.screen import Screen
 from lastgood_tui.widgets.header import ago, header, notices, title_of, unread, verdict
@@ -21,14 +24,14 @@ _LIST_FROM, _LIST_WIDTH = 140, 34
 
 
 class Board(Screen):
-    def __init__(self, app: "LastGood", snapshot: Snapshot) -> None:
+    def __init__(self, app: LastGood, snapshot: Snapshot) -> None:
         super().__init__(app)
-        self.snapshot, self.path = Snapshot({}), ""
+        self.snapshot, self.path = Snapshot({}), Path()
         self.pinned = self.typing = False  # `typing` a search
-        self.undone: dict[str, list[Saved]] = {}
-        self.done: dict[str, list[Saved]] = {}
+        self.undone: dict[Path, list[Saved]] = {}
+        self.done: dict[Path, list[Saved]] = {}
         self._moved = False
-        self._panes: dict[str, Panes] = {}
+        self._panes: dict[Path, Panes] = {}
         self._shown: View | None = None
         self._list = Scroller[View](self._list_row)
         self._origin = (0, 0)  # of the panes
@@ -40,23 +43,23 @@ class Board(Screen):
         written = [
             path
             for path, view in snapshot.views.items()
-            if view.found.written > self.app.started
+            if view.file.written > self.app.started
             and view.place.status != "archived"
             and not view.place.follows
-            if path not in old.views or old.views[path].found.signature != view.found.signature
+            if path not in old.views or old.views[path].file.signature != view.file.signature
         ]
         free = not self.pinned and len(self.app.stack) <= 1
         if written and free:
             self._moved = True
-            self.select(max(written, key=lambda path: snapshot.views[path].found.written))
+            self.select(max(written, key=lambda path: snapshot.views[path].file.written))
         else:
             self.select(
                 self.path
                 if self.path in snapshot.views and (self._moved or not free)
-                else next(iter(snapshot.views), "")
+                else next(iter(snapshot.views), Path())
             )
 
-    def select(self, path: str) -> None:
+    def select(self, path: Path) -> None:
         if path != self.path:
             self.path = self.app.monitor.selected = path
             self.app.monitor.recheck(path)
@@ -75,13 +78,13 @@ class Board(Screen):
     @property
     def view(self) -> View:
         if self._shown is None:
-            raise Refusal("There is no checkpoint yet")
+            raise UserError("There is no checkpoint yet")
         return self._shown
 
     @property
     def panes(self) -> Panes:
         if self.view.report is None or self.path not in self._panes:
-            raise Refusal("This file cannot be read" if self.view.problem else "Still reading this file")
+            raise UserError("This file cannot be read" if self.view.problem else "Still reading this file")
         return self._panes[self.path]
 
     @property
@@ -91,7 +94,7 @@ class Board(Screen):
     @property
     def index(self) -> int:
         if (index := self.panes.index) is None:
-            raise Refusal(
+            raise UserError(
                 "This entry is no longer in the file"
                 if self.panes.scroller.current
                 else "There is no entry here"
@@ -139,7 +142,7 @@ class Board(Screen):
         left, top = self._origin
         if x < left and 0 < y - top <= len(self._list.shown):
             self.pinned = True
-            self.select(self._list.items[self._list.shown[y - top - 1]].found.path)
+            self.select(self._list.items[self._list.shown[y - top - 1]].file.path)
         elif self.path in self._panes and (hit := self.panes.at(x - left, y - top)):
             self.panes.hold_still()
             self.panes.focus, row = hit
@@ -187,7 +190,7 @@ class Board(Screen):
         else:
             body = [*self._nothing(width - left), *[[]] * room][:room]
         if left:
-            moved = self._list.current is None or self._list.current.found.path != self.path
+            moved = self._list.current is None or self._list.current.file.path != self.path
             self._list.fill(others, at := next(at for at, other in enumerate(others) if other is view))
             self._list.go(at) if moved else None
             title: Line = [(f"{app.keymap.first['overview']} ", "muted"), ("Checkpoints", "bold")]
@@ -198,7 +201,7 @@ class Board(Screen):
         return [*top, *body, *bottom][-height:] if height < 6 else [*top, *body, *bottom]
 
     def _list_row(self, view: View, width: int) -> list[Line]:
-        here = view.found.path == self.path
+        here = view.file.path == self.path
         title = [
             ("▸" if here else " ", "accent"),
             *inline(title_of(view, self.app.project.root)[:200], "accent bold" if here else ""),
@@ -265,7 +268,7 @@ class Board(Screen):
         """In place of the panes: why there are none."""
         view, project = self._shown, self.app.project
         if view:
-            name = shown_path(view.found.path, project.root)
+            name = shown_path(view.file.path, project.root)
             parts = (
                 [
                     (f"{name}: {view.problem}", "error"),

@@ -5,15 +5,15 @@ from functools import partial
 
 from lastgood.agents.brief import brief
 from lastgood.agents.launch import launch
-from lastgood.model import Report
-from lastgood.workspace.clients import CLIENTS
+from lastgood.clients.known import CLIENTS
+from lastgood.model.report import Report
 from lastgood_tui.screens.board import Board
 from lastgood_tui.screens.sheet import Keys, Paragraph, Sheet, confirm, prose
 from lastgood_tui.widgets.text import safe
 
 
 def open_brief(board: Board, report: Report, revision: str = "") -> None:
-    app, root = board.app, board.view.found.root
+    app, root = board.app, board.view.file.root
     text = brief(report, root, revision=revision)
 
     def start(client: str) -> None:

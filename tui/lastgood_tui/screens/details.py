@@ -1,17 +1,24 @@
 """Why an entry is flagged, what to do, what backs it, how old it is, and what it cites."""
 
+from pathlib import Path
+
+from lastgood.analysis.handles import first_handle
+from lastgood.analysis.results import witnessed
+from lastgood.formatting import clip, moment, span
 from lastgood.history.changes import word_changes
-from lastgood.model import Change, Entry, Reference, Report, Standing, Target
+from lastgood.model.checkpoint import Entry
+from lastgood.model.memory import Change
+from lastgood.model.report import Report
+from lastgood.model.repository import Reference, Target
+from lastgood.model.standing import Standing
+from lastgood.repo.code import Code
+from lastgood.repo.resolver import lines_of
 from lastgood.rules.citations import cited
 from lastgood.rules.freshness import KINDS
-from lastgood.rules.handles import first_handle
-from lastgood.rules.results import witnessed
-from lastgood.rules.rule import RULES, age_of
+from lastgood.rules.judge import RULES
+from lastgood.rules.rule import age_of
+from lastgood.secrets.redact import mask, redact
 from lastgood.settings import Settings
-from lastgood.veil import mask, veil
-from lastgood.words.spelling import clip, moment, span
-from lastgood.workspace.code import Code
-from lastgood.workspace.resolving import lines_of
 from lastgood_tui.marks import SYMBOLS, flags_by_entry
 from lastgood_tui.screens.sheet import BLANK, Paragraph, heading, prose
 from lastgood_tui.widgets.text import Line, inline, safe
@@ -50,7 +57,7 @@ def _backer(entry: Entry, standing: Standing) -> str:
 
 
 def details(
-    report: Report, index: int, change: Change | None, root: str, settings: Settings, now: float
+    report: Report, index: int, change: Change | None, root: Path, settings: Settings, now: float
 ) -> list[Paragraph]:
     entries, entry = report.checkpoint.entries, report.checkpoint.entries[index]
     parts: list[Paragraph] = (
@@ -129,9 +136,9 @@ def _cited(code: Code, reference: Reference, target: Target) -> list[Paragraph]:
         max(1, reference.line - 2),
         min(max(reference.end_line, reference.line) + 2, reference.line + 30),
     )
-    shown = veil(b"\n".join(lines[: last + 100][max(0, first - 101) :]).decode(errors="replace")).split("\n")[
-        min(first - 1, 100) :
-    ][: last - first + 1]
+    shown = redact(b"\n".join(lines[: last + 100][max(0, first - 101) :]).decode(errors="replace")).split(
+        "\n"
+    )[min(first - 1, 100) :][: last - first + 1]
     cited_lines = range(reference.line, max(reference.end_line, reference.line) + 1)
     return heading(name) + [
         (

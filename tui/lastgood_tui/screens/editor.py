@@ -9,8 +9,8 @@ from textual.content import Content
 from textual.widgets import TextArea
 from textual.widgets.text_area import TextAreaTheme
 
-from lastgood.model import Refusal
-from lastgood.veil import Veiled, printable
+from lastgood.model.base import UserError
+from lastgood.secrets.redact import RedactedText, printable
 from lastgood_tui.screens.screen import Screen
 from lastgood_tui.widgets.text import Line, hints, safe, wrap
 
@@ -33,10 +33,10 @@ class Field(TextArea):
 class TextEditor(Screen):
     def __init__(
         self,
-        app: "LastGood",
+        app: LastGood,
         title: str,
         target: str,
-        original: Veiled,
+        original: RedactedText,
         save: Callable[[str], Awaitable[object]],
     ) -> None:
         """`target` names the draft. `save` gets the real text, with whatever was masked put back."""
@@ -118,8 +118,8 @@ class TextEditor(Screen):
 
     async def _submit(self) -> None:
         if not self.field.text.strip():
-            raise Refusal("Type something first, or leave with esc")
-        await self._save(self._veiled.unveil(self.field.text))  # a refusal leaves the editor open
+            raise UserError("Type something first, or leave with esc")
+        await self._save(self._veiled.restore(self.field.text))  # a refusal leaves the editor open
         self.finish()
 
     def finish(self) -> None:

@@ -1,12 +1,16 @@
 """Step through a checkpoint's revisions, and the earlier checkpoints of a log."""
 
+from pathlib import Path
 from typing import NamedTuple
 
+from lastgood.formatting import moment
 from lastgood.history.changes import as_of, changes
-from lastgood.model import ROLE_TITLES, Change, Checkpoint, Refusal, Revision
-from lastgood.project.inspecting import Look
+from lastgood.model.base import UserError
+from lastgood.model.checkpoint import ROLE_TITLES, Checkpoint
+from lastgood.model.memory import Change
+from lastgood.model.revision import Revision
+from lastgood.project.inspector import Inspector
 from lastgood.project.recording import History
-from lastgood.words.spelling import moment
 from lastgood_tui.handlers.saving import commit
 from lastgood_tui.screens.board import Board
 from lastgood_tui.screens.brief import open_brief
@@ -52,7 +56,7 @@ def describe(changed: tuple[Change, ...]) -> list[Paragraph]:
 class HistoryScreen(Screen):
     def __init__(self, board: Board, history: History) -> None:
         super().__init__(board.app)
-        self.board, self.history, self.present = board, history, board.view.found.checkpoint
+        self.board, self.history, self.present = board, history, board.view.file.checkpoint
         self.base: Stop | None = None  # what to compare with, if not the one before
         self.list, self.diff = Scroller[Stop](self._row), Scroller[Paragraph](draw_paragraph)
         self._compared: tuple[int, Stop | None] | None = None
@@ -75,7 +79,7 @@ class HistoryScreen(Screen):
     def _checkpoint(self, stop: Stop) -> Checkpoint:
         if stop.revision is None:
             return as_of(
-                self.board.view.found.require() if self.present is None else self.present, stop.episode
+                self.board.view.file.require() if self.present is None else self.present, stop.episode
             )
         return self.history.checkpoint(stop.revision)
 
@@ -118,9 +122,9 @@ class HistoryScreen(Screen):
         if self._compared != (at, self.base):
             self._compared = (at, self.base)
             try:
-                earlier = self._checkpoint(old) if old else self.app.project.parse(b"", "empty.md")
+                earlier = self._checkpoint(old) if old else self.app.project.parse(b"", Path("empty.md"))
                 self.diff.fill(describe(changes(earlier, self._checkpoint(new))), top=0)
-            except Refusal as refusal:
+            except UserError as refusal:
                 self.diff.fill(prose(str(refusal), "error"), top=0)
             self.diff.skip = 0
         return (
@@ -159,7 +163,7 @@ class HistoryScreen(Screen):
     def _revision(self) -> Revision:
         stop = self.list.current
         if stop is None or stop.revision is None:
-            raise Refusal(
+            raise UserError(
                 "This is an earlier checkpoint within the log, not a revision of the file"
                 if stop
                 else "There are no revisions yet"
@@ -181,7 +185,9 @@ class HistoryScreen(Screen):
             self.diff.scroll(max(1, self.diff.height // 2) * (1 if key == "J" else -1))
         elif key == "r":
             revision = self._revision()
-            report = await app.in_thread(lambda: self.history.report(Look(app.project, app.clock), revision))
+            report = await app.in_thread(
+                lambda: self.history.report(Inspector(app.project, app.clock), revision)
+            )
             open_brief(self.board, report, revision.id)
         elif key in ("v", "enter"):
             app.open(

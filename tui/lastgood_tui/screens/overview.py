@@ -1,8 +1,10 @@
 """Every checkpoint at a glance. What needs the developer comes first."""
 
-from lastgood.project.catalog import shown_path
-from lastgood.project.live import Snapshot, View
-from lastgood.veil import mask
+from pathlib import Path
+
+from lastgood.files import shown_path
+from lastgood.secrets.redact import mask
+from lastgood.watch.live import Snapshot, View
 from lastgood_tui.attention import needs
 from lastgood_tui.screens.board import Board
 from lastgood_tui.screens.sheet import Picker
@@ -27,13 +29,13 @@ def _urgency(view: View) -> tuple[bool, int, bool, float]:
 class Overview(Picker[View]):
     def __init__(self, board: Board) -> None:
         self.board, self._snapshot = board, Snapshot({})
-        self._ranked: dict[str, tuple[View, tuple[bool, int, bool, float], str]] = {}
+        self._ranked: dict[Path, tuple[View, tuple[bool, int, bool, float], str]] = {}
         super().__init__(
             board.app,
             "Checkpoints",
             self._views,
             self._row,
-            lambda view: self._ranked[view.found.path][2],
+            lambda view: self._ranked[view.file.path][2],
             self._pick,
         )
 
@@ -48,15 +50,15 @@ class Overview(Picker[View]):
         return [view for view, _, _ in sorted(self._ranked.values(), key=lambda ranked: ranked[1])]
 
     def _words(self, view: View) -> str:
-        step = view.found.checkpoint.next_step if view.found.checkpoint else None
+        step = view.file.checkpoint.next_step if view.file.checkpoint else None
         state = view.report.facts.repository.state if view.report and view.report.facts.repository else None
-        path = view.found.path.removeprefix(self.app.project.root)
+        path = str(view.file.path).removeprefix(str(self.app.project.root))
         title = title_of(view, self.app.project.root)
         return " ".join((title[:100], path, state.branch if state else "", step.text[:100] if step else ""))
 
     def _pick(self, view: View) -> None:
         self.board.pinned = True
-        self.board.select(view.found.path)
+        self.board.select(view.file.path)
 
     def draw(self, width: int, height: int) -> list[Line]:
         if self._snapshot is not self.board.snapshot:
@@ -66,7 +68,7 @@ class Overview(Picker[View]):
                 (
                     at
                     for at, view in enumerate(self.scroller.items)
-                    if current and view.found.path == current.found.path
+                    if current and view.file.path == current.file.path
                 ),
                 0,
             )
@@ -83,7 +85,7 @@ class Overview(Picker[View]):
 
     def _row(self, view: View, width: int) -> list[Line]:
         root = self.app.project.root
-        step = view.found.checkpoint.next_step if view.found.checkpoint else None
+        step = view.file.checkpoint.next_step if view.file.checkpoint else None
         asks = next((kind for kind, _ in needs(view) if kind in ("question", "approval")), "")
         title = [
             (" ", ""),
@@ -91,7 +93,7 @@ class Overview(Picker[View]):
         ]
         state = [*([(f"{asks} waiting  ", "accent")] if asks else []), *verdict(view)]
         where = [
-            (safe(" · ".join(filter(None, (shown_path(view.found.path, root), branch_of(view))))), "muted")
+            (safe(" · ".join(filter(None, (shown_path(view.file.path, root), branch_of(view))))), "muted")
         ]
         age = [*unread(view), (f"{ago(view, self.app.clock()):>4} ", "muted")]
         then = (

@@ -7,8 +7,8 @@ import re
 import signal
 from subprocess import DEVNULL, PIPE, STDOUT
 
-from lastgood.model import Refusal
-from lastgood.project.witnessing import code_state, witness, write_evidence
+from lastgood.model.base import UserError
+from lastgood.project.check_runs import code_state, witness, write_evidence
 from lastgood_tui.screens.board import Board
 from lastgood_tui.screens.sheet import BLANK, Sheet, prose
 
@@ -19,7 +19,7 @@ _COLOURS = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 class Running(Sheet):
     def __init__(self, board: Board, command: str) -> None:
         super().__init__(board.app, f"$ {command}", prose("Running…", "muted"), leave="cancel")
-        self.board, self.command, self.found = board, command, board.view.found
+        self.board, self.command, self.found = board, command, board.view.file
         self.task = asyncio.create_task(self._run())
 
     def _show(self, output: bytes, ending: str = "", style: str = "") -> None:
@@ -72,7 +72,7 @@ class Running(Sheet):
             )
             await self.app.in_thread(lambda: write_evidence(project, self.found, run, status))
             ending += "; recorded in the checkpoint."
-        except Refusal as refusal:
+        except UserError as refusal:
             ending += f"; not added to the checkpoint: {refusal}"
         self._show(output, ending, "ok" if status == 0 else "error")
         await self.app.reread(self.found.path)

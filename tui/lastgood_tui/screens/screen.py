@@ -8,12 +8,12 @@ from lastgood_tui.widgets.text import Line, hints, safe, wrap
 if TYPE_CHECKING:
     from lastgood_tui.app import LastGood
 
-Deed = Callable[[], Awaitable[object] | object]
+Callback = Callable[[], Awaitable[object] | object]
 _SHORT = {"escape": "esc"}
 
 
 class Screen:
-    def __init__(self, app: "LastGood") -> None:
+    def __init__(self, app: LastGood) -> None:
         self.app = app
         self.spots: dict[int, list[tuple[int, int, str]]] = {}  # by line: where a click is a key
 

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from lastgood.veil import veil
-from lastgood_tui.screens.screen import Deed, Screen
+from lastgood.secrets.redact import redact
+from lastgood_tui.screens.screen import Callback, Screen
 from lastgood_tui.widgets.scroller import Scroller
 from lastgood_tui.widgets.text import MAX_SHOWN, Line, Run, safe, spread, tidy, wrap
 
@@ -14,12 +14,12 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Paragraph = tuple[Sequence[Run], Sequence[Run]]  # what hangs in the margin, and the text
-Keys = dict[str, tuple[str, Deed]]
+Keys = dict[str, tuple[str, Callback]]
 BLANK: Paragraph = ((), ())
 
 
 def prose(text: str, style: str = "", margin: str = "") -> list[Paragraph]:
-    return [([(margin, "muted")], [(line, style)]) for line in veil(text).split("\n")]
+    return [([(margin, "muted")], [(line, style)]) for line in redact(text).split("\n")]
 
 
 def heading(text: str) -> list[Paragraph]:
@@ -34,7 +34,7 @@ def draw_paragraph(paragraph: Paragraph, width: int) -> list[Line]:
     )
 
 
-def scroll_by_key(scroller: Scroller[T], action: str | None, with_cursor: bool) -> bool:
+def scroll_by_key[T](scroller: Scroller[T], action: str | None, with_cursor: bool) -> bool:
     steps = {
         "down": 1,
         "up": -1,
@@ -59,7 +59,7 @@ class Sheet(Screen):
 
     def __init__(
         self,
-        app: "LastGood",
+        app: LastGood,
         title: str,
         paragraphs: Sequence[Paragraph],
         keys: Keys | None = None,
@@ -100,7 +100,7 @@ class Sheet(Screen):
         self.scroller.scroll(lines)
 
 
-def confirm(app: "LastGood", title: str, paragraphs: Sequence[Paragraph], yes: str, deed: Deed) -> None:
+def confirm(app: LastGood, title: str, paragraphs: Sequence[Paragraph], yes: str, deed: Callback) -> None:
     app.open(Sheet(app, title, paragraphs, {"y": (yes, deed), "n": ("", lambda: None)}, leave="cancel"))
 
 
@@ -122,12 +122,12 @@ def fuzzy(query: str, text: str) -> int | None:
     return score
 
 
-class Picker(Screen, Generic[T]):
+class Picker[T](Screen):
     """A list that narrows as the developer types."""
 
     def __init__(
         self,
-        app: "LastGood",
+        app: LastGood,
         title: str,
         items: Callable[[], Sequence[T]],
         draw: Callable[[T, int], list[Line]],

@@ -1,12 +1,13 @@
 """What stands above the panes, and a checkpoint as one line of a list."""
 
 from collections import Counter
+from pathlib import Path
 
-from lastgood.model import Report
-from lastgood.project.catalog import shown_path
-from lastgood.project.live import View
-from lastgood.words.spelling import count, span
-from lastgood.workspace.git import Git
+from lastgood.files import shown_path
+from lastgood.formatting import count, span
+from lastgood.model.report import Report
+from lastgood.repo.git import Git
+from lastgood.watch.live import View
 from lastgood_tui.marks import SYMBOLS, tally
 from lastgood_tui.widgets.rows import CHANGE_MARKS
 from lastgood_tui.widgets.text import Line, inline, safe, spread, width_of
@@ -29,7 +30,7 @@ def verdict(view: View) -> Line:
 
 
 def ago(view: View, now: float) -> str:
-    written = view.report.facts.written if view.report and view.report.facts.written else view.found.written
+    written = view.report.facts.written if view.report and view.report.facts.written else view.file.written
     return span(now - written) if written else ""
 
 
@@ -40,23 +41,23 @@ def unread(view: View) -> Line:
     return [(f"{mark}{number} ", style) for (mark, style), number in sorted(kinds.items())]
 
 
-def title_of(view: View, root: str) -> str:
-    return view.found.checkpoint.title if view.found.checkpoint else shown_path(view.found.path, root)
+def title_of(view: View, root: Path) -> str:
+    return view.file.checkpoint.title if view.file.checkpoint else shown_path(view.file.path, root)
 
 
 def branch_of(view: View) -> str:
     repository = view.report.facts.repository if view.report else None
-    return repository.state.branch if repository and repository.state else Git(view.found.root).branch()
+    return repository.state.branch if repository and repository.state else Git(view.file.root).branch()
 
 
-def header(view: View, root: str, others: int, now: float, width: int) -> list[Line]:
+def header(view: View, root: Path, others: int, now: float, width: int) -> list[Line]:
     report, age = view.report, ago(view, now)
-    fresh = bool(view.found.written) and now - view.found.written < 60
+    fresh = bool(view.file.written) and now - view.file.written < 60
     right: Line = [*unread(view), (" ● " if fresh else " ", "ok"), (f"{age} ago " if age else "", "muted")]
     state = report.facts.repository.state if report and report.facts.repository else None
     judged = [*verdict(view), (" ", "")]
     git = f"{state.branch or 'detached'} {state.head[:7]}".strip() if state else ""
-    path, room = shown_path(view.found.path, root), width - width_of(judged) - 2
+    path, room = shown_path(view.file.path, root), width - width_of(judged) - 2
     more = f"{others} more" if others else ""
     about = next(
         (

@@ -2,10 +2,11 @@
 
 from functools import partial
 
+from lastgood.formatting import moment
 from lastgood.history.changes import changes
-from lastgood.model import Checkpoint, Entry, Report
-from lastgood.project.live import View
-from lastgood.words.spelling import moment
+from lastgood.model.checkpoint import Checkpoint, Entry
+from lastgood.model.report import Report
+from lastgood.watch.live import View
 from lastgood_tui.marks import SYMBOLS
 from lastgood_tui.widgets.layout import Slot, arrange
 from lastgood_tui.widgets.rows import PANE_OF, PANES, Row, Rows

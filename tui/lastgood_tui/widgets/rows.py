@@ -4,10 +4,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from lastgood.arranging import depth_of, labelled, step_first
-from lastgood.model import Entry, Finding, Report, Role
-from lastgood.project.live import View
+from lastgood.model.checkpoint import Entry, Role
+from lastgood.model.report import Finding, Report
 from lastgood.rules.rule import age_of
-from lastgood.veil import mask, veil
+from lastgood.secrets.redact import mask, redact
+from lastgood.watch.live import View
 from lastgood_tui.marks import flags_by_entry, symbol
 from lastgood_tui.widgets.tables import Tables
 from lastgood_tui.widgets.text import MAX_SHOWN, Line, Run, fit, inline, safe, width_of, wrap
@@ -136,7 +137,7 @@ class Rows:
             if not any(f is said for said in reasons) and (f.severity != "hint" or f.rule not in _UNSAID)
         ]
         if entry.shape == "code":
-            texts = veil(entry.text[:MAX_SHOWN]).split("\n")
+            texts = redact(entry.text[:MAX_SHOWN]).split("\n")
             lines = [
                 line
                 for number, text in enumerate(texts)

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from itertools import chain
-from typing import Generic, TypeVar
+from typing import TypeVar
 
 from lastgood_tui.widgets.text import Line, Run, edge, fit
 
 T = TypeVar("T")
 
 
-class Scroller(Generic[T]):
+class Scroller[T]:
     def __init__(
         self,
         draw: Callable[[T, int], list[Line]],

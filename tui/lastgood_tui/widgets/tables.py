@@ -5,8 +5,8 @@ from itertools import zip_longest
 
 from rich.cells import cell_len
 
-from lastgood.model import Entry
-from lastgood.veil import veil
+from lastgood.model.checkpoint import Entry
+from lastgood.secrets.redact import redact
 from lastgood_tui.widgets.text import MAX_SHOWN, Run, fit, inline, safe
 
 _LONGEST = 60  # rows that are worth measuring
@@ -23,7 +23,7 @@ class Tables:
 
     def runs(self, index: int, width: int, style: str) -> list[Run]:
         entry = self._entries[index]
-        cells = [inline(cell, style) for cell in veil(entry.text[:MAX_SHOWN]).split(" | ")]
+        cells = [inline(cell, style) for cell in redact(entry.text[:MAX_SHOWN]).split(" | ")]
         names, widths = self._columns(index)
         if len(cells) <= len(widths) and sum(widths) + 2 * (len(widths) - 1) <= width:
             sized = zip(cells, widths, strict=False)

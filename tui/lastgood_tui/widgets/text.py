@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 
-from lastgood.veil import printable, veil
+from lastgood.secrets.redact import printable, redact
 
 Run = tuple[str, str]  # text, and the names of its styles
 Line = list[Run]
@@ -24,7 +24,7 @@ def tidy(text: str) -> str:
 
 
 def safe(text: str) -> str:
-    return tidy(veil(text[: MAX_SHOWN * 2])[:MAX_SHOWN]) + "…" * (len(text) > MAX_SHOWN)
+    return tidy(redact(text[: MAX_SHOWN * 2])[:MAX_SHOWN]) + "…" * (len(text) > MAX_SHOWN)
 
 
 @lru_cache(maxsize=512)

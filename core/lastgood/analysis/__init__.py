@@ -1,0 +1,1 @@
+"""What each entry asserts: claims, references, results, and what can go stale."""

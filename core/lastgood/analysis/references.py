@@ -1,0 +1,129 @@
+"""The paths, commits and commands that a text mentions."""
+
+import re
+
+from msgspec.structs import replace
+
+from lastgood.checks import RUNNERS, TOOLS
+from lastgood.memo import memo
+from lastgood.model.repository import Reference
+from lastgood.patterns import pattern
+from lastgood.vocabulary.cues import READ, cues
+
+_URL = pattern(r"\b[a-z]{2,8}://[^\s)>\]`]+|\b[\w.-]{1,60}@[\w.-]+:\S+")
+_WORD = pattern(r"[^\s`\"'“”‘’(),;|=（）、，。：；「」【】→]+")
+_PATH = pattern(
+    r"([\w.@+~/\[\]-]+?)(?:(?::L?|#L)(\d{1,9})(?:[-–]L?(\d{1,9})|:\d+)?|::.*|#[\w-]*|:[A-Za-z_].*)?$"
+)
+_HEX = pattern(
+    r"(?<![\w/#:=$-])(?<!\w\.)(?=[a-f]*\d)(?:[0-9a-f]{40}|[0-9a-f]{7,12})(?![\w/-]|\.\w|…|\.\.\.)", re.ASCII
+)
+_SUBJECT = pattern(r"`? (?:feat|fix|docs|chore|refactor|test|perf)(?:\([\w-]+\))?!?: ")
+# Before digits alone, which are mostly a number.
+_SAYS_COMMIT = pattern(r"(?i)(?:\bcommit[`*:( ]+|\b(?:landed|committed|squashed) (?:\S+ ){0,6}(?:in|as) `?)$")
+_ANY_HEX = pattern(r"[0-9a-f][0-9a-f]{6}")  # with a plain class in front, the search skips ahead
+_IN_OTHER_REPOSITORY = pattern(r"\w/[\w.-]+ ?[@#] ?$")
+_MADE_UP = pattern(r"\.\w{1,4}/|NNN|XXX|YYYY|\b(?:foo|bar|path/to)\b")
+_EXCUSES = ("gone", "undone")
+_LINE_AFTER = pattern(r"`?,? \(?(?:at |on )?lines? (\d{1,9})(?:[-–](\d{1,9}))?")
+_IS_THERE = pattern(
+    r"(?i)\b(?:(?:removed|deleted|dropped|replaced) \S.{0,40} (?:from|in)|(?:moved|renamed|extracted) \S.{0,50} (?:to|into)"
+    r"|added|created|wrote|edited|updated|modified|(?:implemented|fixed) in) [`*]*$"
+)
+_THEN = pattern(r"\W*(?:and |but )?(?:since|then|later|now|temp|scratch|generated)")
+_SUFFIXES = frozenset(
+    """py pyi js jsx mjs cjs ts tsx mts rs go java kt kts swift c h cc cpp hpp cs rb php sh bash ps1 lua ex
+    exs hs lean dart scala r sql proto vue svelte css scss html md mdx rst txt json jsonl yaml yml toml
+    ini cfg conf xml lock gradle tf tex ipynb bats csv zig""".split()
+)
+_COMMAND = pattern(
+    rf"\b(?:(?:{RUNNERS})|(?:{TOOLS}) (?:run [\w:-]+|test|build|check|vet|lint|clippy))\b"
+    r"(?: (?:-[\w=-]+|[\w.:-]*[/.][\w./:-]*\w|\./\.\.\.|\.(?= )|check\b|tests?\b(?! pass)))*"
+)
+
+
+@memo
+def references(text: str) -> tuple[Reference, ...]:
+    text = _URL.sub(" ", text[:READ]) if "://" in text or "@" in text else text[:READ]
+    found = _paths(text) if "." in text or "/" in text else []
+    found += _commits(text) if _ANY_HEX.search(text) else ()
+    return tuple(dict.fromkeys(found))
+
+
+@memo
+def _path_in(word: str) -> Reference | None:
+    word = word.removeprefix("**").rstrip(".:!?").removesuffix("**").rstrip(".:")
+    if word.count("[") != word.count("]") or (word[:1], word[-1:]) == ("[", "]"):
+        word = word.strip("[]")
+    match = _PATH.match(word)
+    if not match or word.startswith(("/", "~", "@", "-")) or "..." in word:
+        return None
+    name = match[1].removeprefix("./")
+    stem, _, suffix = name.rpartition("/")[2].rpartition(".")
+    is_file = bool(stem) and suffix.lower() in _SUFFIXES
+    if not name or not (is_file or "/" in name):
+        return None
+    firm = is_file and not _MADE_UP.search(name.lstrip("."))
+    return Reference("path", name, int(match[2] or 0), int(match[3] or 0), firm)
+
+
+def _is_excused(text: str, start: int, end: int) -> bool:
+    """Only the clause around a path can excuse it. In "removed the flag from x.py", x.py is still there."""
+    found = cues(text)
+    if "foreign" in found or found.isdisjoint(_EXCUSES):
+        return "foreign" in found
+    before = text[max(0, start - 60) : start].rpartition(". ")[2]
+    after = text[end : end + 40].partition(". ")[0]
+    if _IS_THERE.search(before):
+        before, after = "", after if _THEN.match(after) else ""
+    return not cues(before + after).isdisjoint(_EXCUSES)
+
+
+def _paths(text: str) -> list[Reference]:
+    paths, end = [], 0
+    for word in _WORD.findall(text):
+        if "." not in word and "/" not in word:
+            continue
+        start = text.find(word, end)
+        end = start + len(word)
+        if len(word) > 300 or text[end : end + 1] == "(" or not (path := _path_in(word)):
+            continue
+        if not path.line and (lines := _LINE_AFTER.match(text, end)):
+            path = replace(path, line=int(lines[1]), end_line=int(lines[2] or 0))
+        paths.append(replace(path, firm=False) if path.firm and _is_excused(text, start, end) else path)
+    return paths
+
+
+def _commits(text: str) -> list[Reference]:
+    commits = []
+    for match in _HEX.finditer(text):
+        before = text[max(0, match.start() - 40) : match.start()].replace("_", " ").split()
+        last = [word for word in before if any(map(str.isalpha, word))][-2:]
+        if _SUBJECT.match(text, match.end()):
+            last = ["commit"]  # it is a line of `git log --oneline`
+        called_commit = "commit" in cues(" ".join(last))
+        if (
+            "digest" in cues(" ".join(last[-1:])) or ("digest" in cues(" ".join(last)) and not called_commit)
+        ) and "commit" not in " ".join(last).lower():
+            continue
+        if match[0].isdigit() and last != ["commit"] and not _SAYS_COMMIT.search(text, 0, match.start()):
+            continue
+        plain = not last or last[-1].lower() in ("in", "at", "as", "see") or text[match.start() - 1] in "(`@"
+        firm = (called_commit or (plain and len(match[0]) != 12)) and not cues(text) & {
+            "foreign",
+            "rewritten",
+            "pinned",
+        }
+        commits.append(
+            Reference("commit", match[0], firm=firm and not _IN_OTHER_REPOSITORY.search(" ".join(before)))
+        )
+    return commits
+
+
+@memo
+def commands(text: str) -> tuple[str, ...]:
+    """What could be a command: code spans, and known checks written without backticks. Likeliest first."""
+    text = text[:READ]
+    spans = [span.strip() for _, span in re.findall(r"(`+)([^\n]{2,300}?)\1", text)]
+    spans.sort(key=lambda span: (not _COMMAND.search(span), " " not in span))
+    return (*spans, *_COMMAND.findall(re.sub(r"`[^`]*`", "", text)))

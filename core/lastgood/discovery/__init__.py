@@ -1,0 +1,1 @@
+"""Which files are checkpoints, and which belong together."""

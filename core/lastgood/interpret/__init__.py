@@ -1,0 +1,1 @@
+"""Blocks to a Checkpoint: roles, task states, the next step and logs."""

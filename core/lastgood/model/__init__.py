@@ -1,0 +1,1 @@
+"""The frozen values that flow one way: bytes → blocks → Checkpoint → (+ Facts) → Report."""

@@ -1,0 +1,1 @@
+"""Bytes to blocks with spans: Markdown, tables, JSON, YAML, TOML and dates."""

@@ -1,0 +1,86 @@
+"""Scan a large file again by scanning only the lines around what changed."""
+
+from bisect import bisect_left
+from collections.abc import Callable
+from operator import attrgetter
+from typing import NamedTuple
+
+from lastgood.parse.blocks import Block
+from lastgood.parse.markdown import Scanner
+from lastgood.vocabulary.labels import Vocabulary
+
+_WORTH_KEEPING = 20_000  # bytes
+_FAR_REACHING = (
+    b"```",
+    b"~~~",
+    b"<!--",
+    b"-->",
+)  # a line with one of these can change how distant lines read
+
+
+class Scan(NamedTuple):
+    data: bytes
+    start: int
+    words: Vocabulary
+    blocks: list[Block]
+
+
+_last: Scan | None = None
+
+
+def scan_text(data: bytes, start: int, words: Vocabulary) -> list[Block]:
+    """The blocks of the text from `start` on, for the caller to change as it likes."""
+    global _last
+    last = _last if len(data) >= _WORTH_KEEPING else None
+    blocks = rescan(last, data) if last and (last.start, last.words) == (start, words) else None
+    if blocks is None:
+        scanner = Scanner(data, start, words)
+        blocks = scanner.scan()
+        if scanner.unfenced or len(data) < _WORTH_KEEPING:
+            return blocks
+    _last = Scan(data, start, words, blocks)
+    return list(map(Block.__copy__, blocks))  # type: ignore[attr-defined]
+
+
+def _longest(most: int, is_same: Callable[[int], bool]) -> int:
+    return bisect_left(range(most + 1), True, key=lambda size: not is_same(size)) - 1
+
+
+def _stands_alone(block: Block, data: bytes) -> bool:
+    """Whether a block reads the same whatever comes before it, and leaves what comes before it as it was."""
+    return block.kind == "item" or (block.kind == "heading" and data[block.start] == ord("#"))
+
+
+def rescan(last: Scan, data: bytes) -> list[Block] | None:
+    """None where only a whole scan can tell."""
+    old, blocks = last.data, last.blocks
+    shorter, grown = min(len(old), len(data)), len(data) - len(old)
+    head = _longest(shorter, lambda size: data.startswith(old[:size]))
+    tail = _longest(shorter - head, lambda size: data.endswith(old[len(old) - size :]))
+    if head < last.start:
+        return None
+    first = bisect_left(blocks, old.rfind(b"\n", 0, head) + 1, key=attrgetter("start"))
+    first = next((at for at in reversed(range(first)) if _stands_alone(blocks[at], old)), 0)
+    after = bisect_left(blocks, len(old) - tail + 1, key=attrgetter("start"))
+    after = next((at for at in range(after, len(blocks)) if _stands_alone(blocks[at], old)), len(blocks))
+    start = blocks[first].start if first else last.start
+    end = blocks[after].start if after < len(blocks) else len(old)
+    was, now = old[start:end], data[start : end + grown]
+    if any(mark in was or mark in now for mark in _FAR_REACHING):
+        return None
+    lines = now.count(b"\n") - was.count(b"\n")
+    middle = Scanner(data[: end + grown], start, last.words).scan()
+    return blocks[:first] + middle + [_moved(block, grown, lines) for block in blocks[after:]]
+
+
+def _moved(block: Block, size: int, lines: int) -> Block:
+    moved: Block = block.__copy__()  # type: ignore[attr-defined]
+    moved.line += lines
+    moved.end_line += lines
+    moved.start += size
+    moved.text_start += size
+    moved.text_end += size
+    moved.end += size
+    if moved.value_start:
+        moved.value_start += size
+    return moved

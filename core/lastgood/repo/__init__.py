@@ -1,0 +1,1 @@
+"""What git and the working tree say about a checkpoint. Read-only."""

@@ -1,0 +1,1 @@
+"""The functions, classes, tests and flags that entries name."""

@@ -1,0 +1,1 @@
+"""Follow a project as it changes."""

@@ -1,1 +1,0 @@
-"""The project on disk: discovery, watching and what git knows. Read-only."""

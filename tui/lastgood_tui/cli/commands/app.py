@@ -1,0 +1,24 @@
+"""`lastgood`"""
+
+from argparse import Namespace
+from pathlib import Path
+
+from lastgood.project.catalog import Project
+from lastgood_tui.cli.arguments import PATHS, Command
+from lastgood_tui.cli.terminal import require_terminal
+
+
+def run(options: Namespace) -> int:
+    require_terminal()
+    from lastgood_tui.app import LastGood
+
+    app = LastGood(Project(Path.cwd(), options.paths))
+    app.run()
+    return app.return_code or 0
+
+
+COMMAND = Command(
+    summary="watch a coding agent's checkpoint, see what is in doubt, and set the next step",
+    arguments=[PATHS],
+    run=run,
+)

@@ -1,0 +1,48 @@
+"""`lastgood new`"""
+
+import time
+from argparse import Namespace
+
+from lastgood.files import absolute, shown_path
+from lastgood.model.base import UserError
+from lastgood.project.edits import Editor
+from lastgood.project.templates import new_content, new_path
+from lastgood.settings import PROJECT_FILE
+from lastgood_tui.cli.arguments import Command, flag, value
+from lastgood_tui.cli.choosing import open_project
+from lastgood_tui.cli.editing import given_text
+from lastgood_tui.cli.output import note, paint
+
+
+def run(options: Namespace) -> None:
+    project, title = open_project(), given_text(options.title)
+    path = (
+        absolute(options.named)
+        if options.named
+        else new_path(project.root, title, ".toml" if options.toml else ".md")
+    )
+    if not options.named and any(
+        found.checkpoint
+        and found.checkpoint.title == title
+        and found.path != path
+        and found.path.parent == project.root
+        for found in project.recognised(project.candidates(deep=False)[0])
+    ):
+        raise UserError("a checkpoint with this title exists already; see `lastgood list`")
+    Editor(project).create(path, new_content(title, path, time.time()))
+    print(paint(shown_path(path)))
+    if options.named and not (path in project.candidates()[0] and project.recognised([path])):
+        note(
+            f"lastgood will not find this file by itself: name it in commands, or add it to `places` in {PROJECT_FILE}"
+        )
+
+
+COMMAND = Command(
+    summary="start a checkpoint",
+    arguments=[
+        value("title", "TITLE", "what the task is"),
+        flag("--toml", "write TOML, not Markdown"),
+        value("--file", "FILE", "where to write it", dest="named"),
+    ],
+    run=run,
+)
