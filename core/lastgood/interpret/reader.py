@@ -15,7 +15,22 @@ from lastgood.interpret.step import find_step
 from lastgood.interpret.timeline import Timeline
 from lastgood.interpret.title import title_of
 from lastgood.model.base import MAX_BYTES, MAX_PARTS, UserError
-from lastgood.model.checkpoint import Checkpoint, Entry, Section, Stamp, Syntax
+from lastgood.model.checkpoint import (
+    Candidate,
+    Checkpoint,
+    Entry,
+    Progress,
+    ReadingHints,
+    Role,
+    Section,
+    Shape,
+    Stamp,
+    Style,
+    Syntax,
+    SyntaxProblem,
+    Tag,
+    TaskState,
+)
 from lastgood.parse.blocks import Block
 from lastgood.parse.dates import ANOTHER_DAY, YEAR, date_in_name, only_a_date, own_date
 from lastgood.parse.rescan import scan_text
@@ -29,13 +44,23 @@ _SYNTAXES: dict[str, Syntax] = {".json": "json", ".yaml": "yaml", ".yml": "yaml"
 _FRONT_MATTER = rb"(---|\+\+\+)[ \t]*\r?\n(?=[\w\"#][^\n]*[:=])(.{0,20000}?\n)\1[ \t]*\r?(?:\n|\Z)"
 
 
-def read(data: bytes, path: Path, words: Vocabulary | None = None) -> Checkpoint:
+def read(
+    data: bytes, path: Path, words: Vocabulary | None = None, hints: ReadingHints = ReadingHints()
+) -> Checkpoint:
     """Any bytes either give a Checkpoint or raise a Refusal that names the place and the cause."""
     words = words or vocabulary()
     name = path.name
     syntax = _SYNTAXES.get(os.path.splitext(name)[1].lower(), "text")
     _require_text(data)
-    outline = Outline(_scan(data, syntax, words), words)
+    problem = None
+    try:
+        blocks = _scan(data, syntax, words)
+    except UserError as error:
+        if not (found := re.match(r"line (\d+): (not valid .*)", str(error))):
+            raise
+        problem, syntax = SyntaxProblem(line=int(found[1]), message=found[2]), Syntax.TEXT
+        blocks = _scan(data, syntax, words)
+    outline = Outline(blocks, words)
     named = next(filter(None, map(date_in_name, reversed(path.parts[-3:]))), None)
     timeline = Timeline(outline, named)
     _keep_standing_goal(outline.parts)
@@ -46,13 +71,34 @@ def read(data: bytes, path: Path, words: Vocabulary | None = None) -> Checkpoint
     if step is not None and entries[step].role != "next":  # only its wording says so
         end = entries[step].end
         entries = tuple(
-            replace(entry, role="next") if at >= step and entry.start < end else entry
+            replace(entry, role=Role.NEXT) if at >= step and entry.start < end else entry
             for at, entry in enumerate(entries)
         )
     stamp = _stamp(timeline, sections, named, newest)
     title, finished = title_of(outline, entries, sections) or name, is_finished(entries, sections, step)
+    tasks = tuple(at for at, entry in enumerate(entries) if entry.state and entry.shape == "item")
+    sure = step is not None and sections[entries[step].section].tag in ("step", "next")
+    why = "it is the first open entry of its section"
     return Checkpoint(
-        data, syntax, title, sections, entries, step, stamp, timeline.unclear, finished, redactor_for(data)
+        data=data,
+        syntax=Syntax(syntax),
+        title=title,
+        sections=sections,
+        entries=entries,
+        step=step,
+        stamp=stamp,
+        unclear_date=timeline.unclear,
+        finished=finished,
+        redactor=redactor_for(data),
+        sure=sure,
+        why=why,
+        candidates=() if step is None else (Candidate(index=step, reason=why),),
+        syntax_error=problem,
+        tasks=tasks,
+        is_plan=hints.is_plan,
+        progress=Progress(done=sum(1 for at in tasks if entries[at].ticked), total=len(tasks))
+        if tasks
+        else None,
     )
 
 
@@ -132,15 +178,15 @@ def _section(part: Part) -> Section:
     block = part.block
     return Section(
         label=part.label,
-        role=part.guess or TAGS[part.tag].role,
+        role=Role(part.guess or TAGS[part.tag].role),
         guessed=part.guess is not None,
-        tag=part.tag,
+        tag=Tag(part.tag),
         named=part.named,
         says_more=bool(part.label) and not part.own.exact and part.style != "field",
         forbids=part.named
         and part.tag in ("watch_out", "goal")
         and "never" in cues(part.label.replace("_", " ")),
-        style=part.style,
+        style=Style(part.style),
         parent=part.parent,
         current=part.current,
         episode=part.episode,
@@ -211,10 +257,13 @@ def _entries(outline: Outline, sections: tuple[Section, ...]) -> tuple[tuple[Ent
         shape = "field" if one.labelled and block.kind in ("text", "row") else block.kind
         entries.append(
             Entry(
-                key if count == 1 else f"{key}.{count}", role, label, text, full, shape, block.syntax,  # type: ignore[arg-type]
-                block.ticked, one.depth, one.parent, one.section, section.current, stamp,
-                block.line, block.end_line, block.start, text_start,
-                block.text_end - block.value_tail * one.labelled, block.end,
+                key=key if count == 1 else f"{key}.{count}", role=Role(role), label=label, text=text, full=full,
+                shape=Shape(shape), syntax=Syntax(block.syntax), optional=False,
+                state={True: TaskState.DONE, False: TaskState.OPEN, None: None}[block.ticked],
+                leads_in=shape == "text" and (text.rstrip("*_").endswith((":", "：")) or (text[:2] == text[-2:] == "**" and text.count("**") == 2)),
+                depth=one.depth, parent=one.parent, section=one.section, current=section.current, stamp=stamp,
+                line=block.line, end_line=block.end_line, start=block.start, text_start=text_start,
+                text_end=block.text_end - block.value_tail * one.labelled, end=block.end,
             )
         )  # fmt: skip
     for index in reversed(range(len(entries) - 1)):  # a table's header stays with its rows

@@ -1,33 +1,129 @@
 """What a file says."""
 
-from typing import Literal
+from collections.abc import Callable
+from enum import StrEnum, auto
 
 from msgspec import Struct
 
 from lastgood.secrets.redact import Redactor
 
-Role = Literal[
-    "goal", "done", "evidence", "next", "decisions", "dead_ends", "watch_out", "open", "artifacts", "notes"
-]
 
-Shape = Literal["item", "text", "field", "row", "header", "code", "heading", "comment"]
+class Role(StrEnum):
+    """The pane in which a reader looks for an entry."""
 
-Style = Literal["top", "heading", "banner", "tag", "label", "field", "key"]
+    GOAL = auto()
+    DONE = auto()
+    EVIDENCE = auto()
+    NEXT = auto()
+    DECISIONS = auto()
+    DEAD_ENDS = auto()
+    WATCH_OUT = auto()
+    OPEN = auto()
+    ARTIFACTS = auto()
+    NOTES = auto()
 
-Syntax = Literal["text", "json", "yaml", "toml"]
 
-ROLE_TITLES: dict[Role, str] = {
-    "next": "Next step",
-    "watch_out": "Watch out",
-    "done": "Done",
-    "evidence": "Evidence",
-    "goal": "Goal",
-    "decisions": "Decisions",
-    "dead_ends": "Ruled out",
-    "open": "Open",
-    "artifacts": "Files",
-    "notes": "Notes",
-}
+ROLE_TITLES: frozendict[Role, str] = frozendict(
+    {
+        Role.NEXT: "Next step",
+        Role.WATCH_OUT: "Watch out",
+        Role.DONE: "Done",
+        Role.EVIDENCE: "Evidence",
+        Role.GOAL: "Goal",
+        Role.DECISIONS: "Decisions",
+        Role.DEAD_ENDS: "Ruled out",
+        Role.OPEN: "Open",
+        Role.ARTIFACTS: "Files",
+        Role.NOTES: "Notes",
+    }
+)
+
+
+class Tag(StrEnum):
+    """What a label means, more finely than its role. The words are in vocabulary/labels.txt."""
+
+    NONE = ""
+    STEP = auto()  # "Next step"
+    NEXT = auto()  # "Next steps"
+    TODO = auto()  # "Remaining work"
+    RESUME = auto()  # "How to resume"
+    PLAN = auto()  # "Implementation order", which may be done by now
+    TASKS = auto()
+    STAGES = auto()  # "Phases"
+    LATER = auto()  # "Backlog"
+    GOAL = auto()
+    SUBJECT = auto()  # "Task", "Ticket"
+    LIMITS = auto()  # "Constraints"
+    DONE = auto()
+    DOING = auto()  # "In progress"
+    STATE = auto()  # "Where things stand"
+    STATUS = auto()
+    LOG = auto()
+    EVIDENCE = auto()
+    GAP = auto()  # "Not verified"
+    OPEN = auto()  # "Blockers"
+    ISSUES = auto()
+    DECISIONS = auto()
+    WHY = auto()
+    DEAD_ENDS = auto()
+    WATCH_OUT = auto()
+    LORE = auto()  # "Key context", a mixed bag
+    ARTIFACTS = auto()
+    GIT = auto()
+    NOTES = auto()
+    TOPIC = auto()  # "Architecture"
+    HOWTO = auto()
+    UPDATED = auto()
+    DATE = auto()
+    CREATED = auto()
+    SESSION = auto()
+    CV = auto()  # "Education": the file is a résumé
+    FILLER = auto()  # a word that may stand in a label without changing it
+
+
+class Shape(StrEnum):
+    """How an entry is written."""
+
+    ITEM = auto()
+    TEXT = auto()
+    FIELD = auto()
+    ROW = auto()
+    HEADER = auto()  # of a table
+    CODE = auto()
+    HEADING = auto()
+    COMMENT = auto()
+
+
+class Style(StrEnum):
+    """How a section's label is written."""
+
+    TOP = auto()  # the part above the first label
+    HEADING = auto()
+    BANNER = auto()
+    TAG = auto()
+    LABEL = auto()  # a line of its own, such as "Done:"
+    FIELD = auto()  # "Done: the parser"
+    KEY = auto()
+
+
+class Syntax(StrEnum):
+    TEXT = auto()
+    JSON = auto()
+    YAML = auto()
+    TOML = auto()
+
+
+class TaskState(StrEnum):
+    """How a task stands, by its checkbox, mark or status. The words are in vocabulary/states.txt."""
+
+    OPEN = auto()
+    DOING = auto()
+    BLOCKED = auto()  # or deferred
+    DONE = auto()
+    CANCELLED = auto()
+
+
+CLOSED = frozenset((TaskState.DONE, TaskState.CANCELLED))
 
 
 class Stamp(Struct, frozen=True, gc=False):
@@ -44,13 +140,13 @@ class Stamp(Struct, frozen=True, gc=False):
         return self.latest - self.earliest <= 60
 
 
-class Section(Struct, frozen=True, gc=False):
+class Section(Struct, frozen=True, gc=False, kw_only=True):
     """A label and what stands under it. Offsets are bytes; `start` to `end` is the label's own line."""
 
     label: str
     role: Role
     guessed: bool  # its entries gave the role, since its label says little
-    tag: str  # the finer kind that the label names or inherits: see words.labels
+    tag: Tag  # its label's, or inherited
     named: bool  # its own label gave the tag
     says_more: bool  # than the name of a role, so that it is worth showing
     forbids: bool  # as "Do not" does, so that its entries say the opposite without it
@@ -66,7 +162,7 @@ class Section(Struct, frozen=True, gc=False):
     end: int
 
 
-class Entry(Struct, frozen=True, gc=False):
+class Entry(Struct, frozen=True, gc=False, kw_only=True):
     """One statement. `start` to `end` and `end_line` take in its sub-items; the text span does not."""
 
     key: str  # the same wherever the entry stands, until it is reworded
@@ -76,7 +172,9 @@ class Entry(Struct, frozen=True, gc=False):
     full: str  # the text with its field label
     shape: Shape
     syntax: Syntax
-    ticked: bool | None
+    state: TaskState | None  # None where nothing marks it as a task
+    optional: bool  # a task that may be left out
+    leads_in: bool  # it only introduces what follows, as "In this order:" does
     depth: int
     parent: int
     section: int
@@ -90,34 +188,102 @@ class Entry(Struct, frozen=True, gc=False):
     end: int
 
     @property
+    def ticked(self) -> bool | None:
+        """Whether the task was done; None for an entry that is no task."""
+        return None if self.state is None else self.state == TaskState.DONE
+
+    @property
+    def is_closed(self) -> bool:
+        """Whether the task is over, by being done or cancelled."""
+        return self.state in CLOSED
+
+    @property
     def box(self) -> str:
         """The checkbox to show before its text, unless a mark of its own or its pane says as much."""
-        is_marked = self.shape == "row" or "\u2190" <= self.text[:1] < "\u2e80" or self.text[:1] > "\uffff"
-        if self.ticked is None or is_marked or (self.ticked and self.role == "done"):
+        first = self.text[:1]
+        is_marked = self.shape == Shape.ROW or "\u2190" <= first < "\u2e80" or first > "\uffff"
+        if self.state is None or is_marked or (self.ticked and self.role == Role.DONE):
             return ""
-        return "[x] " if self.ticked else "[ ] "
+        return _BOXES.get(self.state, "[ ] ")
 
     @property
     def ends_in_colon(self) -> bool:
-        """As a lead-in to a list does, in bold or not."""
         return self.text.rstrip("*_").endswith((":", "："))
 
     @property
     def is_blank(self) -> bool:
         """Whether it only holds the place of a step: the work is not over, and nothing is asked for."""
-        return self.text.lower().strip("*_(). ") == "none yet"
+        return self.text.lower().strip("*_(). ") in _BLANKS
 
 
-class Checkpoint(Struct, frozen=True):
+_BOXES = frozendict({TaskState.DONE: "[x] ", TaskState.DOING: "[-] ", TaskState.CANCELLED: "[cancelled] "})
+_BLANKS = frozenset(("none yet", "nothing yet"))
+
+
+class Candidate(Struct, frozen=True, kw_only=True):
+    """An entry that could be the next step."""
+
+    index: int
+    reason: str  # completes "It could be the step because ..."
+
+
+class Progress(Struct, frozen=True, kw_only=True):
+    """Counts leaf tasks. Cancelled tasks and open optional ones are left out."""
+
+    done: int
+    total: int
+
+
+class Phase(Struct, frozen=True, kw_only=True):
+    section: int
+    done: int
+    total: int
+
+
+class SyntaxProblem(Struct, frozen=True, kw_only=True):
+    line: int
+    message: str  # such as "not valid YAML: a quote is not closed"
+
+
+class ReadingHints(Struct, frozen=True, kw_only=True):
+    """What the layout of a known tool settles about its files.
+
+    A label here matches the start of a heading, a field name or a key, whatever its case, markup, `_` and `-`.
+    """
+
+    is_plan: bool = False
+    step_labels: tuple[str, ...] = ()  # where the step is, best first
+    task_labels: tuple[str, ...] = ()  # where the tasks are; with none, anywhere
+    skipped_labels: tuple[str, ...] = ()  # where no step and no task is
+    skipped_tasks: str = ""  # a regular expression for entries that are no tasks
+    order_key: str = ""  # records are taken by the lowest value of this key
+    roles: tuple[tuple[str, Role], ...] = ()
+    title_labels: tuple[str, ...] = ()  # fields that name the task
+    default_title: str = ""  # for a file that gives no better one
+    # Whether the first of two lines was written after the second; None if unknown.
+    # It is asked only where nothing in a log tells which of its ends is the newest.
+    written_later: Callable[[int, int], bool | None] | None = None
+
+
+class Checkpoint(Struct, frozen=True, kw_only=True):
     data: bytes
-    syntax: Syntax
+    syntax: Syntax  # TEXT where `syntax_error` is set
     title: str
     sections: tuple[Section, ...]
     entries: tuple[Entry, ...]
     step: int | None  # the index of the next step
+    sure: bool = False  # the file states the step and it has no rival, or the layout settles it
+    why: str = ""  # completes "It is the step because ..."
+    candidates: tuple[Candidate, ...] = ()  # up to three, the step first
     stamp: Stamp | None
     unclear_date: tuple[int, str] | None  # the line and text of a date that reads two ways
     finished: bool
+    cancelled: bool = False  # implies finished
+    is_plan: bool = False  # a list of tasks, rather than a handoff
+    tasks: tuple[int, ...] = ()  # the leaf tasks that `progress` counts
+    progress: Progress | None = None
+    phases: tuple[Phase, ...] = ()
+    syntax_error: SyntaxProblem | None = None  # the file was read as text, and must not be edited
     redactor: Redactor = Redactor()  # all text of this file goes through it before it is shown
 
     @property
