@@ -30,3 +30,14 @@ def launch(name: str, report: Report, root: Path, revision: str = "") -> Launch:
         os.environ | {BOUND: str(report.path)},
         root,
     )
+
+
+class Launchable(NamedTuple):
+    names: list[str]  # of the clients that are installed
+    problem: str  # why there is none
+
+
+def installed_clients() -> Launchable:
+    names = [name for name, client in CLIENTS.items() if shutil.which(client.launch[0])]
+    problem = f"no agent can be started: none of {', '.join(CLIENTS)} is on PATH. Install one, or copy the brief"
+    return Launchable(names=names, problem="" if names else problem)

@@ -1,0 +1,95 @@
+"""What the store keeps of each agent run."""
+
+from collections.abc import Iterable
+from pathlib import Path
+lazy import shutil
+
+import msgspec
+from msgspec import Struct
+
+from lastgood.files import mtime
+from lastgood.history.activity import Activity
+from lastgood.history.store import Store
+from lastgood.model.agent_run import AgentRun, RunState
+from lastgood.model.base import DAY, HOUR
+from lastgood.paths import store_key
+
+_KEPT = 30 * DAY
+_LISTED = 7 * DAY
+# Some clients give no sign of an interruption, of a refusal or of being killed.
+_RELIABLE_FOR = frozendict(
+    {RunState.WORKING: HOUR / 4, RunState.WAITING: HOUR / 2, RunState.IDLE: 12 * HOUR, RunState.ENDED: _KEPT}
+)
+
+
+class RunSummary(Struct, kw_only=True):
+    """The part of a session that is of use outside the hook."""
+
+    client: str = ""
+    bound: str = ""  # the path of its checkpoint
+    started: float = 0.0
+    sees_checks: bool = False
+
+
+class Session(RunSummary, kw_only=True):
+    """Stored as JSON: add fields with defaults, and rename none. The hook's fast path reads the first group."""
+
+    briefed: bool = False
+    steps: float = 0.0  # `Store.steps` when the run was last told of the developer's edits
+    files: dict[str, str] = {}  # the signatures of the files that may be checkpoints
+    folders: dict[str, int] = {}  # the listings of the folders that may gain one
+
+    heard: float = 0.0
+    told: list[str] = []  # the findings that it has been told
+
+
+def load_session(store: Store, name: str) -> Session | None:
+    rows = store._rows("SELECT state FROM sessions WHERE id = ?", name)
+    return msgspec.json.decode(rows[0][0], type=Session) if rows else None
+
+
+def save_session(store: Store, name: str, worktree: Path, now: float, session: Session) -> None:
+    state = msgspec.json.encode(session).decode()
+    store._write("INSERT OR REPLACE INTO sessions VALUES (?, ?, ?, ?)", name, store_key(worktree), now, state)
+
+
+def prune_sessions(store: Store, now: float) -> None:
+    """Drop the sessions that have been silent for a month, and the activity of any that the store has lost."""
+    store._write("DELETE FROM sessions WHERE time < ?", now - _KEPT)
+    for folder in Path(Activity("").folder).parent.glob("*"):
+        if max(mtime(folder), mtime(folder / "state")) < now - _KEPT:
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def _state(name: str, saved: float, now: float) -> tuple[RunState, float]:
+    text, time = Activity(name).state()
+    if text not in _RELIABLE_FOR:
+        return RunState.UNKNOWN, saved
+    state = RunState(text)
+    return (state if now - time < _RELIABLE_FOR[state] else RunState.UNKNOWN), time
+
+
+def agent_runs(store: Store, worktrees: Iterable[Path], now: float) -> list[AgentRun]:
+    """The runs of the last week in these worktrees, the most recently active first.
+
+    A run's state changes without a write to the store, so a watcher has to ask again from time to time.
+    """
+    runs = []
+    for worktree in dict.fromkeys(worktrees):
+        sql = "SELECT id, time, state FROM sessions WHERE root = ? AND time > ?"
+        for name, saved, stored in store._rows(sql, store_key(worktree), now - _LISTED):
+            summary = msgspec.json.decode(stored, type=RunSummary)
+            state, time = _state(name, saved, now)
+            runs.append(
+                AgentRun(
+                    session=name,
+                    client=summary.client,
+                    worktree=worktree,
+                    checkpoint=Path(summary.bound) if summary.bound else None,
+                    state=state,
+                    time=time,
+                    started=summary.started or saved,
+                    sees_checks=summary.sees_checks,
+                )
+            )
+    return sorted(runs, key=lambda run: -run.time)
