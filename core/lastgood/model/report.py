@@ -1,38 +1,65 @@
 """What is known beyond the file, and what lastgood makes of it all."""
 
+from enum import StrEnum, auto
+from functools import cached_property
 from pathlib import Path
-from typing import Literal
 
 from msgspec import Struct
 
-from lastgood.model.checkpoint import Checkpoint, Role
+from lastgood.model.checkpoint import Checkpoint, Entry, Role
+from lastgood.model.checks import CheckRun
 from lastgood.model.instructions import Fate
 from lastgood.model.memory import Change, Memory
 from lastgood.model.repository import Repository
 from lastgood.model.standing import Standing
 from lastgood.model.task import Status
 
-Severity = Literal["error", "warning", "hint"]
-
-Verdict = Literal["blocked", "check", "ready"]
-
-SEVERITIES: tuple[Severity, ...] = ("error", "warning", "hint")
+_LAST_CHECKS = 3
 
 
-class Facts(Struct, frozen=True):
+class Severity(StrEnum):
+    """Worst first."""
+
+    ERROR = auto()
+    WARNING = auto()
+    HINT = auto()
+
+
+SEVERITIES = tuple(Severity)
+
+
+class Verdict(StrEnum):
+    BLOCKED = auto()
+    CHECK = auto()
+    READY = auto()
+
+
+class Proof(StrEnum):
+    """How much stands behind a claim, weakest first."""
+
+    CITED = auto()  # it names something to follow up
+    FOUND = auto()  # all that it names is in the repository
+    PASSED = auto()  # lastgood saw its check pass on this code
+
+
+class Facts(Struct, frozen=True, kw_only=True):
     """With no fields given, a checkpoint is judged by its text alone."""
 
     now: float | None = None
     written: float | None = None
     status: Status = "active"
     companions: frozenset[Role] = frozenset()  # roles that the task's other files hold
+    others: frozendict[str, Checkpoint] = frozendict()  # those files, by name
     follows: bool = False  # another file leads this task
     twin: str = ""
     loaded: bool | None = None
     hooked: bool = False
     watching: bool = False
     memory: Memory = Memory()
-    changes: tuple[Change, ...] = ()  # since the revision before
+    changes: tuple[Change, ...] = ()  # since the version before
+    lost: tuple[Entry, ...] = ()  # finished work that the last write undid
+    checks: tuple[CheckRun, ...] = ()  # seen in this worktree, newest first
+    run_is_working: bool = False
     repository: Repository | None = None
 
 
@@ -48,21 +75,55 @@ class Finding(Struct, frozen=True):
         return self.lines[0]
 
 
-class Report(Struct, frozen=True):
+class Report(Struct, frozen=True, dict=True):
     path: Path
     checkpoint: Checkpoint
     facts: Facts
     standings: tuple[Standing, ...]
-    findings: tuple[Finding, ...]
+    findings: tuple[Finding, ...]  # worst first
     fate: Fate | None = None  # of the developer's step
+    offers: dict[int, str] = {}  # by entry index: evidence found for a bare claim, ready to attach
+
+    @cached_property
+    def flags(self) -> dict[int, list[Finding]]:
+        """The findings on each flagged entry, worst first."""
+        flags: dict[int, list[Finding]] = {}
+        for finding in self.findings:
+            for index in finding.marks:
+                flags.setdefault(index, []).append(finding)
+        return flags
 
     def count(self, severity: Severity) -> int:
-        return sum(finding.severity == severity for finding in self.findings)
+        """The number of flags: one for each entry, by its worst finding, and one for each finding on the whole file."""
+        on_entries = sum(findings[0].severity == severity for findings in self.flags.values())
+        return on_entries + sum(one.severity == severity for one in self.findings if not one.marks)
 
     @property
     def verdict(self) -> Verdict:
-        return "blocked" if self.count("error") else "check" if self.count("warning") else "ready"
+        worst = self.findings[0].severity if self.findings else Severity.HINT
+        return {Severity.ERROR: Verdict.BLOCKED, Severity.WARNING: Verdict.CHECK}.get(worst, Verdict.READY)
 
     @property
     def title(self) -> str:
         return self.checkpoint.title
+
+    @property
+    def step_is_yours(self) -> bool:
+        """Whether the file's next step is the developer's, word for word."""
+        yours, step = self.facts.memory.step, self.checkpoint.next_step
+        return bool(yours and step and step.text == yours.text and self.fate in ("pending", "delivered"))
+
+    @property
+    def last_checks(self) -> list[CheckRun]:
+        """The newest few checks whose outcome was seen."""
+        return [check for check in self.facts.checks if check.passed is not None][:_LAST_CHECKS]
+
+    def offered_evidence(self, index: int) -> str:
+        return self.offers.get(index, "")
+
+    def proof(self, index: int) -> Proof | None:
+        """What stands behind an entry, if it is a claim with anything behind it."""
+        support = self.standings[index].support if self.standings else None
+        if support == "confirmed":
+            return Proof.PASSED
+        return Proof.CITED if support == "cited" else None

@@ -1,73 +1,97 @@
-"""Checks that lastgood sees run. Only these can confirm a claim."""
+"""Record the checks that lastgood sees run. Only these can confirm a claim."""
 
+import copy
 import re
 import time
 from pathlib import Path
 
+from lastgood.analysis.runner_output import passed_counts
+from lastgood.analysis.seen_checks import quoted_command
 from lastgood.checks import plain_command
-from lastgood.edit.intents import Intent
-from lastgood.files import relative
+from lastgood.files import inside, relative
+from lastgood.model.checkpoint import Role
 from lastgood.model.checks import CheckRun
 from lastgood.model.code_state import CodeState
 from lastgood.model.task import LoadedFile
 from lastgood.project.catalog import Project
-from lastgood.project.edits import Editor
-from lastgood.project.inspector import Inspector
+from lastgood.repo.code import Code
+from lastgood.repo.git import worktree_of
+from lastgood.repo.repositories import Repositories
 from lastgood.secrets.redact import one_line, redact
+lazy from lastgood.edit.intents import Intent
+lazy from lastgood.project.edits import Editor
+
+NEVER_STARTED = (126, 127)  # the shell's statuses for a command that it could not run
 
 
 def code_state(project: Project, root: Path) -> CodeState | None:
-    inspector = Inspector(project)
+    return _code(project, root, Repositories()).state
+
+
+def record_check(
+    project: Project,
+    folder: Path,
+    command: str,
+    passed: bool | None,
+    output: str = "",
+    before: CodeState | None = None,
+    repositories: Repositories | None = None,
+) -> CheckRun:
+    """Record a check that has just ended in `folder`. It counts only for the worktree that it ran in.
+
+    `passed` is None where the outcome could not be seen. Of `output`, only the count of passed tests is kept.
+    `before` is the code state when the check began, if known.
+    """
+    root = worktree_of(folder) or (project.root if inside(folder, project.root) else folder)
+    code = _code(project, root, repositories or Repositories())
+    command = one_line(redact(command if folder == root else f"cd {relative(folder, root)} && {command}"))
+    check = CheckRun(
+        command=command,
+        passed=passed,
+        time=time.time(),
+        state=before if before and _was_edited_since(code, before) else code.state,
+        counts=passed_counts(output),
+    )
+    earlier = project.store.runs(root).get(plain_command(command)) if passed is None else None
+    if earlier and earlier.passed is not None and earlier.state and not code.changed_since(earlier.state):
+        check = copy.replace(earlier, repeated=check.time)  # what was seen of this code still holds
+    project.store.add_run(root, plain_command(command), check)
+    return check
+
+
+def _code(project: Project, root: Path, repositories: Repositories) -> Code:
     for path in project.named:
-        inspector.code(project.load(path))
-    return inspector.code_at(root).state
+        repositories.code(project.load(path))  # a checkpoint of any name is not code
+    return repositories.code_at(root)
 
 
-def _as_recorded(root: Path, folder: Path, command: str) -> str:
-    return one_line(redact(command if folder == root else f"cd {relative(folder, root)} && {command}"))
+def _was_edited_since(code: Code, before: CodeState) -> bool:
+    """Whether the code was edited while a check ran. New files that the check left behind do not count."""
+    left_behind = set(code.state.untracked if code.state else ()) - before.changed.keys()
+    return bool((code.changed_since(before) or frozenset()) - left_behind)
+
+
+def write_evidence(project: Project, file: LoadedFile, check: CheckRun, status: int) -> None:
+    """Put a check into the checkpoint as a dated line, in place of the line that its last run wrote."""
+    editor, command = Editor(project), quoted_command(check.command)
+    outcome = "passed" if check.passed else f"failed with exit status {status}"
+    text = f"{command} {outcome} {editor.checked_now(file)}"
+    checkpoint = project.load(file.path).require()
+    ours = re.compile(rf"{re.escape(command)} (passed|failed with exit status \d+) \(checked [^()]*\)")
+    earlier = [
+        entry
+        for index in checkpoint.having(Role.EVIDENCE)
+        if ours.fullmatch((entry := checkpoint.entries[index]).text) and len(checkpoint.family(index)) == 1
+    ]
+    intent = Intent("change", text, earlier[-1].key) if earlier else Intent("add", text, role=Role.EVIDENCE)
+    editor.apply(file.path, intent, "other")
 
 
 def witness(
     project: Project, root: Path, folder: Path, command: str, passed: bool, before: CodeState | None = None
 ) -> CheckRun:
-    """Record a check that has just ended in `folder`. `before` is the code state when it began, if known."""
-    code = Inspector(project).code_at(root)
-    state = code.state
-    if (
-        before
-        and state
-        and (code.changed_since(before) or frozenset()) - (set(state.untracked) - before.changed.keys())
-    ):
-        state = before  # the code was edited while it ran; what it merely left behind does not count
-    command = _as_recorded(root, folder, command)
-    run = CheckRun(command, passed, time.time(), state)
-    project.store.add_run(root, plain_command(command), run)
-    return run
+    return record_check(project, folder, command, passed, before=before)
 
 
 def supersede(project: Project, root: Path, folder: Path, command: str) -> None:
-    """A check ran again, with an outcome that was not seen. A run on other code is no longer its last word."""
-    name = plain_command(_as_recorded(root, folder, command))
-    run = project.store.runs(root).get(name)
-    if run and run.state and Inspector(project).code_at(root).changed_since(run.state):
-        project.store.drop_run(root, name)
-
-
-def write_evidence(project: Project, found: LoadedFile, run: CheckRun, status: int) -> None:
-    """Put a run into the checkpoint as a dated line, in place of the last one for the same command."""
-    editor = Editor(project)
-    ticks = "``" if "`" in run.command else "`"
-    command = f"{ticks}{run.command}{ticks}"
-    text = f"{command} {'passed' if run.passed else f'failed with exit status {status}'} {editor.checked_now(found)}"
-    checkpoint = project.load(found.path).require()
-    ours = re.compile(rf"{re.escape(command)} (passed|failed with exit status \d+) \(checked [^()]*\)")
-    earlier = [
-        entry
-        for index in checkpoint.having("evidence")
-        if ours.fullmatch((entry := checkpoint.entries[index]).text) and len(checkpoint.family(index)) == 1
-    ]
-    editor.apply(
-        found.path,
-        Intent("change", text, earlier[-1].key) if earlier else Intent("add", text, role="evidence"),
-        "other",
-    )
+    record_check(project, folder, command, None)

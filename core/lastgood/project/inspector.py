@@ -89,16 +89,15 @@ class Inspector:
         )
         written = self.committed.get(found.path, found.written)
         return Facts(
-            now,
-            written,
-            _status(where, memory),
-            where.companions,
-            where.follows,
-            where.twin,
-            None,
-            hooked,
-            self.watching,
-            memory,
+            now=now,
+            written=written,
+            status=_status(where, memory),
+            companions=where.companions,
+            follows=where.follows,
+            twin=where.twin,
+            hooked=hooked,
+            watching=self.watching,
+            memory=memory,
         )
 
     def quick(self, found: LoadedFile, where: Place, earlier: Report | None = None) -> Report:
@@ -115,7 +114,11 @@ class Inspector:
         facts = self._facts(found, where or self.place_of(found))
         standings = assess(checkpoint, current_only=current_only)
         if found.root not in self._runs:
-            self._runs[found.root] = self.project.store.runs(found.root)
+            self._runs[found.root] = {
+                name: run
+                for name, run in self.project.store.runs(found.root).items()
+                if run.passed is not None
+            }
         facts = replace(facts, changes=self._last_changes(found), loaded=self._is_loaded(found))
         repository = self.repositories.examine(found, standings, facts, self._runs[found.root])
         facts = replace(facts, repository=repository)
@@ -163,7 +166,15 @@ def by_text_alone(project: Project, founds: Sequence[LoadedFile]) -> dict[Path, 
     places = place(founds, None, dict.fromkeys((found.path for found in founds), 1e10), {})
     return {
         found.path: judge(
-            found.path, found.checkpoint, Facts(None, None, *places[found.path][:4]), project.settings
+            found.path,
+            found.checkpoint,
+            Facts(
+                status=(where := places[found.path]).status,
+                companions=where.companions,
+                follows=where.follows,
+                twin=where.twin,
+            ),
+            project.settings,
         )
         for found in founds
         if found.checkpoint

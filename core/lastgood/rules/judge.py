@@ -1,14 +1,14 @@
 """Run the rules. Marks are per entry; findings are per cause."""
 
+import copy
 lazy from pathlib import Path
 
-from msgspec.structs import replace
-
 from lastgood.analysis.results import says_passed, witnessed
+from lastgood.analysis.seen_checks import count_differs
 from lastgood.analysis.standing import assess
 from lastgood.formatting import some
 from lastgood.model.checkpoint import Checkpoint
-from lastgood.model.report import SEVERITIES, Facts, Finding, Report
+from lastgood.model.report import SEVERITIES, Facts, Finding, Report, Severity
 from lastgood.model.standing import Standing
 from lastgood.rules import (
     behind,
@@ -24,8 +24,7 @@ from lastgood.rules import (
     revisions,
     steps,
 )
-from lastgood.rules.rule import Case, Flag, Rule
-from lastgood.secrets.redact import mask
+from lastgood.rules.rule import HINT, Case, Flag, Rule
 from lastgood.settings import Settings
 
 FAMILIES = (
@@ -47,6 +46,9 @@ RULES = frozendict(
 )
 
 
+ALWAYS_SERIOUS = "secret"  # the one rule that is more than a hint in a finished or archived file
+
+
 def judge(
     path: Path,
     checkpoint: Checkpoint,
@@ -56,24 +58,16 @@ def judge(
 ) -> Report:
     standings = _confirm(checkpoint, assess(checkpoint) if standings is None else standings, facts)
     case = Case(checkpoint, facts, standings, settings)
-    dismissed, findings = facts.memory.dismissed, []
-    for rule in RULES.values():
-        name = rule.name
-        if name in settings.rules_off or (name, "") in dismissed:
-            continue
-        causes: dict[tuple[str, str, str], list[Flag]] = {}
-        for flag in rule.check(case):
-            if flag.at is None or (name, checkpoint.entries[flag.at].key) not in dismissed:
-                causes.setdefault((flag.severity, flag.many or flag.problem, flag.advice), []).append(flag)
-        findings += [_finding(name, flags, checkpoint) for flags in causes.values()]
+    findings = [finding for rule in RULES.values() for finding in _apply(rule, case)]
     findings.sort(key=lambda finding: (SEVERITIES.index(finding.severity), finding.line))
     return Report(
-        path,
-        checkpoint,
-        facts,
-        standings,
-        tuple(findings),
-        instructions.fate_of(facts.memory.step, checkpoint),
+        path=path,
+        checkpoint=checkpoint,
+        facts=facts,
+        standings=standings,
+        findings=tuple(findings),
+        fate=instructions.fate_of(facts.memory.step, checkpoint),
+        offers=case.offers,
     )
 
 
@@ -84,24 +78,50 @@ def _confirm(checkpoint: Checkpoint, standings: tuple[Standing, ...], facts: Fac
     confirmed = list(standings)
     for index, (entry, standing) in enumerate(zip(checkpoint.entries, standings, strict=True)):
         seen = witnessed(entry, facts.repository) if standing.support and entry.current else None
-        if seen and seen[0].passed and seen[1] == frozenset() and says_passed(entry.full):
-            confirmed[index] = replace(standing, support="confirmed")
+        if seen is None or not says_passed(entry.full):
+            continue
+        check, changed = seen
+        if check.passed and changed == frozenset() and not count_differs(entry, check):
+            confirmed[index] = copy.replace(standing, support="confirmed")
     return tuple(confirmed)
 
 
-def _finding(name: str, flags: list[Flag], checkpoint: Checkpoint) -> Finding:
-    first = flags[0]
-    lines = sorted({flag.line if flag.at is None else checkpoint.entries[flag.at].line for flag in flags})
-    problem = first.problem
-    if len(flags) > 1 and first.many:
-        number = (
-            len({flag.at for flag in flags}) if all(flag.at is not None for flag in flags) else len(flags)
-        )
-        several = first.many.format(n=number, names=some(flag.name for flag in flags))
-        problem = several if number > 1 else "; ".join(dict.fromkeys(flag.problem for flag in flags[:3]))
-    said = {
-        flag.problem: mask(f"{flag.problem}: {flag.advice}")
-        for flag in {flag.problem: flag for flag in flags}.values()
-    }
-    marks = {flag.at: said[flag.problem] for flag in reversed(flags) if flag.at is not None}
-    return Finding(name, first.severity, mask(f"{problem}: {first.advice}"), tuple(lines), marks)
+def _apply(rule: Rule, case: Case) -> list[Finding]:
+    """A rule's findings, without those that the developer has dismissed."""
+    dismissed, entries = case.facts.memory.dismissed, case.checkpoint.entries
+    if rule.name in case.settings.rules_off or (rule.name, "") in dismissed:
+        return []
+    is_minor = not case.active and rule.name != ALWAYS_SERIOUS and not _concerns_developer(rule, case)
+    causes: dict[tuple[Severity, str, str], list[Flag]] = {}
+    for flag in rule.check(case):
+        if flag.at is None or (rule.name, entries[flag.at].key) not in dismissed:
+            severity = HINT if is_minor else Severity(flag.severity)
+            causes.setdefault((severity, flag.many or flag.problem, flag.advice), []).append(flag)
+    return [_finding(rule.name, cause[0], flags, case.checkpoint) for cause, flags in causes.items()]
+
+
+def _concerns_developer(rule: Rule, case: Case) -> bool:
+    """A write cannot get rid of the developer's edit by also calling the task finished."""
+    return rule is instructions.edit_overwritten and case.facts.status == "finished"
+
+
+def _finding(name: str, severity: Severity, flags: list[Flag], checkpoint: Checkpoint) -> Finding:
+    mask, advice = checkpoint.redactor.mask, flags[0].advice
+    lines = {flag.line if flag.at is None else checkpoint.entries[flag.at].line for flag in flags}
+    reasons = {problem: mask(f"{problem}: {advice}") for problem in {flag.problem for flag in flags}}
+    return Finding(
+        rule=name,
+        severity=severity,
+        message=mask(f"{_summary(flags)}: {advice}"),
+        lines=tuple(sorted(lines)),
+        marks={flag.at: reasons[flag.problem] for flag in reversed(flags) if flag.at is not None},
+    )
+
+
+def _summary(flags: list[Flag]) -> str:
+    """The problem of all the flags that have one cause."""
+    places = {flag.at for flag in flags}
+    number = len(flags) if None in places else len(places)
+    if number > 1 and flags[0].many:
+        return flags[0].many.format(n=number, names=some(flag.name for flag in flags))
+    return "; ".join(dict.fromkeys(flag.problem for flag in flags[:3]))

@@ -2,16 +2,20 @@
 
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import NamedTuple
 
+from msgspec import Struct
+
+from lastgood.analysis.seen_checks import offered_evidence
 from lastgood.formatting import span
 from lastgood.model.checkpoint import Checkpoint, Entry
 from lastgood.model.report import Facts, Severity
 from lastgood.model.standing import Standing
 from lastgood.settings import Settings
 
+ERROR, WARNING, HINT = Severity
 
-class Flag(NamedTuple):
+
+class Flag(Struct, frozen=True, gc=False):
     """One entry's share of a finding. Flags that differ only in `problem` and `name` have one cause."""
 
     severity: Severity
@@ -24,6 +28,8 @@ class Flag(NamedTuple):
 
 
 class Case:
+    """A checkpoint and all that is known about it."""
+
     def __init__(
         self, checkpoint: Checkpoint, facts: Facts, standings: tuple[Standing, ...], settings: Settings
     ) -> None:
@@ -47,17 +53,27 @@ class Case:
     def step(self) -> tuple[int, Entry] | None:
         """The next step of a task that is still going."""
         index = self.checkpoint.step
-        return (
-            None
-            if index is None or not (self.active and self.checkpoint.asks)
-            else (index, self.checkpoint.entries[index])
-        )
+        if index is None or not (self.active and self.checkpoint.asks):
+            return None
+        return index, self.checkpoint.entries[index]
+
+    @cached_property
+    def offers(self) -> dict[int, str]:
+        """By the index of a bare claim: the check or the commit that backs it, as text to attach."""
+        repository = self.facts.repository
+        if repository is None:
+            return {}
+        bare = ((index, entry) for index, entry, standing in self.claims if standing.support == "bare")
+        return {index: text for index, entry in bare if (text := offered_evidence(entry, repository))}
+
+    def offered(self, index: int) -> str:
+        return self.offers.get(index, "")
 
 
-Check = Callable[[Case], Iterable[Flag]]
+type Check = Callable[[Case], Iterable[Flag]]
 
 
-class Rule(NamedTuple):
+class Rule(Struct, frozen=True, kw_only=True):
     name: str
     severities: str
     why: str
@@ -66,12 +82,18 @@ class Rule(NamedTuple):
     check: Check
 
 
-def rule(severities: str, *, bad: str, good: str) -> Callable[[Check], Rule]:
+def rule(*severities: Severity, bad: str, good: str) -> Callable[[Check], Rule]:
     """Make a function a rule. Its name is the function's and its reason is the docstring."""
 
     def define(check: Check) -> Rule:
-        name = check.__name__.replace("_", "-")
-        return Rule(name, severities, " ".join((check.__doc__ or "").split()), bad, good, check)
+        return Rule(
+            name=check.__name__.replace("_", "-"),
+            severities=", ".join(severities),
+            why=" ".join((check.__doc__ or "").split()),
+            bad=bad,
+            good=good,
+            check=check,
+        )
 
     return define
 
@@ -79,9 +101,12 @@ def rule(severities: str, *, bad: str, good: str) -> Callable[[Check], Rule]:
 def age_of(entry: Entry, facts: Facts, now: float) -> str:
     """How long ago an entry was most likely written, with ~ where no stated date says. Empty if unknown."""
     time, stated = written_at(entry, facts)
+    if time is None:
+        return ""
     if entry.stamp and time == entry.stamp.latest:
         time = (entry.stamp.earliest + entry.stamp.latest - 1) // 2
-    return "" if time is None else f"{'' if stated else '~'}{span(now - time) if now - time >= 60 else 'now'}"
+    age = span(now - time) if now - time >= 60 else "now"
+    return age if stated else f"~{age}"
 
 
 def written_at(entry: Entry, facts: Facts) -> tuple[float | None, bool]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 
 from msgspec import Struct
 
@@ -10,69 +11,79 @@ from lastgood.patterns import pattern
 from lastgood.secrets.credentials import SHORTEST, merged, named_from_above, secrets
 
 DOTS = "••••••"
-_CONTROLS = pattern("[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
+CONTROLS = pattern("[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
 _LONE_SURROGATES = pattern("[\ud800-\udfff]")
-
-_concealed: dict[str, set[str]] = {}  # by their first characters
-
-
-def conceal(data: bytes) -> None:
-    """From now on, mask the passwords that this file names from above: their entries are shown without what names them."""
-    text = data.decode()
-    for start, end in named_from_above(text):
-        _concealed.setdefault(text[start : start + SHORTEST], set()).add(text[start:end])
+_LONG_WORD = pattern(rf"\S{{{SHORTEST},}}")
 
 
-def _hidden(text: str) -> list[tuple[int, int, str]]:
-    if not _concealed:
-        return secrets(text)
-    known = [
-        (at, at + len(value), "")
-        for at in range(len(text))
-        for value in _concealed.get(text[at : at + SHORTEST], ())
-        if text.startswith(value, at)
-    ]
-    return merged(sorted(secrets(text) + known))
+class Redactor(Struct, frozen=True, dict=True):
+    """Masks credentials in text that was taken from some files.
 
-
-def _pieces(text: str, label: str) -> Iterator[tuple[str, bool]]:
-    at = len(label) + 2
-    text = f"{label}: {text}"
-    for start, end, _ in _hidden(text):
-        if start >= at:
-            yield text[at:start], False
-            yield text[start:end], True
-            at = end
-    yield text[at:], False
-
-
-def mask(text: str, label: str = "") -> str:
-    """The text without its credentials, on the same number of lines.
-
-    A value that is shown apart from its field's label needs the label: only `password` makes it a secret.
+    A password that only a heading or a table's column gives away looks harmless in its own entry, so the files are
+    searched for those first. Where text of several files is shown together, join their redactors with `|`.
     """
-    pieces = _pieces(text, label)
-    return "".join(DOTS + "\n" * piece.count("\n") if secret else piece for piece, secret in pieces)
 
+    sources: tuple[bytes, ...] = ()
 
-class Redactor(Struct, frozen=True):
-    """Masks one checkpoint's credentials, also those that only a heading or a table's column gives away."""
-
-    passwords: frozenset[str] = frozenset()
+    def __or__(self, other: Redactor) -> Redactor:
+        return Redactor(self.sources + other.sources)
 
     def mask(self, text: str, label: str = "") -> str:
-        """The text without its credentials. `label` is that of the field that the text is the value of."""
-        return mask(text, label)
+        """The text without its credentials, on the same number of lines.
+
+        A value that is shown apart from its field needs that `label`: only the word `password` makes it a secret.
+        """
+        pieces = self.pieces(text, label)
+        return "".join(DOTS + "\n" * piece.count("\n") if secret else piece for piece, secret in pieces)
 
     def redact(self, text: str, label: str = "") -> str:
         """The text masked, and with a stand-in for each control character."""
         return printable(self.mask(text, label))
 
     def for_editing(self, text: str, label: str = "") -> RedactedText:
-        return RedactedText(text, label)
+        return RedactedText(text, label, self)
+
+    def pieces(self, text: str, label: str = "") -> Iterator[tuple[str, bool]]:
+        """The text in parts, each with whether it is a credential."""
+        at, text = len(label) + 2, f"{label}: {text}"
+        spans = secrets(text)
+        if self._passwords:
+            spans = merged(sorted([*spans, *self._known_passwords_in(text)]))
+        for start, end, _ in spans:
+            if start >= at:
+                yield text[at:start], False
+                yield text[start:end], True
+                at = end
+        yield text[at:], False
+
+    @cached_property
+    def _passwords(self) -> frozenset[str]:
+        texts = (source.decode(errors="replace") for source in self.sources)
+        return frozenset(text[start:end] for text in texts for start, end in named_from_above(text))
+
+    @cached_property
+    def _lengths(self) -> dict[str, set[int]]:
+        """The lengths of the passwords, by their first characters. This keeps the search linear."""
+        lengths: dict[str, set[int]] = {}
+        for password in self._passwords:
+            lengths.setdefault(password[:SHORTEST], set()).add(len(password))
+        return lengths
+
+    def _known_passwords_in(self, text: str) -> Iterator[tuple[int, int, str]]:
+        for word in _LONG_WORD.finditer(text):
+            for at in range(word.start(), word.end() - SHORTEST + 1):
+                for length in self._lengths.get(text[at : at + SHORTEST], ()):
+                    if text[at : at + length] in self._passwords:
+                        yield at, at + length, "password"
 
 
-def _picture(character: str) -> str:
+# For text that comes from no checkpoint: commands, commit subjects and error messages.
+_BY_PATTERN = Redactor()
+mask, redact = _BY_PATTERN.mask, _BY_PATTERN.redact
+
+
+def stand_in_for(character: str) -> str:
+    """What is shown in place of a control character."""
     return chr(0x2400 + ord(character)) if character < " " else f"‹{ord(character):04X}›"
 
 
@@ -80,12 +91,8 @@ def printable(text: str) -> str:
     """The text with a visible stand-in for each control character except tab and newline."""
     if text.isprintable():
         return text
-    text = _CONTROLS.sub(lambda match: _picture(match[0]), text.replace("\r\n", "\n"))
+    text = CONTROLS.sub(lambda match: stand_in_for(match[0]), text.replace("\r\n", "\n"))
     return text if text.isascii() else _LONE_SURROGATES.sub("\ufffd", text)
-
-
-def redact(text: str, label: str = "") -> str:
-    return printable(mask(text, label))
 
 
 def has_stand_ins(text: str) -> bool:
@@ -94,22 +101,22 @@ def has_stand_ins(text: str) -> bool:
 
 
 def one_line(text: str) -> str:
-    return re.sub("[\t\n]", lambda match: _picture(match[0]), text)
+    return re.sub("[\t\n]", lambda match: stand_in_for(match[0]), text)
 
 
 class RedactedText:
     """Text as an editor shows it, and the way back from what was typed to the real characters."""
 
-    def __init__(self, original: str, label: str = "") -> None:
+    def __init__(self, original: str, label: str = "", redactor: Redactor = _BY_PATTERN) -> None:
         self._real: dict[str, str] = {}
         shown = []
-        for piece, secret in _pieces(original, label):
+        for piece, secret in redactor.pieces(original, label):
             if secret:
                 shown.append(f"{DOTS}{len(self._real) + 1}•")
                 self._real[shown[-1]] = piece
             else:
                 shown.append(printable(piece))
-        self._real |= {_picture(character): character for character in _CONTROLS.findall(original)}
+        self._real |= {stand_in_for(character): character for character in CONTROLS.findall(original)}
         self.shown = "".join(shown)
         self._had_dots = "••" in original
 
@@ -122,5 +129,4 @@ class RedactedText:
 
 
 def redactor_for(data: bytes) -> Redactor:
-    conceal(data)
-    return Redactor()
+    return Redactor((data,))

@@ -1,0 +1,56 @@
+"""Which of the checks that lastgood saw run speak for or against a claim."""
+
+from lastgood.analysis.claims import check_kinds
+from lastgood.analysis.results import particulars, says_passed
+from lastgood.checks import targets
+from lastgood.formatting import iso
+from lastgood.model.checkpoint import Entry
+from lastgood.model.checks import CheckRun
+from lastgood.model.repository import Repository
+from lastgood.patterns import pattern
+
+_PASS_COUNT = pattern(r"(?i)(?<![\w.#+-])(\d{1,6})(?:/\d+)?\**(?: tests?| specs?)?(?: are)? pass")
+
+
+def stated_counts(text: str) -> set[int]:
+    """The numbers of passed tests that a text gives."""
+    return set(map(int, _PASS_COUNT.findall(text)))
+
+
+def count_differs(entry: Entry, check: CheckRun) -> bool:
+    stated = stated_counts(entry.full) if check.counts else set()
+    return bool(stated) and stated.isdisjoint(check.counts)
+
+
+def on_present_code(repository: Repository | None) -> list[CheckRun]:
+    """The checks that ran on the code as it is now, newest first."""
+    runs = repository.runs.values() if repository else ()
+    return sorted((run for run, changed in runs if changed == frozenset()), key=lambda run: -run.time)
+
+
+def last_of_its_kind(entry: Entry, repository: Repository | None) -> CheckRun | None:
+    """For a claim as general as "all tests pass": the last such check on the present code."""
+    checks = on_present_code(repository)
+    if not checks or entry.depth or not says_passed(entry.full) or particulars(entry.full):
+        return None
+    kinds = set(check_kinds(entry.full))
+    return next((check for check in checks if not kinds.isdisjoint(check_kinds(check.command))), None)
+
+
+def check_behind(entry: Entry, repository: Repository | None) -> CheckRun | None:
+    """The passed check that a general claim sums up. A run of a few tests does not speak for them all."""
+    check = last_of_its_kind(entry, repository)
+    if check and check.passed and not targets(check.command) and not count_differs(entry, check):
+        return check
+    return None
+
+
+def quoted_command(command: str) -> str:
+    return f"``{command}``" if "`" in command else f"`{command}`"
+
+
+def offered_evidence(entry: Entry, repository: Repository) -> str:
+    """What backs a bare claim, as text that can be attached to it. Empty if nothing was found."""
+    if check := check_behind(entry, repository):
+        return f"{quoted_command(check.command)} passed (checked {iso(check.time)})"
+    return ""
