@@ -1,6 +1,6 @@
 """What the repository says about a checkpoint."""
 
-from typing import Literal
+from enum import StrEnum, auto
 
 from msgspec import Struct
 
@@ -8,22 +8,69 @@ from lastgood.model.checks import CheckRun
 from lastgood.model.code_state import CodeState
 
 
-class Reference(Struct, frozen=True, gc=False, cache_hash=True):
-    """A path or a commit that an entry mentions."""
+class ReferenceKind(StrEnum):
+    PATH = auto()
+    COMMIT = auto()
+    SYMBOL = auto()
 
-    kind: Literal["path", "commit"]
+
+class Presence(StrEnum):
+    FOUND = auto()
+    MISSING = auto()
+    SHORT = auto()  # the file is there, but ends before the cited line
+    GONE = auto()  # it was there once
+    UNSURE = auto()  # not found, but this clone cannot prove that it is missing
+    ELSEWHERE = auto()  # it is not part of this repository
+
+
+class Reference(Struct, frozen=True, gc=False, cache_hash=True):
+    """A path, a commit or a name in the code that an entry mentions."""
+
+    kind: ReferenceKind
     name: str
     line: int = 0
     end_line: int = 0
     firm: bool = True  # false where the text may mean something else, or says it is gone or to come
 
 
-class Target(Struct, frozen=True):
+class Target(Struct, frozen=True, gc=False):
     """What a reference led to."""
 
-    state: Literal["found", "missing", "short", "gone", "unsure", "elsewhere"]
+    state: Presence
     path: str = ""
     detail: str = ""
+    line: int = 0  # where a symbol was found
+
+
+class Lookup(Struct, frozen=True, gc=False):
+    """One path, commit or symbol of an entry that was looked up, and where it is."""
+
+    kind: ReferenceKind
+    name: str
+    found: bool
+    path: str = ""
+    line: int = 0
+
+
+class Commit(Struct, frozen=True, gc=False):
+    id: str  # in full
+    subject: str
+    time: float
+
+    @property
+    def short_id(self) -> str:
+        return self.id[:7]
+
+
+class Since(Struct, frozen=True):
+    """What happened after a checkpoint was written. `len(commits)` is the number to show everywhere."""
+
+    commits: tuple[Commit, ...] = ()  # newest first, without merges and commits of checkpoints alone
+    files: tuple[str, ...] = ()  # changed since, and not committed
+    base: str = ""  # the commit that the checkpoint describes
+    stated_date: str = ""  # set where it is measured from that date, and not from the last write
+    unmentioned_commits: int = 0  # those that change code and that the checkpoint does not account for
+    unmentioned_files: int = 0
 
 
 class Baseline(Struct, frozen=True):
@@ -50,3 +97,8 @@ class Repository(Struct, frozen=True):
     overtaken: dict[str, str] = {}  # by entry key: how
     moved: float = 0.0  # when the code last changed
     package: str = ""  # the sub-project that the checkpoint lies in, with a final slash
+    problem: str = ""  # why git could not be asked
+    since: Since | None = None  # None outside a repository, or where git could not say
+    checked: dict[str, tuple[Lookup, ...]] = {}  # by entry key
+    covering: dict[str, Commit] = {}  # by the key of a bare claim: a commit that plainly covers it
+    present: dict[str, Lookup] = {}  # by entry key: what it says does not exist, and does

@@ -23,9 +23,9 @@ Diff = dict[str, tuple[str, str]]  # by path: the blob then and at HEAD
 
 
 class Code:
-    def __init__(self, root: Path, checkpoints: Collection[str] = ()) -> None:
+    def __init__(self, root: Path, checkpoints: Collection[str] = (), deadline: float | None = None) -> None:
         self.root, self.checkpoints = root, checkpoints
-        self.git = Git(root)
+        self.git = Git(root, deadline)
         self.tracked = os.path.exists(os.path.join(root, ".git"))
         self.only_commits: dict[str, tuple[str, float]] = {}  # for files that one commit wrote whole
         self._diffs: dict[str, Diff | None] = {}

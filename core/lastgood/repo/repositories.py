@@ -1,5 +1,6 @@
 """The way in to git: everything that the rest of lastgood asks of the worktrees that hold its checkpoints."""
 
+import time
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,13 +12,16 @@ from lastgood.model.standing import Standing
 from lastgood.model.task import LoadedFile
 from lastgood.repo.baselines import Examiner, mentioned
 from lastgood.repo.code import Code
+from lastgood.repo.git import Git
 from lastgood.repo.resolver import Resolver
 
 
 class Repositories:
     """Asks git each question once, so make a new one when the code may have moved."""
 
-    def __init__(self) -> None:
+    def __init__(self, deadline_seconds: float | None = None) -> None:
+        """With `deadline_seconds`, all git calls together end within that time from now."""
+        self._deadline = None if deadline_seconds is None else time.monotonic() + deadline_seconds
         self._codes: dict[Path, Code] = {}
         self._resolvers: dict[Path, Resolver] = {}
         self._checkpoints: dict[Path, set[str]] = {}
@@ -30,8 +34,16 @@ class Repositories:
 
     def code_at(self, root: Path) -> Code:
         if root not in self._codes:
-            self._codes[root] = Code(root, self._checkpoints.setdefault(root, set()))
+            self._codes[root] = Code(root, self._checkpoints.setdefault(root, set()), self._deadline)
         return self._codes[root]
+
+    def git(self, root: Path) -> Git:
+        return self.code_at(root).git
+
+    def commits_after(self, file: LoadedFile) -> int:
+        """How many commits HEAD has gained since a checkpoint was last written."""
+        written = self.commit_times([file]).get(file.path, file.written)
+        return sum(made > written for _, made, _ in self.code(file).log)
 
     def commit_times(self, files: Sequence[LoadedFile]) -> dict[Path, float]:
         """When each unmodified file was last committed. A checkout's write times say nothing."""

@@ -158,7 +158,13 @@ class Resolver:
         former: set[str] | None = set()
         if names and code.tracked:
             ignored = code.git.run(
-                "check-ignore", "--no-index", "-z", "--stdin", stdin="\0".join(names), fine=(0, 1)
+                "check-ignore",
+                "--no-index",
+                "-z",
+                "--stdin",
+                stdin="\0".join(names),
+                fine=(0, 1),
+                pathspec_magic=True,
             )
             names -= set((ignored or "").split("\0"))
             former = code.ever_had(sorted(names)[:_MAX_ASKED])
