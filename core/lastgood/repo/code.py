@@ -64,6 +64,11 @@ class Code:
     def head(self) -> str:
         return self._status[0].get("branch.oid", "").replace("(initial)", "") if self._status else ""
 
+    @property
+    def dirty_paths(self) -> tuple[str, ...] | None:
+        """Every path that differs from HEAD or is untracked, code or not. None where git cannot say."""
+        return None if self._status is None else tuple(self._status[1])
+
     def is_modified(self, path: str) -> bool:
         return not self._status or path in self._status[1]
 

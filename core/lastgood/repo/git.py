@@ -13,7 +13,7 @@ from lastgood.files import read_text
 UNKNOWN_BRANCH = "?"  # no branch can have this name
 _CALL_SECONDS = 20
 _QUICK_SECONDS = 2
-_SAFE = f"""git --no-pager --no-optional-locks -c core.fsmonitor=false -c core.hooksPath={os.devnull}
+SAFE_COMMAND = f"""git --no-pager --no-optional-locks -c core.fsmonitor=false -c core.hooksPath={os.devnull}
     -c log.showSignature=false -c log.follow=false -c log.showRoot=true -c core.quotePath=false
     -c color.ui=false -c color.grep=false -c color.diff=false -c i18n.logOutputEncoding=UTF-8""".split()
 # These would point git at another repository, or change how it reads paths.
@@ -22,6 +22,11 @@ _DROPPED = frozenset(
     GIT_GLOB_PATHSPECS GIT_NOGLOB_PATHSPECS GIT_ICASE_PATHSPECS GIT_DIFF_OPTS""".split()
 )
 _OFFLINE = frozendict(GIT_NO_LAZY_FETCH="1", GIT_ALLOW_PROTOCOL="", GIT_TERMINAL_PROMPT="0")
+
+
+def safe_environment() -> dict[str, str]:
+    kept = {name: value for name, value in os.environ.items() if name not in _DROPPED}
+    return {**kept, **_OFFLINE, "GIT_LITERAL_PATHSPECS": "1"}
 
 
 def worktree_of(path: Path) -> Path | None:
@@ -80,11 +85,10 @@ class Git:
         seconds = _CALL_SECONDS if self.deadline is None else self.deadline - time.monotonic()
         if seconds <= 0:
             return self._give_up("git took too long to answer")
-        environment = {name: value for name, value in os.environ.items() if name not in _DROPPED}
-        environment |= {**_OFFLINE, "GIT_LITERAL_PATHSPECS": "0" if pathspec_magic else "1"}
+        environment = safe_environment() | ({"GIT_LITERAL_PATHSPECS": "0"} if pathspec_magic else {})
         try:
             done = subprocess.run(
-                (*_SAFE, *arguments),
+                (*SAFE_COMMAND, *arguments),
                 cwd=self.root,
                 env=environment,
                 input=os.fsencode(stdin),
