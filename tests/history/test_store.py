@@ -1,9 +1,10 @@
 import os
 import sqlite3
+from pathlib import Path
 
 import pytest
 
-from lastgood.history import store as stores
+from lastgood.history import pruning as stores
 from lastgood.history.store import Store
 from support.samples import PLAIN, inspect
 
@@ -57,10 +58,10 @@ def test_it_stays_within_its_bounds_but_keeps_the_last_good(monkeypatch):
     monkeypatch.setattr(stores, "MAX_REVISIONS", 5)
     monkeypatch.setattr(stores, "MAX_BYTES", 400_000)
     store = Store()
-    store.mark_last_good("/a", store.add_revision("/a", b"good", 0, None, "other"))
+    store.mark_last_good(Path("/a"), store.add_revision(Path("/a"), b"good", 0, None, "other"))
     for number in range(20):
-        store.add_revision("/a", b"%d" % number, number, None, "other")
-    assert [store.content(revision.id) for revision in store.revisions("/a")] == [
+        store.add_revision(Path("/a"), b"%d" % number, number, None, "other")
+    assert [store.content(revision.id) for revision in store.revisions(Path("/a"))] == [
         b"19",
         b"18",
         b"17",

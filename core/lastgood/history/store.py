@@ -1,258 +1,199 @@
-"""The SQLite store. Trouble with it is noted in `problem`, and never stops watching or checking."""
+"""What lastgood keeps between runs: revisions, what it remembers of each file, drafts, checks and choices."""
 
-import contextlib
 import os
-import threading
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
+from copy import replace
 from pathlib import Path
-from time import monotonic
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import override
 
 import msgspec
 
-from lastgood.history.schema import MIGRATIONS
+from lastgood.files import inside
+lazy from lastgood.history import projects, snapshots
+from lastgood.history.database import Database
+lazy from lastgood.history.pruning import prune
 from lastgood.model.base import DAY
 from lastgood.model.checks import CheckRun
 from lastgood.model.memory import Memory
 from lastgood.model.revision import Author, Revision
-from lastgood.paths import STEPS_MARK, store_key, store_path
+from lastgood.model.task import Status
+from lastgood.paths import STEPS_MARK, store_key
 
-if TYPE_CHECKING:
-    import sqlite3
-
-MAX_REVISIONS = 1000  # of one file
-MAX_BYTES = 100_000_000
 MAX_RUNS = 200  # of one project
-_PRUNABLE = "NOT last_good AND id NOT IN (SELECT seen FROM files) AND id != ?"
-_SIZE = "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
-T = TypeVar("T")
+_COMPRESSION = 3
+_NO_LIMIT = -1
 
 
-class Store:
+class Store(Database):
     def __init__(self, patience: float = 5.0) -> None:
-        self.path, self.problem = store_path(), ""
-        self._patience = patience
-        self._locked_until = 0.0  # having waited once in vain, it does not wait again for a while
-        self._local = threading.local()
+        super().__init__(patience)
+        self._opened: set[Path] = set()
 
-    def _connect(self, create: bool) -> sqlite3.Connection | None:
-        if monotonic() < self._locked_until:
-            return None
-        if not os.path.exists(self.path):
-            self._local.db = None
-            if not create:
-                return None
-            os.makedirs(os.path.dirname(self.path), mode=0o700, exist_ok=True)
-            os.close(os.open(self.path, os.O_CREAT | os.O_WRONLY, 0o600))
-        import sqlite3
+    # Projects.
 
-        db: sqlite3.Connection | None = getattr(self._local, "db", None)
-        if db is None:
-            db = sqlite3.connect(self.path, timeout=self._patience, isolation_level=None)
-            db.execute("PRAGMA secure_delete = ON")
-            version = db.execute("PRAGMA user_version").fetchone()[0]
-            if version > len(MIGRATIONS):
-                raise ValueError("a newer lastgood wrote it")
-            if version == 0 and not create:
-                return None
-            if version < len(MIGRATIONS):
-                with db:
-                    db.execute("BEGIN IMMEDIATE")
-                    for migration in MIGRATIONS[db.execute("PRAGMA user_version").fetchone()[0] :]:
-                        for statement in migration:
-                            db.execute(statement)
-                    db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
-            self._local.db = db
-        return db
+    def open_project(self, root: Path, memory_folder: Path | None = None) -> None:
+        """Follow this project if it has moved here, and set aside what another one left at its path.
 
-    def close(self) -> None:
-        """The next use opens it again."""
-        if db := vars(self._local).pop("db", None):
-            db.close()
+        `memory_folder` holds checkpoints outside the project, under a name that is made from its path.
+        """
+        self._opened.add(root)
+        if self.exists() and projects.settle(self, root) and memory_folder and not (root / ".git").is_file():
+            for path in self.paths():
+                if inside(path, memory_folder):
+                    self.remember(path, lambda memory: replace(memory, step=None, instructions=()))
 
-    @contextlib.contextmanager
-    def _guard(self) -> Iterator[None]:
-        try:
-            yield
-        except Exception as error:
-            import sqlite3
+    @override
+    def _before_writing(self) -> None:
+        """A project is registered with the first thing stored, so that looking at one writes nothing."""
+        for root in self._opened.copy():
+            if not projects.stored_projects(self, root) and root.is_dir():
+                projects.register(self, root)
 
-            if not isinstance(error, sqlite3.Error | OSError | ValueError | zlib.error):
-                raise
-            if "locked" in str(error):
-                self._locked_until = monotonic() + 5
-            self.problem = f"history is unavailable: {self.path}: {getattr(error, 'strerror', None) or error}"
+    def adopted(self, root: Path) -> list[Path]:
+        """The files outside a project that belong to it."""
+        return self._paths("SELECT path FROM adopted WHERE root = ? ORDER BY rowid", store_key(root))
 
-    def _rows(self, sql: str, *values: object) -> list[Any]:
-        with self._guard():
-            if db := self._connect(create=False):
-                return db.execute(sql, values).fetchall()
-        return []
+    def adopt(self, root: Path, path: Path) -> None:
+        self.write("INSERT OR IGNORE INTO adopted VALUES (?, ?)", store_key(root), store_key(path))
 
-    def atomically(self, work: Callable[[], T]) -> T | None:
-        """Run `work` in one transaction, alone among all processes. None if the store failed."""
-        if (db := getattr(self._local, "db", None)) and db.in_transaction:
-            return work()
-        with self._guard():
-            if db := self._connect(create=True):
-                with db:
-                    db.execute("BEGIN IMMEDIATE")
-                    self.problem = ""
-                    return work()
-        return None
+    def forget(self, paths: Iterable[Path] = (), folders: Iterable[bytes] = ()) -> None:
+        """Purge files, and all under the folders' keys. Freed pages are overwritten, and the file shrinks."""
 
-    def _write(self, sql: str, *values: object) -> int | None:
-        return self.atomically(lambda: int(self._local.db.execute(sql, values).lastrowid))
+        def work() -> None:
+            for path in paths:
+                for table in ("revisions", "files", "drafts", "adopted"):
+                    self.write(f"DELETE FROM {table} WHERE path = ?", store_key(path))
+                snapshots.forget_file(self, path)
+            for folder in folders:
+                projects.purge(self, folder)
+
+        if self.exists():
+            self.atomically(work)
+            self.rows("VACUUM")
+
+    def _paths(self, sql: str, *values: object) -> list[Path]:
+        return [Path(os.fsdecode(path)) for [path] in self.rows(sql, *values)]
 
     # What is remembered about a file.
 
     def memory(self, path: Path) -> Memory:
-        for (stored,) in self._rows("SELECT memory FROM files WHERE path = ?", store_key(path)):
-            with self._guard():
-                return msgspec.json.decode(stored, type=Memory)
-        return Memory()
+        return self._readable_memory(path) or Memory()
+
+    def _readable_memory(self, path: Path) -> Memory | None:
+        stored = self.value("SELECT memory FROM files WHERE path = ?", store_key(path))
+        with self.attempt(("memory", path)):
+            return msgspec.json.decode(stored, type=Memory) if stored else Memory()
+        return None
 
     def remember(self, path: Path, change: Callable[[Memory], Memory]) -> None:
         def work() -> None:
-            old = self.memory(path)
-            if (new := change(old)) != old and not self.problem:
+            old = self._readable_memory(path)
+            if old is not None and (new := change(old)) != old:
                 row = (store_key(path), msgspec.json.encode(new), new.seen, new.last_instruction)
-                self._write("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?)", *row)
+                self.write("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?)", *row)
 
         self.atomically(work)
 
     def paths(self) -> list[Path]:
-        return [Path(os.fsdecode(path)) for (path,) in self._rows("SELECT DISTINCT path FROM revisions")]
+        """Every file of which something is stored."""
+        return self._paths("SELECT path FROM revisions UNION SELECT path FROM files UNION SELECT path FROM drafts")
 
-    def overrides(self) -> dict[Path, Any]:
+    def overrides(self) -> dict[Path, Status]:
         """By path: the status that the developer chose."""
-        status = "json_extract(CAST(memory AS TEXT), '$.status')"
         may_have_one = """instr(memory, CAST('"status":"' AS BLOB))"""  # far quicker than parsing every row
-        rows = self._rows(f"SELECT path, {status} FROM files WHERE {may_have_one}")
-        return {Path(os.fsdecode(path)): value for path, value in rows if value}
+        paths = self._paths(f"SELECT path FROM files WHERE {may_have_one}")
+        return {path: status for path in paths if (status := self.memory(path).status)}
+
+    def steps(self) -> float:
+        """A number that changes whenever the developer gives or withdraws an instruction."""
+        return self.value(STEPS_MARK) or 0.0
 
     # Revisions.
 
     def revisions(self, path: Path, latest: int = 0) -> list[Revision]:
         """Newest first: all of them, or the last few states of the file."""
-        sql = "SELECT id, time, head, author, last_good FROM revisions"
-        sql += " WHERE path = ? AND aside <= ? ORDER BY id DESC LIMIT ?"
-        rows = self._rows(sql, store_key(path), not latest, latest or -1)
-        return [Revision(str(row[0]), row[1], row[2], row[3], bool(row[4])) for row in rows]
+        followed = "AND NOT aside" if latest else ""
+        sql = f"""SELECT id, time, head, author, last_good FROM revisions
+            WHERE path = ? {followed} ORDER BY id DESC LIMIT ?"""
+        return [
+            Revision(id=str(number), time=time, commit=head, author=Author(author), last_good=bool(last_good))
+            for number, time, head, author, last_good in self.rows(sql, store_key(path), latest or _NO_LIMIT)
+        ]
 
     def content(self, revision: int | str) -> bytes | None:
-        for (packed,) in self._rows("SELECT content FROM revisions WHERE id = ?", int(revision)):
-            with self._guard():
+        if packed := self.value("SELECT content FROM revisions WHERE id = ?", int(revision)):
+            with self.attempt(("content", int(revision))):
                 return zlib.decompress(packed)
         return None
 
     def add_revision(
         self, path: Path, data: bytes, time: float, head: str | None, author: Author, aside: bool = False
     ) -> int | None:
-        def work() -> int | None:
-            key = store_key(path)
-            sql = "INSERT INTO revisions (path, time, head, author, aside, content) VALUES (?, ?, ?, ?, ?, ?)"
-            added = self._write(sql, key, time, head, author, aside, zlib.compress(data, 3))
-            older = "SELECT id FROM revisions WHERE path = ? ORDER BY id DESC LIMIT -1 OFFSET ?"
-            self._write(
-                f"DELETE FROM revisions WHERE id IN ({older}) AND {_PRUNABLE}", key, MAX_REVISIONS, added
-            )
+        """Its number, or None if the store failed. One kept `aside` was never the file's state as followed."""
 
-            while self._rows(_SIZE)[0][0] > MAX_BYTES and (
-                oldest := self._rows(f"SELECT id FROM revisions WHERE {_PRUNABLE} LIMIT 1", added)
-            ):
-                self._write("DELETE FROM revisions WHERE id = ?", oldest[0][0])
+        def work() -> int | None:
+            sql = "INSERT INTO revisions (path, time, head, author, aside, content) VALUES (?, ?, ?, ?, ?, ?)"
+            added = self.write(sql, store_key(path), time, head, author, aside, zlib.compress(data, _COMPRESSION))
+            prune(self, store_key(path), added or 0)
             return added
 
         return self.atomically(work)
 
     def claim(self, revision: str) -> None:
-        self._write("UPDATE revisions SET author = 'developer' WHERE id = ?", int(revision))
+        """The developer wrote this one."""
+        self.write("UPDATE revisions SET author = ? WHERE id = ?", Author.DEVELOPER, int(revision))
 
     def mark_last_good(self, path: Path, revision: int | None) -> None:
-        self._write(
-            "UPDATE revisions SET last_good = id IS ? WHERE path = ? AND (last_good OR id IS ?)",
-            revision,
-            store_key(path),
-            revision,
-        )
+        sql = "UPDATE revisions SET last_good = id IS ? WHERE path = ? AND (last_good OR id IS ?)"
+        self.write(sql, revision, store_key(path), revision)
 
-    def forget(self, path: Path) -> None:
-        """Purge all that is kept of a file. Freed pages are overwritten, and the journal is deleted."""
-
-        def work() -> None:
-            for table in ("revisions", "files", "drafts"):
-                self._write(f"DELETE FROM {table} WHERE path = ?", store_key(path))
-
-        if os.path.exists(self.path):
-            self.atomically(work)
-            self._rows("VACUUM")
-
-    # Drafts, runs, agent sessions and choices.
+    # Drafts, checks and choices.
 
     def drafts(self, path: Path) -> dict[str, str]:
-        return dict(self._rows("SELECT target, text FROM drafts WHERE path = ?", store_key(path)))
+        return dict(self.rows("SELECT target, text FROM drafts WHERE path = ?", store_key(path)))
 
     def set_draft(self, path: Path, target: str, text: str | None) -> None:
         if text is not None:
-            self._write("INSERT OR REPLACE INTO drafts VALUES (?, ?, ?)", store_key(path), target, text)
+            self.write("INSERT OR REPLACE INTO drafts VALUES (?, ?, ?)", store_key(path), target, text)
         elif target in self.drafts(path):
-            self._write("DELETE FROM drafts WHERE path = ? AND target = ?", store_key(path), target)
+            self.write("DELETE FROM drafts WHERE path = ? AND target = ?", store_key(path), target)
 
     def runs(self, root: Path) -> dict[str, CheckRun]:
-        with self._guard():
-            rows = self._rows("SELECT command, run FROM runs WHERE root = ?", store_key(root))
+        """The last run of each check, by its plain command."""
+        rows = self.rows("SELECT command, run FROM runs WHERE root = ?", store_key(root))
+        with self.attempt(("runs", root)):
             return {command: msgspec.json.decode(run, type=CheckRun) for command, run in rows}
         return {}
 
     def add_run(self, root: Path, command: str, run: CheckRun) -> None:
         def work() -> None:
-            key = store_key(root)
-            self._write(
-                "INSERT OR REPLACE INTO runs VALUES (?, ?, ?, ?)",
-                key,
-                command,
-                run.time,
-                msgspec.json.encode(run),
-            )
-            older = "SELECT rowid FROM runs WHERE root = ? ORDER BY time DESC LIMIT -1 OFFSET ?"
-            self._write(f"DELETE FROM runs WHERE rowid IN ({older})", key, MAX_RUNS)
+            row = (store_key(root), command, run.time, msgspec.json.encode(run))
+            self.write("INSERT OR REPLACE INTO runs VALUES (?, ?, ?, ?)", *row)
+            surplus = "SELECT rowid FROM runs WHERE root = ? ORDER BY time DESC LIMIT -1 OFFSET ?"
+            self.write(f"DELETE FROM runs WHERE rowid IN ({surplus})", store_key(root), MAX_RUNS)
 
         self.atomically(work)
 
     def drop_run(self, root: Path, command: str) -> None:
-        self._write("DELETE FROM runs WHERE root = ? AND command = ?", store_key(root), command)
+        self.write("DELETE FROM runs WHERE root = ? AND command = ?", store_key(root), command)
 
     def session(self, name: str) -> str | None:
-        return next((state for (state,) in self._rows("SELECT state FROM sessions WHERE id = ?", name)), None)
+        return next((state for (state,) in self.rows("SELECT state FROM sessions WHERE id = ?", name)), None)
 
     def set_session(self, name: str, root: Path, time: float, state: str) -> None:
-        self._write("DELETE FROM sessions WHERE time < ?", time - 30 * DAY)
-        self._write("INSERT OR REPLACE INTO sessions VALUES (?, ?, ?, ?)", name, store_key(root), time, state)
+        self.write("DELETE FROM sessions WHERE time < ?", time - 30 * DAY)
+        self.write("INSERT OR REPLACE INTO sessions VALUES (?, ?, ?, ?)", name, store_key(root), time, state)
 
     def is_bound(self, path: Path, since: float) -> bool:
-        """Whether a recent agent run has this checkpoint for its own."""
-        return bool(
-            self._rows(
-                "SELECT 1 FROM sessions WHERE time > ? AND json_extract(state, '$.bound') = ?",
-                since,
-                str(path),
-            )
-        )
-
-    def steps(self) -> float:
-        return next((float(total) for (total,) in self._rows(STEPS_MARK)), 0.0)
+        sql = "SELECT 1 FROM sessions WHERE time > ? AND json_extract(state, '$.bound') = ?"
+        return bool(self.rows(sql, since, str(path)))
 
     def hooked_since(self, root: Path, time: float) -> bool:
-        return bool(
-            self._rows("SELECT 1 FROM sessions WHERE root = ? AND time > ? LIMIT 1", store_key(root), time)
-        )
+        return bool(self.rows("SELECT 1 FROM sessions WHERE root = ? AND time > ? LIMIT 1", store_key(root), time))
 
     def choice(self, name: str) -> str | None:
-        return next(
-            (value for (value,) in self._rows("SELECT value FROM choices WHERE name = ?", name)), None
-        )
+        return next((value for [value] in self.rows("SELECT value FROM choices WHERE name = ?", name)), None)
 
     def choose(self, name: str, value: str) -> None:
-        self._write("INSERT OR REPLACE INTO choices VALUES (?, ?)", name, value)
+        self.write("INSERT OR REPLACE INTO choices VALUES (?, ?)", name, value)

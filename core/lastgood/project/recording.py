@@ -111,7 +111,7 @@ class History:
         stored = project.store.revisions(path)
         kept = {(revision.commit, revision.time) for revision in stored}
         commits = [
-            Revision(commit[:10], time, commit, "other")
+            Revision(id=commit[:10], time=time, commit=commit)
             for commit, time in self._git.file_history(self._name)
             if (commit, time) not in kept
         ]
