@@ -6,7 +6,10 @@ nothing that is slow to load.
 
 import os
 
-SUFFIXES = (".md", ".markdown", ".txt", ".json", ".yaml", ".yml", ".toml")
+lazy from lastgood.layouts.known import memberships
+
+PROSE_SUFFIXES = (".md", ".markdown", ".txt")
+SUFFIXES = (*PROSE_SUFFIXES, ".json", ".yaml", ".yml", ".toml")
 
 # Names are compared in lower case with their separators removed.
 # A telling name is nearly always a checkpoint. A common one needs convincing content.
@@ -19,6 +22,10 @@ COMMON_NAMES = """checkpoint progress resume nextstep session scratchpad worklog
 COMMON_STEMS = frozenset(
     "state status notes next continue context current wip estado état etat stand 状态 状態".split()
 )
+_NAME_WORDS = (*TELLING_NAMES, *COMMON_NAMES)
+
+# A file whose name starts or ends with one of these is a checkpoint if it holds tasks with states.
+CHECKLIST_NAMES = ("plan", "plans", "todo", "todos", "tasks", "tasklist", "task", "checklist", "计划", "任务")
 
 # Folders in which a file of any name may be a checkpoint.
 SERIES_FOLDERS = frozenset(
@@ -59,29 +66,48 @@ def squeeze(name: str) -> str:
     return name.lower().replace("-", "").replace("_", "").replace(" ", "").replace(".", "").replace("'", "")
 
 
-def name_promise(name: str) -> int:
-    """How strongly a file name suggests a checkpoint: 0 not at all, 1 perhaps, 2 very likely."""
-    if not name.lower().endswith(SUFFIXES):
-        return 0
-    stem = squeeze(name.rpartition(".")[0])
-    for telling in TELLING_NAMES:
-        if telling in stem:
-            return 2
-    for common in COMMON_NAMES:
-        if common in stem:
-            return 1
-    return int(stem in COMMON_STEMS)
+def has_telling_name(name: str) -> bool:
+    """Whether a file's name makes it very likely to be a checkpoint."""
+    stem = _stem(name)
+    return any(word in stem for word in TELLING_NAMES)
+
+
+def has_checkpoint_name(name: str) -> bool:
+    """Whether a file's name is one that checkpoints have, though other files may have it too."""
+    stem = _stem(name)
+    return bool(stem) and (stem in COMMON_STEMS or any(word in stem for word in _NAME_WORDS))
+
+
+def has_checklist_name(path: str) -> bool:
+    """Whether a file is named as a list of tasks is, or lies in a folder of plans."""
+    folder, _, name = path.lower().rpartition("/")
+    if not name.endswith(PROSE_SUFFIXES):
+        return False
+    stem = _stem(name)
+    in_plans = any(part.endswith("plans") for part in folder.split("/")[-2:])
+    return in_plans or stem.endswith(CHECKLIST_NAMES) or stem.startswith(CHECKLIST_NAMES)
+
+
+def _stem(name: str) -> str:
+    """A name without its suffix and separators; empty for a kind of file that is not read."""
+    return squeeze(name.rpartition(".")[0]) if name.lower().endswith(SUFFIXES) else ""
 
 
 def in_series_folder(path: str) -> bool:
     """Whether one of the three folders above a file is a folder of checkpoints."""
-    return any(squeeze(part) in SERIES_FOLDERS for part in path.split(os.sep)[-4:-1])
+    return any(squeeze(part) in SERIES_FOLDERS for part in path.split("/")[-4:-1])
 
 
-def may_be_checkpoint(relative: str) -> bool:
-    """Whether a path within a project is worth opening to find out."""
-    return bool(name_promise(os.path.basename(relative))) or (
-        relative.lower().endswith(SUFFIXES) and in_series_folder(relative)
+def may_be_checkpoint(path: str) -> bool:
+    """Whether a file is worth opening to find out. The path may be whole, or start at the project's root."""
+    if not path.lower().endswith(SUFFIXES):
+        return False
+    path = path.replace(os.sep, "/")
+    return (
+        has_checkpoint_name(path.rpartition("/")[2])
+        or in_series_folder(path)
+        or has_checklist_name(path)
+        or bool(memberships(path))
     )
 
 

@@ -1,64 +1,77 @@
 """Find the files that may be checkpoints."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 from lastgood.files import inside, relative
-from lastgood.paths import SERIES_FOLDERS, SUFFIXES, in_series_folder, name_promise, squeeze
+from lastgood.layouts.known import LAYOUTS
+from lastgood.paths import SERIES_FOLDERS, SUFFIXES, has_telling_name, may_be_checkpoint, squeeze
 from lastgood.patterns import pattern
-from lastgood.repo.git import worktree_of
+from lastgood.repo.git import Git, worktree_of
 
 DEPENDENCIES = frozenset(
     """node_modules bower_components vendor third_party site-packages __pycache__ venv .venv .tox .nox .git
     .hg .svn target dist build .next .cache .gradle Pods .ipynb_checkpoints .mypy_cache .pytest_cache
     .ruff_cache coverage""".split()
 )
-# What lies in these describes checkpoints, or imitates them.
-_ABOUT = frozenset(
+# What lies in these describes checkpoints, imitates them, or is a tool's copy of them.
+_SKIPPED = DEPENDENCIES | frozenset(
     """template templates skills commands prompts agents rules examples example fixtures testdata samples
-    adr rfcs design _templates __fixtures__ _posts changelog.d .changeset""".split()
+    adr rfcs design _templates __fixtures__ _posts changelog.d .changeset searchable""".split()
 )
 # So does what lies in these, among documents or a tool's settings. Elsewhere they are parts of a project.
 _PUBLISHED = pattern(
-    r"(?:^|/)(?:(?:docs?|\.\w+)/(?:.*/)?(?:blog|workflows|runbooks|tutorials|getting-started)"
-    r"|docs?/(?:cli|concepts|designs|reference|rfc))/"
+    r"/(?:(?:docs?|\.\w+)/(?:.*/)?(?:blog|workflows|runbooks|tutorials|getting-started)"
+    r"|docs?/(?:cli|concepts|designs|reference|rfc))$"
 )
-_FOREIGN = frozenset(("pyvenv.cfg", "CACHEDIR.TAG", ".git"))
-_USUAL = SERIES_FOLDERS | {
-    "docs",
-    "doc",
-    "notes",
-    "thoughts",
-    "shared",
-    "memorybank",
-    "memory",
-    "agent",
-    "plans",
+_PUBLISHED_NAMES = (
+    "blog workflows runbooks tutorials getting-started cli concepts designs reference rfc".split()
+)
+_OTHER_PROJECT = frozenset(("pyvenv.cfg", "CACHEDIR.TAG", ".git"))
+_ROOT_MARKS = (".lastgood.toml", "memory-bank", ".planning", ".claude", ".kiro", ".specify", "openspec")
+
+_LAYOUT_FOLDERS = [folder.split("/") for layout in LAYOUTS for folder in layout.folders if folder]
+# A quick search enters only the usual folders, and whatever lies directly in a folder of tasks.
+_USUAL = (
+    SERIES_FOLDERS
+    | frozenset("doc notes thoughts shared memory agent tasks execplans ralph bmadoutput".split())
+    | {squeeze(name) for names in _LAYOUT_FOLDERS for name in names if "*" not in name}
+)
+_FOLDERS_OF_TASKS = frozenset(("execplans", "plans", "phases")) | {
+    squeeze(name) for names in _LAYOUT_FOLDERS for name, below in pairwise(names) if "*" in below
 }
-_MAX_LOOKED = 300_000  # names, so that a home folder or a disk is no trap
+# Limits in names looked at, so that a home folder or a disk is no trap.
+_MAX_NAMES, _MAX_NAMES_QUICKLY = 300_000, 15_000
+
+
+class Search(NamedTuple):
+    files: list[Path]  # worth opening
+    folders: list[Path]  # that were looked in
+    links_out: list[Path]  # to files or folders outside, named as if they could hold checkpoints
 
 
 def project_root(start: Path) -> Path:
-    """The git worktree; else the nearest folder above that holds a checkpoint or lastgood's settings."""
+    """The git worktree; else the nearest folder above that holds a checkpoint or a tool's settings."""
     if worktree := worktree_of(start):
         return worktree
-    folder, bounds = start, (Path.home(), Path("/tmp"), Path(os.environ.get("TMPDIR", "/tmp")))
-    while folder not in bounds and folder != folder.parent:
-        names = [entry.name for entry in _listing(folder)]
-        if any(
-            name in (".lastgood.toml", "memory-bank", ".planning", ".claude")
-            or name_promise(name) == 2
-            or name.lower() == "checkpoint.md"
-            for name in names
-        ):
-            if squeeze(folder.name) not in _USUAL and not folder.name.startswith("."):
-                return folder
-        folder = folder.parent
+    bounds = (Path.home(), Path("/tmp"), Path(os.environ.get("TMPDIR", "/tmp")), Path(start.anchor))
+    for folder in (start, *start.parents):
+        if folder in bounds:
+            break
+        is_part = squeeze(folder.name) in _USUAL or folder.name.startswith(".")
+        if not is_part and any(_marks_a_root(entry.name) for entry in _listing(str(folder))):
+            return folder
     return start
 
 
-def _listing(folder: Path) -> list[os.DirEntry[str]]:
+def _marks_a_root(name: str) -> bool:
+    return name in _ROOT_MARKS or has_telling_name(name) or name.lower() == "checkpoint.md"
+
+
+def _listing(folder: str) -> list[os.DirEntry[str]]:
     try:
         with os.scandir(folder) as entries:
             return list(entries)
@@ -66,45 +79,91 @@ def _listing(folder: Path) -> list[os.DirEntry[str]]:
         return []
 
 
-def _walk(top: Path, skipped: frozenset[str], deep: bool) -> Iterator[tuple[Path, list[os.DirEntry[str]]]]:
-    """Breadth first, without following links to folders or entering other projects."""
-    queue, looked = [(top, False)], 0
-    for folder, is_usual in queue:
+def _walk(
+    top: Path, enters: Callable[[str], bool], limit: int
+) -> Iterator[tuple[str, list[os.DirEntry[str]]]]:
+    """Each folder, breadth first, with what it holds apart from folders. Links and other projects are not entered.
+
+    Paths are strings here: making a Path of each would take longer than the walk.
+    """
+    queue, looked = [str(top)], 0
+    for folder in queue:
         entries = _listing(folder)
         looked += len(entries)
-        if folder != top and any(entry.name in _FOREIGN for entry in entries):
+        if folder != queue[0] and not _OTHER_PROJECT.isdisjoint([entry.name for entry in entries]):
             continue
-        yield folder, entries
-        if looked > (_MAX_LOOKED if deep else _MAX_LOOKED // 20):
-            return
+        files = []
         for entry in entries:
-            if entry.is_dir(follow_symlinks=False) and entry.name not in skipped:
-                name = squeeze(entry.name)
-                if deep or is_usual or name in _USUAL or (folder == top and entry.name[0] == "."):
-                    queue.append((folder / entry.name, is_usual or name in SERIES_FOLDERS))
+            if not entry.is_dir(follow_symlinks=False):
+                files.append(entry)
+            elif enters(entry.path):
+                queue.append(entry.path)
+        yield folder, files
+        if looked > limit:
+            return
 
 
 def walk_files(root: Path) -> list[str]:
-    return [
-        relative(folder / entry.name, root)
-        for folder, entries in _walk(root, DEPENDENCIES, True)
-        for entry in entries
-        if not entry.is_dir(follow_symlinks=False)
-    ]
+    """Every file outside dependency folders, from the root."""
+    walk = _walk(root, lambda folder: os.path.basename(folder) not in DEPENDENCIES, _MAX_NAMES)
+    return [relative(Path(entry), root) for _, entries in walk for entry in entries]
 
 
-def candidates(top: Path, deep: bool) -> tuple[list[Path], list[Path]]:
-    """The files worth opening, and the folders that were looked in. Unless `deep`, only the usual folders."""
-    files, folders = [], []
-    for folder, entries in _walk(top, DEPENDENCIES | _ABOUT, deep):
-        if _PUBLISHED.search(relative(folder, top).replace(os.sep, "/") + "/"):
-            continue
-        folders.append(folder)
-        takes_any = in_series_folder(os.path.join(relative(folder, top.parent), "x"))
+def _is_skipped(folder: str) -> bool:
+    name = folder.rpartition("/")[2]
+    return name in _SKIPPED or (name in _PUBLISHED_NAMES and bool(_PUBLISHED.search(folder)))
+
+
+def _is_usual(folder: str) -> bool:
+    """`folder` starts with the name of the project's root."""
+    names = folder.split("/")
+    return (
+        squeeze(names[-1]) in _USUAL
+        or squeeze(names[-2]) in _FOLDERS_OF_TASKS
+        or (len(names) == 2 and names[-1].startswith("."))
+        or any(squeeze(name) in SERIES_FOLDERS for name in names[1:])
+    )
+
+
+def search(top: Path, root: Path, deep: bool) -> Search:
+    """Look under `top`, which lies in the project at `root`. Unless `deep`, only in the usual folders."""
+    start = len(str(root.parent).rstrip(os.sep)) + 1
+
+    def named(path: str) -> str:
+        return path[start:].replace(os.sep, "/")
+
+    def enters(path: str) -> bool:
+        folder = named(path)
+        return not _is_skipped(folder) and (deep or _is_usual(folder))
+
+    result = Search(files=[], folders=[], links_out=[])
+    for folder, entries in _walk(top, enters, _MAX_NAMES if deep else _MAX_NAMES_QUICKLY):
+        result.folders.append(Path(folder))
         for entry in entries:
-            if (takes_any and entry.name.lower().endswith(SUFFIXES)) or name_promise(entry.name):
-                if entry.is_file(follow_symlinks=False) or (
-                    entry.is_symlink() and os.path.isfile(entry.path) and inside(Path(entry).resolve(), top)
-                ):
-                    files.append(folder / entry.name)
-    return files, folders
+            is_wanted = entry.name.lower().endswith(SUFFIXES) and may_be_checkpoint(named(entry.path))
+            if not entry.is_symlink():
+                if is_wanted:
+                    result.files.append(Path(entry))
+            elif is_wanted or (_is_usual(named(entry.path)) and not _is_skipped(entry.name)):
+                _add_link(result, Path(entry), root)
+    return result
+
+
+def _add_link(result: Search, link: Path, root: Path) -> None:
+    if not link.exists():
+        return
+    if not inside(link.resolve(), root):
+        result.links_out.append(link)
+    elif link.is_file():
+        result.files.append(link)
+
+
+def untracked(links: list[Path], git: Git) -> list[Path]:
+    """The links that the developer made. A clone can bring the others, so none counts where git cannot tell."""
+    if not links:
+        return []
+    names = {relative(link, git.root): link for link in links}
+    tracked = git.run("ls-files", "-z", "--", *names)
+    return (
+        [] if tracked is None else [link for name, link in names.items() if name not in tracked.split("\0")]
+    )

@@ -1,172 +1,166 @@
-"""Which checkpoints are still in play, and which belong together."""
+"""Give each checkpoint its place: its status, the task it belongs to, and its turn in a list."""
 
-import os
-import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
 from pathlib import Path
 
+from lastgood.discovery import archiving, in_use
+from lastgood.discovery.groups import Task, group
 from lastgood.files import relative
-from lastgood.model.base import DAY
 from lastgood.model.task import LoadedFile, Place, Status
-from lastgood.parse.dates import date_in_name
-from lastgood.paths import squeeze
-from lastgood.patterns import pattern
-from lastgood.vocabulary.cues import gist
 
-_ARCHIVES = ("old", "milestones", "complete", "completed", "done", "history", "backup", "backups")
-_TOGETHER = pattern(r"(?:^|/)(?:memory[-_]bank|\.planning|\.ai/handoff)/")
-_LEADERS = ("handoffjson", "continueheremd", "activecontextmd", "nextactionsmd")
-_CONTINUES = re.compile(rb"(?:continue[sd][ _-]from|supersedes|previous (?:handoff|checkpoint))[^\n]{0,200}")
-_FILE = pattern(r"[\w.-]+\.(?:md|txt|ya?ml|json|toml)")
-_ANY_TASK = """session handoff handover checkpoint progress log md state resume point continue here notes active context
-    status current next steps project summary continuity ledger"""
-_PARALLEL, _FORGOTTEN = 3 * DAY, 14 * DAY
-
-Age = tuple[float, str, list[int], float]
-
-
-def _task(found: LoadedFile) -> frozenset[str]:
-    """The words of a checkpoint's goal, or else of a title that says more than "Handoff"."""
-    checkpoint = found.checkpoint
-    if checkpoint is None:
-        return frozenset()
-    goal = next((entry.text for entry in checkpoint.entries if entry.role == "goal" and entry.current), "")
-    words = gist(goal or checkpoint.title) - gist(_ANY_TASK)
-    return words if len(words) > 1 and checkpoint.title != os.path.basename(found.path) else frozenset()
+_TIE_BREAK = 1e-6  # seconds: files that were committed together are ordered by what they say
 
 
 def place(
-    founds: Sequence[LoadedFile],
+    files: Sequence[LoadedFile],
     now: float | None,
     written: Mapping[Path, float],
     chosen: Mapping[Path, Status],
+    *,
+    commits_after: Callable[[LoadedFile], int] = lambda file: 0,
+    branch_of: Callable[[Path], str] = lambda root: "",
+    inherited: Set[Path] = frozenset(),
+    here: Path | None = None,
 ) -> dict[Path, Place]:
-    """`written` corrects write times, and `chosen` is what the developer has said."""
-    times = {found.path: written.get(found.path, found.written) for found in founds}
-    ages = {found.path: _age(found, times[found.path]) for found in founds}
-    newest_first = sorted(founds, key=lambda found: ages[found.path], reverse=True)
-    archived = _archived(newest_first, ages, now)
-    places = {}
-    for rank, found in enumerate(newest_first):
-        finished = found.checkpoint is not None and found.checkpoint.finished
-        status: Status = "archived" if found.path in archived else "finished" if finished else "active"
-        # Files committed or checked out together are ordered by what they say.
-        time = times[found.path] - rank * 1e-6
-        places[found.path] = Place(chosen.get(found.path, status), time=time)
-    _join_companions(
-        [found for found in newest_first if places[found.path].status != "archived"], places, chosen
-    )
-    holders: dict[tuple[Path, frozenset[str]], LoadedFile] = {}
-    for found in newest_first:
-        if (
-            places[found.path].status == "active"
-            and not places[found.path].follows
-            and (task := _task(found))
-        ):
-            if (first := holders.setdefault((found.root, task), found)) is not found:
-                places[found.path] = places[found.path]._replace(twin=relative(first.path, first.root))
-                places[first.path] = places[first.path]._replace(twin=relative(found.path, found.root))
+    """`written` corrects write times, `chosen` is what the developer has said, and `here` is the current worktree."""
+    by_root: dict[Path, list[LoadedFile]] = defaultdict(list)
+    for file in files:
+        by_root[file.root].append(file)
+    places: dict[Path, Place] = {}
+    for in_root in by_root.values():
+        worktree = _Worktree(in_root, now, written, chosen)
+        places |= worktree.places(commits_after, branch_of)
+    _join_inherited(files, places, inherited, here)
     return places
 
 
-def _age(found: LoadedFile, written: float) -> Age:
-    """Orders a series: by the day stated, then the time stated, the numbers in the name, and the write time."""
-    name = os.path.basename(found.path)
-    stamp = date_in_name(name) or (found.checkpoint.stamp if found.checkpoint else None)
-    day = min((stamp.earliest + stamp.latest) / 2, written + DAY) if stamp else written
-    stated = found.checkpoint.stamp.iso if found.checkpoint and found.checkpoint.stamp else ""
-    return day // DAY * DAY, stated, [int(number) for number in re.findall(r"\d{1,9}", name)], written
+class _Worktree:
+    """The checkpoints of one worktree."""
 
+    def __init__(
+        self,
+        files: Sequence[LoadedFile],
+        now: float | None,
+        written: Mapping[Path, float],
+        chosen: Mapping[Path, Status],
+    ) -> None:
+        self.now, self.chosen = now, chosen
+        self.ages = {
+            file.path: archiving.age_of(file, written.get(file.path, file.written)) for file in files
+        }
+        newest_first = sorted(files, key=lambda file: self.ages[file.path], reverse=True)
+        self.times = {
+            file.path: self.ages[file.path].written - rank * _TIE_BREAK
+            for rank, file in enumerate(newest_first)
+        }
+        self.put_away = {file.path for file in files if archiving.is_put_away(relative(file.path, file.root))}
+        self.tasks = group([file for file in newest_first if file.path not in self.put_away])
+        self.shelved = group([file for file in newest_first if file.path in self.put_away])
+        for task in (*self.tasks, *self.shelved):  # a task is as new as its newest file
+            self.times[task.lead.path] = max(self.times[file.path] for file in task.files)
+            self.ages[task.lead.path] = max(self.ages[file.path] for file in task.files)
+        self.tasks.sort(key=lambda task: self.ages[task.lead.path], reverse=True)
 
-def _is_put_away(path: str) -> bool:
-    *folders, name = path.lower().split("/")[-5:]
-    in_archive = any(folder in _ARCHIVES or "archive" in folder for folder in folders)
-    return in_archive or bool(re.search(r"[._-](archived?|old|bak)\.", name))
+    def places(
+        self, commits_after: Callable[[LoadedFile], int], branch_of: Callable[[Path], str]
+    ) -> dict[Path, Place]:
+        pointed = in_use.pointed_at(self.tasks, branch_of)
+        statuses = self._statuses(commits_after, spared={task.lead.path for task in pointed})
+        active = [task for task in (*self.tasks, *self.shelved) if statuses[task.lead.path] == Status.ACTIVE]
+        pointed = [task for task in pointed if statuses[task.lead.path] == Status.ACTIVE]
+        idle, twins = in_use.idle(active, pointed, self.times), _twins(active)
+        places: dict[Path, Place] = {}
+        for task in (*self.tasks, *self.shelved):
+            lead = task.lead.path
+            row = Place(status=statuses[lead], lead=lead, progress=task.progress, idle=lead in idle)
+            places |= self._places_in(task, row)
+            places[lead] = places[lead]._replace(twin=twins.get(lead, ""))
+        return places
 
+    def _statuses(self, commits_after: Callable[[LoadedFile], int], spared: set[Path]) -> dict[Path, Status]:
+        leads = [task.lead for task in self.tasks]
+        archived = self.put_away | (archiving.succeeded(leads, self.ages, self.now) - spared)
+        newest = max((self.times[lead.path] for lead in leads), default=0.0)
+        statuses = {}
+        for lead in (*leads, *(task.lead for task in self.shelved)):
+            if lead.path in self.chosen:
+                status = Status(self.chosen[lead.path])
+            elif lead.path in archived:
+                status = Status.ARCHIVED
+            elif lead.checkpoint and lead.checkpoint.finished:
+                status = Status.FINISHED
+            elif archiving.is_passed(lead, newest - self.times[lead.path], commits_after):
+                status = Status.ARCHIVED
+            else:
+                status = Status.ACTIVE
+            statuses[lead.path] = status
+        return statuses
 
-def _series(path: str) -> str | None:
-    """What a file shares with the others of its series, if it can be in one."""
-    folder, _, name = path.rpartition("/")
-    if _TOGETHER.search(path):
-        return None
-    if home := re.match(r"(?i)(?:.*/)?\.?(?:handoffs?|handovers?|checkpoints|sessions|ledgers)/", path):
-        return home[0] if date_in_name(name) else f"{home[0]} undated"
-    if path.startswith(".") and folder.count("/") >= 2 and "worktrees/" not in path:
-        return f"{folder.rpartition('/')[0]}/*/{name}"  # .agent/runs/NAME/status.md
-    return folder if date_in_name(name) else None
-
-
-def _archived(newest_first: Sequence[LoadedFile], ages: Mapping[Path, Age], now: float | None) -> set[Path]:
-    """Files from the last days may be parallel tasks, so only the same task succeeds one. Older ones give way."""
-    archived: set[Path] = set()
-    seen: set[tuple[object, ...]] = set()
-    continued: set[str] = set()
-    newest: dict[Path, float] = {}
-    for found in newest_first:
-        folder, name = os.path.split(found.path)
-        path, day, task = relative(found.path, found.root), ages[found.path][0], _task(found)
-        if _is_put_away(path):
-            archived.add(found.path)
-            continue
-        series, numbered = _series(path), (folder, re.sub(r"[\d._ -]+", "", name.lower()))
-        if now is not None and now - day < _PARALLEL:
-            succeeded = (folder, task) in seen and (numbered in seen or (bool(task) and series is not None))
-        else:
-            forgotten = newest.get(found.root, day) - day > _FORGOTTEN
-            follows_on = (found.root, series) in seen and not str(series).endswith("undated")
-            succeeded = numbered in seen or (series is not None and (forgotten or follows_on))
-        if succeeded or name in continued:
-            archived.add(found.path)
-        seen |= {numbered, (folder, task), (found.root, series)}
-        newest.setdefault(found.root, day)
-        head = found.checkpoint.data[:3000] if found.checkpoint else b""
-        for said in _CONTINUES.finditer(head.lower()):  # far quicker than ignoring case
-            continued |= set(_FILE.findall(head[said.start() : said.end()].decode(errors="ignore"))) - {name}
-    return archived
-
-
-def _join_companions(
-    newest_first: Sequence[LoadedFile], places: dict[Path, Place], chosen: Mapping[Path, Status]
-) -> None:
-    groups: dict[str, list[LoadedFile]] = defaultdict(list)
-    for found in newest_first:
-        together = _TOGETHER.search(found.path.as_posix())
-        name = squeeze(os.path.basename(found.path))
-        if found.checkpoint and together:
-            groups[str(found.path)[: together.end()]].append(found)
-        elif found.checkpoint and (
-            name.startswith(("progress", "taskplan", "status", "state", "sessionhandoff"))
-        ):
-            groups[os.path.dirname(found.path)].append(found)
-    for group in groups.values():
-        lead = min(
-            group,
-            key=lambda found: (
-                not found.require().asks,
-                (*_LEADERS, name := squeeze(os.path.basename(found.path))).index(name),
-                not name.endswith("handoffmd"),
-            ),
-        )
-        roles = (
-            frozenset(section.role for found in group for section in found.require().sections)
-            if len(group) > 1
-            else frozenset()
-        )
-        time = max(places[found.path].time for found in group)
-        for found in group:
-            status = chosen.get(found.path, places[lead.path].status)
-            places[found.path] = Place(
-                status, roles, found is not lead, "", time if found is lead else places[found.path].time
+    def _places_in(self, task: Task, row: Place) -> dict[Path, Place]:
+        checkpoints = [file.checkpoint for file in task.files if file.checkpoint]
+        if len(checkpoints) > 1:
+            row = row._replace(
+                companions=frozenset(one.role for each in checkpoints for one in each.sections)
             )
+        paths = [file.path for file in task.files]
+        if row.status == Status.ACTIVE:
+            paths += task.documents()
+        places = {}
+        for file in task.files:
+            is_lead = file.path == row.lead
+            is_done = bool(file.checkpoint and file.checkpoint.is_plan and file.checkpoint.finished)
+            status = (
+                Status.FINISHED if is_done and not is_lead and row.status == Status.ACTIVE else row.status
+            )
+            places[file.path] = row._replace(
+                status=Status(self.chosen.get(file.path, status)),
+                follows=not is_lead
+                and file.checkpoint is not None,  # a file that cannot be read is always named
+                time=self.times[file.path],
+                others=tuple(path for path in paths if path != file.path),
+            )
+        for file in task.outdated:
+            status = Status(self.chosen.get(file.path, Status.ARCHIVED))
+            places[file.path] = Place(status=status, follows=True, time=self.times[file.path], lead=row.lead)
+        return places
+
+
+def _twins(newest_first: Sequence[Task]) -> dict[Path, str]:
+    """For each lead, another that holds the same task."""
+    holders: dict[frozenset[str], LoadedFile] = {}
+    twins = {}
+    for lead in (task.lead for task in newest_first):
+        if (words := archiving.subject(lead)) and (first := holders.setdefault(words, lead)) is not lead:
+            twins[lead.path] = relative(first.path, first.root)
+            twins[first.path] = relative(lead.path, lead.root)
+    return twins
+
+
+def _join_inherited(
+    files: Sequence[LoadedFile], places: dict[Path, Place], inherited: Set[Path], here: Path | None
+) -> None:
+    """Copies that worktrees inherited share one row: the current worktree's, else the original's."""
+    copies: dict[str, list[LoadedFile]] = defaultdict(list)
+    for file in files if inherited else ():
+        copies[relative(file.path, file.root)].append(file)
+    for same_name in copies.values():
+        row = min(same_name, key=lambda file: (file.root != here, file.path in inherited))
+        for file in same_name:
+            is_inherited = file.path in inherited
+            is_original = row.path in inherited and _content(file) == _content(row)
+            place = places[file.path]._replace(inherited=is_inherited)
+            if file is not row and (is_inherited or is_original):
+                place = place._replace(follows=True, lead=places[row.path].lead)
+            places[file.path] = place
+
+
+def _content(file: LoadedFile) -> bytes | None:
+    return file.checkpoint.data if file.checkpoint else None
 
 
 def preferred_to(found: LoadedFile) -> Path | None:
-    """The file that a workflow reads instead of this one: GSD resumes from .planning/HANDOFF.json if it exists."""
-    folder, marker, _ = str(found.path).rpartition(f"{os.sep}.planning{os.sep}")
+    """The file that a workflow reads instead of this one. Use Project.step_file."""
+    folder, marker, _ = str(found.path).rpartition("/.planning/")
     preferred = Path(f"{folder}{marker}HANDOFF.json")
-    return (
-        preferred
-        if marker and os.path.basename(found.path) == ".continue-here.md" and os.path.isfile(preferred)
-        else None
-    )
+    return preferred if marker and found.path.name == ".continue-here.md" and preferred.is_file() else None

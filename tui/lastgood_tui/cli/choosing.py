@@ -3,12 +3,14 @@
 import sys
 from pathlib import Path
 
-from lastgood.files import absolute, shown_path
+from lastgood.files import shown_path
 from lastgood.model.base import UserError
 from lastgood.model.task import LoadedFile
 from lastgood.project.catalog import Project
 from lastgood.project.inspector import Inspector
 from lastgood_tui.cli.output import ask, note
+
+_LISTED = 20
 
 
 class NoneFound(UserError):
@@ -23,29 +25,33 @@ def open_project(*paths: str | None, with_settings: bool = True) -> Project:
     return project
 
 
-def choose(file: str | None, writing: bool = False) -> tuple[Inspector, LoadedFile]:
-    """The named file, else the newest. A command that writes or launches asks, where several are in use."""
-    project = open_project(file)
+def choose(name: str | None, writing: bool = False) -> tuple[Inspector, LoadedFile]:
+    """The named file, else the task in use. A command that writes or launches asks, where several are."""
+    project = open_project(name)
     inspector = Inspector(project)
-    if file and not project.folders:
-        return inspector, project.load(absolute(file))
-    founds = project.survey()
-    if not founds:
+    if project.named:
+        return inspector, project.load(project.named[0])
+    files = project.survey()
+    if not files:
         raise NoneFound(project)
-    if len(founds) == 1:
-        return inspector, founds[0]
-    places = inspector.places(founds)
-    founds.sort(key=lambda found: places[found.path].order())
-    in_use = [found for found in founds if places[found.path].order()[:2] == (False, False)]
-    if not writing or len(in_use) < 2:
-        return inspector, founds[0]
-    listed = "\n".join(f"  {number}  {shown_path(found.path)}" for number, found in enumerate(in_use[:20], 1))
+    if len(files) == 1:
+        return inspector, files[0]
+    places = inspector.places(files)
+    files.sort(key=lambda file: places[file.path].order())
+    in_use = [file for file in files if places[file.path].in_use]
+    return inspector, _ask_which(in_use) if writing and len(in_use) > 1 else files[0]
+
+
+def _ask_which(files: list[LoadedFile]) -> LoadedFile:
+    listed = "\n".join(
+        f"  {number}  {shown_path(file.path)}" for number, file in enumerate(files[:_LISTED], 1)
+    )
     if not sys.stdin.isatty():
-        raise UserError(f"{len(in_use)} checkpoints are in use; name one:\n{listed}")
+        raise UserError(f"{len(files)} checkpoints are in use; name one:\n{listed}")
     answer = ask(f"{listed}\nWhich checkpoint?")
-    if not (answer.isdecimal() and 0 < int(answer) <= len(in_use)):
+    if not (answer.isdecimal() and 0 < int(answer) <= len(files)):
         raise UserError("nothing was done")
-    return inspector, in_use[int(answer) - 1]
+    return files[int(answer) - 1]
 
 
 def report_store(project: Project) -> None:

@@ -1,0 +1,71 @@
+"""What a file's layout and its history tell the reader."""
+
+import re
+from pathlib import PurePosixPath
+
+from lastgood.layouts.known import memberships
+from lastgood.layouts.layout import Membership
+from lastgood.model.checkpoint import ReadingHints, Role
+from lastgood.repo.git import Git
+
+_VERSIONS = 4  # how far back to look for a version without one of two lines
+
+
+def parts_of(path: str, data: bytes) -> tuple[Membership, ...]:
+    """A file's parts in the known layouts, by its path and the markers in its content."""
+    parts = memberships(path)
+    lowered = data.lower() if any(part.member.markers for part in parts) else b""
+    return tuple(part for part in parts if all(marker in lowered for marker in part.member.markers))
+
+
+def hints_for(path: str, parts: tuple[Membership, ...]) -> ReadingHints:
+    if not parts:
+        return ReadingHints()
+    member = parts[0].member
+    return ReadingHints(
+        is_plan=member.is_plan,
+        step_labels=member.step_labels,
+        task_labels=member.task_labels,
+        skipped_labels=member.skipped_labels,
+        skipped_tasks=member.skipped_tasks,
+        order_key=member.order_key,
+        roles=tuple((label, Role.WATCH_OUT) for label in member.watch_out_labels),
+        title_labels=member.title_labels,
+        default_title=_default_title(PurePosixPath(path), parts[0]),
+    )
+
+
+def _default_title(path: PurePosixPath, part: Membership) -> str:
+    """The name that the tool gave the task: "specs/003-gift-cards/tasks.md" gives "Gift cards"."""
+    if part.layout.one_file:
+        name = path.stem
+    elif any(folder.endswith("*") for folder in part.layout.folders) and not path.parent.name.startswith("."):
+        name = path.parent.name
+    else:
+        return ""
+    words = re.sub(r"[-_]+", " ", re.sub(r"^[\d._-]+(?=\D)", "", name))
+    return words[:1].upper() + words[1:]
+
+
+def written_later(git: Git, path: str, data: bytes, first: int, second: int) -> bool | None:
+    """Whether the first of two lines was added to a log after the second, by its committed versions."""
+    lines = data.splitlines()
+    first_line, second_line = lines[first - 1], lines[second - 1]
+    for commit, _ in git.file_history(path)[:_VERSIONS]:
+        earlier = (git.file_at(commit, path) or b"").splitlines()
+        if not 0 < len(earlier) < len(lines):
+            continue
+        if first_line == second_line:  # then the end of the file that stayed as it was is the older one
+            has_grown_at_top = _shared(lines[::-1], earlier[::-1]) > _shared(lines, earlier)
+            return has_grown_at_top == (first < second)
+        if (first_line in earlier) != (second_line in earlier):
+            return second_line in earlier
+    return None
+
+
+def _shared(lines: list[bytes], others: list[bytes]) -> int:
+    """How many lines at the start are the same."""
+    differing = (
+        index for index, (line, other) in enumerate(zip(lines, others, strict=False)) if line != other
+    )
+    return next(differing, min(len(lines), len(others)))
