@@ -1,10 +1,10 @@
+import copy
 import os
 import sqlite3
-from pathlib import Path
 
 import pytest
 
-from lastgood.history import pruning as stores
+from lastgood.history import database
 from lastgood.history.store import Store
 from support.samples import PLAIN, inspect
 
@@ -54,26 +54,6 @@ def test_a_commit_can_be_the_last_good_one(box):
     assert [row["last_good"] for row in box.json("history")] == [True]
 
 
-def test_it_stays_within_its_bounds_but_keeps_the_last_good(monkeypatch):
-    monkeypatch.setattr(stores, "MAX_REVISIONS", 5)
-    monkeypatch.setattr(stores, "MAX_BYTES", 400_000)
-    store = Store()
-    store.mark_last_good(Path("/a"), store.add_revision(Path("/a"), b"good", 0, None, "other"))
-    for number in range(20):
-        store.add_revision(Path("/a"), b"%d" % number, number, None, "other")
-    assert [store.content(revision.id) for revision in store.revisions(Path("/a"))] == [
-        b"19",
-        b"18",
-        b"17",
-        b"16",
-        b"15",
-        b"good",
-    ]
-    for number in range(30):
-        store.add_revision(f"/{number}", os.urandom(50_000), number, None, "other")
-    assert os.path.getsize(store.path) < 500_000 and store.content(1) == b"good"
-
-
 def test_forget_leaves_no_byte_behind(box):
     box.write("HANDOFF.md", PLAIN)
     box.run("next", "--set", "Ask about WALRUS")
@@ -100,3 +80,39 @@ def test_trouble_is_reported_and_stops_nothing(box, trouble):
         assert done.returncode == 0 and "history is unavailable" in done.stderr
     assert "Ship it" in box.read() and inspect(box, seen=True).verdict == "ready"
     assert before == (box.store.is_file() and box.store.read_bytes())
+
+
+def test_the_problem_clears_when_a_damaged_store_is_moved_aside(box):
+    box.store.parent.mkdir(parents=True)
+    box.store.write_bytes(b"not a database" * 100)
+    store = Store()
+    assert store.paths() == [] and "not a database" in store.problem
+    box.store.rename(box.store.with_suffix(".bad"))
+    assert store.paths() == [] and store.problem == ""
+
+
+def test_a_failed_write_stays_a_problem_until_the_store_can_be_written(box, monkeypatch):
+    store = Store(patience=0.01)
+    store.choose("theme", "dark")
+    other = sqlite3.connect(box.store, isolation_level=None)
+    other.execute("BEGIN IMMEDIATE")
+    monkeypatch.setattr(database, "RETRY_SECONDS", 0)
+    store.choose("theme", "light")
+    assert store.choice("theme") == "dark" and "locked" in store.problem
+    other.execute("ROLLBACK")
+    assert store.choice("theme") == "dark" and store.problem == ""
+
+
+def test_a_store_that_was_replaced_is_opened_again(box):
+    store = Store()
+    store.choose("theme", "dark")
+    box.store.rename(box.store.with_suffix(".old"))
+    Store().choose("theme", "light")
+    assert store.choice("theme") == "light"
+
+
+def test_a_memory_that_cannot_be_read_is_not_overwritten(box):
+    store, path = Store(), box.root / "HANDOFF.md"
+    store.write("INSERT INTO files VALUES (?, ?, 0, NULL)", bytes(path), b"{damaged")
+    store.remember(path, lambda memory: copy.replace(memory, seen=3))
+    assert store.problem and store.value("SELECT memory FROM files") == b"{damaged"

@@ -29,7 +29,9 @@ class _Committed(Struct, frozen=True, kw_only=True):
 def code_diffs(git: Git, old: Snapshot, new: Snapshot, mask: Callable[[str], str]) -> dict[str, str]:
     """By path, the diff of each file that differs."""
     before, after = _tree(git, old.commit) | old.files, _tree(git, new.commit) | new.files
-    names = sorted(name for name in before.keys() | after.keys() if _may_differ(before.get(name), after.get(name)))
+    names = sorted(
+        name for name in before.keys() | after.keys() if _may_differ(before.get(name), after.get(name))
+    )
     blobs = _blobs(git, [tree.get(name) for name in names for tree in (before, after)])
 
     def version(name: str, file: _Committed | CodeFile, other: _Committed | CodeFile) -> CodeFile:
@@ -74,7 +76,9 @@ def _why_unread(file: _Committed) -> str:
 
 
 def _blobs(git: Git, files: list[_Committed | CodeFile | None]) -> dict[str, bytes]:
-    wanted = {file.blob for file in files if isinstance(file, _Committed) and 0 <= file.size <= MAX_FILE_BYTES}
+    wanted = {
+        file.blob for file in files if isinstance(file, _Committed) and 0 <= file.size <= MAX_FILE_BYTES
+    }
     output = git.raw("cat-file", "--batch", stdin="\n".join(wanted)) if wanted else b""
     if output is None:
         raise UserError(git.problem)

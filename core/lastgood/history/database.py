@@ -2,13 +2,13 @@
 
 import contextlib
 import os
-lazy import sqlite3
 import threading
 import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from time import monotonic
 from typing import Any
+lazy import sqlite3
 
 from lastgood.history.schema import MIGRATIONS, migrate
 from lastgood.paths import store_path
@@ -50,7 +50,9 @@ class Database:
         if db := self._transaction():
             return db.execute(sql, values).fetchall()
         if _WRITING in self._problems and monotonic() > self._retry_write_at and self.exists():
-            self.write(f"PRAGMA user_version = {len(MIGRATIONS)}")  # changes nothing, but has to reach the disk
+            self.write(
+                f"PRAGMA user_version = {len(MIGRATIONS)}"
+            )  # changes nothing, but has to reach the disk
         if db := self._connect(create=False):
             with self.attempt((sql, values)):
                 return db.execute(sql, values).fetchall()

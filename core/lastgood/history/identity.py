@@ -1,8 +1,8 @@
 """What tells one folder from another that took its path, and stays the same when it is renamed."""
 
-lazy import ctypes
 import sys
 from pathlib import Path
+lazy import ctypes
 
 from msgspec import Struct
 

@@ -4,20 +4,20 @@ Everything is stored by absolute path. When another project takes a path, what w
 keys get a prefix that no real path has, until the project turns up somewhere else or is purged.
 """
 
-lazy import json
 import os
 import time
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
+lazy import json
 
 from msgspec import Struct
 
-lazy from lastgood.files import read_file
 from lastgood.history.database import Database
 from lastgood.history.identity import Identity, identify
 from lastgood.model.base import UserError
 from lastgood.paths import store_key
+lazy from lastgood.files import read_file
 lazy from lastgood.repo.git import Git
 
 _PARKED = b"parked-"
@@ -92,7 +92,9 @@ def settle(db: Database, root: Path) -> bool:
     return here is not None and here != own
 
 
-def _stored_as(db: Database, root: Path, identity: Identity, here: StoredProject | None) -> StoredProject | None:
+def _stored_as(
+    db: Database, root: Path, identity: Identity, here: StoredProject | None
+) -> StoredProject | None:
     """The stored project that is now at `root`, by the strongest evidence first."""
     projects = stored_projects(db)
     for project in projects:
@@ -105,7 +107,9 @@ def _stored_as(db: Database, root: Path, identity: Identity, here: StoredProject
         if project.root == root:  # cloned afresh, or brought back from a backup
             if _is_related(db, project, root):
                 return project
-        elif (project.is_parked or not project.root.exists()) and _has_files(db, project, root, untouched=True):
+        elif (project.is_parked or not project.root.exists()) and _has_files(
+            db, project, root, untouched=True
+        ):
             return project  # moved to another disk, which keeps write times, as a clone does not
     return None
 
@@ -161,7 +165,9 @@ def _range(folder: bytes) -> tuple[bytes, bytes, bytes]:
 def _move(db: Database, old: bytes, new: bytes) -> None:
     for table, column in _PATH_COLUMNS:
         for [key] in db.rows(f"SELECT DISTINCT {column} FROM {table} WHERE {_under(column)}", *_range(old)):
-            db.write(f"UPDATE OR REPLACE {table} SET {column} = ? WHERE {column} = ?", new + key[len(old) :], key)
+            db.write(
+                f"UPDATE OR REPLACE {table} SET {column} = ? WHERE {column} = ?", new + key[len(old) :], key
+            )
     before, after = (json.dumps(os.fsdecode(key)).removesuffix('"') for key in (old, new))
     for ending in (os.sep, '"'):
         db.write("UPDATE sessions SET state = replace(state, ?, ?)", before + ending, after + ending)

@@ -21,7 +21,9 @@ def prune(db: Database, path: bytes, newest: int) -> None:
     if size > MAX_CODE_BYTES and (excess := db.value(_CODE_SIZE) - MAX_CODE_BYTES) > 0:
         _prune_code(db, newest, down_to=size - excess)
     while db.value(_SIZE) > MAX_BYTES:
-        oldest = db.value(f"SELECT id FROM revisions NOT INDEXED WHERE {_PRUNABLE} ORDER BY id LIMIT 1", newest)
+        oldest = db.value(
+            f"SELECT id FROM revisions NOT INDEXED WHERE {_PRUNABLE} ORDER BY id LIMIT 1", newest
+        )
         if oldest is None:
             break
         db.write("DELETE FROM revisions WHERE id = ?", oldest)

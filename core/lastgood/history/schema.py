@@ -1,11 +1,11 @@
 """The store's tables. To change them, append a migration; never edit one that has been released."""
 
 import os
-lazy import sqlite3
 from pathlib import Path
+lazy import sqlite3
 
-lazy from lastgood.discovery.search import project_root
 from lastgood.paths import store_key
+lazy from lastgood.discovery.search import project_root
 
 _SCHEMA_1 = (
     "CREATE TABLE files (path TEXT PRIMARY KEY, memory BLOB NOT NULL, seen INTEGER NOT NULL, step REAL)",
@@ -71,7 +71,9 @@ def migrate(db: sqlite3.Connection) -> None:
 
 def _list_projects(db: sqlite3.Connection) -> None:
     """Schema 1 knew only paths, so find the projects that they lie in."""
-    paths = db.execute("SELECT path FROM files UNION SELECT path FROM revisions UNION SELECT path FROM drafts")
+    paths = db.execute(
+        "SELECT path FROM files UNION SELECT path FROM revisions UNION SELECT path FROM drafts"
+    )
     for folder in {Path(os.fsdecode(path)).parent for [path] in paths}:
         db.execute("INSERT OR IGNORE INTO projects (root) VALUES (?)", [store_key(project_root(folder))])
     db.execute("INSERT OR IGNORE INTO projects (root) SELECT root FROM runs UNION SELECT root FROM sessions")

@@ -1,19 +1,19 @@
 """The code that is kept with a revision: read from the worktree, and stored once for each distinct content."""
 
-lazy import hashlib
 import os
 import stat
 import zlib
 from collections.abc import Iterable
 from pathlib import Path
+lazy import hashlib
 
 import msgspec
 
-lazy from lastgood.discovery.search import DEPENDENCIES
 from lastgood.history.database import Database
 from lastgood.model.code_state import CodeState
 from lastgood.model.revision import CodeFile, Snapshot
 from lastgood.paths import store_key
+lazy from lastgood.discovery.search import DEPENDENCIES
 
 MAX_FILE_BYTES = 5_000_000
 MAX_SNAPSHOT_BYTES = 20_000_000

@@ -10,15 +10,15 @@ from typing import override
 import msgspec
 
 from lastgood.files import inside
-lazy from lastgood.history import projects, snapshots
 from lastgood.history.database import Database
-lazy from lastgood.history.pruning import prune
 from lastgood.model.base import DAY
 from lastgood.model.checks import CheckRun
 from lastgood.model.memory import Memory
 from lastgood.model.revision import Author, Revision
 from lastgood.model.task import Status
 from lastgood.paths import STEPS_MARK, store_key
+lazy from lastgood.history import projects, snapshots
+lazy from lastgood.history.pruning import prune
 
 MAX_RUNS = 200  # of one project
 _COMPRESSION = 3
@@ -97,7 +97,9 @@ class Store(Database):
 
     def paths(self) -> list[Path]:
         """Every file of which something is stored."""
-        return self._paths("SELECT path FROM revisions UNION SELECT path FROM files UNION SELECT path FROM drafts")
+        return self._paths(
+            "SELECT path FROM revisions UNION SELECT path FROM files UNION SELECT path FROM drafts"
+        )
 
     def overrides(self) -> dict[Path, Status]:
         """By path: the status that the developer chose."""
@@ -134,7 +136,9 @@ class Store(Database):
 
         def work() -> int | None:
             sql = "INSERT INTO revisions (path, time, head, author, aside, content) VALUES (?, ?, ?, ?, ?, ?)"
-            added = self.write(sql, store_key(path), time, head, author, aside, zlib.compress(data, _COMPRESSION))
+            added = self.write(
+                sql, store_key(path), time, head, author, aside, zlib.compress(data, _COMPRESSION)
+            )
             prune(self, store_key(path), added or 0)
             return added
 
@@ -190,7 +194,9 @@ class Store(Database):
         return bool(self.rows(sql, since, str(path)))
 
     def hooked_since(self, root: Path, time: float) -> bool:
-        return bool(self.rows("SELECT 1 FROM sessions WHERE root = ? AND time > ? LIMIT 1", store_key(root), time))
+        return bool(
+            self.rows("SELECT 1 FROM sessions WHERE root = ? AND time > ? LIMIT 1", store_key(root), time)
+        )
 
     def choice(self, name: str) -> str | None:
         return next((value for [value] in self.rows("SELECT value FROM choices WHERE name = ?", name)), None)

@@ -1,10 +1,13 @@
 """What is kept beside a revision for its row in the timeline: its step, the verdict then, and its checks."""
 
+from collections.abc import Iterable
+from itertools import product
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
+from lastgood.checks import plain_command
 from lastgood.history.database import Database
 from lastgood.model.report import Verdict
 from lastgood.model.revision import CodeStatus, SeenCheck, Summary
@@ -19,7 +22,9 @@ class Details(Struct, frozen=True, kw_only=True):
 
 
 def save(db: Database, revision: int, summary: Summary) -> None:
-    db.write("INSERT INTO summaries (revision, summary) VALUES (?, ?)", revision, msgspec.json.encode(summary))
+    db.write(
+        "INSERT INTO summaries (revision, summary) VALUES (?, ?)", revision, msgspec.json.encode(summary)
+    )
 
 
 def lacks_verdict(db: Database, revision: int) -> bool:
@@ -30,10 +35,15 @@ def save_verdict(db: Database, revision: int, verdict: Verdict) -> None:
     db.write("UPDATE summaries SET verdict = ? WHERE revision = ? AND verdict IS NULL", verdict, revision)
 
 
-def save_check(db: Database, revision: int, check: SeenCheck) -> None:
-    """It replaces an earlier result of the same command."""
+def save_checks(db: Database, revisions: Iterable[int], checks: Iterable[SeenCheck]) -> None:
+    """Each replaces an earlier result of the same command."""
     sql = "INSERT OR REPLACE INTO revision_checks SELECT id, ?, ?, ?, ? FROM revisions WHERE id = ?"
-    db.write(sql, check.command, check.passed, check.time, check.on_its_code, revision)
+
+    def work() -> None:
+        for revision, check in product(revisions, checks):
+            db.write(sql, plain_command(check.command), check.passed, check.time, check.on_its_code, revision)
+
+    db.atomically(work)
 
 
 def load(db: Database, path: Path) -> dict[str, Details]:

@@ -38,7 +38,9 @@ def check_destination(root: Path, folder: Path) -> None:
         name = f"./{folder.relative_to(root).as_posix()}/"
         is_ignored = Git(root).run("check-ignore", "--", name, fine=(0, 1), pathspec_magic=True)
         if ".git" in folder.relative_to(root).parts or not is_ignored:
-            raise UserError(f"{shown_path(folder)} is inside this worktree: name a folder beside it, or an ignored one")
+            raise UserError(
+                f"{shown_path(folder)} is inside this worktree: name a folder beside it, or an ignored one"
+            )
 
 
 def free_branch(git: Git, wanted: str) -> str:
@@ -48,7 +50,9 @@ def free_branch(git: Git, wanted: str) -> str:
 
 
 @contextlib.contextmanager
-def new_worktree(root: Path, folder: Path, branch: str, snapshot: Snapshot, run_filters: bool) -> Iterator[None]:
+def new_worktree(
+    root: Path, folder: Path, branch: str, snapshot: Snapshot, run_filters: bool
+) -> Iterator[None]:
     """Make it, for the block to finish. If either fails, the folder, the worktree and the branch are removed."""
     git = _patient_git(root)
     with contextlib.ExitStack() as undo:
@@ -57,7 +61,15 @@ def new_worktree(root: Path, folder: Path, branch: str, snapshot: Snapshot, run_
             undo.callback(_remove_empty, missing)
         # Git removes the folder with the worktree, also one that the developer had made.
         undo.callback(folder.mkdir, exist_ok=True)
-        _git(git, "worktree", "add", "--no-checkout", "--detach", str(folder), snapshot.commit or _empty_commit(git))
+        _git(
+            git,
+            "worktree",
+            "add",
+            "--no-checkout",
+            "--detach",
+            str(folder),
+            snapshot.commit or _empty_commit(git),
+        )
         undo.callback(git.run, "worktree", "remove", "--force", str(folder))
         inner = _patient_git(folder)
         if snapshot.commit:

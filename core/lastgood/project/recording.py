@@ -1,167 +1,217 @@
-"""Keep what the app, an edit or a hook sees, and read it back as a timeline."""
+"""Keep what the app, an edit or a hook sees: each revision, with its code, its verdict and its checks."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from copy import replace
 from pathlib import Path
 
-from msgspec.structs import replace
+from msgspec import Struct
 
-from lastgood.files import relative, shown_path
+from lastgood.files import relative
+from lastgood.formatting import clip
 from lastgood.history.changes import changes, sight
+from lastgood.history.store import Store
 from lastgood.model.base import UserError
 from lastgood.model.checkpoint import Checkpoint
+from lastgood.model.checks import CheckRun
+from lastgood.model.code_state import CodeState
 from lastgood.model.memory import Change, Memory
 from lastgood.model.report import Report
-from lastgood.model.revision import Author, Revision
-from lastgood.model.task import LoadedFile, Place
-from lastgood.paths import signature
+from lastgood.model.revision import Author, SeenCheck, Snapshot, Summary
+from lastgood.model.task import LoadedFile
+from lastgood.paths import signature, store_key
 from lastgood.project.catalog import Project
 from lastgood.project.inspector import Inspector
-from lastgood.repo.git import Git
+from lastgood.repo.code import Code
 from lastgood.rules.instructions import fate_of
-from lastgood.rules.judge import judge
+lazy from lastgood.project.timeline import History as History
+lazy from lastgood.history import snapshots, summaries
+lazy from lastgood.history.pruning import prune
 
 _JUST_NOW = 20  # seconds within which a write counts as seen, so that the code is as its writer saw it
-LAST_GOOD = "last-good"
+_STEP_LENGTH = 200
+_RECENT = 20  # revisions that are searched for one that was acknowledged, or that a check bears on
+_PLAIN_FILE = 0o100644
 
 
-def record(inspector: Inspector, found: LoadedFile, author: Author = "other") -> None:
-    """Keep this state of a file as a revision, unless it is the latest already."""
-    record_all(inspector, [found], author)
+class _Write(Struct, frozen=True, kw_only=True):
+    """A new state of a file, and all that git has to say about it."""
+
+    file: LoadedFile
+    author: Author
+    now: float
+    head: str | None
+    branch: str
+    committed: float | None
+    snapshot: Snapshot | None = None
+    state: CodeState | None = None
+    files_changed: int | None = None
+    checks: tuple[SeenCheck, ...] = ()
 
 
-def record_all(inspector: Inspector, founds: Iterable[LoadedFile], author: Author = "other") -> None:
-    """In one transaction, since each waits for the disk. Git is asked before it, to keep it short."""
-    if writes := [write for found in founds if (write := _recorder(inspector, found, author))]:
-        inspector.project.store.atomically(lambda: [write() for write in writes])
+def record(
+    inspector: Inspector, file: LoadedFile, author: Author = Author.OTHER, seen_written: bool = False
+) -> Report | None:
+    """Keep this state of a file, unless it is the latest already. A new one is judged, and its report returned.
 
-
-def _recorder(inspector: Inspector, found: LoadedFile, author: Author) -> Callable[[], None] | None:
-    if found.checkpoint is None:
+    `seen_written` says that the caller knows the file was written just now, whatever its write time.
+    """
+    project, write = inspector.project, _prepare(inspector, file, author, seen_written)
+    if write is None or not project.store.atomically(lambda: _keep(project, write)):
         return None
-    checkpoint, project, store, code = (
-        found.checkpoint,
-        inspector.project,
-        inspector.project.store,
-        inspector.code(found),
-    )
-    latest = store.revisions(found.path, latest=1)
-    if latest and store.content(latest[0].id) == checkpoint.data:
-        if author == "developer":
-            store.claim(latest[0].id)
-        return None
-    name = relative(found.path, found.root)
-    committed = code.last_commits([name]).get(name)
-    # A checkout has a fresh write time too, but nobody wrote it just now.
-    state = code.state if inspector.clock() - found.written < _JUST_NOW and not committed else None
-    head, branch = code.head or None, code.git.branch()
-
-    def work() -> None:
-        latest = store.revisions(found.path, latest=1)
-        data = store.content(latest[0].id) if latest else None
-        if data == checkpoint.data:
-            if author == "developer":
-                store.claim(latest[0].id)
-            return
-        if latest and latest[0].time > found.written and signature(found.path) != found.signature:
-            return  # another process has recorded a later state meanwhile
-        added = store.add_revision(found.path, checkpoint.data, found.written, head, author) or 0
-        changed = _changes_from(project, data, found)
-
-        def advance(memory: Memory) -> Memory:
-            sightings, states = sight(memory, changed, checkpoint, committed or found.written, state)
-            step = memory.step
-            released = step and step.branch == branch and fate_of(step, checkpoint) == "released"
-            up_to_date = not latest or (author == "developer" and str(memory.seen) == latest[0].id)
-            return replace(
-                memory,
-                sightings=sightings,
-                states=states,
-                step=None if released else step,
-                seen=added if up_to_date else memory.seen,
-            )
-
-        store.remember(found.path, advance)
-
-    return work
+    report = inspector.full(file)
+    keep_verdict(project, report)
+    return report
 
 
-def _changes_from(project: Project, data: bytes | None, found: LoadedFile) -> tuple[Change, ...]:
-    try:
-        return changes(project.parse(data, found.path), found.require()) if data is not None else ()
-    except UserError:
-        return ()
+def record_all(inspector: Inspector, files: Iterable[LoadedFile]) -> None:
+    """In one transaction, since each waits for the disk. The caller judges them, and calls `keep_verdict`."""
+    if writes := [write for file in files if (write := _prepare(inspector, file, Author.OTHER, False))]:
+        inspector.project.store.atomically(lambda: [_keep(inspector.project, write) for write in writes])
+
+
+def keep_verdict(project: Project, report: Report) -> None:
+    """Keep the first full verdict on a file's latest revision."""
+    store = project.store
+    for latest in store.revisions(report.path, latest=1):
+        if (
+            summaries.lacks_verdict(store, int(latest.id))
+            and store.content(latest.id) == report.checkpoint.data
+        ):
+            summaries.save_verdict(store, int(latest.id), report.verdict)
+
+
+def keep_check(project: Project, code: Code, run: CheckRun) -> None:
+    """Note a check on the revisions whose code it ran on. It often runs just after the checkpoint is written."""
+    store = project.store
+    if run.passed is None or run.state is None or code.changed_since(run.state) != frozenset():
+        return
+    check = SeenCheck(command=run.command, passed=run.passed, time=run.time, on_its_code=True)
+    states = {
+        revision: state
+        for revision in snapshots.latest_revisions(store, code.root, _RECENT)
+        if (state := snapshots.code_state(store, revision))
+    }
+    code.prepare(state.head for state in states.values())
+    if same := [revision for revision, state in states.items() if code.changed_since(state) == frozenset()]:
+        summaries.save_checks(store, same, [check])
 
 
 def acknowledge(project: Project, path: Path, data: bytes) -> None:
     """The developer has seen this content."""
     store = project.store
-    for revision in store.revisions(path, latest=20):
-        if store.content(revision.id) == data:
-            store.remember(path, lambda memory, seen=int(revision.id): replace(memory, seen=seen))  # type: ignore[misc]
-            return
+    recent = store.revisions(path, latest=_RECENT)
+    if seen := next((revision for revision in recent if store.content(revision.id) == data), None):
+        store.remember(path, lambda memory: replace(memory, seen=int(seen.id)))
 
 
-class History:
-    """A file's stored revisions and its commits, as one timeline."""
+def step_line(checkpoint: Checkpoint) -> str:
+    """The next step, masked and on one line."""
+    step = checkpoint.next_step
+    return clip(checkpoint.redactor.redact(step.text, step.label), _STEP_LENGTH) if step else ""
 
-    def __init__(self, project: Project, path: Path) -> None:
-        self.project, self.path = project, path
-        root = project.root_of(path)
-        self._git, self._name = Git(root), relative(path, root)
-        stored = project.store.revisions(path)
-        kept = {(revision.commit, revision.time) for revision in stored}
-        commits = [
-            Revision(id=commit[:10], time=time, commit=commit)
-            for commit, time in self._git.file_history(self._name)
-            if (commit, time) not in kept
-        ]
-        self.revisions = sorted(stored + commits, key=lambda revision: -revision.time)
 
-    def find(self, name: str) -> Revision:
-        for revision in self.revisions:
-            in_git = revision.is_commit and len(name) >= 7 and (revision.commit or "").startswith(name)
-            if name == revision.id or in_git or (name == LAST_GOOD and revision.last_good):
-                return revision
-        raise UserError(f"{shown_path(self.path)} has no revision {name}: see `lastgood history`")
+def _is_latest(store: Store, file: LoadedFile, author: Author) -> bool:
+    """If so, and the developer wrote it, it is noted as theirs."""
+    latest = store.revisions(file.path, latest=1)
+    if not latest or store.content(latest[0].id) != file.require().data:
+        return False
+    if author == Author.DEVELOPER:
+        store.claim(latest[0].id)
+    return True
 
-    def content(self, revision: Revision) -> bytes:
-        in_store = not revision.is_commit
-        data = (
-            self.project.store.content(revision.id)
-            if in_store
-            else self._git.file_at(revision.commit or "", self._name)
+
+def _prepare(inspector: Inspector, file: LoadedFile, author: Author, seen_written: bool) -> _Write | None:
+    """Ask git and read the code before the transaction, to keep that short."""
+    store, now = inspector.project.store, inspector.clock()
+    if file.checkpoint is None:
+        return None
+    store.open_project(file.root)
+    if _is_latest(store, file, author):
+        return None
+    code = inspector.repositories.code(file)
+    committed = inspector.repositories.commit_times([file]).get(file.path)
+    write = _Write(
+        file=file,
+        author=author,
+        now=now,
+        head=code.head or None,
+        branch=code.git.branch(),
+        committed=committed,
+    )
+    if code.dirty_paths is None or not (seen_written or now - file.written < _JUST_NOW):
+        return write
+    latest = store.revisions(file.path, latest=1)
+    before = snapshots.code_state(store, int(latest[0].id)) if latest else None
+    changed = code.changed_since(before) if before else None
+    return replace(
+        write,
+        snapshot=_without_checkpoint(snapshots.capture(file.root, code.head, code.dirty_paths), file),
+        state=code.state,
+        files_changed=None if changed is None else len(changed),
+        checks=_checks_so_far(store, code),
+    )
+
+
+def _without_checkpoint(snapshot: Snapshot, file: LoadedFile) -> Snapshot:
+    """The revision holds the checkpoint's content already. Only a link or an unusual mode needs more."""
+    name = relative(file.path, file.root)
+    if name in snapshot.files and snapshot.files[name].mode in (_PLAIN_FILE, 0):
+        del snapshot.files[name]
+    return snapshot
+
+
+def _checks_so_far(store: Store, code: Code) -> tuple[SeenCheck, ...]:
+    """The checks that ran on this code; with none, the last one that ran at all."""
+    runs = sorted(
+        (run for run in store.runs(code.root).values() if run.passed is not None), key=lambda run: run.time
+    )
+    code.prepare(run.state.head for run in runs if run.state)
+    checks = [
+        SeenCheck(
+            command=run.command,
+            passed=bool(run.passed),
+            time=run.time,
+            on_its_code=run.state is not None and code.changed_since(run.state) == frozenset(),
         )
-        if data is None:
-            raise UserError(self.project.store.problem or f"revision {revision.id} is no longer available")
-        return data
+        for run in runs
+    ]
+    return tuple([check for check in checks if check.on_its_code] or checks[-1:])
 
-    def checkpoint(self, revision: Revision) -> Checkpoint:
-        return self.project.parse(self.content(revision), self.path)
 
-    def report(self, inspector: Inspector, revision: Revision) -> Report:
-        """A revision, judged against the code as it is now."""
-        found = replace(
-            self.project.load(self.path),
-            checkpoint=self.checkpoint(revision),
-            written=revision.time,
-            problem="",
-        )
-        report = inspector.full(found, Place())
-        facts = replace(report.facts, memory=replace(report.facts.memory, step=None), changes=())
-        return judge(self.path, report.checkpoint, facts, self.project.settings)
+def _keep(project: Project, write: _Write) -> bool:
+    """Add the revision, within a transaction. False if another process has recorded it, or a later one."""
+    store, file, checkpoint = project.store, write.file, write.file.require()
+    latest = next(iter(store.revisions(file.path, latest=1)), None)
+    if _is_latest(store, file, write.author):
+        return False
+    if latest and latest.time > file.written and signature(file.path) != file.signature:
+        return False
+    changed = _changes_from(project, store.content(latest.id), file) if latest else ()
+    added = store.add_revision(file.path, checkpoint.data, file.written, write.head, write.author) or 0
+    summary = Summary(
+        step=step_line(checkpoint), entries_changed=len(changed), files_changed=write.files_changed
+    )
+    summaries.save(store, added, summary)
+    summaries.save_checks(store, [added], write.checks)
+    if write.snapshot:
+        snapshots.save(store, added, file.root, write.snapshot, write.state)
+        prune(store, store_key(file.path), added)
 
-    def before(self, data: bytes | None, start: int = 0) -> Revision | None:
-        """The newest revision from `start` on that differs from this content."""
-        return next((revision for revision in self.revisions[start:] if self.content(revision) != data), None)
+    def advance(memory: Memory) -> Memory:
+        # A checkout has a fresh write time too, but nobody wrote its entries on this code.
+        state = None if write.committed else write.state
+        sightings, states = sight(memory, changed, checkpoint, write.committed or file.written, state)
+        is_seen = latest is None or (write.author == Author.DEVELOPER and str(memory.seen) == latest.id)
+        if memory.step and memory.step.branch == write.branch and fate_of(memory.step, checkpoint) == "released":
+            memory = replace(memory, step=None)
+        return replace(memory, sightings=sightings, states=states, seen=added if is_seen else memory.seen)
 
-    def mark_last_good(self, revision: Revision | None) -> None:
-        """One from git is copied into the store, so that it outlives a rebase."""
-        store = self.project.store
-        number = None if revision is None else int(revision.id) if not revision.is_commit else None
-        if revision and number is None:
-            number = store.add_revision(
-                self.path, self.content(revision), revision.time, revision.commit, "other", aside=True
-            )
-        store.mark_last_good(self.path, number)
-        if store.problem:
-            raise UserError(store.problem)
+    store.remember(file.path, advance)
+    return True
+
+
+def _changes_from(project: Project, data: bytes | None, file: LoadedFile) -> tuple[Change, ...]:
+    try:
+        return changes(project.parse(data, file.path), file.require()) if data is not None else ()
+    except UserError:
+        return ()

@@ -1,56 +1,85 @@
 """`lastgood diff`"""
 
-import os
-import re
 from argparse import Namespace
 
 from lastgood.files import shown_path
 from lastgood.history.changes import changes
 from lastgood.model.base import UserError
 from lastgood.model.checkpoint import Entry
-from lastgood.project.recording import LAST_GOOD
-from lastgood.secrets.redact import mask
-from lastgood_tui.cli.arguments import FILE, JSON, Command, value
+from lastgood.model.revision import CodeStatus, Revision
+from lastgood.project.timeline import History
+from lastgood.secrets.redact import Redactor
+from lastgood_tui.cli.arguments import FILE, JSON, Command, flag, value
 from lastgood_tui.cli.choosing import report_store
-from lastgood_tui.cli.output import note, print_json
-from lastgood_tui.cli.revisions import choose_history, print_changes
+from lastgood_tui.cli.output import note, paint, print_json
+from lastgood_tui.cli.revisions import choose_history, is_revision, print_changes
+
+_LINE_STYLES = frozendict({"+": "added", "-": "removed", "@": "accent", " ": ""})
 
 
-def _side(entry: Entry | None) -> dict[str, object] | None:
-    return {"role": entry.role, "text": mask(entry.text, entry.label), "line": entry.line} if entry else None
+def _side(entry: Entry | None, redactor: Redactor) -> dict[str, object] | None:
+    if entry is None:
+        return None
+    return {"role": entry.role, "text": redactor.mask(entry.text, entry.label), "line": entry.line}
+
+
+def _diff_checkpoint(history: History, revisions: list[Revision], as_json: bool) -> None:
+    new = history.checkpoint(revisions[1]) if revisions[1:] else history.project.load(history.path).require()
+    base = revisions[0] if revisions else history.before(new.data)
+    old = history.checkpoint(base) if base else new
+    changed, redactor = changes(old, new), old.redactor | new.redactor
+    if as_json:
+        print_json(
+            [
+                {"kind": one.kind, "old": _side(one.old, redactor), "new": _side(one.new, redactor)}
+                for one in changed
+            ]
+        )
+    elif changed:
+        print_changes(changed, old, new)
+    elif base:
+        note(f"No entry differs from revision {base.id}")
+    else:
+        note(f"{shown_path(history.path)} has no earlier revision")
+
+
+def _diff_code(history: History, revisions: list[Revision], as_json: bool) -> None:
+    if not revisions:
+        raise UserError("name the revision to compare the code with: see `lastgood history`")
+    diffs = history.code_diffs(*revisions)
+    if as_json:
+        print_json([{"path": name, "diff": diff} for name, diff in diffs.items()])
+    elif diffs:
+        for line in "".join(diffs.values()).split("\n")[:-1]:
+            print(paint(line, _LINE_STYLES.get(line[0], "bold")))
+    else:
+        note(f"No code differs from revision {revisions[0].id}")
+    for revision in revisions:
+        if history.code_status(revision) == CodeStatus.INCOMPLETE:
+            note(
+                f"lastgood: the code of revision {revision.id} is incomplete: see the files that are not compared"
+            )
 
 
 def run(options: Namespace) -> None:
     file, names = options.file, options.revisions
-    if file and not os.path.lexists(file) and re.fullmatch(f"[0-9a-f]+|{LAST_GOOD}", file):
+    if file and is_revision(file):
         file, names = None, [file, *names]
-    if len(names) > 2:
+    if names[2:]:
         raise UserError("give at most two revisions")
     history = choose_history(file)
-    new = (
-        history.checkpoint(history.find(names[1]))
-        if len(names) == 2
-        else history.project.load(history.path).require()
-    )
-    old = history.find(names[0]) if names else history.before(new.data)
-    changed = changes(history.checkpoint(old), new) if old else ()
-    if options.json:
-        print_json(
-            [{"kind": change.kind, "old": _side(change.old), "new": _side(change.new)} for change in changed]
-        )
-    elif changed:
-        print_changes(changed)
-    else:
-        note(
-            f"No entry differs from revision {old.id}"
-            if old
-            else f"{shown_path(history.path)} has no earlier revision"
-        )
+    compare = _diff_code if options.code else _diff_checkpoint
+    compare(history, [history.find(name) for name in names], options.json)
     report_store(history.project)
 
 
 COMMAND = Command(
-    summary="compare revisions by meaning",
-    arguments=[FILE, value("revisions", "REV", "from, and to (default: the last change)", nargs="*"), JSON],
+    summary="compare revisions by meaning, or their code",
+    arguments=[
+        FILE,
+        value("revisions", "REV", "from, and to (default: the last change)", nargs="*"),
+        flag("--code", "show what the code has done since REV, as a unified diff"),
+        JSON,
+    ],
     run=run,
 )

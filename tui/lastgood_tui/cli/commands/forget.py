@@ -1,35 +1,69 @@
 """`lastgood forget`"""
 
 from argparse import Namespace
+from pathlib import Path
 
-from lastgood.files import shown_path
+from lastgood.files import from_home, shown_path
 from lastgood.formatting import count
+from lastgood.history.projects import count_revisions, gone_projects
+from lastgood.history.store import Store
 from lastgood.model.base import UserError
+from lastgood.paths import store_key
 from lastgood_tui.cli.arguments import FILE, YES, Command, flag
 from lastgood_tui.cli.choosing import open_project
-from lastgood_tui.cli.output import confirm, paint
+from lastgood_tui.cli.output import confirm, paint, print_table
 from lastgood_tui.cli.revisions import choose_history, stored_paths
 
 
-def run(options: Namespace) -> None:
-    if options.all:
-        project = open_project()
-        paths = stored_paths(project)
-    else:
-        history = choose_history(options.file, writing=True)
-        project, paths = history.project, [history.path]
-    number = count(sum(len(project.store.revisions(path)) for path in paths), "stored revision")
-    what = f"{number} of {shown_path(paths[0]) if len(paths) == 1 else count(len(paths), 'checkpoint')}"
-    confirm(f"Purge {what}, with drafts and marks? This cannot be undone.", options.yes)
-    for path in paths:
-        project.store.forget(path)
-    if project.store.problem:
-        raise UserError(project.store.problem)
+def _purge(store: Store, what: str, paths: list[Path], folders: list[bytes], yes: bool) -> None:
+    confirm(f"Purge {what}, with the kept code, drafts and marks? This cannot be undone.", yes)
+    store.forget(paths, folders)
+    if store.problem:
+        raise UserError(store.problem)
     print(paint(f"Purged {what}. Git's history is untouched."))
 
 
+def _forget_gone(yes: bool) -> None:
+    store = Store()
+    gone = gone_projects(store)
+    if store.problem:
+        raise UserError(store.problem)
+    if not gone:
+        print("Every project in the store is still there.")
+        return
+    print_table(
+        [(from_home(project.root), ""), (count(count_revisions(store, project.key), "revision"), "muted")]
+        for project in gone
+    )
+    if not yes:
+        print("To keep one that was only moved, run `lastgood list` in its new place first.")
+    _purge(store, count(len(gone), "project"), [], [project.key for project in gone], yes)
+
+
+def run(options: Namespace) -> None:
+    if options.gone and (options.all or options.file):
+        raise UserError("--gone is about other projects: give it no file, and no --all")
+    if options.gone:
+        _forget_gone(options.yes)
+        return
+    if options.all:
+        project = open_project(options.file)
+        paths, folders = stored_paths(project), [store_key(project.root)]
+    else:
+        history = choose_history(options.file, writing=True)
+        project, paths, folders = history.project, [history.path], []
+    revisions = count(sum(len(project.store.revisions(path)) for path in paths), "stored revision")
+    files = shown_path(paths[0]) if len(paths) == 1 else count(len(paths), "checkpoint")
+    _purge(project.store, f"{revisions} of {files}", paths, folders, options.yes)
+
+
 COMMAND = Command(
-    summary="purge what is stored of a checkpoint",
-    arguments=[FILE, flag("--all", "of every checkpoint in this project"), YES],
+    summary="purge what is stored of a checkpoint, or of projects that are gone",
+    arguments=[
+        FILE,
+        flag("--all", "of every checkpoint in this project, and its checks and runs"),
+        flag("--gone", "of every project that is no longer where it was"),
+        YES,
+    ],
     run=run,
 )

@@ -1,0 +1,253 @@
+"""A checkpoint's stored revisions and its commits, as one timeline to choose from."""
+
+from copy import replace
+from functools import cached_property
+from itertools import zip_longest
+from pathlib import Path
+
+from msgspec import Struct
+
+from lastgood.files import relative, shown_path
+from lastgood.formatting import count
+from lastgood.history.changes import changes
+from lastgood.model.base import UserError
+from lastgood.model.checkpoint import Checkpoint
+from lastgood.model.report import Report, Verdict
+from lastgood.model.revision import SHORT_COMMIT, Author, CodeStatus, Revision, SeenCheck, Snapshot, Summary
+from lastgood.model.task import Place
+from lastgood.project.catalog import Project
+from lastgood.project.inspector import Inspector
+from lastgood.project.recording import step_line
+from lastgood.repo.git import Git
+from lastgood.repo.repositories import Repositories
+from lastgood.rules.judge import judge
+from lastgood.secrets.redact import Redactor
+lazy from lastgood.history import snapshots, summaries
+lazy from lastgood.history.code_diff import code_diffs, read_batch
+
+LAST_GOOD = "last-good"
+SUGGESTED = "suggested"
+
+_SHORTEST_COMMIT = 7
+_WHY_NO_CODE = frozendict(
+    {
+        CodeStatus.NONE: "has no code: it is kept only when the app or a hook sees the write, in a git repository",
+        CodeStatus.PRUNED: "has no code any more: it was pruned to keep the store within its limit",
+        CodeStatus.COMMIT_GONE: "needs commit {commit}, which this repository no longer has: fetch it, if it was pushed",
+    }
+)
+
+
+class TimelineRow(Struct, frozen=True, kw_only=True):
+    revision: Revision
+    step: str  # masked, on one line; empty if it had none
+    verdict: Verdict | None  # as it was then; None if it was not judged
+    checks: tuple[SeenCheck, ...]  # oldest first
+    entries_changed: int  # since the revision before
+    files_changed: int | None  # of code; None if that is not known
+    code: CodeStatus
+
+    @property
+    def last_check(self) -> SeenCheck | None:
+        return self.checks[-1] if self.checks else None
+
+    @property
+    def is_good(self) -> bool:
+        """Checks were seen to pass on its code, none failed on it, and it had no error."""
+        results = {check.passed for check in self.checks if check.on_its_code}
+        return results == {True} and self.verdict not in (None, Verdict.BLOCKED)
+
+    @property
+    def change(self) -> str:
+        """The size of the change, such as "2 entries, 3 files"."""
+        entries = count(self.entries_changed, "entry", "entries") if self.entries_changed else ""
+        files = count(self.files_changed, "file") if self.files_changed else ""
+        return ", ".join(filter(None, (entries, files)))
+
+
+class History:
+    """One look at a file's history, newest first. Make a new one after a change."""
+
+    def __init__(self, project: Project, path: Path) -> None:
+        self.project, self.path, self.root = project, path, project.root_of(path)
+        self.git, self.name = Git(self.root), relative(path, self.root)
+        self._last_read: tuple[Revision, Checkpoint] | None = None
+        project.store.open_project(self.root)
+        stored = project.store.revisions(path)
+        copied = {(revision.commit, revision.time) for revision in stored}
+        commits = [
+            Revision(id=commit[:SHORT_COMMIT], time=time, commit=commit)
+            for commit, time in self.git.file_history(self.name)
+            if (commit, time) not in copied
+        ]
+        self.revisions = sorted(stored + commits, key=lambda revision: -revision.time)
+
+    def find(self, name: str) -> Revision:
+        """By its id, a longer or shorter form of a commit's, `last-good` or `suggested`."""
+        if name == SUGGESTED and self.suggested:
+            return self.suggested
+        for revision in self.revisions:
+            is_prefix = len(name) >= _SHORTEST_COMMIT and (revision.commit or "").startswith(name)
+            if (
+                name == revision.id
+                or (revision.is_commit and is_prefix)
+                or (name == LAST_GOOD and revision.last_good)
+            ):
+                return revision
+        advice = "see `lastgood history`"
+        if name == LAST_GOOD and self.suggested:
+            advice = (
+                f"none is marked, but checks passed on revision {self.suggested.id}, which is `{SUGGESTED}`"
+            )
+        raise UserError(
+            self.project.store.problem or f"{shown_path(self.path)} has no revision {name}: {advice}"
+        )
+
+    def content(self, revision: Revision) -> bytes:
+        if revision.is_commit:
+            data = self.git.file_at(revision.commit or "", self.name)
+        else:
+            data = self.project.store.content(revision.id)
+        if data is None:
+            raise UserError(self.project.store.problem or f"revision {revision.id} is no longer available")
+        return data
+
+    def checkpoint(self, revision: Revision) -> Checkpoint:
+        return self.project.parse(self.content(revision), self.path)
+
+    def report(self, inspector: Inspector, revision: Revision) -> Report:
+        """A revision, judged against the code as it is now."""
+        checkpoint = self.checkpoint(revision)
+        file = replace(self.project.load(self.path), checkpoint=checkpoint, written=revision.time, problem="")
+        facts = inspector.full(file, Place()).facts
+        facts = replace(facts, memory=replace(facts.memory, step=None, instructions=()), changes=())
+        return judge(self.path, checkpoint, facts, self.project.settings)
+
+    def before(self, data: bytes | None) -> Revision | None:
+        """The newest revision that differs from this content."""
+        return next((revision for revision in self.revisions if self.content(revision) != data), None)
+
+    def mark_last_good(self, revision: Revision | None) -> None:
+        """One from git is copied into the store, so that it outlives a rebase."""
+        store = self.project.store
+        copied = self.content(revision) if revision and revision.is_commit else None
+
+        def work() -> bool:
+            number = int(revision.id) if revision and copied is None else None
+            if revision and copied is not None:
+                number = store.add_revision(
+                    self.path, copied, revision.time, revision.commit, Author.OTHER, aside=True
+                )
+                snapshots.save(store, number or 0, self.root, Snapshot(commit=revision.commit or ""), None)
+            store.mark_last_good(self.path, number)
+            return True
+
+        if not store.atomically(work):
+            raise UserError(store.problem)
+
+    # The timeline.
+
+    @cached_property
+    def rows(self) -> list[TimelineRow]:
+        """One for each of `revisions`."""
+        pairs = zip_longest(self.revisions, self.revisions[1:])
+        return [self._row(revision, earlier) for revision, earlier in pairs]
+
+    @property
+    def suggested(self) -> Revision | None:
+        """The newest revision whose checks were seen to pass on its code, with no error."""
+        return next((row.revision for row in self.rows if row.is_good), None)
+
+    def _row(self, revision: Revision, earlier: Revision | None) -> TimelineRow:
+        details = self._details.get(revision.id, summaries.Details())
+        summary = details.summary or self._summarise(revision, earlier)
+        return TimelineRow(
+            revision=revision,
+            step=summary.step,
+            verdict=details.verdict,
+            checks=details.checks,
+            entries_changed=summary.entries_changed,
+            files_changed=summary.files_changed,
+            code=self.code_status(revision),
+        )
+
+    @cached_property
+    def _details(self) -> dict[str, summaries.Details]:
+        return summaries.load(self.project.store, self.path)
+
+    @cached_property
+    def _committed(self) -> dict[str, bytes | None]:
+        """By revision id: the file's content in each commit, from one call of git."""
+        commits = [revision for revision in self.revisions if revision.is_commit]
+        wanted = "".join(f"{revision.commit}:{self.name}\n" for revision in commits)
+        output = self.git.raw("cat-file", "--batch", stdin=wanted) if commits else None
+        return {
+            revision.id: data for revision, (_, data) in zip(commits, read_batch(output or b""), strict=False)
+        }
+
+    def _summarise(self, revision: Revision, earlier: Revision | None) -> Summary:
+        """For a commit, and for a revision that was stored without one."""
+        new = self._readable(revision)
+        old = self._readable(earlier) if earlier else None
+        if new is None:
+            return Summary()
+        return Summary(step=step_line(new), entries_changed=len(changes(old, new)) if old else 0)
+
+    def _readable(self, revision: Revision) -> Checkpoint | None:
+        """The last one is kept, since each row reads its own revision and the next row's."""
+        if self._last_read is None or self._last_read[0] != revision:
+            try:
+                data = self._committed.get(revision.id) or self.content(revision)
+                self._last_read = revision, self.project.parse(data, self.path)
+            except UserError:
+                return None
+        return self._last_read[1]
+
+    # The code.
+
+    def code_status(self, revision: Revision) -> CodeStatus:
+        if revision.is_commit:
+            return CodeStatus.WHOLE
+        status = self._details.get(revision.id, summaries.Details()).code
+        return (
+            CodeStatus.COMMIT_GONE if status.can_restore and revision.commit in self._lost_commits else status
+        )
+
+    @cached_property
+    def _lost_commits(self) -> set[str]:
+        commits = {
+            revision.commit for revision in self.revisions if revision.commit and not revision.is_commit
+        }
+        output = self.git.run("cat-file", "--batch-check", stdin="\n".join(commits)) if commits else None
+        if not self.git.is_repository:
+            return commits
+        return {line.split()[0] for line in (output or "").splitlines() if line.endswith(" missing")}
+
+    def snapshot(self, revision: Revision) -> Snapshot:
+        """The code of a revision. That of a commit is the commit."""
+        if revision.is_commit:
+            return Snapshot(commit=revision.commit or "")
+        status, store = self.code_status(revision), self.project.store
+        if snapshot := snapshots.load(store, int(revision.id)) if status.can_restore else None:
+            return snapshot
+        why = _WHY_NO_CODE.get(status, _WHY_NO_CODE[CodeStatus.PRUNED])
+        commit = (revision.commit or "")[:_SHORTEST_COMMIT]
+        raise UserError(store.problem or f"revision {revision.id} {why.format(commit=commit)}")
+
+    def code_diffs(self, revision: Revision, later: Revision | None = None) -> dict[str, str]:
+        """By path, what the code has done since: up to now, or to a later revision. It is masked and printable."""
+        old = self.snapshot(revision)
+        new = self.snapshot(later) if later else self._present_code()
+        checkpoint = self.project.load(self.path).checkpoint
+        diffs = code_diffs(self.git, old, new, (checkpoint.redactor if checkpoint else Redactor()).mask)
+        return {name: diff for name, diff in diffs.items() if name != self.name}
+
+    def code_diff(self, revision: Revision, later: Revision | None = None) -> str:
+        """`code_diffs` as one unified diff; empty if nothing differs."""
+        return "".join(self.code_diffs(revision, later).values())
+
+    def _present_code(self) -> Snapshot:
+        code = Repositories().code_at(self.root)
+        if code.dirty_paths is None:
+            raise UserError(code.git.problem or f"{shown_path(self.root)} is not a git repository")
+        return snapshots.capture(self.root, code.head, code.dirty_paths)
