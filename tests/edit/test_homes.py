@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from lastgood.edit.intents import Intent, Splicer
+from lastgood.edit.intents import Intent, Op
+from lastgood.edit.splicer import Splicer
 from lastgood.vocabulary.labels import TAGS, vocabulary
 
 
@@ -30,14 +31,14 @@ from lastgood.vocabulary.labels import TAGS, vocabulary
 def test_it_takes_no_meaning_from_its_place(role, text):
     before, added, after = text.split("@")
     got = Splicer((before + after).encode(), Path("a.md"), vocabulary()).apply(
-        Intent("add", "NEW", role=role)
+        Intent(Op.ADD, "NEW", role=role)
     )
     assert got.decode() == before + added + after
 
 
 def test_a_step_added_to_a_finished_task_reopens_it():
     splicer = Splicer(b"## Next session\nNo pending work.\n", Path("a.md"), vocabulary())
-    assert splicer.apply(Intent("add", "Tag it")) == b"## Next session\nTag it\n"
+    assert splicer.apply(Intent(Op.ADD, "Tag it")) == b"## Next session\nTag it\n"
     assert not splicer.checkpoint.finished
 
 
@@ -63,7 +64,7 @@ def test_every_new_label_is_a_word_that_reads_back(language):
 def test_a_step_that_says_more_than_none_is_kept(step, op):
     after = (
         Splicer(f"## Next\n{step}\n".encode(), Path("a.md"), vocabulary())
-        .apply(Intent(op, "Tag it"))
+        .apply(Intent(Op(op), "Tag it"))
         .decode()
     )
     assert "Tag it" in after and set(step.split("\n")) <= set(after.split("\n"))
@@ -71,5 +72,5 @@ def test_a_step_that_says_more_than_none_is_kept(step, op):
 
 def test_a_step_in_bold_stays_above_the_list_that_it_leads_in():
     text = b"## Next\n**Add an export that lets a user:**\n- pick the columns\n"
-    after = Splicer(text, Path("a.md"), vocabulary()).apply(Intent("add", "Tag it"))
+    after = Splicer(text, Path("a.md"), vocabulary()).apply(Intent(Op.ADD, "Tag it"))
     assert after.startswith(text) and b"Tag it" in after

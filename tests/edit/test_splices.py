@@ -3,8 +3,10 @@ from pathlib import Path
 
 import pytest
 
-from lastgood.edit.intents import Conflict, Intent, Splicer, body
+from lastgood.edit.editable import body
+from lastgood.edit.intents import Conflict, Intent, Op
 from lastgood.edit.merge import merge
+from lastgood.edit.splicer import Splicer
 from lastgood.model.base import UserError
 from lastgood.vocabulary.labels import vocabulary
 from support.samples import parse
@@ -14,7 +16,7 @@ LIST = "## Next\n1. one\n   - detail\n2. two\n\n## Done\n* [x] old\n"
 
 def edit(text, op, typed="", on="", name="a.md", **more):
     key = next((entry.key for entry in parse(text, name).entries if entry.text == on), "")
-    return Splicer(text.encode(), Path(name), vocabulary()).apply(Intent(op, typed, key, **more)).decode()
+    return Splicer(text.encode(), Path(name), vocabulary()).apply(Intent(Op(op), typed, key, **more)).decode()
 
 
 @pytest.mark.parametrize(
@@ -186,7 +188,7 @@ def test_a_stamp_takes_the_place_of_the_last():
 
 def test_an_edit_applies_to_a_file_that_changed_elsewhere_and_conflicts_where_it_did_not():
     seen = parse(LIST)
-    intent = Intent("change", "uno", seen.entries[0].key, body(seen, 0))
+    intent = Intent(Op.CHANGE, "uno", seen.entries[0].key, body(seen, 0))
 
     def apply(text):
         return Splicer(text.encode(), Path("a.md"), vocabulary()).apply(intent).decode()
@@ -227,7 +229,7 @@ def test_merge(ours, theirs, merged, clean):
 @pytest.mark.parametrize("text", ["Finish A. The next step is B", "Do A. Next: B"])
 @pytest.mark.parametrize("form", ["## Next\n- one\n", "**Next:** one\n"])
 def test_a_step_that_mentions_the_one_after_it_stays_one_entry(form, text):
-    data = Splicer(form.encode(), Path("a.md"), vocabulary()).apply(Intent("set_next", text))
+    data = Splicer(form.encode(), Path("a.md"), vocabulary()).apply(Intent(Op.SET_NEXT, text))
     assert [entry.text.split() for entry in parse(data).entries] == [text.split()]
 
 

@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from lastgood.edit.intents import Intent
+from lastgood.edit.intents import Intent, Op
 from lastgood.model.base import DAY, UserError
 from lastgood.project.catalog import Project
 from lastgood.project.edits import Editor
@@ -39,13 +39,13 @@ def after_write(box, text):
     ],
 )
 def test_what_a_write_makes_of_the_step(box, editor, text, outcome):
-    editor.apply(box.path, Intent("set_next", MINE))
+    editor.apply(box.path, Intent(Op.SET_NEXT, MINE))
     assert after_write(box, text) == outcome
 
 
 def test_with_hooks_an_unheard_step_is_overwritten_and_a_heard_one_succeeded(box, editor):
     box.hook("SessionStart", source="startup")
-    editor.apply(box.path, Intent("set_next", MINE))
+    editor.apply(box.path, Intent(Op.SET_NEXT, MINE))
     moved_on = PLAIN.replace("Wire the exporter", "Tune the cache")
     assert after_write(box, moved_on) == ("replaced", ["error"])
     editor.restore_step(editor.project.load(box.path))
@@ -56,7 +56,7 @@ def test_with_hooks_an_unheard_step_is_overwritten_and_a_heard_one_succeeded(box
 
 
 def test_restoring_keeps_what_the_agent_wrote(box, editor):
-    editor.apply(box.path, Intent("set_next", f"{MINE}\n- by cursor"))
+    editor.apply(box.path, Intent(Op.SET_NEXT, f"{MINE}\n- by cursor"))
     after_write(box, PLAIN + "- More\n")
     editor.restore_step(editor.project.load(box.path))
     assert (
@@ -66,15 +66,15 @@ def test_restoring_keeps_what_the_agent_wrote(box, editor):
 
 
 def test_the_developer_can_drop_it_without_an_alarm(box, editor):
-    editor.apply(box.path, Intent("set_next", MINE))
-    editor.apply(box.path, Intent("delete", key=inspect(box).checkpoint.next_step.key))
+    editor.apply(box.path, Intent(Op.SET_NEXT, MINE))
+    editor.apply(box.path, Intent(Op.DELETE, key=inspect(box).checkpoint.next_step.key))
     assert inspect(box).fate is None
 
 
 def test_another_branch_raises_no_alarm(box, editor):
     box.commit()
     box.git("checkout", "-qb", "side")
-    editor.apply(box.path, Intent("set_next", MINE))
+    editor.apply(box.path, Intent(Op.SET_NEXT, MINE))
     box.commit()
     box.git("checkout", "-q", "main")
     assert inspect(box, seen=True).fate is None
@@ -92,7 +92,7 @@ def test_no_text_in_a_file_makes_a_step_yours_or_a_claim_confirmed(box):
 
 
 def test_undo_and_redo_keep_what_the_agent_wrote_since(box, editor):
-    saved = editor.apply(box.path, Intent("set_next", MINE))
+    saved = editor.apply(box.path, Intent(Op.SET_NEXT, MINE))
     box.write("HANDOFF.md", EDITED.replace("Write the guide", "Write the long guide") + "- More\n")
     undone = editor.reverse(saved)
     assert (

@@ -7,7 +7,8 @@ import signal
 import time
 from pathlib import Path
 
-from lastgood.edit.intents import Intent, Splicer
+from lastgood.edit.intents import Intent, Op
+from lastgood.edit.splicer import Splicer
 from lastgood.edit.writer import rewrite
 from lastgood.vocabulary.labels import vocabulary
 
@@ -19,7 +20,9 @@ STYLES = ("in place", "append", "rename")
 
 
 def save(path, text, keep=lambda _: True):
-    return rewrite(path, lambda data: Splicer(data, path, vocabulary()).apply(Intent("set_next", text)), keep)
+    return rewrite(
+        path, lambda data: Splicer(data, path, vocabulary()).apply(Intent(Op.SET_NEXT, text)), keep
+    )
 
 
 def _spin(seconds):

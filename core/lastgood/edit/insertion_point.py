@@ -2,19 +2,20 @@
 
 from collections.abc import Iterator
 
-from lastgood.arranging import leads_in
-from lastgood.interpret.finished import says_nothing_pending
 from lastgood.interpret.ordering import session_number
-from lastgood.model.checkpoint import Checkpoint, Entry, Role, Section
+from lastgood.model.checkpoint import Checkpoint, Entry, Role, Section, Shape, Style, Syntax, Tag
 from lastgood.vocabulary.cues import cues
 from lastgood.vocabulary.labels import Vocabulary
 
-_TAGS: dict[Role, tuple[str, ...]] = {
-    "next": ("step", "next", "todo"),
-    "done": ("done",),
-    "goal": ("goal",),
-    "open": ("open", "issues"),
-}
+# The sections that suit any entry of a role, where not all of the role's do: "In progress" is no place for what is done.
+_TAGS = frozendict(
+    {
+        Role.NEXT: (Tag.STEP, Tag.NEXT, Tag.TODO),
+        Role.DONE: (Tag.DONE,),
+        Role.GOAL: (Tag.GOAL,),
+        Role.OPEN: (Tag.OPEN, Tag.ISSUES),
+    }
+)
 
 
 def is_usual(label: str, words: Vocabulary) -> bool:
@@ -24,19 +25,23 @@ def is_usual(label: str, words: Vocabulary) -> bool:
     return bool(usual) and label.lower().removesuffix("s") == usual.lower().removesuffix("s")
 
 
+def _suits(section: Section, role: Role) -> bool:
+    return section.role == role and not section.forbids and section.tag in _TAGS.get(role, (section.tag,))
+
+
 def _is_home(checkpoint: Checkpoint, section: Section, role: Role, words: Vocabulary) -> bool:
-    if not (section.named and section.current and section.role == role) or section.forbids or section.guessed:
-        return False
     outer = checkpoint.sections[section.parent]
+    if not (section.named and section.current and _suits(section, role)) or section.guessed:
+        return False
+    if "past" in cues(f"{section.label} {outer.label}") or (
+        section.episode < 0 and session_number(section.label)
+    ):
+        return False
+    if section.style == Style.FIELD:
+        return role != Role.NEXT and is_usual(section.label, words)
     is_on_top = outer.label in ("", checkpoint.title) or outer.episode == section.parent or outer.parent == 0
-    if section.tag not in _TAGS.get(role, (section.tag,)) or "past" in cues(f"{section.label} {outer.label}"):
-        return False
-    if section.episode < 0 and session_number(section.label):
-        return False
-    if section.style == "field":
-        return role != "next" and is_usual(section.label, words)
     if section.says_more:
-        return is_on_top and section.style == "heading" and not any(map(str.isdigit, section.label))
+        return is_on_top and section.style == Style.HEADING and not any(map(str.isdigit, section.label))
     return is_on_top or outer.named
 
 
@@ -47,7 +52,7 @@ def _end_of_list(entries: tuple[Entry, ...], index: int) -> int:
         entry = entries[at]
         if entry.depth <= first.depth:
             is_beside = entry.section == first.section or (entry.label and entry.line <= last.end_line + 1)
-            if (entry.shape, entry.parent) != ("item", first.parent) or not is_beside:
+            if (entry.shape, entry.parent) != (Shape.ITEM, first.parent) or not is_beside:
                 break
             index, last = at, entry
     return index
@@ -58,72 +63,60 @@ def _plain_list(checkpoint: Checkpoint, home: int) -> int | None:
     entries = checkpoint.entries
     for index, entry in enumerate(entries):
         if entry.section == home and not entry.depth:
-            if entry.shape == "item":
+            if entry.shape == Shape.ITEM:
                 return _end_of_list(entries, index)
-            if leads_in(entry):
+            if entry.leads_in:
                 break
     return None
 
 
-def in_text(checkpoint: Checkpoint, role: Role, words: Vocabulary) -> Iterator[int | Section]:
-    """Best first: an entry to follow, or a section to open."""
-    entries, sections, step = checkpoint.entries, checkpoint.sections, checkpoint.next_step
-    if role == "next" and step and checkpoint.step is not None and step.shape == "item":
-        yield _end_of_list(entries, checkpoint.step)
-    keyed = {entry.section for entry in entries if entry.syntax != "text"}
+def _homes(checkpoint: Checkpoint, role: Role, words: Vocabulary) -> list[int]:
+    """The sections for a role, best first."""
+    keyed = {entry.section for entry in checkpoint.entries if entry.syntax != Syntax.TEXT}
     homes = [
         index
-        for index, section in enumerate(sections)
-        if section.style != "key" and index not in keyed and _is_home(checkpoint, section, role, words)
+        for index, section in enumerate(checkpoint.sections)
+        if section.style != Style.KEY and index not in keyed and _is_home(checkpoint, section, role, words)
     ]
 
     def rank(index: int) -> tuple[bool, bool, bool, int]:
-        section = sections[index]
-        is_field = section.style == "field"
+        section = checkpoint.sections[index]
+        is_field = section.style == Style.FIELD
         return is_field, section.says_more, section.episode < 0, -index if is_field else index
 
-    for home in sorted(homes, key=rank):
+    return sorted(homes, key=rank)
+
+
+def in_text(checkpoint: Checkpoint, role: Role, words: Vocabulary) -> Iterator[int | Section]:
+    """Best first: an entry to follow, or a section to open."""
+    entries, sections = checkpoint.entries, checkpoint.sections
+    step = checkpoint.step if role == Role.NEXT else None
+    if step is not None and entries[step].shape == Shape.ITEM:
+        yield _end_of_list(entries, step)
+    for home in _homes(checkpoint, role, words):
         own = [index for index, entry in enumerate(entries) if entry.section == home and not entry.depth]
-        if sections[home].style == "field":
+        if sections[home].style == Style.FIELD:
             yield from own[-1:]
         elif (last := _plain_list(checkpoint, home)) is not None:
             yield last
-        elif role != "next" or not own:
+        elif role != Role.NEXT or not own:
             yield sections[home]
-    if role == "next" and step and checkpoint.step is not None and step.shape in ("text", "code", "field"):
-        if not leads_in(step):  # then its list follows
-            yield checkpoint.step
+    if step is not None and entries[step].shape != Shape.ITEM and not entries[step].leads_in:
+        yield step
 
 
-def in_records(checkpoint: Checkpoint, role: Role, as_step: bool) -> Iterator[int]:
-    """The entry to follow, if there is one. Neither a step nor text is appended to a counter."""
+def in_records(checkpoint: Checkpoint, role: Role) -> Iterator[int]:
+    """The entry to follow, if there is one. Nothing is appended to a step or to a counter."""
     entries, step = checkpoint.entries, checkpoint.next_step
-    if role == "next" and step and step.shape == "item":
+    if role == Role.NEXT and step and step.shape == Shape.ITEM:
         yield max(
             at for at, one in enumerate(entries) if (one.section, one.depth) == (step.section, step.depth)
         )
         return
-    homes = [
-        index
-        for index in checkpoint.having(role)
-        if not (entry := entries[index]).depth
-        and (section := checkpoint.sections[entry.section]).role == role
-        if section.tag and section.tag in _TAGS.get(role, (section.tag,)) and not section.forbids
-        if entry.shape != "field" or (role != "next" and not as_step and any(map(str.isalpha, entry.text)))
-    ]
-    yield from homes[-1:]
 
+    def can_be_followed(entry: Entry) -> bool:
+        section = checkpoint.sections[entry.section]
+        takes_more = entry.shape != Shape.FIELD or (role != Role.NEXT and any(map(str.isalpha, entry.text)))
+        return takes_more and not entry.depth and bool(section.tag) and _suits(section, role)
 
-def only_says_none(checkpoint: Checkpoint, place: int | Section) -> int | None:
-    """The entry that an added one replaces: "None.", alone in its section."""
-    entries = checkpoint.entries
-    home = entries[place].section if isinstance(place, int) else checkpoint.sections.index(place)
-    own = [index for index, entry in enumerate(entries) if entry.section == home]
-    return own[0] if len(own) == 1 and holds_a_place(checkpoint, own[0]) else None
-
-
-def holds_a_place(checkpoint: Checkpoint, index: int) -> bool:
-    """Whether an entry says that there is nothing, and no more than that."""
-    entry = checkpoint.entries[index]
-    is_bare = len(entry.text) < 60 and len(checkpoint.family(index)) == 1
-    return entry.is_blank or (is_bare and says_nothing_pending(entry.text))
+    yield from [index for index in checkpoint.having(role) if can_be_followed(entries[index])][-1:]

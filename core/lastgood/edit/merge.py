@@ -1,24 +1,41 @@
 """A three-way merge of lines, in which changes to neighbouring lines do not collide."""
 
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
-Hunk = tuple[int, int, list[bytes]]  # the lines of the base that go, and the lines that come
+type Hunk = tuple[int, int, list[bytes]]  # the lines of the base that go, and the lines that come
 
 
-def _hunks(base: list[bytes], other: list[bytes]) -> list[Hunk]:
-    head = next(
-        (at for at, (a, b) in enumerate(zip(base, other, strict=False)) if a != b), min(len(base), len(other))
-    )
-    hunks: list[Hunk] = []
+def common_start(one: Sequence[object], other: Sequence[object]) -> int:
+    """How many items two sequences begin with alike."""
+    differing = (at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(differing, min(len(one), len(other)))
+
+
+def only_inserts(before: bytes, after: bytes) -> bool:
+    """Whether `after` is `before` with one run of bytes put in."""
+    rest = before[common_start(before, after) :]
+    return len(after) >= len(before) and after.endswith(rest)
+
+
+def has_additions(data: bytes, base: bytes, changed: bytes) -> bool:
+    """Whether `data` has every line that `changed` added to `base`."""
+    added = Counter(changed.splitlines()) - Counter(base.splitlines())
+    return added <= Counter(data.splitlines())
+
+
+def _hunks(base: list[bytes], other: list[bytes]) -> Iterator[Hunk]:
+    head = common_start(base, other)
     for tag, start, end, first, last in SequenceMatcher(None, base[head:], other[head:]).get_opcodes():
         lines = other[head + first : head + last]
         if tag == "replace" and len(lines) >= end - start:
             # Line for line, so that an edit and an append beside it stay two changes.
-            hunks += [(head + at, head + at + 1, [lines[at - start]]) for at in range(start, end)]
-            hunks += [(head + end, head + end, lines[end - start :])] if len(lines) > end - start else []
+            yield from ((head + at, head + at + 1, [lines[at - start]]) for at in range(start, end))
+            if appended := lines[end - start :]:
+                yield head + end, head + end, appended
         elif tag != "equal":
-            hunks.append((head + start, head + end, lines))
-    return hunks
+            yield head + start, head + end, lines
 
 
 def merge(base: bytes, ours: bytes, theirs: bytes) -> tuple[bytes, bool]:
@@ -28,18 +45,18 @@ def merge(base: bytes, ours: bytes, theirs: bytes) -> tuple[bytes, bool]:
     # Each side gets a final line end for the merge, so that appending does not change the last line.
     end = b"\r\n" if b"\r\n" in theirs else b"\n"
     lines, mine, other = (
-        (side if side.endswith(b"\n") or not side else side + end).splitlines(True)
+        (side if side.endswith(b"\n") or not side else side + end).splitlines(keepends=True)
         for side in (base, ours, theirs)
     )
     merged: list[bytes] = []
-    clean, at = True, 0
+    is_clean, at = True, 0
     last: Hunk = (-1, -1, [])
-    for hunk in sorted(_hunks(lines, mine) + _hunks(lines, other), key=lambda hunk: hunk[:2]):
+    for hunk in sorted([*_hunks(lines, mine), *_hunks(lines, other)], key=lambda hunk: hunk[:2]):
         start, stop, new = hunk
         if start < at or hunk[:2] == last[:2]:
-            clean = clean and (start == stop == last[0] or hunk == last)
+            is_clean = is_clean and (start == stop == last[0] or hunk == last)
             new = [line for line in new if line not in last[2]]
         merged += lines[at:start] + new
         at, last = max(at, stop), hunk
     result = b"".join(merged + lines[at:])
-    return result if theirs.endswith(b"\n") else result.removesuffix(end), clean
+    return result if theirs.endswith(b"\n") else result.removesuffix(end), is_clean

@@ -4,161 +4,256 @@ import json
 import re
 from collections.abc import Iterator
 
-from lastgood.edit.prose import line_end, splice
+from lastgood.edit.lines import Ways, line_end, line_start, splice
 from lastgood.interpret.reader import body_start, front_matter
-from lastgood.model.checkpoint import Checkpoint, Entry, Role, Syntax
+from lastgood.model.checkpoint import Checkpoint, Entry, Role, Shape, Syntax
 from lastgood.parse.strings import OPENING
 from lastgood.parse.structured import text_of
 from lastgood.parse.tree import Node, parse
 from lastgood.patterns import pattern
 from lastgood.vocabulary.labels import TAGS, Vocabulary
 
-_PLAIN_YAML = pattern(r"(?!(?:true|false|yes|no|on|off|null|y|n)$)[A-Za-z][^:#,\[\]{}\n]*", re.IGNORECASE)
+_PLAIN_YAML = pattern(r"(?i)(?!(?:true|false|yes|no|on|off|null|y|n)$)[A-Za-z][^:#,\[\]{}\n]*")
+_INVISIBLE = pattern("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+# What a new step takes over from the task that it goes before, so that the file's tool takes it first.
+_COPIED_KEYS = frozenset("status state done passes completed priority order".split())
+_STEP_KEY = "next_step"
+_LATER_KEYS = ("remaining", "later", "backlog")
 
 
-def _quoted(text: str, syntax: Syntax, like: bytes = b'"') -> str:
+def quoted(text: str, syntax: Syntax, like: bytes = b'"') -> str:
     """A string literal, in the style of its neighbour where that is safe. JSON's is valid in all three."""
     if text.isprintable():
-        if syntax == "yaml" and like not in b"\"'" and _PLAIN_YAML.fullmatch(text):
+        if syntax == Syntax.YAML and like not in b"\"'" and _PLAIN_YAML.fullmatch(text):
             return text
-        if like == b"'" and syntax != "json" and "'" not in text:
+        if like == b"'" and syntax != Syntax.JSON and "'" not in text:
             return f"'{text}'"
-    literal = json.dumps(text, ensure_ascii=False)
-    return re.sub(
-        "[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]", lambda match: f"\\u{ord(match[0]):04x}", literal
-    )
+    return _INVISIBLE.sub(lambda match: f"\\u{ord(match[0]):04x}", json.dumps(text, ensure_ascii=False))
 
 
 def _pair(key: str, value: str, syntax: Syntax) -> str:
-    return {"json": f'"{key}": {value}', "toml": f"{key} = {value}"}.get(syntax, f"{key}: {value}")
+    if syntax == Syntax.JSON:
+        return f"{quoted(key, syntax)}: {value}"
+    return f"{key} = {value}" if syntax == Syntax.TOML else f"{key}: {value}"
 
 
-def _nodes(checkpoint: Checkpoint, syntax: Syntax) -> Iterator[tuple[Node, Node | None]]:
+def _nodes(checkpoint: Checkpoint, syntax: Syntax) -> list[tuple[Node, Node | None]]:
     """Every node with its parent, outermost first."""
     data = checkpoint.data
-    front = front_matter(data) if checkpoint.syntax == "text" else None
-    documents = parse(data, *(front.span(2) if front else (body_start(data), len(data))), syntax)
-    queue: list[tuple[Node, Node | None]] = [(document, None) for document in reversed(documents)]
-    for node, parent in queue:
-        yield node, parent
-        queue += [(child, node) for child in node.children]
+    front = front_matter(data) if checkpoint.syntax == Syntax.TEXT else None
+    start, end = front.span(2) if front else (body_start(data), len(data))
+    documents = parse(data, start, end, syntax) if data[start:end].strip() else []
+    nodes: list[tuple[Node, Node | None]] = [(document, None) for document in reversed(documents)]
+    for node, _ in nodes:
+        nodes += [(child, node) for child in node.children]
+    return nodes
 
 
-def _beside(data: bytes, node: Node, parent: Node, member: str, before: bool) -> bytes:
+def _place_of(checkpoint: Checkpoint, entry: Entry) -> list[tuple[Node, Node]]:
+    """An entry's node and that node's parent, if it is a whole value."""
+    nodes = _nodes(checkpoint, entry.syntax)
+    return [
+        (node, parent)
+        for node, parent in nodes
+        if parent and (node.outer_start, node.end) == (entry.start, entry.end)
+    ]
+
+
+def _margin(data: bytes, at: int) -> str:
+    return data[line_start(data, at) : at].decode()
+
+
+def _beside(data: bytes, node: Node, parent: Node, member: str, is_before: bool) -> bytes:
     """Add a member to a list or a map, next to one that it has."""
-    start = node.outer_start
-    line_start = max(data.rfind(b"\n", 0, start) + 1, body_start(data))
-    margin = data[line_start:start].decode()
-    if parent.flow:
-        gap, end = ", " if margin.strip() else f",\n{margin}", line_end(data, node.end)
-        if before:
-            return splice(data, start, start, member + gap)
-        if not margin.strip() and (noted := re.match(rb"[ \t]*(,?)[ \t]*#", data[node.end : end])):
-            data = splice(
-                data, end, end, f"\n{margin}{member}{noted[1].decode()}"
-            )  # the comment keeps its line
-            return data if noted[1] else splice(data, node.end, node.end, ",")
+    start, end, margin = node.outer_start, line_end(data, node.end), _margin(data, node.outer_start)
+    if not parent.flow:
+        line = (margin if parent.kind == "list" else " " * len(margin)) + member
+        at = line_start(data, start) if is_before else end
+        return splice(data, at, at, f"{line}\n" if is_before else f"\n{line}")
+    gap = ", " if margin.strip() else f",\n{margin}"
+    if is_before:
+        return splice(data, start, start, member + gap)
+    comment = re.match(rb"[ \t]*(,?)[ \t]*#", data[node.end : end])
+    if margin.strip() or not comment:
         return splice(data, node.end, node.end, gap + member)
-    margin = margin if parent.kind == "list" else " " * len(margin)
-    at = line_start if before else line_end(data, node.end)
-    return splice(data, at, at, f"{margin}{member}\n" if before else f"\n{margin}{member}")
+    data = splice(data, end, end, f"\n{margin}{member}{comment[1].decode()}")  # the comment keeps its line
+    return data if comment[1] else splice(data, node.end, node.end, ",")
 
 
 def is_inside_string(data: bytes, entry: Entry) -> bool:
+    """Whether an entry is an item of a list that is written inside one string."""
     before = data[entry.start : entry.text_start].decode()
-    return entry.shape == "item" and bool(before and re.fullmatch(OPENING, before))
+    return entry.shape == Shape.ITEM and bool(before and re.fullmatch(OPENING, before))
 
 
-def replaced(checkpoint: Checkpoint, entry: Entry, text: str) -> Iterator[bytes]:
-    data, source = checkpoint.data, checkpoint.data[entry.text_start : entry.text_end]
+def replaced(checkpoint: Checkpoint, entry: Entry, text: str) -> Ways:
+    data, start, end = checkpoint.data, entry.text_start, entry.text_end
     if is_inside_string(data, entry):
-        literal = _quoted(text, "json")[1:-1]
-        yield splice(data, entry.text_start, entry.text_end, literal)
-        yield splice(data, entry.start, entry.text_end, literal)
+        yield splice(data, start, end, quoted(text, Syntax.JSON)[1:-1])
         return
-    if (
-        "\n" in text
-        and text.replace("\n", "").isprintable()
-        and (block := re.match(rb"\|[-+]?(?: [^\n]*)?\r?\n( +)", source))
-    ):
-        lines = "\n".join(line and block[1].decode() + line for line in text.split("\n"))
-        yield splice(data, entry.text_start + block.start(1), entry.text_end, lines)
-    header = re.match(rb"[|>][-+\d]*([ \t]+#[^\r\n]*)", source)
-    comment = header[1].decode() if header else ""  # of a YAML block
-    for like in (data[entry.text_start : entry.text_start + 1], b'"'):
-        yield splice(data, entry.text_start, entry.text_end, _quoted(text, entry.syntax, like) + comment)
+    block = re.match(rb"[|>][-+\d]*([ \t]+#[^\r\n]*)", data[start:end])
+    comment = block[1].decode() if block else ""
+    for like in (data[start : start + 1], b'"'):
+        yield splice(data, start, end, quoted(text, entry.syntax, like) + comment)
 
 
-def inserted(checkpoint: Checkpoint, index: int, text: str, before: bool) -> Iterator[bytes]:
-    data, entry = checkpoint.data, checkpoint.entries[index]
-    value = _quoted(text, entry.syntax, data[entry.text_start : entry.text_start + 1])
-    inside = is_inside_string(data, entry)
-    marker = data[entry.start : entry.text_start].decode() if inside else ""
-    marker = re.sub(r"\[.\]", "[x]" if entry.role in ("done", "evidence") else "[ ]", marker)
-    if inside and not marker.startswith("["):
-        marker = marker if before else re.sub(r"\d+", lambda number: str(int(number[0]) + 1), marker)
-        item, at = marker + _quoted(text, "json")[1:-1], entry.start if before else entry.end
-        gap = "\n" if data[entry.start - 1] == 10 else "\\n"
-        yield splice(data, at, at, item + gap if before else gap + item)
+def _new_id(node: Node, parent: Node, syntax: Syntax, data: bytes) -> str:
+    """An id like this one, numbered after all the others."""
+    taken = [child.text for record in parent.children for child in record.children if child.key == node.key]
+    numbered = re.fullmatch(r"(.*?)(\d*)", node.text, re.DOTALL)
+    assert numbered  # both parts may be empty
+    highest = max((int(found[0]) for one in taken if (found := re.search(r"\d+$", one))), default=0)
+    name = f"{numbered[1] if numbered[2] else 'step-'}{highest + 1:0{len(numbered[2])}}"
+    first = data[node.start : node.start + 1]
+    return name if first.isdigit() else quoted(name, syntax, first)
+
+
+def _record_like(data: bytes, node: Node, parent: Node, value: str, syntax: Syntax, is_step: bool) -> str:
+    """A record with this text. A step gets an id, and the state and rank of the task that it goes before."""
+    pairs = []
+    for child in node.children:
+        if child is text_of(node):
+            pairs.append(_pair(child.key, value, syntax))
+        elif is_step and child.kind == "scalar" and child.key == "id":
+            pairs.append(_pair(child.key, _new_id(child, parent, syntax, data), syntax))
+        elif is_step and child.kind == "scalar" and child.key.lower() in _COPIED_KEYS:
+            pairs.append(_pair(child.key, data[child.start : child.end].decode(), syntax))
+    inner = _margin(data, node.children[0].outer_start)
+    if node.flow and not inner.strip():
+        lines = ",\n".join(inner + pair for pair in pairs)
+        return f"{{\n{lines}\n{_margin(data, node.end - 1)}}}"
+    if node.flow or (parent.kind == "map" and syntax == Syntax.YAML):
+        return f"{{{', '.join(pairs)}}}"
+    return f"\n{' ' * len(inner)}".join(pairs)
+
+
+def _beside_in_string(checkpoint: Checkpoint, entry: Entry, text: str, is_before: bool) -> Ways:
+    data = checkpoint.data
+    box = "[x]" if entry.role in (Role.DONE, Role.EVIDENCE) else "[ ]"
+    marker = re.sub(r"\[.\]", box, data[entry.start : entry.text_start].decode())
+    if not is_before:
+        marker = re.sub(r"\d+", lambda number: str(int(number[0]) + 1), marker)
+    if not marker.startswith("["):
+        item, at = marker + quoted(text, Syntax.JSON)[1:-1], entry.start if is_before else entry.end
+        gap = "\n" if data.startswith(b"\n", entry.start - 1) else "\\n"
+        yield splice(data, at, at, item + gap if is_before else gap + item)
     for node, parent in _nodes(checkpoint, entry.syntax):
-        if inside and parent and parent.kind == "list" and node.end == entry.end + 1:
-            yield _beside(data, node, parent, _quoted(marker + text, "json"), before)
-        if parent is None or node.outer_start != entry.start or node.end != entry.end:
+        if parent and parent.kind == "list" and node.end == entry.end + 1:
+            yield _beside(data, node, parent, quoted(marker + text, Syntax.JSON), is_before)
+
+
+def beside(checkpoint: Checkpoint, index: int, text: str, is_before: bool) -> Ways:
+    """A new member of the list that an entry is in."""
+    data, entry = checkpoint.data, checkpoint.entries[index]
+    if is_inside_string(data, entry):
+        yield from _beside_in_string(checkpoint, entry, text, is_before)
+        return
+    value = quoted(text, entry.syntax, data[entry.text_start : entry.text_start + 1])
+    for node, parent in _place_of(checkpoint, entry):
+        is_table = entry.syntax == Syntax.TOML and data.startswith(b"[[", node.start) and not node.flow
+        is_alone = entry.shape == Shape.FIELD or checkpoint.sections[entry.section].label == node.key
+        if parent.kind == "map" and is_alone and not is_table:
+            continue  # a value alone under its key is in no list
+        member = _record_like(data, node, parent, value, entry.syntax, is_before) if text_of(node) else value
+        if is_table:
+            table = f"{data[node.start : line_end(data, node.start)].decode()}\n{member}"
+            at = node.start if is_before else line_end(data, node.end)
+            yield splice(data, at, at, f"{table}\n\n" if is_before else f"\n\n{table}")
+        elif parent.kind == "map":
+            yield _beside(
+                data,
+                node,
+                parent,
+                _pair(f"{node.key}-{len(parent.children)}", member, entry.syntax),
+                is_before,
+            )
+        else:
+            yield _beside(data, node, parent, member, is_before)
+
+
+def under_its_key(checkpoint: Checkpoint, entry: Entry, text: str) -> Ways:
+    """The text takes over the key that an entry stands under, and the old value gets a key for later steps."""
+    data, syntax = checkpoint.data, entry.syntax
+    keyed = [(node, parent) for node, parent in _nodes(checkpoint, syntax) if parent and node.key]
+    for node, parent in reversed(keyed):
+        is_its_key = (
+            node.key == checkpoint.sections[entry.section].label
+            and node.outer_start <= entry.start < node.end
+        )
+        separator = re.match(rb"[^\n:=]*[:=]", data[node.outer_start : node.start])
+        if is_its_key and separator:
+            at, margin = node.outer_start + separator.end(), _margin(data, node.outer_start)
+            gap = f",\n{margin}" if parent.flow else f"\n{' ' * len(margin)}"
+            gap = ", " if parent.flow and margin.strip() else gap
+            for key in _LATER_KEYS:
+                if all(child.key != key for child in parent.children):
+                    yield splice(
+                        data, at, at, f" {quoted(text, syntax)}{gap}{_pair(key, '', syntax).rstrip()}"
+                    )
+
+
+def without(checkpoint: Checkpoint, entry: Entry) -> Ways:
+    """Without a member of a list."""
+    data = checkpoint.data
+    for node, parent in _place_of(checkpoint, entry):
+        if parent.kind != "list":
             continue
-        inner = text_of(node)
-        pair = _pair(inner.key, value, entry.syntax) if inner else value
-        if inner and entry.syntax == "toml" and not node.flow:  # a [[table]]
-            block = f"{data[node.start : line_end(data, node.start)].decode()}\n{pair}"
-            at = node.start if before else line_end(data, node.end)
-            yield splice(data, at, at, f"{block}\n\n" if before else f"\n\n{block}")
-        if parent.kind == "map" and checkpoint.sections[entry.section].label == node.key:
-            continue  # a record alone under its key is in no list
-        member = f"{{{pair}}}" if inner and (node.flow or parent.kind == "map") else pair
-        if parent.kind == "map":
-            member = _pair(f"{node.key}-{len(parent.children)}", member, entry.syntax)
-        yield _beside(data, node, parent, member, before)
+        above, below = data[: node.start], data[node.end :]
+        if parent.flow and (comma := re.match(rb"\s*,\s*", below)):
+            yield above + below[comma.end() :]
+        elif parent.flow:
+            yield re.sub(rb",\s*\Z", b"", above) + below
+        else:
+            rest = b"" if not below.partition(b"\n")[0].strip() else below.partition(b"\n")[0] + b"\n"
+            yield data[: line_start(data, node.start)] + rest + below.partition(b"\n")[2]
 
 
-def with_section(
-    checkpoint: Checkpoint, role: Role, text: str, words: Vocabulary, as_step: bool
-) -> Iterator[bytes]:
-    """Fill the role's empty key or add to its list, or add a key to the map that holds the current checkpoint."""
-    steps = ("next_step",) if as_step else ("remaining", "later")
-    for key in steps if role == "next" else (role,):
-        yield from _with_key(checkpoint, role, key, text, words)
-
-
-def _with_key(checkpoint: Checkpoint, role: Role, key: str, text: str, words: Vocabulary) -> Iterator[bytes]:
+def with_section(checkpoint: Checkpoint, role: Role, text: str, words: Vocabulary, is_step: bool) -> Ways:
+    """Fill the role's empty key, add to its list, or add a key to the map that holds the current checkpoint."""
     data, syntax = checkpoint.data, checkpoint.syntax
-    value = _quoted(text, syntax)
-    pair = _pair(key, value if key.startswith(("next", "goal")) else f"[{value}]", syntax)
-    nodes = list(_nodes(checkpoint, syntax)) if data[body_start(data) :].strip() else []
-    for node, _ in nodes:
+    nodes, value = [node for node, _ in _nodes(checkpoint, syntax)], quoted(text, syntax)
+    for node in nodes:
         meaning = words.meaning(node.key)
         if TAGS[meaning.tag].role == role and meaning.exact and not node.children and not node.text.strip():
-            gap = " " if data[node.start - 1 : node.start] == b":" and syntax == "yaml" else ""
+            gap = " " if syntax == Syntax.YAML and data.startswith(b":", node.start - 1) else ""
             yield splice(data, node.start, node.end, gap + (f"[{value}]" if node.kind == "list" else value))
-    current = {e.start for e in checkpoint.entries if e.current} | {
-        s.start for s in checkpoint.sections if s.current
-    }
-    for node, _ in nodes:
+    keys = (_STEP_KEY,) if is_step else _LATER_KEYS
+    for key in keys if role == Role.NEXT else (str(role),):
+        pair = _pair(key, value if key in (_STEP_KEY, Role.GOAL) else f"[{value}]", syntax)
+        yield from _in_current_map(checkpoint, nodes, key, value, pair)
+        if not nodes or all(
+            child.key != key for child in nodes[0].children
+        ):  # a second one would hide the first
+            yield from _at_top(checkpoint, nodes, pair)
+
+
+def _in_current_map(checkpoint: Checkpoint, nodes: list[Node], key: str, value: str, pair: str) -> Ways:
+    current = {entry.start for entry in checkpoint.entries if entry.current}
+    current |= {section.start for section in checkpoint.sections if section.current}
+    for node in nodes:
         if node.key == key and node.kind == "list" and node.children and node.outer_start in current:
-            yield _beside(data, node.children[-1], node, value, before=False)
-    for node, _ in nodes:
-        members = [child for child in node.children if child.flow or syntax != "toml"]
-        if (
-            node.kind == "map"
-            and any(child.outer_start in current for child in members)
-            and all(child.key != key for child in members)
-        ):
-            yield _beside(data, members[-1], node, pair, before=False)
-        elif node.kind == "map" and any(
-            child.key == key and child.outer_start in current for child in members
-        ):
+            yield _beside(checkpoint.data, node.children[-1], node, value, is_before=False)
+    for node in (node for node in nodes if node.kind == "map"):
+        members = [child for child in node.children if child.flow or checkpoint.syntax != Syntax.TOML]
+        current_keys = {child.key for child in members if child.outer_start in current}
+        if key in current_keys:
             break  # a map inside this one is no place for it
-    if syntax == "json" and nodes and not nodes[0][0].children:
-        yield splice(data, nodes[0][0].start + 1, nodes[0][0].start + 1, pair)
-    if nodes and any(child.key == key for child in nodes[0][0].children):
-        return  # a second such key would hide the first from programs
-    at = body_start(data) if syntax == "toml" else len(data)
-    yield splice(data, at, at, f"{{{pair}}}\n" if syntax == "json" else f"{pair}\n")
+        if current_keys and all(child.key != key for child in members):
+            yield _beside(checkpoint.data, members[-1], node, pair, is_before=False)
+
+
+def _at_top(checkpoint: Checkpoint, nodes: list[Node], pair: str) -> Iterator[bytes]:
+    data = checkpoint.data
+    if checkpoint.syntax == Syntax.TOML:
+        yield splice(data, body_start(data), body_start(data), f"{pair}\n")
+    elif checkpoint.syntax == Syntax.YAML:
+        yield splice(data, len(data), len(data), f"{pair}\n" if data[-1:] in b"\n" else f"\n{pair}")
+    elif not nodes:
+        yield splice(data, len(data), len(data), f"{{{pair}}}\n")
+    elif not nodes[0].children:
+        yield splice(
+            data, nodes[0].start + 1, nodes[0].start + 1, pair if nodes[0].kind == "map" else f"{{{pair}}}"
+        )
+    else:
+        member = pair if nodes[0].kind == "map" else f"{{{pair}}}"
+        yield _beside(data, nodes[0].children[0], nodes[0], member, is_before=True)

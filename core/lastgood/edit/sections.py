@@ -4,119 +4,150 @@ import re
 from collections.abc import Iterator
 
 from lastgood.edit.insertion_point import is_usual
-from lastgood.edit.prose import LISTED, as_bullet, line_end, spellings, splice, under
-from lastgood.interpret.reader import body_start
-from lastgood.model.checkpoint import Checkpoint, Role, Section
+from lastgood.edit.lines import Ways, line_end, line_start, splice
+from lastgood.edit.prose import LISTED, as_bullet, spellings, under
+from lastgood.interpret.reader import body_start, front_matter
+from lastgood.model.checkpoint import Checkpoint, Role, Section, Shape, Style, Syntax, Tag
 from lastgood.vocabulary.labels import Vocabulary
 
 _TRADITIONAL = str.maketrans("来办标验证决项确认备", "來辦標驗證決項確認備")
 
 
-def _model(checkpoint: Checkpoint, in_log: bool, words: Vocabulary) -> Section | None:
-    """The section to copy. Among headings, a field serves only where such fields carry the checkpoint."""
-    has_headings = any(
-        one.style == "heading" and one.label != checkpoint.title for one in checkpoint.sections
+def _is_log(checkpoint: Checkpoint) -> bool:
+    return any(
+        entry.current and checkpoint.sections[entry.section].episode >= 0 for entry in checkpoint.entries
     )
-    keyed = {entry.section for entry in checkpoint.entries if entry.syntax != "text"}
+
+
+def _model(checkpoint: Checkpoint, words: Vocabulary) -> Section | None:
+    """The section to copy. Among headings, a field serves only where such fields carry the checkpoint."""
+    sections, is_log = checkpoint.sections, _is_log(checkpoint)
+    has_headings = any(one.style == Style.HEADING and one.label != checkpoint.title for one in sections)
+    keyed = {entry.section for entry in checkpoint.entries if entry.syntax != Syntax.TEXT}
+
+    def serves(section: Section) -> bool:
+        is_title = section.label == checkpoint.title and len(sections) > 2
+        is_aside = section.style == Style.FIELD and has_headings and not is_usual(section.label, words)
+        is_outside_log = is_log and section.episode < 0
+        return section.role != Role.NOTES and not (
+            is_title or is_aside or is_outside_log or section.style == Style.KEY
+        )
+
     models = [
-        section
-        for index, section in enumerate(checkpoint.sections)
-        if section.named and section.current and section.style != "key" and index not in keyed
-        if section.role != "notes" and (section.episode >= 0 or not in_log)
-        if section.label != checkpoint.title or len(checkpoint.sections) == 2
-        if section.style != "field" or not has_headings or is_usual(section.label, words)
+        one
+        for index, one in enumerate(sections)
+        if one.named and one.current and index not in keyed and serves(one)
     ]
-    return min(models, key=lambda section: (section.style == "field", section.parent), default=None)
+    return min(models, key=lambda section: (section.style == Style.FIELD, section.parent), default=None)
 
 
-def _ends(checkpoint: Checkpoint, in_log: bool, model: Section | None) -> list[int]:
+def _above_step(checkpoint: Checkpoint, model: Section | None) -> list[int]:
+    """The end of the text above the section that has the step, if that section is like the model."""
+    if model is None or checkpoint.next_step is None:
+        return []
+    section = checkpoint.sections[checkpoint.next_step.section]
+    while section.parent > model.parent:
+        section = checkpoint.sections[section.parent]
+    is_alike = (section.parent, section.style) == (model.parent, model.style)
+    return (
+        [len(checkpoint.data[: line_start(checkpoint.data, section.start)].rstrip(b"\r\n"))]
+        if is_alike
+        else []
+    )
+
+
+def _ends(checkpoint: Checkpoint, model: Section | None) -> list[int]:
     """Where it may go: beside the fields that it copies, above a footer or an unclosed fence, or at the end."""
-    data, sections = checkpoint.data, checkpoint.sections
+    data, sections, is_log = checkpoint.data, checkpoint.sections, _is_log(checkpoint)
     own = [
         one
         for one in checkpoint.entries
-        if one.current and (sections[one.section].episode >= 0 or not in_log)
+        if one.current and (sections[one.section].episode >= 0 or not is_log)
     ]
-    fenced = next((one.section for one in own if one.shape != "code" and one.text.startswith("```")), None)
-    if model and model.style == "field":
+    if model and model.style == Style.FIELD:
         above = [
             one
             for one in own
-            if sections[one.section].style == "field" and sections[one.section].parent == model.parent
+            if (sections[one.section].style, sections[one.section].parent) == (Style.FIELD, model.parent)
         ]
     else:
-        above = [one for one in own if sections[one.section].label not in ("", checkpoint.title)]
-        above = [one for one in above if fenced is None or one.section < fenced]
-    groups = () if model and model.style == "tag" else filter(None, (above, own))
-    ends = [line_end(data, max(entry.end for entry in group)) for group in groups]
-    return list(dict.fromkeys([*ends, len(data.rstrip(b"\r\n"))]))
-
-
-def _titles(checkpoint: Checkpoint, role: Role, as_step: bool, language: str, words: Vocabulary) -> list[str]:
-    taken = {section.tag for section in checkpoint.sections if section.named and section.current}
-    queued = (*(tag for tag in ("next", "todo") if tag not in taken), "later")
-    titles = [
-        words.title(tag, language)
-        for tag in ((role,) if role != "next" else ("step",) if as_step else queued)
+        unclosed = (one.section for one in own if one.shape != Shape.CODE and one.text.startswith("```"))
+        limit = next(unclosed, len(sections))
+        above = [
+            one
+            for one in own
+            if one.section < limit and sections[one.section].label not in ("", checkpoint.title)
+        ]
+    groups = () if model and model.style == Style.TAG else filter(None, (above, own))
+    return [
+        *(line_end(data, max(entry.end for entry in group)) for group in groups),
+        len(data.rstrip(b"\r\n")),
     ]
-    text = checkpoint.data[:20000].decode(errors="ignore") if language == "zh" else ""
+
+
+def _title(checkpoint: Checkpoint, tag: Tag, model: Section | None, words: Vocabulary) -> str:
+    language = words.meaning(model.label).language if model else "en"
+    title = words.title(tag, language)
+    text = checkpoint.data.decode() if language == "zh" else ""
     is_traditional = sum(map(text.count, "這個為開發與")) > sum(map(text.count, "这个为开发与"))
-    return [title.translate(_TRADITIONAL) for title in titles] if is_traditional else titles
+    return title.translate(_TRADITIONAL) if is_traditional else title
 
 
-def with_section(
-    checkpoint: Checkpoint, role: Role, text: str, words: Vocabulary, as_step: bool
-) -> Iterator[bytes]:
+def _tags(checkpoint: Checkpoint, role: Role, is_step: bool) -> list[Tag]:
+    if role != Role.NEXT:
+        return [Tag(role)]
+    taken = {section.tag for section in checkpoint.sections if section.named and section.current}
+    return [Tag.STEP] if is_step else [*(tag for tag in (Tag.NEXT, Tag.TODO) if tag not in taken), Tag.LATER]
+
+
+def with_section(checkpoint: Checkpoint, role: Role, text: str, words: Vocabulary, is_step: bool) -> Ways:
     """Put the text in the role's empty section, or in a new one. In a log that belongs to the newest checkpoint."""
     data, filled = checkpoint.data, {entry.section for entry in checkpoint.entries}
-    for index, section in enumerate(checkpoint.sections if role == "next" else ()):
-        if (
-            section.named
-            and section.current
-            and section.role == role
-            and section.style != "key"
-            and index not in filled
-        ):
+    for index, section in enumerate(checkpoint.sections if role == Role.NEXT else ()):
+        is_empty = index not in filled and section.style != Style.KEY
+        if is_empty and section.named and section.current and section.role == role:
             yield from under(checkpoint, section, text)
-    in_log = any(one.current and checkpoint.sections[one.section].episode >= 0 for one in checkpoint.entries)
-    model = _model(checkpoint, in_log, words)
-    ends = _ends(checkpoint, in_log, model)
-    titles = _titles(checkpoint, role, as_step, words.meaning(model.label).language if model else "en", words)
-    blocks, last_resorts = [], []
-    for title in titles:
-        fields = [
-            f"\n\n{title}: {spelling}" for spelling in spellings(text, "  ", True)
-        ]  # whatever the text says
-        blocks += [*(_like(checkpoint, model, title, text) if model else ()), *fields * in_log]
+    model = _model(checkpoint, words)
+    blocks: list[str] = []
+    fields: list[str] = []
+    for title in (_title(checkpoint, tag, model, words) for tag in _tags(checkpoint, role, is_step)):
+        fields += [f"\n\n{title}: {spelling}" for spelling in spellings(text, "  ", is_labelled=True)]
+        blocks += _like(checkpoint, model, title, text) if model else ()
+        blocks += fields if _is_log(checkpoint) else ()
         blocks += [f"\n\n## {title}\n\n{bullet}" for bullet in as_bullet(checkpoint, "", text)]
-        last_resorts += fields
-    for block in blocks + last_resorts:
+    ends = [*(_above_step(checkpoint, model) if is_step else ()), *_ends(checkpoint, model)]
+    for block in blocks + fields:
         for at in ends:
-            yield splice(data, at, at, block.lstrip("\n") + "\n" if at <= body_start(data) else block)
+            is_at_top = at <= body_start(data)
+            yield splice(data, at, at, block.lstrip("\n") + "\n" if is_at_top else block)
+
+
+def with_step_line(checkpoint: Checkpoint, text: str, words: Vocabulary) -> Ways:
+    """A `Next step:` line above all sections, which is the step whatever else the file has."""
+    data, front = checkpoint.data, front_matter(checkpoint.data)
+    top = front.end() if front else body_start(data)
+    title = re.match(rb"\s*(?:#[^\n]*|[^\n]+\n=+\s*?)\n(?:[ \r]*\n)?", data[top:])
+    label = _title(checkpoint, Tag.STEP, _model(checkpoint, words), words)
+    for at in (top + title.end(), top) if title else (top,):
+        for spelling in spellings(text, "  ", is_labelled=True):
+            yield splice(data, at, at, f"{label}: {spelling}\n\n")
 
 
 def _like(checkpoint: Checkpoint, model: Section, title: str, text: str) -> Iterator[str]:
     data = checkpoint.data
-    title = title.upper() if model.label.isupper() else title.lower() if model.label.islower() else title
-    gap = (
-        "\n\n"
-        if data[: model.start].rstrip(b" \r").endswith((b"\n\n", b"\n\r\n")) or re.search(rb"\n\s*\n", data)
-        else "\n"
-    )
-    if model.style == "tag":
+    if model.label.isupper() or model.label.islower():
+        title = title.upper() if model.label.isupper() else title.lower()
+    gap = "\n\n" if re.search(rb"\n\s*\n", data) else "\n"
+    if model.style == Style.TAG:
         tag = title.lower().replace(" ", "_")
         yield from (f"{gap}<{tag}>\n{bullet}\n</{tag}>" for bullet in as_bullet(checkpoint, "", text))
         return
     field = next((entry for entry in checkpoint.entries if entry.start == model.start and entry.label), None)
-    line = (
-        data[model.start : field.text_start if field else model.end]
-        .decode()
-        .replace("\r", "")
-        .replace(model.label, title, 1)
-    )
+    line = data[model.start : field.text_start if field else model.end].decode()
+    line = line.replace("\r", "").replace(model.label, title, 1)
     if field:
-        yield from (f"\n{line}{spelling}" for spelling in spellings(text, "  ", True))
-    else:
-        spaced = re.match(rb"[ \r]*\n[ \r]*\n", data[model.end : model.end + 20])
-        for bullet in as_bullet(checkpoint, "  " if LISTED.match(line) and line[0] in "-*" else "", text):
-            yield gap + line + ("\n\n" if spaced else "\n") + bullet
+        yield from (f"\n{line}{spelling}" for spelling in spellings(text, "  ", is_labelled=True))
+        return
+    below = "\n\n" if re.compile(rb"[ \r]*\n[ \r]*\n").match(data, model.end) else "\n"
+    indent = "  " if LISTED.match(line) and line[0] in "-*" else ""
+    yield from (gap + line + below + bullet for bullet in as_bullet(checkpoint, indent, text))

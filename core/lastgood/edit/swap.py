@@ -4,42 +4,54 @@ import contextlib
 import os
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
+from pathlib import Path
+lazy import ctypes
+lazy import fcntl
+lazy import shutil
+lazy import signal
 
-_PATIENCE = 2.0  # seconds to wait for a writer that keeps the file open
-
-
-def exchange(ours: str, theirs: str) -> None:
-    """Give two files each other's names: in one step where the system can, else by a link and two renames."""
-    import ctypes
-
-    if sys.platform in ("linux", "darwin"):
-        libc = ctypes.CDLL(None, use_errno=True)
-        one, other, here, swap = os.fsencode(ours), os.fsencode(theirs), -100, 2
-        if hasattr(libc, "renameat2") and libc.renameat2(here, one, here, other, swap) == 0:
-            return
-        if hasattr(libc, "renamex_np") and libc.renamex_np(one, other, swap) == 0:
-            return
-    aside = f"{ours}.old"
-    try:
-        os.link(theirs, aside)
-    except FileNotFoundError:
-        raise
-    except OSError:  # no hard links here either
-        import shutil
-
-        shutil.copyfile(theirs, aside)
-    os.replace(ours, theirs)
-    os.replace(aside, ours)
+PAUSE = 0.002  # seconds between two looks, and for a writer that has found a file but not yet opened it
+_WRITER_TIMEOUT = 2.0  # seconds to wait for a program that keeps the file open
+_LOCK_TIMEOUT = 30.0  # seconds to wait for other lastgood processes
+_AT_FDCWD, _EXCHANGE = -100, 2  # the flag has this value on Linux and on macOS
 
 
-def _being_written(descriptor: int) -> bool | None:
+@cache
+def system_exchange(platform: str) -> Callable[[bytes, bytes], bool]:
+    """The system's call that exchanges two names in one step. It returns whether it did."""
+    libc = ctypes.CDLL(None) if platform in ("linux", "darwin") else None
+    if renameat2 := getattr(libc, "renameat2", None):
+        return lambda one, other: renameat2(_AT_FDCWD, one, _AT_FDCWD, other, _EXCHANGE) == 0
+    if renamex_np := getattr(libc, "renamex_np", None):
+        return lambda one, other: renamex_np(one, other, _EXCHANGE) == 0
+    return lambda one, other: False
+
+
+def exchange_if(ours: Path, theirs: Path, expected: bytes | None) -> bool:
+    """Give two files each other's names, unless `theirs` no longer holds what is expected (None: anything).
+
+    The comparison comes last, so that only microseconds are left for another write.
+    """
+    in_one_step = system_exchange(sys.platform)
+    if expected is not None and theirs.read_bytes() != expected:
+        return False
+    if not in_one_step(bytes(ours), bytes(theirs)):
+        aside = ours.with_name(f"{ours.name}.old")
+        try:
+            aside.hardlink_to(theirs)
+        except OSError:  # no hard links here either
+            shutil.copyfile(theirs, aside)
+        ours.replace(theirs)
+        aside.replace(ours)
+    return True
+
+
+def _is_being_written(descriptor: int) -> bool | None:
     """Linux refuses a read lease while anyone has the file open for writing. None where it cannot tell."""
     if sys.platform != "linux":
         return None
-    import fcntl
-    import signal
-
     try:
         # Should a writer turn up while we hold the lease, tell us by a signal that is ignored by default.
         fcntl.fcntl(descriptor, fcntl.F_SETSIG, signal.SIGURG)
@@ -51,36 +63,34 @@ def _being_written(descriptor: int) -> bool | None:
     return False
 
 
-def read_settled(path: str, most: int) -> tuple[bytes, bool]:
+def read_settled(path: Path) -> tuple[bytes, bool]:
     """A file's content once no writer has it open, and whether that moment came."""
-    with open(path, "rb") as file:  # closing it ends the lease
-        deadline = time.monotonic() + _PATIENCE
-        while (busy := _being_written(file.fileno())) and time.monotonic() < deadline:
-            time.sleep(0.001)
-        if busy is None:
-            time.sleep(0.002)
-        return file.read(most), not busy
+    with path.open("rb") as file:  # closing it ends the lease
+        deadline = time.monotonic() + _WRITER_TIMEOUT
+        while (is_busy := _is_being_written(file.fileno())) and time.monotonic() < deadline:
+            time.sleep(PAUSE / 2)
+        if is_busy is None:
+            time.sleep(PAUSE)
+        return file.read(), not is_busy
 
 
 @contextlib.contextmanager
-def turn(folder: str) -> Iterator[None]:
+def locked(folder: Path) -> Iterator[None]:
     """Make lastgood's own processes write in turn, without a lock file in the project."""
     if sys.platform == "win32":
         yield
         return
-    import fcntl
-
     descriptor = os.open(folder, os.O_RDONLY)
     try:
-        deadline = time.monotonic() + 5 * _PATIENCE
+        deadline = time.monotonic() + _LOCK_TIMEOUT
         while time.monotonic() < deadline:
             try:
                 fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
-                time.sleep(0.002)
+                time.sleep(PAUSE)
                 continue
             except OSError:
-                pass  # a file system without locks: the swap is safe without one
+                pass  # a file system without locks: the exchange is safe without one
             break
         yield
     finally:

@@ -1,7 +1,7 @@
 """The one function that writes a checkpoint.
 
-The new content is exchanged with the file in one step, so a crash leaves the old or the new. What comes out
-of the exchange is then inspected: if another program wrote in between, the edit is applied to that too.
+The new content is exchanged with the file in one step, so a crash leaves the old or the new. What comes out of the
+exchange stays on disk until it is safe. If it holds another program's write, that is merged back into the file.
 """
 
 import contextlib
@@ -11,101 +11,166 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from lastgood.edit.merge import merge
-from lastgood.edit.swap import exchange, read_settled, turn
-from lastgood.model.base import MAX_BYTES, UserError
+from msgspec import Struct
 
-_ROUNDS = 50
-_LATE_WRITER = 0.002  # seconds for a writer that has found the old file, but not yet opened it
+from lastgood.edit.merge import has_additions, merge, only_inserts
+from lastgood.edit.swap import PAUSE, exchange_if, locked, read_settled
+from lastgood.model.base import UserError
 
-Keep = Callable[[bytes], bool]
+_TRIES = 20  # to find the file unchanged, and to repair it
+_CAREFUL_TRIES = 3  # after these the other writer is too fast for parsing, so lines are merged instead
+_WRITE_BACK = 0.1  # seconds for a program that read the file before a repair to write its copy back
+_LONGEST_NAME = 60  # characters of the file's name in that of a temporary file
+
+type Transform = Callable[[bytes | None], bytes]
+type Keep = Callable[[bytes], bool]
 
 
-def rewrite(target: Path, transform: Callable[[bytes | None], bytes], keep: Keep) -> tuple[bytes, bytes]:
-    """Apply `transform` to the file's content (None if there is no file). Returns that content and the new.
+class Written(Struct, frozen=True, kw_only=True):
+    before: bytes  # what the edit was applied to
+    after: bytes
+    side_copies: tuple[Path, ...] = ()  # displaced content that `keep` could not take
+    is_repaired: bool = True  # False if lines of another writer's were displaced and are not back
+
+
+def rewrite(target: Path, transform: Transform, keep: Keep) -> Written:
+    """Apply `transform` to the file's content, which is None if there is no file.
 
     `keep` is given whatever was displaced, and says whether it is safe. If not, it stays beside the file.
     """
-    path = os.path.realpath(target)
-    folder, name = os.path.split(path)
-    prefix = f".{name[:60]}.lastgood-"
-    spare = os.path.join(folder, f"{prefix}{os.getpid()}-{time.monotonic_ns()}.tmp")
+    path = Path(os.path.realpath(target))
+    save = _Save(path, transform, keep)
     try:
-        if not os.path.lexists(path):
-            return b"", _create(path, spare, transform(None))
-        with turn(folder):
-            for left in os.listdir(folder):  # by a crash
-                if left.startswith(prefix) and keep(read_settled(os.path.join(folder, left), MAX_BYTES)[0]):
-                    os.unlink(os.path.join(folder, left))
-            return _swap(path, spare, transform, keep)
+        if not path.exists(follow_symlinks=False):
+            return save.create()
+        with locked(path.parent):
+            return save.replace()
     except OSError as error:
-        raise UserError(f"cannot write {name}: {(error.strerror or str(error)).lower()}") from None
+        raise UserError(f"cannot write {path.name}: {(error.strerror or str(error)).lower()}") from None
 
 
-def _fill(spare: str, data: bytes, like: os.stat_result | None) -> None:
-    descriptor = os.open(
-        spare, os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0), 0o600 if like else 0o666
-    )
-    try:
-        with open(descriptor, "wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(descriptor)
-        if like:
-            with contextlib.suppress(OSError, AttributeError):
-                os.chown(spare, like.st_uid, like.st_gid)
-            os.chmod(spare, stat.S_IMODE(like.st_mode))
-    except OSError:
-        os.unlink(spare)
-        raise
+class _Save:
+    def __init__(self, path: Path, transform: Transform, keep: Keep) -> None:
+        self.path, self.transform, self.keep = path, transform, keep
+        self.prefix = f".{path.name[:_LONGEST_NAME]}.lastgood-"
+        self.displaced: list[tuple[Path, bytes]] = []
+        self.missed: list[tuple[bytes, bytes]] = []  # the other program's writes that we displaced: from, to
 
-
-def _create(path: str, spare: str, data: bytes) -> bytes:
-    os.makedirs(os.path.dirname(path), exist_ok=True)
-    _fill(spare, data, None)
-    try:
-        os.link(spare, path)  # fails if the name was taken meanwhile
-    finally:
-        os.unlink(spare)
-    return data
-
-
-def _swap(
-    path: str, spare: str, transform: Callable[[bytes | None], bytes], keep: Keep
-) -> tuple[bytes, bytes]:
-    like, name = os.stat(path), os.path.basename(path)
-    if not stat.S_ISREG(like.st_mode):
-        raise UserError(f"cannot write {name}: it is not a regular file")
-    if not (like.st_mode & 0o222 and os.access(path, os.W_OK)):
-        raise UserError(f"cannot write {name}: it is read-only")
-    before, settled = read_settled(path, MAX_BYTES + 1)
-    if not settled:  # it would go on writing to a file that no longer has the name
-        raise UserError(f"cannot write {name}: another program has it open for writing")
-    expected, new = before, transform(before)
-    refusal = None
-    for attempt in range(_ROUNDS if new != before else 0):
-        _fill(spare, new, like)
+    def create(self) -> Written:
+        data = self.transform(None)
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        spare = self._spare(data, like=None, sync=True)
         try:
-            exchange(spare, path)
-        except OSError:
-            os.unlink(spare)
-            raise
-        time.sleep(_LATE_WRITER)
-        displaced = read_settled(spare, -1)[0]
-        if displaced == expected or keep(displaced):
-            os.unlink(spare)
-        else:
-            spare += "~"
-        if displaced == expected:
-            break
-        if attempt == 0:
+            self.path.hardlink_to(spare)  # fails if the name was taken meanwhile
+        finally:
+            spare.unlink()
+        return Written(before=b"", after=data)
+
+    def replace(self) -> Written:
+        status = self.path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise UserError(f"cannot write {self.path.name}: it is not a regular file")
+        if not (status.st_mode & 0o222 and os.access(self.path, os.W_OK)):
+            raise UserError(f"cannot write {self.path.name}: it is read-only")
+        self._collect_leftovers()
+        before = self._read()
+        before, after = self._swap_in(before, self.transform(before), careful_tries=_CAREFUL_TRIES)
+        refusal, is_repaired = None, True
+        if self.missed:
+            ours, before = after, self.missed[0][1]
             try:
-                before, merged = displaced, transform(displaced)
+                after = self.transform(before)
             except UserError as error:
-                refusal, merged = error, displaced  # theirs goes back
-        else:
-            merged = merge(expected, new, displaced)[0]
-        expected, new = new, merged
-    if refusal:
-        raise refusal
-    return before, new
+                refusal, after = error, before  # theirs goes back
+            is_repaired = self._repair(ours, after)
+        side_copies = self._put_away(after)
+        if refusal:
+            raise refusal
+        return Written(before=before, after=after, side_copies=side_copies, is_repaired=is_repaired)
+
+    def _read(self) -> bytes:
+        data, is_settled = read_settled(self.path)
+        if not is_settled:  # it would go on writing to a file that no longer has the name
+            raise UserError(f"cannot write {self.path.name}: another program has it open for writing")
+        return data
+
+    def _swap_in(self, base: bytes, new: bytes, careful_tries: int = 0) -> tuple[bytes, bytes]:
+        """Put `new` in place of `base`. Returns both as they were in the end, since the file may move on."""
+        like = self.path.stat()
+        for attempt in range(_TRIES):
+            if new == base:
+                break
+            is_careful = attempt < careful_tries
+            spare = self._spare(new, like, sync=is_careful)
+            try:
+                is_in = exchange_if(spare, self.path, base if attempt < _TRIES - 1 else None)
+            except OSError:
+                spare.unlink()
+                raise
+            if is_in:
+                self._inspect(spare, base)
+                break
+            spare.unlink()
+            current = self._read()
+            merged, is_clean = merge(base, new, current)
+            must_parse = careful_tries and (is_careful or not is_clean)
+            base, new = current, self.transform(current) if must_parse else merged
+        return base, new
+
+    def _inspect(self, spare: Path, expected: bytes) -> None:
+        time.sleep(PAUSE)
+        data = read_settled(spare)[0]
+        self.displaced.append((spare, data))
+        if data != expected:
+            self.missed.append((expected, data))
+
+    def _repair(self, current: bytes, wanted: bytes) -> bool:
+        """Put back what we displaced, and again if the other program then writes back a copy that lacks it."""
+        for _ in range(_TRIES):
+            self._swap_in(current, wanted)
+            time.sleep(_WRITE_BACK)
+            current = wanted = read_settled(self.path)[0]
+            for base, theirs in self.missed:
+                if not has_additions(wanted, base, theirs):
+                    wanted = merge(base, theirs, wanted)[0]
+            if wanted == current:
+                break
+        return all(has_additions(current, base, theirs) for base, theirs in self.missed)
+
+    def _put_away(self, after: bytes) -> tuple[Path, ...]:
+        """Delete each displaced file whose content is safe. Returns the others."""
+        if self.displaced:
+            with contextlib.suppress(OSError), self.path.open("rb") as file:
+                os.fsync(file.fileno())  # a hurried try skipped this
+        side_copies = []
+        for spare, data in self.displaced:
+            if self.keep(data) or only_inserts(data, after):
+                spare.unlink()
+            else:
+                side_copies.append(spare.rename(spare.with_suffix(".bak")))
+        return tuple(side_copies)
+
+    def _collect_leftovers(self) -> None:
+        """Hand over what a crash left, and earlier side copies."""
+        for path in self.path.parent.iterdir():
+            if path.name.startswith(self.prefix) and self.keep(read_settled(path)[0]):
+                path.unlink()
+
+    def _spare(self, data: bytes, like: os.stat_result | None, sync: bool) -> Path:
+        """A new file beside the target, with the owner and mode of `like`."""
+        spare = self.path.with_name(f"{self.prefix}{time.time_ns()}-{os.getpid()}.tmp")
+        spare.touch(0o600 if like else 0o666, exist_ok=False)
+        try:
+            with spare.open("wb") as file:
+                file.write(data)
+                file.flush()
+                if sync:
+                    os.fsync(file.fileno())
+            if like:
+                with contextlib.suppress(OSError, AttributeError):
+                    os.chown(spare, like.st_uid, like.st_gid)
+                spare.chmod(stat.S_IMODE(like.st_mode))
+        except OSError:
+            spare.unlink()
+            raise
+        return spare

@@ -1,176 +1,150 @@
-"""Edits as the app and the commands make them: written safely, recorded, and reversible."""
+"""Edits as the app and the commands make them: written safely, recorded, remembered and reversible."""
 
-import os
 import time
 from collections.abc import Callable
+from copy import replace
 from pathlib import Path
-from typing import NamedTuple
 
-from msgspec.structs import replace
+from msgspec import Struct
 
-from lastgood.edit.intents import Intent, Splicer, body
+from lastgood.analysis.fate import all_of, is_their_step
+from lastgood.edit.instructions import instruction_of, is_removed, putting_back, supersedes
+from lastgood.edit.intents import Edit, Intent, Op, Outcome
 from lastgood.edit.merge import merge
-from lastgood.edit.writer import rewrite
+from lastgood.edit.splicer import Splicer
+from lastgood.edit.writer import Transform, Written, rewrite
 from lastgood.files import shown_path
 from lastgood.formatting import iso
 from lastgood.model.base import UserError
 from lastgood.model.checkpoint import Checkpoint
-from lastgood.model.instructions import Step
+from lastgood.model.instructions import Instruction, Kind
 from lastgood.model.memory import Memory
 from lastgood.model.revision import Author
 from lastgood.model.task import LoadedFile, Status
+from lastgood.project import instructions
 from lastgood.project.catalog import Project
 from lastgood.project.inspector import Inspector
 from lastgood.project.recording import record
-from lastgood.repo.git import Git
-from lastgood.rules.instructions import done_like, fate_of
+
+_SHORT_COMMIT = 7
 
 
-class Saved(NamedTuple):
+class Saved(Struct, frozen=True, kw_only=True):
     path: Path
     before: bytes
     after: bytes
-    step: Step | None  # the developer's step before
+    outcome: Outcome = Outcome.CHANGED
+    key: str = ""  # of the entry that was written
+    notices: tuple[str, ...] = ()  # what the developer must be told
+    given: tuple[Instruction, ...] = ()
+    withdrawn: tuple[Instruction, ...] = ()
 
 
 class Editor:
     def __init__(self, project: Project, clock: Callable[[], float] = time.time) -> None:
         self.project, self.store, self.clock = project, project.store, clock
 
-    def _write(
+    def apply(self, path: Path, intent: Intent, author: Author = Author.DEVELOPER) -> Saved:
+        """Make one edit of a task. A new step goes to the file that the task's tool resumes from."""
+        if intent.op in (Op.SET_NEXT, Op.PUSH_NEXT) and intent.expected is None:
+            path = self.project.step_file(self.project.load(path)).path
+        return self.apply_to_file(path, intent, author)
+
+    def apply_to_file(
         self,
         path: Path,
-        transform: Callable[[bytes | None], bytes],
-        author: Author,
-        sets_step: Intent | None = None,
+        intent: Intent,
+        author: Author = Author.DEVELOPER,
+        restored: Instruction | None = None,
     ) -> Saved:
-        inspector = Inspector(self.project, self.clock)
-        found = self.project.load(path)
-        record(inspector, found)  # first, so that our write time is not taken for that of the other entries
-        step = self.store.memory(path).step
+        """Only an edit of the developer's is remembered as an instruction."""
+        edits: list[Edit] = []  # a race makes more than one, and the last counts
+        their_step = self.store.memory(path).step
 
-        def keep(data: bytes) -> bool:
-            return (
-                self.store.add_revision(
-                    path, data, time.time(), inspector.code(found).head or None, "other", aside=True
-                )
-                is not None
-            )
-
-        before, after = rewrite(path, transform, keep)
-        if before and (found.checkpoint is None or before != found.checkpoint.data):
-            keep(before)
-        now = self.project.load(path)
-        try:
-            if author == "developer":
-                self._follow_step(
-                    path, self.project.parse(before, path), self.project.parse(after, path), sets_step
-                )
-        except UserError:
-            pass  # a restore over an unreadable file
-        is_ours = now.checkpoint is not None and now.checkpoint.data == after
-        if not is_ours:
-            self.store.add_revision(path, after, time.time(), None, author, aside=True)
-        record(Inspector(self.project, self.clock), now, author if is_ours else "other")
-        return Saved(path, before, after, step)
-
-    def _follow_step(self, path: Path, old: Checkpoint, new: Checkpoint, intent: Intent | None) -> None:
-        """Remember a step that the developer has set, and forget one that they have dropped."""
-        was, now = old.next_step, new.next_step
-        branch = Git(self.project.root_of(path)).branch()
-
-        def follow(memory: Memory) -> Memory:
-            held = memory.step
-            changed = now is not None and body(old, old.step) != body(new, new.step)
-            targets_step = intent is not None and (
-                intent.op in ("set_next", "push_next", "promote")
-                or (intent.op in ("change", "up", "down") and changed)
-            )
-            if now and targets_step and not new.finished:
-                previous = was.text if was and was.text != now.text else ""
-                kept = any(entry.text == previous for entry in new.entries if entry.role == "next")
-                if held and was and was.text == held.text and not kept:
-                    previous = held.previous  # what the agent would put back
-                step = Step(
-                    now.text,
-                    previous,
-                    self.clock(),
-                    branch,
-                    kept,
-                    tuple(done_like(now.text, new)),
-                    whole=body(new, new.step),
-                )
-                return replace(memory, step=step)
-            alive = ("pending", "delivered")
-            if held and (targets_step or (fate_of(held, old) in alive and fate_of(held, new) not in alive)):
-                return replace(memory, step=None)
-            return memory
-
-        self.store.remember(path, follow)
-
-    def apply(self, path: Path, intent: Intent, author: Author = "developer") -> Saved:
         def transform(data: bytes | None) -> bytes:
             if data is None:
                 raise UserError("the file is gone")
-            return Splicer(data, path, self.project.words).apply(intent)
+            splicer = Splicer(data, path, self.project.words, lambda new: self.project.parse(new, path))
+            edits.append(splicer.edit(intent, is_their_step(their_step, splicer.checkpoint)))
+            return edits[-1].after.data
 
-        return self._write(path, transform, author, intent)
+        def new_instructions() -> list[Instruction]:
+            made = restored or instruction_of(intent, edits[-1], their_step)
+            return [made] if made else []
+
+        saved = self._write(path, transform, author, new_instructions)
+        return replace(saved, outcome=edits[-1].outcome, key=edits[-1].key)
+
+    def answer(self, path: Path, key: str, text: str) -> Saved:
+        return self.apply(path, Intent(op=Op.ANSWER, text=text, key=key))
 
     def reverse(self, saved: Saved) -> Saved:
         """Take back one edit, and nothing that was written since. Reversing the result redoes it."""
 
         def transform(data: bytes | None) -> bytes:
-            merged, clean = merge(saved.after, saved.before, data or b"")
-            if not clean or data is None:
+            merged, is_clean = merge(saved.after, saved.before, data or b"")
+            if data is None or not is_clean or self._breaks(data, merged, saved):
                 raise UserError("the agent has changed the same lines since; history has the earlier text")
-            self.project.parse(merged, saved.path)
             return merged
 
-        undone = self._write(saved.path, transform, "developer")
-        found = self.project.load(saved.path)
-        if (
-            saved.step
-            and found.checkpoint
-            and fate_of(saved.step, found.checkpoint) in ("pending", "delivered")
-        ):
-            self.store.remember(saved.path, lambda memory: replace(memory, step=saved.step))
-        return undone
+        return self._write(
+            saved.path, transform, Author.DEVELOPER, lambda: list(saved.withdrawn), saved.given
+        )
 
-    def restore(self, path: Path, data: bytes) -> Saved:
-        return self._write(path, lambda _: data, "developer")
+    def _breaks(self, data: bytes, merged: bytes, saved: Saved) -> bool:
+        """Whether merging by lines made JSON, YAML or TOML invalid."""
+        return data != saved.after and self.project.parse(merged, saved.path).syntax_error is not None
+
+    def restore(self, path: Path, data: bytes, author: Author = Author.DEVELOPER) -> Saved:
+        return self._write(path, lambda _: data, author)
 
     def create(self, path: Path, data: bytes) -> Saved:
+        exists = UserError(f"{shown_path(path)} exists already")
+
         def transform(existing: bytes | None) -> bytes:
             if existing is not None:
-                raise UserError(f"{shown_path(path)} exists already")
+                raise exists
             return data
 
-        if os.path.lexists(path):
-            transform(b"")
-        return self._write(path, transform, "other")
+        if path.exists(follow_symlinks=False):
+            raise exists
+        return self._write(path, transform, Author.OTHER)
 
-    def restore_step(self, found: LoadedFile) -> Saved:
-        """Put the developer's step back. It replaces the step it once replaced, and goes before any other."""
-        step, first = self.store.memory(found.path).step, found.require().next_step
-        if step is None:
-            raise UserError("you have no step to restore")
-        text = step.whole or step.text
-        checkpoint = found.require()
-        again = next(
-            (
-                checkpoint.entries[at]
-                for at in checkpoint.having("next")
-                if checkpoint.entries[at].text == step.text
-            ),
-            None,
+    def restore_lost(self, file: LoadedFile) -> Saved:
+        """Put back every edit of the developer's that a later write removed, as one edit to undo."""
+        saves = []
+        for one in self._lost(file):
+            intent = putting_back(one, self.project.load(file.path).require())
+            saves.append(
+                self.apply_to_file(file.path, intent, restored=None if one.kind == Kind.STEP else one)
+            )
+        if not saves:
+            raise UserError("no edit of yours has been overwritten")
+        return replace(
+            saves[-1],
+            before=saves[0].before,
+            notices=tuple(notice for save in saves for notice in save.notices),
+            given=tuple(one for save in saves for one in save.given),
+            withdrawn=tuple(one for save in saves for one in save.withdrawn),
         )
-        if again and again.syntax == "text":
-            return self.apply(found.path, Intent("promote", key=again.key))
-        replaces = first is not None and first.text == step.previous and not step.kept_previous
-        return self.apply(found.path, Intent("set_next" if replaces else "push_next", text))
+
+    def let_go(self, file: LoadedFile) -> list[Instruction]:
+        """Stop guarding and delivering the edits that were overwritten; with none, the step; else all."""
+        standing = [one for one, _ in instructions.fates(self.project, file)]
+        chosen = self._lost(file) or [one for one in standing if one.kind == Kind.STEP] or standing
+        if not chosen:
+            raise UserError("you have no edit to let go")
+        self.store.remember(file.path, lambda memory: instructions.changed(memory, withdrawn=chosen))
+        return chosen
+
+    def _lost(self, file: LoadedFile) -> list[Instruction]:
+        return [one for one, fate in instructions.fates(self.project, file) if fate.is_lost]
+
+    def restore_step(self, file: LoadedFile) -> Saved:
+        return self.restore_lost(file)
 
     def release_step(self, path: Path) -> None:
-        self.store.remember(path, lambda memory: replace(memory, step=None))
+        self.let_go(self.project.load(path))
 
     def dismiss(self, path: Path, rule: str, key: str) -> None:
         """For one entry until it changes, or with no key for the whole file."""
@@ -182,7 +156,73 @@ class Editor:
     def set_status(self, path: Path, status: Status | None) -> None:
         self.store.remember(path, lambda memory: replace(memory, status=status))
 
-    def checked_now(self, found: LoadedFile) -> str:
+    def checked_now(self, file: LoadedFile) -> str:
         """The stamp that says when, and on which commit, something was checked."""
-        head = Inspector(self.project).code(found).head
-        return f"(checked {iso(self.clock())}{f' at {head[:7]}' if head else ''})"
+        head = Inspector(self.project).code(file).head
+        commit = f" at {head[:_SHORT_COMMIT]}" if head else ""
+        return f"(checked {iso(self.clock())}{commit})"
+
+    def _write(
+        self,
+        path: Path,
+        transform: Transform,
+        author: Author,
+        new_instructions: Callable[[], list[Instruction]] = list,
+        undone: tuple[Instruction, ...] = (),
+    ) -> Saved:
+        inspector, file = Inspector(self.project, self.clock), self.project.load(path)
+        record(inspector, file)  # first, so that our write time is not taken for that of the other entries
+        head = inspector.code(file).head or None
+        written = rewrite(path, transform, lambda data: self._keep(path, data, head, Author.OTHER))
+        saved = Saved(path=path, before=written.before, after=written.after, notices=self._notices(written))
+        if author == Author.DEVELOPER:
+            saved = self._remember(saved, new_instructions(), undone)
+        now = self.project.load(path)
+        is_ours = now.checkpoint is not None and now.checkpoint.data == written.after
+        if not is_ours:
+            self._keep(path, written.after, head, author)
+        record(Inspector(self.project, self.clock), now, author if is_ours else Author.OTHER)
+        return saved
+
+    def _keep(self, path: Path, data: bytes, head: str | None, author: Author) -> bool:
+        """Make sure that history has this content."""
+        if any(self.store.content(revision.id) == data for revision in self.store.revisions(path, latest=1)):
+            return True
+        return self.store.add_revision(path, data, time.time(), head, author, aside=True) is not None
+
+    def _notices(self, written: Written) -> tuple[str, ...]:
+        notices = [
+            f"history could not take the earlier text, so it is in {shown_path(copy)} until history works again"
+            for copy in written.side_copies
+        ]
+        if not written.is_repaired:
+            where = "that copy" if written.side_copies else "`lastgood history`"
+            notices.append(
+                f"another program wrote at the same moment, and some of its lines are only in {where}"
+            )
+        return tuple(notices)
+
+    def _remember(self, saved: Saved, new: list[Instruction], undone: tuple[Instruction, ...]) -> Saved:
+        """Store the instructions that an edit gives, and withdraw those that it undoes, repeats or removes."""
+        git = instructions.git_of(self.project, saved.path)
+        before, after = self._readable(saved.before, saved.path), self._readable(saved.after, saved.path)
+        new = [replace(one, time=self.clock(), branch=git.branch(), delivered=None) for one in new]
+
+        def is_withdrawn(one: Instruction) -> bool:
+            if any(supersedes(other, one) for other in (*new, *undone)):
+                return True
+            return git.is_on_branch(one.branch) and is_removed(one, before, after, is_rewritten=bool(new))
+
+        def change(memory: Memory) -> Memory:
+            nonlocal saved
+            saved = replace(saved, given=tuple(new), withdrawn=tuple(filter(is_withdrawn, all_of(memory))))
+            return instructions.changed(memory, given=saved.given, withdrawn=saved.withdrawn)
+
+        self.store.remember(saved.path, change)
+        return saved
+
+    def _readable(self, data: bytes, path: Path) -> Checkpoint | None:
+        try:
+            return self.project.parse(data, path)
+        except UserError:  # a restore over a file that is not text
+            return None

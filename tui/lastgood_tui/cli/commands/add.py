@@ -3,10 +3,10 @@
 import time
 from argparse import Namespace
 
-from lastgood.edit.intents import Intent
+from lastgood.edit.intents import Intent, Op
 from lastgood.files import shown_path
 from lastgood.formatting import iso
-from lastgood.model.checkpoint import ROLE_TITLES
+from lastgood.model.checkpoint import ROLE_TITLES, Role
 from lastgood_tui.cli.arguments import FILE, FILE_OPTION, Command, value
 from lastgood_tui.cli.choosing import choose
 from lastgood_tui.cli.editing import apply_intent, given_text
@@ -14,11 +14,10 @@ from lastgood_tui.cli.output import paint
 
 
 def run(options: Namespace) -> None:
-    inspector, found = choose(options.named or options.file, writing=True)
-    first, newline, rest = given_text(options.text).strip().partition("\n")
-    text = f"{first} ({iso(time.time())}){newline}{rest}" if first else ""
-    apply_intent(inspector.project, found, Intent("add", text, role=options.role), "other")
-    print(paint(f"Added to {shown_path(found.path)}"))
+    inspector, file = choose(options.named or options.file, writing=True)
+    intent = Intent(op=Op.ADD, text=given_text(options.text), role=Role(options.role), date=iso(time.time()))
+    apply_intent(inspector.project, file, intent)
+    print(paint(f"Added to {shown_path(file.path)}"))
 
 
 COMMAND = Command(
@@ -28,7 +27,7 @@ COMMAND = Command(
             "role",
             "ROLE",
             ", ".join(ROLE_TITLES),
-            choices=list(ROLE_TITLES),
+            choices=list(map(str, ROLE_TITLES)),
             type=lambda role: role.replace("-", "_"),
         ),
         value("text", "TEXT", "the entry; - reads standard input"),

@@ -1,55 +1,84 @@
 """`lastgood next`"""
 
-import shlex
 from argparse import Namespace
 
-from lastgood.discovery.tasks import preferred_to
-from lastgood.edit.intents import Intent, body
+from lastgood.edit.editable import body
+from lastgood.edit.intents import Intent, Op, Outcome
 from lastgood.files import shown_path
-from lastgood.formatting import count
+from lastgood.formatting import clip
+from lastgood.model.base import UserError
 from lastgood.model.checkpoint import Checkpoint
-from lastgood_tui.cli.arguments import FILE, Command, value
+from lastgood.model.task import LoadedFile
+from lastgood.project.catalog import Project
+from lastgood_tui.cli.arguments import FILE, Command, flag, value
 from lastgood_tui.cli.choosing import choose
 from lastgood_tui.cli.editing import apply_intent, given_text
 from lastgood_tui.cli.output import note, paint
 
+_QUOTED = 80  # characters of an entry that is only referred to
 
-def _displaced(checkpoint: Checkpoint) -> str:
-    """What setting the step does beyond replacing a line."""
-    if checkpoint.step is None:
-        return ""
-    entry, below = checkpoint.entries[checkpoint.step], len(checkpoint.family(checkpoint.step)) - 1
-    lines = body(checkpoint, checkpoint.step).count("\n") + 1
-    if below and entry.syntax != "text":
-        return "; its record's other fields are as they were"
-    what = (
-        f"the old one and its {count(below, 'sub-item')}" if below else f"{lines} lines" if lines > 2 else ""
-    )
-    return f", in place of {what} (see `lastgood diff`)" if what else ""
+
+def _quoted(checkpoint: Checkpoint, index: int) -> str:
+    entry = checkpoint.entries[index]
+    return f"“{clip(checkpoint.redactor.mask(entry.text, entry.label), _QUOTED)}”"
+
+
+def _set(project: Project, file: LoadedFile, text: str) -> None:
+    saved = apply_intent(project, file, Intent(op=Op.SET_NEXT, text=text))
+    old, said = project.parse(saved.before, saved.path), f"Next step set in {shown_path(saved.path)}"
+    if old.step is not None and saved.outcome == Outcome.REPLACED:
+        said += f"; it replaced {_quoted(old, old.step)}"
+    elif old.step is not None and saved.outcome == Outcome.PUT_IN_FRONT:
+        said += f", in front of {_quoted(old, old.step)}, which is kept"
+    print(paint(said))
+
+
+def _explain(checkpoint: Checkpoint, step: int) -> None:
+    certainty = "This is the step" if checkpoint.sure else "This is a guess. It was picked"
+    print(paint(f"\nline {checkpoint.entries[step].line}: {certainty} because {checkpoint.why}."))
+    rivals = [candidate for candidate in checkpoint.candidates if candidate.index != step]
+    print("Rivals:" if rivals else "It has no rival.")
+    for rival in rivals:
+        line = checkpoint.entries[rival.index].line
+        print(paint(f"  line {line}: {_quoted(checkpoint, rival.index)}, because {rival.reason}"))
+
+
+def _show(file: LoadedFile, explains: bool) -> int:
+    checkpoint = file.require()
+    if checkpoint.step is None or not checkpoint.asks:
+        note(f"{shown_path(file.path)} has no next step")
+        return 1
+    label = checkpoint.entries[checkpoint.step].label
+    print(paint(checkpoint.redactor.mask(body(checkpoint, checkpoint.step), label)))
+    if explains:
+        _explain(checkpoint, checkpoint.step)
+    elif not checkpoint.sure:
+        note("lastgood: this is a guess; `lastgood next --why` lists its rivals, and `--set` states the step")
+    return 0
 
 
 def run(options: Namespace) -> int:
-    inspector, found = choose(options.file, writing=options.set is not None)
-    checkpoint = found.require()
+    if options.set is not None and options.why:
+        raise UserError("give --set or --why, not both")
+    inspector, file = choose(options.file, writing=options.set is not None)
     if options.set is None:
-        if not checkpoint.asks:
-            note(f"{shown_path(found.path)} has no next step")
-            return 1
-        print(paint(body(checkpoint, checkpoint.step)))
-        return 0
-    apply_intent(inspector.project, found, Intent("set_next", given_text(options.set)), "developer")
-    print(paint(f"Next step set in {shown_path(found.path)}{_displaced(checkpoint)}"))
-    if preferred := preferred_to(found):
-        name = shown_path(preferred)
+        return _show(file, options.why)
+    text, step_file = given_text(options.set), inspector.project.step_file(file)
+    if options.file and not inspector.project.folders and step_file.path != file.path:
+        _set(inspector.project, file, text)
         note(
-            f"GSD resumes from {name} instead of this file. "
-            f"To set it there too: lastgood next {shlex.quote(name)} --set …"
+            f"lastgood: this task's tool resumes from {shown_path(step_file.path)}, so the step goes there too"
         )
+    _set(inspector.project, step_file, text)
     return 0
 
 
 COMMAND = Command(
-    summary="print the next step, or replace it",
-    arguments=[FILE, value("--set", "TEXT", "the new step; - reads standard input")],
+    summary="print the next step, or set it",
+    arguments=[
+        FILE,
+        value("--set", "TEXT", "the new step; - reads standard input"),
+        flag("--why", "say why this is the step, and list its rivals"),
+    ],
     run=run,
 )

@@ -1,0 +1,56 @@
+"""Lines of a file, by byte offsets."""
+
+from collections.abc import Iterator
+
+from lastgood.model.checkpoint import Checkpoint, Entry, Shape
+from lastgood.parse.markdown import BOX, CLOSE_MARKER, MARKER
+from lastgood.patterns import pattern
+
+type Ways = Iterator[bytes]  # versions of a file that may have an edit in them, plainest first
+
+_OPENING = pattern(rf"([ \t\xa0>]*)((?:{MARKER}|{CLOSE_MARKER})[ \t\xa0]*)?(\[(?:{BOX})\]\*? *)?")
+
+
+def newline(data: bytes, at: int) -> str:
+    """The line end in use at this place."""
+    end = data.find(b"\n", at)
+    if end < 0:
+        end = data.rfind(b"\n")
+    return "\r\n" if end > 0 and data.startswith(b"\r", end - 1) else "\n"
+
+
+def splice(data: bytes, start: int, end: int, text: str) -> bytes:
+    return data[:start] + text.replace("\n", newline(data, start)).encode() + data[end:]
+
+
+def line_start(data: bytes, at: int) -> int:
+    """Where the line begins, after any byte order mark."""
+    start = data.rfind(b"\n", 0, at) + 1
+    return start or len(data) - len(data.removeprefix("\ufeff".encode()))
+
+
+def line_end(data: bytes, at: int) -> int:
+    end = data.find(b"\n", at)
+    if end < 0:
+        return len(data)
+    return end - 1 if end > at and data.startswith(b"\r", end - 1) else end
+
+
+def has_own_lines(data: bytes, entry: Entry) -> bool:
+    """Whether no other text stands on an entry's first and last lines."""
+    return not (
+        data[line_start(data, entry.start) : entry.start] + data[entry.end : line_end(data, entry.end)]
+    ).strip()
+
+
+def opening(checkpoint: Checkpoint, entry: Entry) -> tuple[str, str, str]:
+    """The indentation, list marker and checkbox that an entry's line begins with."""
+    line = checkpoint.data[entry.start : line_end(checkpoint.data, entry.start)].decode()
+    parts = _OPENING.match(line)
+    assert parts  # every part is optional
+    return (parts[1], parts[2] or "", parts[3] or "") if entry.shape == Shape.ITEM else (parts[1], "", "")
+
+
+def hanging(indent: str, marker: str) -> str:
+    """The indentation of an entry's later lines."""
+    return indent + " " * max(2, len(marker))

@@ -1,0 +1,63 @@
+"""Which entries an edit may take the place of. When in doubt, the answer is no."""
+
+import re
+
+from lastgood.edit.lines import has_own_lines
+from lastgood.edit.records import is_inside_string
+from lastgood.interpret.finished import says_nothing_pending
+from lastgood.model.checkpoint import Checkpoint, Entry, Shape, Syntax
+from lastgood.patterns import pattern
+
+_CODE_SPAN = pattern(r"`[^`\n]*`")
+_SECOND_STATEMENT = pattern(
+    r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)(?<!\d)[.!?][*_\"')]*\s+\S|\d[.!?]\s+[A-Z]|[。！？]\s*\S"
+    r"|\n\s*(?:\n|[-*+•] |\d+[.)] )"
+)
+_NONE = pattern(
+    r"(?i)(?:none|nothing|n/a|no (?:open |known )?(?:blockers|issues|questions))"
+    r"(?: (?:yet|so far|currently|known|right now|at present|at this time))?"
+)
+_LONGEST_WORD_FOR_NONE = 8  # a longer run of Chinese or Japanese is a sentence
+
+
+def is_placeholder(checkpoint: Checkpoint, index: int) -> bool:
+    """Whether an entry says that there is nothing, and no more than that."""
+    entry = checkpoint.entries[index]
+    text = entry.text.strip("*_()（）.。 ")
+    is_one_word = text.isalpha() and len(text) <= _LONGEST_WORD_FOR_NONE
+    says_none = bool(_NONE.fullmatch(text)) or (is_one_word and says_nothing_pending(text))
+    return (
+        says_none
+        and len(checkpoint.family(index)) == 1
+        and entry.shape in (Shape.ITEM, Shape.TEXT, Shape.FIELD)
+    )
+
+
+def is_plain(checkpoint: Checkpoint, index: int, is_theirs: bool) -> bool:
+    """Whether a step is its own text and nothing else. Only the developer's own may have several sentences."""
+    entry = checkpoint.entries[index]
+    is_task = entry.state is not None or (checkpoint.is_plan and entry.shape == Shape.ITEM)
+    if is_task or entry.leads_in or len(checkpoint.family(index)) > 1:
+        return False
+    if not is_theirs and _SECOND_STATEMENT.search(_CODE_SPAN.sub("code", entry.text)):
+        return False
+    if entry.syntax != Syntax.TEXT:
+        is_scalar = entry.shape == Shape.FIELD or entry.start == entry.text_start
+        return is_scalar or is_inside_string(checkpoint.data, entry)
+    following = checkpoint.entries[index + 1 : index + 2]
+    return (
+        entry.shape in (Shape.ITEM, Shape.TEXT, Shape.FIELD, Shape.HEADING)
+        and has_own_lines(checkpoint.data, entry)
+        and not any(_is_body(checkpoint, entry, other) for other in following)
+    )
+
+
+def _is_body(checkpoint: Checkpoint, entry: Entry, other: Entry) -> bool:
+    """Whether the entry that follows a step goes on about it."""
+    if other.section != entry.section:
+        is_below_heading = (
+            entry.shape == Shape.HEADING and checkpoint.sections[other.section].parent == entry.section
+        )
+        between = checkpoint.data[entry.end : other.start]
+        return is_below_heading or (other.shape == Shape.CODE and not re.search(rb"\S", between))
+    return other.shape == Shape.CODE or entry.shape in (Shape.TEXT, Shape.HEADING)

@@ -1,0 +1,85 @@
+"""The developer's instructions in the store: which still stand, and which a run has been told."""
+
+import time
+from collections.abc import Sequence
+from copy import replace
+from pathlib import Path
+
+from lastgood.analysis.fate import all_of, fate_of, has_expired, holding, on_branch
+from lastgood.model.base import DAY
+from lastgood.model.checkpoint import Role
+from lastgood.model.instructions import Fate, Instruction, Kind
+from lastgood.model.memory import Memory
+from lastgood.model.task import LoadedFile
+from lastgood.project.catalog import Project
+from lastgood.repo.git import Git
+
+_TICK = 0.001  # seconds between two instructions that are given at once
+
+
+def git_of(project: Project, path: Path) -> Git:
+    return Git(project.root_of(path), project.deadline)
+
+
+def fates(project: Project, file: LoadedFile, git: Git | None = None) -> list[tuple[Instruction, Fate]]:
+    """The instructions for this branch's version of a file: the step, then the others, oldest first."""
+    memory = project.store.memory(file.path)
+    if file.checkpoint is None or not all_of(memory):
+        return []
+    instructions = all_of(on_branch(memory, (git or git_of(project, file.path)).is_on_branch))
+    return [(one, fate_of(one, file.checkpoint)) for one in instructions]
+
+
+def standing(project: Project, file: LoadedFile, git: Git | None = None) -> list[tuple[Instruction, Fate]]:
+    """What a run is to be told. A step that a later write removed is still told for a day."""
+    now = time.time()
+
+    def has_lapsed(one: Instruction, fate: Fate) -> bool:
+        return has_expired(one, now) or (one.kind == Kind.STEP and fate.is_lost and now - one.time > DAY)
+
+    return [
+        (one, fate)
+        for one, fate in fates(project, file, git)
+        if fate != Fate.RELEASED and not has_lapsed(one, fate)
+    ]
+
+
+def mark_delivered(project: Project, path: Path, instruction: Instruction) -> None:
+    """The main run has been told. What is out of the file stays undelivered, so that its loss stays flagged."""
+    checkpoint = project.load(path).checkpoint
+    if checkpoint is None or not fate_of(instruction, checkpoint).is_kept:
+        return
+
+    def marked(one: Instruction) -> Instruction:
+        return (
+            replace(one, delivered=time.time()) if one.time == instruction.time and not one.delivered else one
+        )
+
+    project.store.remember(path, lambda memory: holding(memory, map(marked, all_of(memory))))
+
+
+def changed(
+    memory: Memory, given: Sequence[Instruction] = (), withdrawn: Sequence[Instruction] = ()
+) -> Memory:
+    """Each given instruction is dated later than all before it, whatever the clock says."""
+    withdrawn_times = {one.time for one in withdrawn}
+    standing = [one for one in all_of(memory) if one.time not in withdrawn_times]
+    latest = memory.last_instruction or 0.0
+    for one in given:
+        latest = max(one.time, latest + _TICK)
+        standing.append(replace(one, time=latest))
+    return holding(memory, standing)
+
+
+def note_went_back(project: Project, path: Path, text: str, about: str = "") -> None:
+    """Tell the next run that the developer went back to an earlier checkpoint. It replaces any such note."""
+    branch = git_of(project, path).branch()
+    note = Instruction(
+        kind=Kind.WENT_BACK, role=Role.NOTES, text=text, about=about, time=time.time(), branch=branch
+    )
+
+    def change(memory: Memory) -> Memory:
+        earlier = [one for one in memory.instructions if one.kind == Kind.WENT_BACK]
+        return changed(memory, given=[note], withdrawn=earlier)
+
+    project.store.remember(path, change)
