@@ -100,5 +100,6 @@ def test_its_revisions_say_that_they_have_no_code(box, old_store):
 
 def test_it_lends_nothing_to_a_stranger_that_came_before_the_upgrade(box, old_store):
     shutil.rmtree(box.root)
-    box.commit("Another project", {"HANDOFF.md": note("Draw the logo")})
+    box.write("HANDOFF.md", note("Draw the logo"))
+    box.commit("Another project")
     assert Project(box.root).store.memory(box.root / "HANDOFF.md").step is None

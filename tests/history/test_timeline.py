@@ -1,3 +1,5 @@
+import time
+
 import pytest
 
 from lastgood.history import snapshots
@@ -73,7 +75,7 @@ def test_one_failing_check_or_an_error_rules_a_revision_out(box):
 
 
 def test_a_write_that_was_not_seen_has_no_code(box):
-    box.write("HANDOFF.md", note("From last week"), when=1_700_000_000)
+    box.write("HANDOFF.md", note("From an hour ago"), when=time.time() - 3600)
     box.hook("SessionStart", source="startup")
     assert history(box.root).rows[0].code == CodeStatus.NONE
 

@@ -77,7 +77,7 @@ def settle(db: Database, root: Path) -> bool:
 
     def work() -> None:
         if stored_projects(db, root) != ([here] if here else []):
-            return  # another process has settled it
+            return  # it has been settled meanwhile
         if here and here != own:
             _move(db, here.key, b"%s%d:%s" % (_PARKED, time.time_ns(), here.key))
         if own and own != here:

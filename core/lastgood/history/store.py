@@ -48,6 +48,7 @@ class Store(Database):
         """A project is registered with the first thing stored, so that looking at one writes nothing."""
         for root in self._opened.copy():
             if not projects.stored_projects(self, root) and root.is_dir():
+                projects.settle(self, root)  # in case that failed when it was opened
                 projects.register(self, root)
 
     def adopted(self, root: Path) -> list[Path]:
