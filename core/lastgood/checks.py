@@ -78,7 +78,8 @@ def _check_in(command: str) -> list[str]:
         words = plain_command(" ".join(words[1:])).split()
     if not words or not _NOT_A_RUN.isdisjoint(words):
         return []
-    starts = range(1, min(len(words), 12)) if words[0] in _LAUNCHERS else [0]
+    # A command that starts with an option has lost its wrapper, such as `uv run`.
+    starts = range(1, min(len(words), 12)) if words[0] in _LAUNCHERS or words[0][0] == "-" else [0]
     return next(filter(None, (_as_check(words[start:], start > 0) for start in starts)), [])
 
 

@@ -1,10 +1,11 @@
 """Settings: the user's config.toml, then the project's .lastgood.toml."""
 
-import os
 import re
 from collections.abc import Callable, Iterator
+from enum import StrEnum, auto
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Any
+lazy import tomllib
 
 import msgspec
 from msgspec import Struct
@@ -16,17 +17,27 @@ from lastgood.paths import config_folder
 
 PROJECT_FILE = ".lastgood.toml"
 _PROJECT_KEYS = ("places", "labels", "shelf_life", "rules_off", "send_back")
-_NAMED = {"labels": Role, "shelf_life": Perishable}  # what the keys of these tables are
+_USER_KEYS = (*_PROJECT_KEYS, "theme", "alert", "keys")
+_NAMED: dict[str, type[StrEnum]] = {
+    "labels": Role,
+    "shelf_life": Perishable,
+}  # what the keys of these tables are
 _UNITS = {"m": 60.0, "h": HOUR, "d": DAY, "w": 7 * DAY}
 SHELF_LIVES: dict[Perishable, float] = {
-    "test": 2 * DAY,
-    "branch": 2 * DAY,
-    "ci": DAY,
-    "service": DAY,
-    "approval": 7 * DAY,
-    "value": DAY,
-    "status": 14 * DAY,
+    Perishable.TEST: 2 * DAY,
+    Perishable.BRANCH: 2 * DAY,
+    Perishable.CI: DAY,
+    Perishable.SERVICE: DAY,
+    Perishable.APPROVAL: 7 * DAY,
+    Perishable.VALUE: DAY,
+    Perishable.STATUS: 14 * DAY,
 }
+
+
+class Alert(StrEnum):
+    BELL = auto()
+    NOTIFY = auto()
+    OFF = auto()
 
 
 class Settings(Struct, frozen=True):
@@ -36,7 +47,7 @@ class Settings(Struct, frozen=True):
     rules_off: tuple[str, ...] = ()
     send_back: bool = True
     theme: str = "dark"
-    alert: Literal["bell", "notify", "off"] = "bell"
+    alert: Alert = Alert.BELL
     keys: dict[str, str] = {}
     # Not read from a file:
     problems: tuple[str, ...] = ()
@@ -47,10 +58,8 @@ class Settings(Struct, frozen=True):
         return SHELF_LIVES[kind] if text is None else float(text[:-1]) * _UNITS[text[-1]]
 
 
-def read_toml(path: str) -> dict[str, Any]:
+def read_toml(path: str | Path) -> dict[str, Any]:
     """A small TOML file's content. Raises ValueError, naming the file."""
-    import tomllib
-
     try:
         with open(path, encoding="utf-8-sig") as file:
             return tomllib.loads(file.read(1_000_000))
@@ -61,7 +70,7 @@ def read_toml(path: str) -> dict[str, Any]:
 def _checked(key: str, value: Any, allowed: tuple[str, ...], in_project: bool) -> Any:
     if key not in allowed:
         raise ValueError(f"not a setting here; there are {', '.join(allowed)}")
-    names = get_args(_NAMED.get(key))
+    names = list(_NAMED.get(key, ()))
     if names and isinstance(value, dict) and not value.keys() <= set(names):
         raise ValueError(f"not known; there are {', '.join(names)}")
     try:
@@ -74,7 +83,7 @@ def _checked(key: str, value: Any, allowed: tuple[str, ...], in_project: bool) -
                 raise ValueError(f'"{text}" is not a duration such as "30m", "12h", "2d" or "1w"')
     if key == "places" and in_project:
         for place in value:
-            if os.path.isabs(place) or place.startswith("~") or ".." in re.split(r"[/\\]", place):
+            if Path(place).anchor or place.startswith("~") or ".." in re.split(r"[/\\]", place):
                 raise ValueError(f'"{place}" is outside the project')
     return value
 
@@ -88,33 +97,35 @@ def _each_setting(content: dict[str, Any]) -> Iterator[tuple[str, str, Any]]:
             yield key, key, value
 
 
+def _merged(key: str, earlier: Any, value: Any) -> Any:
+    """Lists and tables add to what the user's file has set. A single value replaces it."""
+    if key == "labels" and earlier:
+        return {role: earlier.get(role, ()) + value.get(role, ()) for role in earlier | value}
+    if isinstance(earlier, dict):
+        return earlier | value
+    return earlier + value if isinstance(earlier, tuple) else value
+
+
 def load_settings(root: Path, is_rule: Callable[[str], bool]) -> Settings:
     """A bad file or key is skipped and named in `problems`; the rest still applies."""
     values: dict[str, Any] = {}
     problems, origins = [], {}
-    user_keys = Settings.__struct_fields__[:-2]
-    user_file = os.path.join(config_folder(), "config.toml")
-    for path, allowed in ((user_file, user_keys), (str(root / PROJECT_FILE), _PROJECT_KEYS)):
-        if not os.path.isfile(path):
-            continue
+    user_file = Path(config_folder(), "config.toml")
+    for path, allowed in ((user_file, _USER_KEYS), (root / PROJECT_FILE, _PROJECT_KEYS)):
         try:
-            content = read_toml(path)
+            content = read_toml(path) if path.is_file() else {}
         except ValueError as error:
             problems.append(str(error))
             continue
         for key, name, value in _each_setting(content):
             try:
-                value = _checked(key, value, allowed, path != user_file)
+                value = _checked(key, value, allowed, in_project=path != user_file)
             except ValueError as error:
                 problems.append(f"{path}: {name}: {error}")
                 continue
-            for rule in value if key == "rules_off" else ():
-                if not is_rule(rule):
-                    problems.append(f'{path}: {name}: there is no rule "{rule}"; see `lastgood rule`')
-            origins[key], earlier = path, values.get(key)
-            if key == "labels" and earlier:
-                value = {role: earlier.get(role, ()) + value.get(role, ()) for role in earlier | value}
-            elif earlier:
-                value = earlier | value if isinstance(value, dict) else earlier + value
-            values[key] = value
+            unknown = [rule for rule in value if not is_rule(rule)] if key == "rules_off" else []
+            problems += [
+                f'{path}: {name}: there is no rule "{rule}"; see `lastgood rule`' for rule in unknown
+            ]
+            origins[key], values[key] = str(path), _merged(key, values.get(key), value)
     return Settings(**values, problems=tuple(problems), origins=origins)

@@ -8,6 +8,7 @@ from itertools import product
 
 import pytest
 
+from lastgood.error_log import recent_errors
 from lastgood.project.catalog import Project
 from lastgood.watch import doorbell, pacing
 from lastgood.watch.live import LiveProject
@@ -17,10 +18,10 @@ from support.samples import PLAIN, handoff, of_rule, tick
 class Watcher:
     def __init__(self, box, name):
         self.path, self.snapshots = box.root / name, []
-        self.monitor = LiveProject(Project(box.root))
-        self.snapshots.append(self.monitor.first())
-        self.monitor.selected = self.path
-        self.monitor.start(self.snapshots.append)
+        self.live = LiveProject(Project(box.root))
+        self.snapshots.append(self.live.first())
+        self.live.selected = self.path
+        self.live.start(self.snapshots.append)
 
     @property
     def view(self):
@@ -47,7 +48,7 @@ def watch(box):
     watchers = []
     yield lambda name="HANDOFF.md": watchers.append(Watcher(box, name)) or watchers[-1]
     for watcher in watchers:
-        watcher.monitor.stop()
+        watcher.live.stop()
 
 
 def step(text):
@@ -99,9 +100,29 @@ def test_a_half_written_file_is_never_shown(box, watch, monkeypatch):
 def test_an_unreadable_file_keeps_its_last_good_view(box, watch):
     box.write("HANDOFF.json", '{"next": "one"}')
     watcher = watch("HANDOFF.json")
-    box.write("HANDOFF.json", '{"next": "tw')
-    watcher.until(lambda view: "not valid JSON" in view.problem)
+    box.write("HANDOFF.json", '{"next": "two"}'.encode("utf-16"))
+    watcher.until(lambda view: "not UTF-8" in view.problem)
     assert watcher.view.report.checkpoint.next_step.text == "one"
+
+
+def test_a_failure_is_logged_and_its_warning_clears_on_recovery(box, watch, monkeypatch):
+    box.write("HANDOFF.md", PLAIN)
+    with monkeypatch.context() as broken:
+        broken.setattr("lastgood.project.inspector.Inspector.full", lambda *_: 1 / 0)
+        watcher = watch()
+        watcher.until(lambda _: watcher.snapshots[-1].problems)
+    assert "judging: ZeroDivisionError" in recent_errors()[-1]
+    watcher.live.recheck(watcher.path)
+    watcher.until(lambda view: view.settled and not watcher.snapshots[-1].problems)
+
+
+def test_the_runs_states_are_followed(box, watch):
+    box.write("HANDOFF.md", PLAIN)
+    watcher = watch()
+    box.hook("SessionStart", source="startup")
+    for event, state in (("UserPromptSubmit", "working"), ("PermissionRequest", "waiting")):
+        box.hook(event)
+        watcher.until(lambda _, state=state: [run.state for run in watcher.snapshots[-1].runs] == [state])
 
 
 def test_flags_follow_the_code_calmly(box, watch):
@@ -120,14 +141,14 @@ def test_changes_stay_unread_across_a_restart_until_acknowledged(box, watch):
     box.write("HANDOFF.md", PLAIN)
     first = watch()
     first.until(lambda view: view.settled)
-    first.monitor.stop()
+    first.live.stop()
     box.write("HANDOFF.md", PLAIN.replace("- Write the guide\n", "") + "- Tuned the cache\n")
     second = watch()
     second.until(
         lambda view: view.settled and [change.kind for change in view.unread] == ["added", "removed"]
     )
-    second.monitor.acknowledge(second.view.file)
-    second.monitor.reread(second.path)
+    second.live.acknowledge(second.view.file)
+    second.live.reread(second.path)
     second.until(lambda view: not view.unread)
 
 
@@ -140,12 +161,9 @@ def test_an_archived_checkpoint_is_as_old_as_its_commit_not_its_checkout(box):
 
 def test_drift_is_calm_while_the_code_is_worked_on_but_not_after_a_mere_checkout(box):
     def drift():
-        monitor = LiveProject(Project(box.root))
-        monitor.selected = box.root / "HANDOFF.md"
-        return [
-            finding.severity
-            for finding in of_rule(monitor.settle().views[monitor.selected].report, "drifted")
-        ]
+        live = LiveProject(Project(box.root))
+        live.selected = box.root / "HANDOFF.md"
+        return [finding.severity for finding in of_rule(live.settle().views[live.selected].report, "drifted")]
 
     text = "## Done\n- `pytest` 42 passed\n## Next\n- Run `make`\n"
     for day, files in enumerate(({"HANDOFF.md": text, "app.py": "a = 1\n"}, {"app.py": "a = 2\n"}), 1):
@@ -160,7 +178,7 @@ def test_drift_is_calm_while_the_code_is_worked_on_but_not_after_a_mere_checkout
 @pytest.mark.skipif(not doorbell.AVAILABLE, reason="Linux only")
 def test_the_doorbell_rings_for_a_save_and_follows_the_file_on_screen(box):
     shown, stop, rung = [box.write("a/HANDOFF.md", "")], threading.Event(), threading.Semaphore(0)
-    listen = lambda: [rung.release() for _ in doorbell.rings(lambda: str(shown[0]), stop)]  # noqa: E731
+    listen = lambda: [rung.release() for _ in doorbell.rings(lambda: shown[0], stop)]  # noqa: E731
     descriptors = len(os.listdir("/proc/self/fd"))
     thread = threading.Thread(target=listen)
     thread.start()
@@ -181,8 +199,8 @@ def test_each_of_a_crowd_of_files_gets_one_revision(box):
         box.write(f".claude/handoffs/{name}.md", handoff(f"Added {name}.py"))
         for name in map("".join, product("abcd", repeat=3))
     ]
-    monitor = LiveProject(Project(box.root))
+    live = LiveProject(Project(box.root))
     for _ in range(2):
-        views = monitor.settle().views
-    assert [len(monitor.project.store.revisions(path)) for path in paths] == [1] * 64
+        views = live.settle().views
+    assert [len(live.project.store.revisions(path)) for path in paths] == [1] * 64
     assert all(view.settled and view.report.facts.memory.seen for view in views.values())

@@ -3,11 +3,12 @@
 from lastgood.analysis.claims import check_kinds
 from lastgood.analysis.results import particulars, says_passed
 from lastgood.checks import targets
-from lastgood.formatting import iso
+from lastgood.formatting import clip, iso
 from lastgood.model.checkpoint import Entry
 from lastgood.model.checks import CheckRun
 from lastgood.model.repository import Repository
 from lastgood.patterns import pattern
+from lastgood.secrets.redact import mask
 
 _PASS_COUNT = pattern(r"(?i)(?<![\w.#+-])(\d{1,6})(?:/\d+)?\**(?: tests?| specs?)?(?: are)? pass")
 
@@ -53,4 +54,6 @@ def offered_evidence(entry: Entry, repository: Repository) -> str:
     """What backs a bare claim, as text that can be attached to it. Empty if nothing was found."""
     if check := check_behind(entry, repository):
         return f"{quoted_command(check.command)} passed (checked {iso(check.time)})"
+    if commit := repository.covering.get(entry.key):
+        return f"commit {commit.short_id} “{clip(mask(commit.subject), 70)}”"
     return ""

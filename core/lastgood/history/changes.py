@@ -1,43 +1,81 @@
 """Diffs by meaning: which entry of one revision is which of the next."""
 
+import copy
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+lazy from difflib import SequenceMatcher
 
-from msgspec.structs import replace
-
-from lastgood.model.checkpoint import Checkpoint, Entry
-from lastgood.model.code_state import CodeState
-from lastgood.model.memory import Change, Memory, Sighting
+from lastgood.model.checkpoint import Checkpoint, Entry, Role, Shape
+from lastgood.model.memory import Change, ChangeKind
 from lastgood.vocabulary.cues import gist, likeness
+lazy from lastgood.history.sightings import sight as sight
 
-_ALIKE = 0.5
+_ALIKE, _ALIKE_ACROSS_ROLES = 0.5, 0.6
+_SAME_SECTION_BONUS = 0.1
+# A new entry is compared with the first few holders of each of its rarest words, which keeps the work linear.
+_RAREST_WORDS, _HOLDERS = 6, 8
 
 
-def _listed(checkpoint: Checkpoint) -> dict[str, Entry]:
-    return {entry.key: entry for entry in checkpoint.entries if entry.current and entry.shape != "header"}
+def current_entries(checkpoint: Checkpoint) -> dict[str, Entry]:
+    """By key."""
+    return {entry.key: entry for entry in checkpoint.entries if entry.current and entry.shape != Shape.HEADER}
+
+
+def changes(old: Checkpoint, new: Checkpoint) -> tuple[Change, ...]:
+    """What was added, reworded, moved or ticked, in the new order; then what was removed. Order is no change."""
+    if old.data == new.data:
+        return ()
+    before, after = current_entries(old), current_entries(new)
+    gone = [entry for key, entry in before.items() if key not in after]
+    reworded = _reworded(gone, [entry for key, entry in after.items() if key not in before], old, new)
+    pairs = ((before.get(key) or reworded.get(key), entry) for key, entry in after.items())
+    found = [Change(kind=kind, old=was, new=entry) for was, entry in pairs if (kind := _kind(was, entry))]
+    # What a log has merely left behind in an older checkpoint is still there.
+    kept = {entry.key for entry in reworded.values()}
+    kept.update(entry.key[:16] for entry in new.entries if not entry.current)
+    found += [Change(kind=ChangeKind.REMOVED, old=entry, new=None) for entry in gone if entry.key not in kept]
+    return tuple(found)
+
+
+def _kind(old: Entry | None, new: Entry) -> ChangeKind | None:
+    if old is None:
+        return ChangeKind.ADDED
+    if old.role != new.role:
+        return ChangeKind.MOVED
+    if old.state != new.state and bool(old.ticked) != bool(new.ticked):
+        return ChangeKind.TICKED
+    return ChangeKind.REWORDED if old.key != new.key else None
+
+
+def _words(entry: Entry) -> list[str]:
+    return [*sorted(gist(entry.full)), *([f"{entry.label}:"] if entry.label else ())]
+
+
+def _score(old: Entry, new: Entry) -> float:
+    """How surely one entry rewords another, or 0 if it does not."""
+    score = likeness(old.text, new.text)
+    if new.label and new.label == old.label and new.role not in (Role.NEXT, Role.GOAL):
+        score = max(score, _ALIKE)  # the same field, with a new value
+    return score if score >= (_ALIKE if new.role == old.role else _ALIKE_ACROSS_ROLES) else 0
 
 
 def _reworded(gone: list[Entry], come: list[Entry], old: Checkpoint, new: Checkpoint) -> dict[str, Entry]:
     """By the key of a new entry: the old one that it rewords."""
+    if not (gone and come):
+        return {}
     holders: dict[str, list[int]] = defaultdict(list)
-    for at, entry in enumerate(gone if come else ()):
-        for word in gist(entry.full):
+    for at, entry in enumerate(gone):
+        for word in _words(entry):
             holders[word].append(at)
-        if entry.label:
-            holders[f"{entry.label}:"].append(at)
     scored = []
-    for to, entry in enumerate(come if gone else ()):
-        words = (*sorted(gist(entry.full)), f"{entry.label}:")
-        rarest = sorted(filter(None, map(holders.get, words)), key=len)[:6]
-        for at in {at for group in rarest for at in group[:8]}:
-            other = gone[at]
-            score = likeness(other.text, entry.text)
-            if entry.label and entry.label == other.label and entry.role not in ("next", "goal"):
-                score = max(score, _ALIKE)  # the same field, with a new value
-            if score >= (_ALIKE if entry.role == other.role else 0.6):
-                same_place = old.sections[other.section].label == new.sections[entry.section].label
-                scored.append((-score - 0.1 * same_place, at, to))
+    for to, entry in enumerate(come):
+        rarest = sorted(filter(None, map(holders.get, _words(entry))), key=len)[:_RAREST_WORDS]
+        for at in {at for group in rarest for at in group[:_HOLDERS]}:
+            if score := _score(gone[at], entry):
+                if old.sections[gone[at].section].label == new.sections[entry.section].label:
+                    score += _SAME_SECTION_BONUS
+                scored.append((-score, at, to))
     pairs: dict[str, Entry] = {}
     taken = set()
     for _, at, to in sorted(scored):
@@ -47,73 +85,21 @@ def _reworded(gone: list[Entry], come: list[Entry], old: Checkpoint, new: Checkp
     return pairs
 
 
-def changes(old: Checkpoint, new: Checkpoint) -> tuple[Change, ...]:
-    """What was added, reworded, moved or ticked, in the new order; then what was removed. Order is no change."""
-    if old.data == new.data:
-        return ()
-    before, after = _listed(old), _listed(new)
-    gone = [entry for key, entry in before.items() if key not in after]
-    pairs = _reworded(gone, [entry for key, entry in after.items() if key not in before], old, new)
-    found = []
-    for key, entry in after.items():
-        was = before.get(key) or pairs.get(key)
-        if was is None:
-            found.append(Change("added", None, entry))
-        elif was.role != entry.role:
-            found.append(Change("moved", was, entry))
-        elif bool(was.ticked) != bool(entry.ticked):
-            found.append(Change("ticked", was, entry))
-        elif was.key != key:
-            found.append(Change("reworded", was, entry))
-    # What a log has merely left behind in an older checkpoint is still there.
-    kept = {entry.key for entry in pairs.values()} | {
-        entry.key[:16] for entry in new.entries if not entry.current
-    }
-    return (*found, *(Change("removed", entry, None) for entry in gone if entry.key not in kept))
-
-
 def as_of(log: Checkpoint, episode: int) -> Checkpoint:
     """One earlier checkpoint of a log, as if it stood alone."""
     own = (entry for entry in log.entries if log.sections[entry.section].episode == episode)
-    return replace(
+    return copy.replace(
         log,
         data=b"%d" % episode,
-        entries=tuple(replace(entry, current=True, key=entry.key[:16]) for entry in own),
+        entries=tuple(copy.replace(entry, current=True, key=entry.key[:16]) for entry in own),
     )
 
 
 def word_changes(old: str, new: str) -> Iterator[tuple[str, str]]:
     """Runs of words, each marked " " (kept), "-" or "+"."""
-    from difflib import SequenceMatcher
-
     a, b = (re.findall(r"[\x21-\u2e7f]+ ?|\S ?", " ".join(text.split()) + " ") for text in (old, new))
     for tag, start, end, first, last in SequenceMatcher(None, a, b).get_opcodes():
         if end > start:
             yield " " if tag == "equal" else "-", "".join(a[start:end])
         if tag != "equal" and last > first:
             yield "+", "".join(b[first:last])
-
-
-def sight(
-    memory: Memory, changed: tuple[Change, ...], new: Checkpoint, time: float, state: CodeState | None
-) -> tuple[dict[str, Sighting], tuple[CodeState, ...]]:
-    """Carry each entry's age into a new revision. `state` is the code's, if lastgood saw the write."""
-    origins = {change.new.key: change.old for change in changed if change.new and change.old}
-    known = (*memory.states, state)
-    states: dict[int, int] = {}
-    sightings = {}
-    for key, entry in _listed(new).items():
-        origin = origins.get(key)
-        seen = memory.sightings.get(origin.key if origin else key)
-        if seen is None or (origin and (origin.key != key or entry.role in ("done", "evidence"))):
-            date = entry.stamp.iso[:10] if entry.stamp else ""
-            seen = Sighting(
-                *((seen.identity, seen.born) if seen else (key, time)),
-                time,
-                date,
-                len(memory.states) if state else -1,
-            )
-        if seen.state >= 0 and states.setdefault(seen.state, len(states)) != seen.state:
-            seen = replace(seen, state=states[seen.state])
-        sightings[key] = seen
-    return sightings, tuple(state for state in (known[index] for index in states) if state)

@@ -1,6 +1,6 @@
 """What the store remembers of a file. Stored as JSON: add fields with defaults, and rename none."""
 
-from typing import Literal
+from enum import StrEnum, auto
 
 from msgspec import Struct
 
@@ -8,9 +8,12 @@ from lastgood.model.checkpoint import Entry
 from lastgood.model.code_state import CodeState
 from lastgood.model.instructions import Instruction, Step
 from lastgood.model.task import Status
+from lastgood.secrets.redact import Redactor
 
 
 class Sighting(Struct, frozen=True, array_like=True, gc=False):
+    """When an entry was first seen, and in what state of the code."""
+
     identity: str  # the key of its first wording
     born: float  # when the entry first appeared, in any wording
     worded: float  # when it took its present wording
@@ -33,7 +36,25 @@ class Memory(Struct, frozen=True):
         return max((one.time for one in (self.step, *self.instructions) if one), default=None)
 
 
+class ChangeKind(StrEnum):
+    ADDED = auto()
+    REMOVED = auto()
+    REWORDED = auto()
+    MOVED = auto()
+    TICKED = auto()  # or unticked
+
+
 class Change(Struct, frozen=True):
-    kind: Literal["added", "removed", "reworded", "moved", "ticked"]
+    """What became of one entry between two revisions."""
+
+    kind: ChangeKind
     old: Entry | None
     new: Entry | None
+
+
+class LastWrite(Struct, frozen=True, kw_only=True):
+    """How a checkpoint differs from its version before. This is not stored."""
+
+    changes: tuple[Change, ...] = ()
+    lost: tuple[Entry, ...] = ()  # finished work that it undid, as that stood before
+    redactor: Redactor = Redactor()  # of the version before

@@ -6,12 +6,13 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from lastgood.model.checkpoint import Checkpoint, Entry, Role
+from lastgood.model.agent_run import AgentRun, RunState
+from lastgood.model.checkpoint import Checkpoint, Role
 from lastgood.model.checks import CheckRun
 from lastgood.model.instructions import Fate
-from lastgood.model.memory import Change, Memory
-from lastgood.model.repository import Repository
-from lastgood.model.standing import Standing
+from lastgood.model.memory import Change, LastWrite, Memory
+from lastgood.model.repository import Lookup, Repository
+from lastgood.model.standing import Standing, Support
 from lastgood.model.task import Status
 
 _LAST_CHECKS = 3
@@ -47,7 +48,7 @@ class Facts(Struct, frozen=True, kw_only=True):
 
     now: float | None = None
     written: float | None = None
-    status: Status = "active"
+    status: Status = Status.ACTIVE
     companions: frozenset[Role] = frozenset()  # roles that the task's other files hold
     others: frozendict[str, Checkpoint] = frozendict()  # those files, by name
     follows: bool = False  # another file leads this task
@@ -56,11 +57,18 @@ class Facts(Struct, frozen=True, kw_only=True):
     hooked: bool = False
     watching: bool = False
     memory: Memory = Memory()
-    changes: tuple[Change, ...] = ()  # since the version before
-    lost: tuple[Entry, ...] = ()  # finished work that the last write undid
+    last_write: LastWrite = LastWrite()
     checks: tuple[CheckRun, ...] = ()  # seen in this worktree, newest first
-    run_is_working: bool = False
+    runs: tuple[AgentRun, ...] = ()  # those that may be about this checkpoint, the last active first
     repository: Repository | None = None
+
+    @property
+    def changes(self) -> tuple[Change, ...]:
+        return self.last_write.changes
+
+    @property
+    def run_is_working(self) -> bool:
+        return any(run.state in (RunState.WORKING, RunState.WAITING) for run in self.runs)
 
 
 class Finding(Struct, frozen=True):
@@ -124,6 +132,16 @@ class Report(Struct, frozen=True, dict=True):
     def proof(self, index: int) -> Proof | None:
         """What stands behind an entry, if it is a claim with anything behind it."""
         support = self.standings[index].support if self.standings else None
-        if support == "confirmed":
+        if support == Support.CONFIRMED:
             return Proof.PASSED
-        return Proof.CITED if support == "cited" else None
+        if support != Support.CITED:
+            return None
+        looked_up = self.lookups(index)
+        # That a test's file exists says nothing of its result.
+        is_found = looked_up and all(one.found for one in looked_up)
+        return Proof.FOUND if is_found and not self.standings[index].perishable else Proof.CITED
+
+    def lookups(self, index: int) -> tuple[Lookup, ...]:
+        """The paths, commits and names of an entry that were looked up in the repository."""
+        repository = self.facts.repository
+        return repository.checked.get(self.checkpoint.entries[index].key, ()) if repository else ()

@@ -8,10 +8,12 @@ from pathlib import Path
 from lastgood.analysis.runner_output import passed_counts
 from lastgood.analysis.seen_checks import quoted_command
 from lastgood.checks import plain_command
-from lastgood.files import inside, relative
+from lastgood.files import inside, relative, shown_path
+from lastgood.model.base import UserError
 from lastgood.model.checkpoint import Role
 from lastgood.model.checks import CheckRun
 from lastgood.model.code_state import CodeState
+from lastgood.model.revision import Author
 from lastgood.model.task import LoadedFile
 from lastgood.project.catalog import Project
 from lastgood.repo.code import Code
@@ -22,6 +24,11 @@ lazy from lastgood.edit.intents import Intent
 lazy from lastgood.project.edits import Editor
 
 NEVER_STARTED = (126, 127)  # the shell's statuses for a command that it could not run
+
+
+def worktree_for(project: Project, folder: Path) -> Path:
+    """The root that a check run in this folder counts for."""
+    return worktree_of(folder) or (project.root if inside(folder, project.root) else folder)
 
 
 def code_state(project: Project, root: Path) -> CodeState | None:
@@ -42,7 +49,7 @@ def record_check(
     `passed` is None where the outcome could not be seen. Of `output`, only the count of passed tests is kept.
     `before` is the code state when the check began, if known.
     """
-    root = worktree_of(folder) or (project.root if inside(folder, project.root) else folder)
+    root = worktree_for(project, folder)
     code = _code(project, root, repositories or Repositories())
     command = one_line(redact(command if folder == root else f"cd {relative(folder, root)} && {command}"))
     check = CheckRun(
@@ -71,8 +78,11 @@ def _was_edited_since(code: Code, before: CodeState) -> bool:
     return bool((code.changed_since(before) or frozenset()) - left_behind)
 
 
-def write_evidence(project: Project, file: LoadedFile, check: CheckRun, status: int) -> None:
+def write_evidence(project: Project, file: LoadedFile, check: CheckRun, status: int, folder: Path) -> None:
     """Put a check into the checkpoint as a dated line, in place of the line that its last run wrote."""
+    root = worktree_for(project, folder)
+    if root != file.root and not inside(root, file.root):
+        raise UserError(f"the check ran in {shown_path(folder)}, outside its project")
     editor, command = Editor(project), quoted_command(check.command)
     outcome = "passed" if check.passed else f"failed with exit status {status}"
     text = f"{command} {outcome} {editor.checked_now(file)}"
@@ -84,7 +94,7 @@ def write_evidence(project: Project, file: LoadedFile, check: CheckRun, status: 
         if ours.fullmatch((entry := checkpoint.entries[index]).text) and len(checkpoint.family(index)) == 1
     ]
     intent = Intent("change", text, earlier[-1].key) if earlier else Intent("add", text, role=Role.EVIDENCE)
-    editor.apply(file.path, intent, "other")
+    editor.apply(file.path, intent, Author.OTHER)
 
 
 def witness(

@@ -1,189 +1,199 @@
 """Gather the facts about checkpoints and have them judged."""
 
-import os
+import copy
 import time
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from lastgood.analysis.standing import assess
 from lastgood.clients.loading import Loading
 from lastgood.discovery.tasks import place
-from lastgood.files import mtime
-from lastgood.history.changes import changes
-from lastgood.model.base import DAY, UserError
+from lastgood.files import mtime, relative
+from lastgood.history.sessions import agent_runs
+from lastgood.model.agent_run import AgentRun
+from lastgood.model.base import DAY
 from lastgood.model.checks import CheckRun
-from lastgood.model.memory import Change, Memory
+from lastgood.model.memory import Memory
 from lastgood.model.report import Facts, Report
 from lastgood.model.standing import Standing
 from lastgood.model.task import LoadedFile, Place, Status
 from lastgood.project.catalog import Project
-from lastgood.repo.git import Git
+from lastgood.project.last_write import last_write
 from lastgood.repo.repositories import Repositories
-from lastgood.rules.judge import RULES, judge
+from lastgood.rules.instructions import fate_of
+from lastgood.rules.judge import ALWAYS_SERIOUS, RULES, judge
 
 _NEIGHBOURS = 20
 
 
-def _status(where: Place, memory: Memory) -> Status:
-    """A file that the developer has given a step is in play, whatever its surroundings say."""
-    return "active" if memory.step and not memory.status and where.status == "archived" else where.status
+class _Worktree:
+    """What is known of a worktree apart from its code."""
+
+    def __init__(self, project: Project, root: Path, now: float) -> None:
+        self.loading = Loading(root)
+        self.checks: dict[str, CheckRun] = project.store.runs(root)
+        self.runs: list[AgentRun] = agent_runs(project.store, [root], now)
 
 
 class Inspector:
-    """One look at a project. It asks git each question once, so take a new one when the code may have moved."""
+    """One look at a project. It asks git each question once, so make a new one when the code may have moved."""
 
     def __init__(
-        self, project: Project, clock: Callable[[], float] = time.time, watching: bool = False
+        self,
+        project: Project,
+        clock: Callable[[], float] = time.time,
+        watching: bool = False,
     ) -> None:
+        """`watching` is for the app."""
         self.project, self.clock, self.watching = project, clock, watching
-        self.repositories = Repositories()
+        self.repositories = Repositories(
+            None if project.deadline is None else project.deadline - time.monotonic()
+        )
         self.code, self.code_at = self.repositories.code, self.repositories.code_at
-        self.committed: dict[Path, float] = {}
-        self._loading: dict[Path, Loading] = {}
-        self._runs: dict[Path, dict[str, CheckRun]] = {}
+        self.committed: dict[
+            Path, float
+        ] = {}  # when unmodified files were committed, as far as git was asked
+        self._worktrees: dict[Path, _Worktree] = {}
 
-    def expect(self, founds: Sequence[LoadedFile], places: Mapping[Path, Place]) -> None:
-        """Ask git about many checkpoints together, before they are judged one by one."""
-        self.repositories.prefetch([f for f in founds if f.checkpoint and places[f.path].status == "active"])
+    def places(self, files: Sequence[LoadedFile]) -> dict[Path, Place]:
+        """Which of these checkpoints are active, and which belong together."""
+        repositories = self.repositories
+        self.committed |= repositories.commit_times(files)
+        return place(
+            files,
+            self.clock(),
+            self.committed,
+            self.project.store.overrides(),
+            commits_after=repositories.commits_after,
+            branch_of=lambda root: repositories.git(root).branch(),
+            inherited=getattr(repositories, "inherited", lambda _: set())(files),
+            here=self.project.root,
+        )
 
-    def _date_by_commit(self, founds: Sequence[LoadedFile]) -> None:
-        self.committed |= self.repositories.commit_times(founds)
+    def with_neighbours(self, files: Sequence[LoadedFile]) -> list[LoadedFile]:
+        """These files, and the newest of those that may continue or accompany them."""
+        one_per_folder = {file.path.parent: file.path for file in files}.values()
+        paths = {near for path in one_per_folder for near in self.project.neighbours(path)}
+        relatives = {path for file in files for path in self.project.relatives(file.path)}
+        known = {file.path for file in files}
+        paths, relatives = paths - known, relatives - known
+        by_time, by_name = sorted(paths, key=mtime), sorted(paths, key=lambda path: path.name)
+        return [
+            *files,
+            *self.project.recognised({*by_time[-_NEIGHBOURS:], *by_name[-_NEIGHBOURS:], *relatives}),
+        ]
 
-    def places(self, founds: Sequence[LoadedFile], git: bool = True) -> dict[Path, Place]:
-        if git:
-            self._date_by_commit(founds)
-        return place(founds, self.clock(), self.committed, self.project.store.overrides())
+    def place_of(self, file: LoadedFile) -> Place:
+        return self.places(self.with_neighbours([file]))[file.path]
 
-    def with_neighbours(self, founds: Sequence[LoadedFile]) -> list[LoadedFile]:
-        """Named files, and the newest of the files that may continue or accompany them."""
-        paths = {
-            path
-            for folder in {os.path.dirname(f.path): f for f in founds}.values()
-            for path in self.project.neighbours(folder.path)
-        }
-        paths -= {found.path for found in founds}
-        newest = {
-            *sorted(paths, key=mtime)[-_NEIGHBOURS:],
-            *sorted(paths, key=os.path.basename)[-_NEIGHBOURS:],
-        }
-        return [*founds, *self.project.recognised(newest)]
-
-    def place_of(self, found: LoadedFile) -> Place:
-        return self.places(self.with_neighbours([found]))[found.path]
-
-    def memory(self, found: LoadedFile) -> Memory:
-        memory = self.project.store.memory(found.path)
-        if memory.step and memory.step.branch != Git(found.root).branch():
-            return replace(memory, step=None)  # it belongs to another branch's version of the file
+    def memory(self, file: LoadedFile) -> Memory:
+        memory = self.project.store.memory(file.path)
+        if memory.step and not self.repositories.git(file.root).is_on_branch(memory.step.branch):
+            return copy.replace(memory, step=None)  # it belongs to another branch's version of the file
         return memory
 
-    def status(self, found: LoadedFile, where: Place) -> Status:
-        return _status(where, self.memory(found))
+    def status(self, file: LoadedFile, where: Place) -> Status:
+        return where.status if where.status == Status.ACTIVE else _status(file, where, self.memory(file))
 
-    def _facts(self, found: LoadedFile, where: Place) -> Facts:
-        memory, now = self.memory(found), self.clock()
-        hooked = memory.step is not None and self.project.store.hooked_since(
-            found.root, memory.step.time - DAY
+    def expect(self, files: Sequence[LoadedFile], places: Mapping[Path, Place]) -> None:
+        """Ask git about many checkpoints together, before they are judged one by one."""
+        active = [file for file in files if file.checkpoint and places[file.path].status == Status.ACTIVE]
+        self.repositories.prefetch(active)
+
+    def quick(self, file: LoadedFile, where: Place, earlier: Report | None = None) -> Report:
+        """What the file itself shows, without asking git. What was known of an earlier revision stands in."""
+        memory = self.project.store.memory(file.path)
+        if earlier is None or earlier.facts.memory.last_instruction != memory.last_instruction:
+            memory = self.memory(file)
+        facts = copy.replace(self._facts(file, where, memory), written=file.written)
+        if earlier:
+            known = earlier.facts
+            facts = copy.replace(
+                facts, repository=known.repository, loaded=known.loaded, checks=known.checks, runs=known.runs
+            )
+        return judge(file.path, file.require(), facts, self.project.settings)
+
+    def full(self, file: LoadedFile, where: Place | None = None, current_only: bool = True) -> Report:
+        """The whole report, with git and history."""
+        checkpoint, worktree = file.require(), self._worktree(file.root)
+        self.committed |= self.repositories.commit_times([file])
+        where = where or self.place_of(file)
+        runs = tuple(run for run in worktree.runs if run.checkpoint in (None, file.path, *where.others))
+        write = last_write(self.project, self.code(file), file, worktree.runs)
+        facts = copy.replace(
+            self._facts(file, where, self.memory(file)),
+            loaded=worktree.loading.reaches(file.path) or file.path.parent == self.project.memory_folder,
+            last_write=write,
+            checks=tuple(sorted(worktree.checks.values(), key=lambda check: -check.time)),
+            runs=runs,
         )
-        written = self.committed.get(found.path, found.written)
-        return Facts(
-            now=now,
-            written=written,
-            status=_status(where, memory),
-            companions=where.companions,
-            follows=where.follows,
-            twin=where.twin,
-            hooked=hooked,
+        standings = assess(checkpoint, current_only=current_only)
+        seen = {name: check for name, check in worktree.checks.items() if check.passed is not None}
+        facts = copy.replace(facts, repository=self.repositories.examine(file, standings, facts, seen))
+        return judge(file.path, checkpoint, facts, self.project.settings, standings)
+
+    def listed(self, file: LoadedFile, where: Place) -> Report:
+        """For lists: git is asked only about active checkpoints."""
+        if self.status(file, where) == Status.ACTIVE:
+            return self.full(file, where)
+        return judge(
+            file.path, file.require(), self._facts(file, where, self.memory(file)), self.project.settings
+        )
+
+    def only_secrets(self, file: LoadedFile) -> Report:
+        """The one rule that matters in a checkpoint that is no longer active."""
+        checkpoint, settings = file.require(), self.project.settings
+        off = (*settings.rules_off, *(RULES.keys() - {ALWAYS_SERIOUS}))
+        facts, plain = (
+            Facts(memory=self.project.store.memory(file.path)),
+            (Standing(),) * len(checkpoint.entries),
+        )
+        return judge(file.path, checkpoint, facts, copy.replace(settings, rules_off=off), plain)
+
+    def _worktree(self, root: Path) -> _Worktree:
+        if root not in self._worktrees:
+            self._worktrees[root] = _Worktree(self.project, root, self.clock())
+        return self._worktrees[root]
+
+    def _facts(self, file: LoadedFile, where: Place, memory: Memory) -> Facts:
+        since = memory.last_instruction
+        return copy.replace(
+            _facts_of_place(self.project, file, where),
+            now=self.clock(),
+            written=self.committed.get(file.path, file.written),
+            status=_status(file, where, memory),
+            hooked=since is not None and self.project.store.hooked_since(file.root, since - DAY),
             watching=self.watching,
             memory=memory,
         )
 
-    def quick(self, found: LoadedFile, where: Place, earlier: Report | None = None) -> Report:
-        """The first step: what the file shows. What git said of an earlier revision stands in, where it fits."""
-        facts = replace(self._facts(found, where), written=found.written)
-        if earlier:
-            facts = replace(facts, repository=earlier.facts.repository, loaded=earlier.facts.loaded)
-        return judge(found.path, found.require(), facts, self.project.settings)
 
-    def full(self, found: LoadedFile, where: Place | None = None, current_only: bool = True) -> Report:
-        """The second step: with git and history."""
-        checkpoint = found.require()
-        self._date_by_commit([found])
-        facts = self._facts(found, where or self.place_of(found))
-        standings = assess(checkpoint, current_only=current_only)
-        if found.root not in self._runs:
-            self._runs[found.root] = {
-                name: run
-                for name, run in self.project.store.runs(found.root).items()
-                if run.passed is not None
-            }
-        facts = replace(facts, changes=self._last_changes(found), loaded=self._is_loaded(found))
-        repository = self.repositories.examine(found, standings, facts, self._runs[found.root])
-        facts = replace(facts, repository=repository)
-        return judge(found.path, checkpoint, facts, self.project.settings, standings)
-
-    def brisk(self, found: LoadedFile, where: Place) -> Report:
-        """For lists: git is asked only about checkpoints that are in play."""
-        if where.status == "active":
-            return self.full(found, where)
-        return judge(found.path, found.require(), self._facts(found, where), self.project.settings)
-
-    def findings(
-        self,
-        founds: Sequence[LoadedFile],
-        places: Mapping[Path, Place],
-        how: Callable[[LoadedFile, Place], Report],
-    ) -> dict[Path, Report]:
-        """Many checkpoints, each judged `how`."""
-        self.expect(founds, places)
-        return {found.path: how(found, places[found.path]) for found in founds if found.checkpoint}
-
-    def _last_changes(self, found: LoadedFile) -> tuple[Change, ...]:
-        checkpoint, store = found.require(), self.project.store
-        for revision in store.revisions(found.path, latest=2):
-            data = store.content(revision.id)
-            if data == checkpoint.data and revision.author == "developer":
-                break  # the developer knows what they changed
-            if data is not None and data != checkpoint.data:
-                try:
-                    return changes(self.project.parse(data, found.path), checkpoint)
-                except UserError:
-                    break
-        return ()
-
-    def _is_loaded(self, found: LoadedFile) -> bool:
-        if found.root not in self._loading:
-            self._loading[found.root] = Loading(found.root)
-        return (
-            self._loading[found.root].reaches(found.path) or found.path.parent == self.project.memory_folder
-        )
+def _status(file: LoadedFile, where: Place, memory: Memory) -> Status:
+    """The developer's step keeps a file from being archived, and from being finished by a write that drops it."""
+    if memory.step is None or memory.status or file.checkpoint is None:
+        return where.status
+    is_dropped = fate_of(memory.step, file.checkpoint) in ("overwritten", "replaced")
+    return Status.ACTIVE if where.status == Status.ARCHIVED or is_dropped else where.status
 
 
-def by_text_alone(project: Project, founds: Sequence[LoadedFile]) -> dict[Path, Report]:
+def _facts_of_place(project: Project, file: LoadedFile, where: Place) -> Facts:
+    others = ((path, project.load(path).checkpoint) for path in where.others)
+    return Facts(
+        status=where.status,
+        companions=where.companions,
+        others=frozendict((relative(path, file.root), other) for path, other in others if other),
+        follows=where.follows,
+        twin=where.twin,
+    )
+
+
+def by_text_alone(project: Project, files: Sequence[LoadedFile]) -> dict[Path, Report]:
     """Reports that use no clock, git or store, and so are the same on every machine."""
-    places = place(founds, None, dict.fromkeys((found.path for found in founds), 1e10), {})
+    places = place(files, None, dict.fromkeys((file.path for file in files), 1e10), {})
     return {
-        found.path: judge(
-            found.path,
-            found.checkpoint,
-            Facts(
-                status=(where := places[found.path]).status,
-                companions=where.companions,
-                follows=where.follows,
-                twin=where.twin,
-            ),
-            project.settings,
+        file.path: judge(
+            file.path, file.checkpoint, _facts_of_place(project, file, places[file.path]), project.settings
         )
-        for found in founds
-        if found.checkpoint
+        for file in files
+        if file.checkpoint
     }
-
-
-def only_secrets(project: Project, found: LoadedFile) -> Report:
-    """The one rule that matters in a checkpoint that is no longer in play."""
-    checkpoint = found.require()
-    off = (*project.settings.rules_off, *(rule.name for rule in RULES.values() if rule.name != "secret"))
-    facts, plain = Facts(memory=project.store.memory(found.path)), (Standing(),) * len(checkpoint.entries)
-    return judge(found.path, checkpoint, facts, replace(project.settings, rules_off=off), plain)

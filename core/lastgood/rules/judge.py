@@ -9,7 +9,7 @@ from lastgood.analysis.standing import assess
 from lastgood.formatting import some
 from lastgood.model.checkpoint import Checkpoint
 from lastgood.model.report import SEVERITIES, Facts, Finding, Report, Severity
-from lastgood.model.standing import Standing
+from lastgood.model.standing import Standing, Support
 from lastgood.rules import (
     behind,
     citations,
@@ -82,7 +82,7 @@ def _confirm(checkpoint: Checkpoint, standings: tuple[Standing, ...], facts: Fac
             continue
         check, changed = seen
         if check.passed and changed == frozenset() and not count_differs(entry, check):
-            confirmed[index] = copy.replace(standing, support="confirmed")
+            confirmed[index] = copy.replace(standing, support=Support.CONFIRMED)
     return tuple(confirmed)
 
 
@@ -91,18 +91,13 @@ def _apply(rule: Rule, case: Case) -> list[Finding]:
     dismissed, entries = case.facts.memory.dismissed, case.checkpoint.entries
     if rule.name in case.settings.rules_off or (rule.name, "") in dismissed:
         return []
-    is_minor = not case.active and rule.name != ALWAYS_SERIOUS and not _concerns_developer(rule, case)
+    is_minor = not case.active and rule.name != ALWAYS_SERIOUS
     causes: dict[tuple[Severity, str, str], list[Flag]] = {}
     for flag in rule.check(case):
         if flag.at is None or (rule.name, entries[flag.at].key) not in dismissed:
             severity = HINT if is_minor else Severity(flag.severity)
             causes.setdefault((severity, flag.many or flag.problem, flag.advice), []).append(flag)
     return [_finding(rule.name, cause[0], flags, case.checkpoint) for cause, flags in causes.items()]
-
-
-def _concerns_developer(rule: Rule, case: Case) -> bool:
-    """A write cannot get rid of the developer's edit by also calling the task finished."""
-    return rule is instructions.edit_overwritten and case.facts.status == "finished"
 
 
 def _finding(name: str, severity: Severity, flags: list[Flag], checkpoint: Checkpoint) -> Finding:

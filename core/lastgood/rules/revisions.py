@@ -1,91 +1,113 @@
-"""What changed since the revision before."""
+"""What the last write changed, and what other files say of the same task."""
 
 from collections.abc import Iterator
 
 from lastgood.formatting import clip
-from lastgood.rules.rule import Case, Flag, rule
-from lastgood.secrets.redact import mask
+from lastgood.model.checkpoint import Entry, Role
+from lastgood.model.memory import ChangeKind
+from lastgood.rules.rule import HINT, WARNING, Case, Flag, rule
 from lastgood.vocabulary.cues import likeness
+
+_SAME_GOAL = 0.6  # the likeness from which a goal has only been reworded
+
+
+def _quoted(entry: Entry, case: Case) -> str:
+    """An entry of the version before."""
+    redactor = case.checkpoint.redactor | case.facts.last_write.redactor
+    return f"“{clip(redactor.mask(entry.text, entry.label), 50)}”"
 
 
 @rule(
-    "hint",
+    WARNING,
+    bad="One run ticks off a task. Another writes back the copy that it read earlier, and the tick is gone.",
+    good="Each run reads the checkpoint again just before it writes.",
+)
+def lost_work(case: Case) -> Iterator[Flag]:
+    """The last write removed or unticked finished work that another run or the developer had recorded. That
+    happens when a stale copy is written back. Pruning old entries, or starting afresh, does not count."""
+    for entry in case.facts.last_write.lost:
+        at, quoted = case.checkpoint.find(entry.key), _quoted(entry, case)
+        yield Flag(
+            WARNING,
+            at,
+            problem=f"the last write {'removed' if at is None else 'unticked'} finished work, {quoted}",
+            advice="put it back (see `lastgood diff`), or say why it is not done",
+            many="the last write lost finished work, {names}",
+            name=quoted,
+        )
+
+
+@rule(
+    HINT,
     bad='A rewrite leaves out "two admin routes still use the legacy handler".',
     good="The warning stays until a done entry settles it.",
 )
 def dropped_warning(case: Case) -> Iterator[Flag]:
-    """A watch-out or a dead end vanished in the last revision. Rewrites lose these first."""
-    for change in case.facts.changes if case.active else ():
-        if (
-            change.kind == "removed"
-            and change.old
-            and change.old.role in ("watch_out", "dead_ends")
-            and not change.old.depth
-        ):
-            quoted = f"“{clip(mask(change.old.text, change.old.label), 50)}”"
+    """A watch-out or a dead end vanished in the last write. Rewrites lose these first."""
+    if not case.active:
+        return
+    for change in case.facts.changes:
+        old = change.old if change.kind == ChangeKind.REMOVED else None
+        if old and old.role in (Role.WATCH_OUT, Role.DEAD_ENDS) and not old.depth:
             yield Flag(
-                "hint",
+                HINT,
                 None,
-                f"the last write dropped {quoted}",
-                "put back what still holds",
-                "the last write dropped {names}",
-                quoted,
+                problem=f"the last write dropped {_quoted(old, case)}",
+                advice="put back what still holds",
+                many="the last write dropped {names}",
+                name=_quoted(old, case),
             )
 
 
 @rule(
-    "hint",
+    HINT,
     bad='"Add the index" moves from Done back to Next.',
     good="The entry says why it has to be done again.",
 )
 def reopened(case: Case) -> Iterator[Flag]:
-    """Work that was done went back among the next steps in the last revision."""
-    for change in case.facts.changes if case.active else ():
+    """Work that was done went back among the next steps in the last write."""
+    if not case.active:
+        return
+    lost = {entry.key for entry in case.facts.last_write.lost}
+    for change in case.facts.changes:
         old, new = change.old, change.new
-        if (
-            old
-            and new
-            and new.role == "next"
-            and not new.ticked
-            and (old.ticked or (old.role == "done" and old.ticked is None))
-        ):
+        if old is None or new is None or new.role != Role.NEXT or new.is_closed or old.key in lost:
+            continue
+        if old.ticked or (old.role == Role.DONE and old.state is None):
             yield Flag(
-                "hint",
+                HINT,
                 case.checkpoint.find(new.key),
-                "this was done before the last write",
-                "check that it is meant",
-                "{n} steps were done before the last write",
+                problem="this was done before the last write",
+                advice="check that it is meant",
+                many="{n} steps were done before the last write",
             )
 
 
 @rule(
-    "hint",
+    HINT,
     bad='The goal "migrate auth" becomes "redesign the billing page".',
     good="A new task gets a new checkpoint.",
 )
 def goal_changed(case: Case) -> Iterator[Flag]:
-    """The goal changed in the last revision, or another task took over the file."""
-    goals = case.checkpoint.having("goal")
-    for change in case.facts.changes if case.active and goals else ():
-        old, first = change.old, case.checkpoint.entries[goals[0]]
-        is_new = any(other.new and other.new.key == first.key for other in case.facts.changes)
-        if old and old.role == "goal" and is_new and likeness(old.text, first.text) < 0.6:
-            yield Flag(
-                "hint",
-                goals[0],
-                f"the goal was “{clip(mask(old.text), 50)}”",
-                "check that the change is meant",
-            )
-        if old and old.role == "goal":
-            return
+    """The goal changed in the last write, or another task took over the file."""
+    changes = case.facts.changes
+    old = next((change.old for change in changes if change.old and change.old.role == Role.GOAL), None)
+    goals = case.checkpoint.having(Role.GOAL) if old and case.active else []
+    if old is None or not goals:
+        return
+    goal = case.checkpoint.entries[goals[0]]
+    is_new = any(change.new and change.new.key == goal.key for change in changes)
+    if is_new and likeness(old.text, goal.text) < _SAME_GOAL:
+        problem = f"the goal was {_quoted(old, case)}"
+        yield Flag(HINT, goals[0], problem=problem, advice="check that the change is meant")
 
 
 @rule(
-    "hint",
+    HINT,
     bad="HANDOFF.md and .claude/handoff.md both hold the same task.",
     good="Each task has one checkpoint.",
 )
 def duplicate(case: Case) -> Iterator[Flag]:
     """Another active checkpoint holds the same task, so a run may resume from the older one."""
     if case.facts.twin and case.active:
-        yield Flag("hint", None, f"{case.facts.twin} holds the same task", "keep one of them")
+        yield Flag(HINT, None, problem=f"{case.facts.twin} holds the same task", advice="keep one of them")

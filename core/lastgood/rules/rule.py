@@ -9,7 +9,8 @@ from lastgood.analysis.seen_checks import offered_evidence
 from lastgood.formatting import span
 from lastgood.model.checkpoint import Checkpoint, Entry
 from lastgood.model.report import Facts, Severity
-from lastgood.model.standing import Standing
+from lastgood.model.standing import Standing, Support
+from lastgood.model.task import Status
 from lastgood.settings import Settings
 
 ERROR, WARNING, HINT = Severity
@@ -34,7 +35,7 @@ class Case:
         self, checkpoint: Checkpoint, facts: Facts, standings: tuple[Standing, ...], settings: Settings
     ) -> None:
         self.checkpoint, self.facts, self.standings, self.settings = checkpoint, facts, standings, settings
-        self.active = facts.status == "active"
+        self.active = facts.status == Status.ACTIVE
 
     @cached_property
     def current(self) -> list[tuple[int, Entry, Standing]]:
@@ -63,7 +64,7 @@ class Case:
         repository = self.facts.repository
         if repository is None:
             return {}
-        bare = ((index, entry) for index, entry, standing in self.claims if standing.support == "bare")
+        bare = ((index, entry) for index, entry, standing in self.claims if standing.support == Support.BARE)
         return {index: text for index, entry in bare if (text := offered_evidence(entry, repository))}
 
     def offered(self, index: int) -> str:

@@ -4,11 +4,14 @@ import os
 import sys
 from collections.abc import Iterable, Sequence
 from typing import Any
+lazy from unicodedata import combining, east_asian_width
 
 import msgspec
 
 from lastgood.model.base import UserError
 from lastgood.secrets.redact import redact
+
+type Cell = tuple[str, str]  # a text and its style
 
 _CODES = {
     "error": "1;31",
@@ -35,27 +38,25 @@ def note(text: str) -> None:
     print(redact(text), file=sys.stderr)
 
 
-def _veiled(value: Any) -> Any:
+def _redacted(value: Any) -> Any:
     if isinstance(value, dict):
-        return {key: _veiled(item) for key, item in value.items()}
+        return {key: _redacted(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_veiled(item) for item in value]
+        return [_redacted(item) for item in value]
     return redact(value) if isinstance(value, str) else value
 
 
 def print_json(value: Any) -> None:
-    print(msgspec.json.format(msgspec.json.encode(_veiled(value)), indent=2).decode())
+    print(msgspec.json.format(msgspec.json.encode(_redacted(value)), indent=2).decode())
 
 
 def _width(text: str) -> int:
     if text.isascii():
         return len(text)
-    from unicodedata import combining, east_asian_width
-
     return sum(2 if east_asian_width(character) in "WF" else not combining(character) for character in text)
 
 
-def print_table(rows: Iterable[Sequence[tuple[str, str]]]) -> None:
+def print_table(rows: Iterable[Sequence[Cell]]) -> None:
     """Rows of cells, each a text and a style, in aligned columns."""
     table = [[(redact(text).replace("\n", " "), style) for text, style in row] for row in rows]
     widths = [max(_width(text) for text, _ in column) for column in zip(*table, strict=True)]

@@ -1,53 +1,96 @@
 """`lastgood run`"""
 
 import argparse
+import contextlib
+import os
 import shlex
+import signal
+import subprocess
+import sys
+import threading
 from argparse import Namespace
 from pathlib import Path
+from typing import IO
 
+from lastgood.analysis.runner_output import TAIL
 from lastgood.files import shown_path
 from lastgood.model.base import UserError
-from lastgood.project.check_runs import code_state, witness, write_evidence
+from lastgood.model.task import LoadedFile
+from lastgood.project.catalog import Project
+from lastgood.project.check_runs import NEVER_STARTED, code_state, record_check, worktree_for, write_evidence
 from lastgood_tui.cli.arguments import FILE_OPTION, Command, value
 from lastgood_tui.cli.choosing import NoneFound, choose, open_project, report_store
 from lastgood_tui.cli.output import note
 
+_LINGER = 0.5  # seconds to wait for output, which a process left in the background may hold open
+
 
 def run(options: Namespace) -> int:
-    import signal
-    import subprocess
-
     words = options.words[1:] if options.words[:1] == ["--"] else options.words
     if not words:
         raise UserError("name a command: lastgood run -- pytest")
+    project, file = _target(options.named)
+    folder = Path.cwd()
+    before = code_state(project, worktree_for(project, folder))
     try:
-        inspector, found = choose(options.named, writing=True)
-        project, root, target = inspector.project, found.root, found
-    except NoneFound:
-        project, target = open_project(with_settings=False), None
-        root = project.root
-    before = code_state(project, root)
-    signal.signal(signal.SIGINT, lambda *_: None)  # the command gets it too, and decides
-    try:
-        status = subprocess.call(words)
+        status, output = _call(words)
     except OSError as error:
         note(f"lastgood: cannot run {words[0]}: {(error.strerror or '').lower()}")
         return 127 if isinstance(error, FileNotFoundError) else 126
-    if status < 0:
-        note("lastgood: the command was stopped, so nothing was recorded")
-        return 128 - status
-    check = witness(project, root, Path.cwd(), shlex.join(words), status == 0, before)
-    try:
-        if target:
-            write_evidence(project, target, check, status)
+    if status < 0 or status in NEVER_STARTED:
         note(
-            f"lastgood: {'passed' if check.passed else 'failed'}; recorded"
-            + (f" in {shown_path(target.path)}" if target else ", but there is no checkpoint to add it to")
+            f"lastgood: the command {'was stopped' if status < 0 else 'did not start'}, so nothing was recorded"
         )
-    except UserError as refusal:
-        note(f"lastgood: not added to the checkpoint: {refusal}")
+        return 128 - status if status < 0 else status
+    check = record_check(project, folder, shlex.join(words), status == 0, output, before)
+    recorded = f"lastgood: {'passed' if check.passed else 'failed'}; recorded"
+    try:
+        if file:
+            write_evidence(project, file, check, status, folder)
+            note(f"{recorded} in {shown_path(file.path)}")
+        else:
+            note(f"{recorded}, but there is no checkpoint to add it to")
+    except UserError as error:
+        note(f"lastgood: not added to the checkpoint: {error}")
     report_store(project)
     return status
+
+
+def _target(named: str | None) -> tuple[Project, LoadedFile | None]:
+    try:
+        inspector, file = choose(named, writing=True)
+    except NoneFound:
+        return open_project(with_settings=False), None
+    return inspector.project, file
+
+
+def _call(words: list[str]) -> tuple[int, str]:
+    """Run a command. Returns its status and the end of its output, unless that went straight to a terminal."""
+    signal.signal(signal.SIGINT, lambda *_: None)  # the command gets it too, and decides
+    out, err = (None if stream.isatty() else subprocess.PIPE for stream in (sys.stdout, sys.stderr))
+    if out and err and os.path.sameopenfile(1, 2):
+        err = subprocess.STDOUT  # one pipe keeps the lines in order
+    process = subprocess.Popen(words, stdout=out, stderr=err, bufsize=0)
+    pipes = [(pipe, sink, bytearray()) for pipe, sink in ((process.stdout, 1), (process.stderr, 2)) if pipe]
+    copiers = [threading.Thread(target=_pass_on, args=pipe, daemon=True) for pipe in pipes]
+    for copier in copiers:
+        copier.start()
+    status = process.wait()
+    for copier in copiers:
+        copier.join(_LINGER)
+    return status, b"\n".join(tail for _, _, tail in pipes).decode(errors="replace")
+
+
+def _pass_on(pipe: IO[bytes], descriptor: int, tail: bytearray) -> None:
+    with (
+        pipe,
+        contextlib.suppress(BrokenPipeError),
+        open(descriptor, "wb", buffering=0, closefd=False) as sink,
+    ):
+        while chunk := pipe.read(1 << 16):
+            sink.write(chunk)
+            tail += chunk
+            del tail[: -TAIL // 2]
 
 
 COMMAND = Command(

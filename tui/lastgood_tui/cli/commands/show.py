@@ -1,117 +1,120 @@
 """`lastgood show`"""
 
+import time
 from argparse import Namespace
-from typing import Any
 
 from lastgood.arranging import depth_of, labelled, step_first
 from lastgood.files import shown_path
-from lastgood.formatting import clip, count
-from lastgood.model.checkpoint import ROLE_TITLES
-from lastgood.model.report import Report
-from lastgood.model.task import LoadedFile
-from lastgood.secrets.redact import mask
+from lastgood.formatting import clip, count, some, span
+from lastgood.model.checkpoint import ROLE_TITLES, Role
+from lastgood.model.report import Report, Severity
+from lastgood.model.task import Place, Status
 from lastgood_tui.cli.arguments import FILE, JSON, Command
 from lastgood_tui.cli.choosing import choose, report_store
-from lastgood_tui.cli.json_fields import finding_json, summary_json
+from lastgood_tui.cli.json_fields import checkpoint_json
 from lastgood_tui.cli.output import paint, print_json
-from lastgood_tui.marks import flags_by_entry, symbol, tally
+from lastgood_tui.marks import symbol, tally
+
+_MOST_COMMITS = 10
 
 
 def run(options: Namespace) -> None:
-    inspector, found = choose(options.file)
-    report = inspector.full(found, current_only=not options.json)
+    inspector, file = choose(options.file)
+    file.require()
+    place = inspector.place_of(file)
+    report = inspector.full(file, place, current_only=not options.json)
     if options.json:
-        print_json(_shown(found, report))
+        print_json(checkpoint_json(file, place, report))
     else:
-        _print(report)
+        _print_header(report, place)
+        for role in ROLE_TITLES:
+            _print_role(report, role)
+            if role == Role.NEXT:
+                _print_phases(report)
+        _print_since(report)
+        if earlier := sum(not entry.current for entry in report.checkpoint.entries):
+            number = count(earlier, "entry", "entries")
+            print(paint(f"\n{number} in earlier checkpoints of this log (see --json)", "muted"))
     report_store(inspector.project)
 
 
-def _shown(found: LoadedFile, report: Report) -> dict[str, Any]:
-    checkpoint, step, summary = report.checkpoint, report.checkpoint.next_step, summary_json(found, report)
-    entries = [
-        {
-            "role": entry.role,
-            "text": mask(entry.text, entry.label),
-            "line": entry.line,
-            "end_line": entry.end_line,
-            "current": entry.current,
-            "support": standing.support,
-            "perishable": standing.perishable is not None,
-            "kind": standing.perishable,
-            "label": entry.label or None,
-            "section": checkpoint.sections[entry.section].label or None,
-            "depth": entry.depth,
-            "ticked": entry.ticked,
-            "date": entry.stamp.iso if entry.stamp else None,
-            "unverified": standing.gap,
-            "evidence": [checkpoint.entries[index].line for index in standing.evidence],
-        }
-        for entry, standing in zip(checkpoint.entries, report.standings, strict=True)
-    ]
-    return summary | {
-        "next_step": step
-        and {
-            "text": step.text,
-            "line": step.line,
-            "end_line": step.end_line,
-            "yours": report.fate in ("pending", "delivered"),
-        },
-        "sections": [
-            {"label": s.label, "role": s.role, "line": s.line} for s in checkpoint.sections if s.label
-        ],
-        "entries": entries,
-        "findings": [finding_json(summary["path"], finding) for finding in report.findings],
-    }
-
-
-def _print(report: Report) -> None:
-    checkpoint, flags = report.checkpoint, flags_by_entry(report)
-    about = [
-        shown_path(report.path),
-        checkpoint.stamp.iso if checkpoint.stamp else "undated",
-        report.facts.status,
-    ]
-    print(paint(clip(mask(checkpoint.title), 200), "bold"))
+def _print_header(report: Report, place: Place) -> None:
+    checkpoint, status = report.checkpoint, report.facts.status
+    about = [shown_path(report.path), checkpoint.stamp.iso if checkpoint.stamp else "undated"]
+    if place.progress:
+        about.append(f"{place.progress.done}/{place.progress.total} done")
+    state = (report.verdict, report.verdict) if status == Status.ACTIVE else (status, "muted")
+    print(paint(clip(checkpoint.redactor.mask(checkpoint.title), 200), "bold"))
     print(
         paint(" · ".join(about), "muted"),
         "",
-        paint(report.verdict.upper(), report.verdict),
+        paint(state[0].upper(), state[1]),
         *(paint(*part) for part in tally(report)),
     )
+    if place.others:
+        print(paint(f"with {some(map(shown_path, place.others), 4)}", "muted"))
     for finding in report.findings:
         if not finding.marks:
             print(paint(f"{finding.message} ({finding.rule})", finding.severity))
-    for role, title in ROLE_TITLES.items():
-        indexes = checkpoint.having(role)
-        if indexes:
-            print(f"\n{paint(title, 'bold')}")
-        for heading, index in labelled(
-            checkpoint, step_first(checkpoint, indexes) if role == "next" else indexes
-        ):
-            entry = checkpoint.entries[index]
-            indent = "  " * (depth_of(checkpoint, index) + 1)
-            if heading:
-                print(paint(f"  {heading}", "muted"))
-            mark = (
-                ("→", "accent")
-                if index == checkpoint.step and index not in flags
-                else symbol(report, index, flags.get(index, []))
-            )
-            print(
-                f"{indent}{paint(*mark) if mark[1] else '-'} {entry.box}{paint(entry.full)}".replace(
-                    "\n", f"\n{indent}  "
-                )
-            )
-            for finding in flags.get(index, ()):
-                if finding.severity != "hint":
-                    print(indent, "", paint(f"{finding.marks[index]} ({finding.rule})", finding.severity))
-    if earlier := sum(not entry.current for entry in checkpoint.entries):
+
+
+def _print_role(report: Report, role: Role) -> None:
+    checkpoint = report.checkpoint
+    indexes = checkpoint.having(role)
+    if not indexes:
+        return
+    is_guess = role == Role.NEXT and checkpoint.asks and not checkpoint.sure
+    guess = paint(" (a guess: `lastgood next --why` lists the others)", "warning") if is_guess else ""
+    print(f"\n{paint(ROLE_TITLES[role], 'bold')}{guess}")
+    for heading, index in labelled(
+        checkpoint, step_first(checkpoint, indexes) if role == Role.NEXT else indexes
+    ):
+        if heading:
+            print(paint(f"  {checkpoint.redactor.mask(heading)}", "muted"))
+        _print_entry(report, index)
+
+
+def _print_entry(report: Report, index: int) -> None:
+    """An entry with its reasons. Of the hints, only those that say what is lacking or offer evidence are spelled out."""
+    checkpoint, findings = report.checkpoint, report.flags.get(index, [])
+    entry, indent = checkpoint.entries[index], "  " * (depth_of(checkpoint, index) + 1)
+    mark, style = ("→", "accent") if index == checkpoint.step else symbol(report, index)
+    text = paint(checkpoint.redactor.mask(entry.full)).replace("\n", f"\n{indent}  ")
+    print(f"{indent}{paint(mark, style) if style else '-'} {entry.box}{text}")
+    for finding in findings:
+        if finding.severity != Severity.HINT or finding is findings[0]:
+            print(indent, "", paint(f"{finding.marks[index]} ({finding.rule})", finding.severity))
+
+
+def _print_phases(report: Report) -> None:
+    checkpoint = report.checkpoint
+    if len(checkpoint.phases) < 2:
+        return
+    print(f"\n{paint('Progress', 'bold')}")
+    for phase in checkpoint.phases:
+        label = clip(checkpoint.redactor.mask(checkpoint.sections[phase.section].label), 70)
+        share = f"{phase.done}/{phase.total}".rjust(7)
+        print(paint(share, "ok" if phase.done == phase.total else ""), "", paint(label))
+
+
+def _print_since(report: Report) -> None:
+    since = report.facts.repository.since if report.facts.repository else None
+    if since is None or not (since.commits or since.files or report.last_checks):
+        return
+    print(f"\n{paint(f'Since {since.stated_date or "this was written"}', 'bold')}")
+    for commit in since.commits[:_MOST_COMMITS]:
+        print(" ", paint(commit.short_id, "accent"), paint(commit.subject))
+    if more := since.commits[_MOST_COMMITS:]:
+        print(paint(f"  and {count(len(more), 'earlier commit')}", "muted"))
+    if since.files:
+        print(paint(f"  not committed: {some(since.files, 5)}"))
+    for check in report.last_checks:
+        outcome = paint("passed", "ok") if check.passed else paint("failed", "error")
         print(
-            paint(
-                f"\n{count(earlier, 'entry', 'entries')} in earlier checkpoints of this log (see --json)",
-                "muted",
-            )
+            " ",
+            paint(clip(check.command, 60)),
+            outcome,
+            paint(f"{span(time.time() - check.time)} ago", "muted"),
         )
 
 
