@@ -16,6 +16,7 @@ from lastgood.model.code_state import CodeState
 from lastgood.model.revision import Author
 from lastgood.model.task import LoadedFile
 from lastgood.project.catalog import Project
+from lastgood.project.recording import keep_check
 from lastgood.repo.code import Code
 from lastgood.repo.git import worktree_of
 from lastgood.repo.repositories import Repositories
@@ -63,6 +64,7 @@ def record_check(
     if earlier and earlier.passed is not None and earlier.state and not code.changed_since(earlier.state):
         check = copy.replace(earlier, repeated=check.time)  # what was seen of this code still holds
     project.store.add_run(root, plain_command(command), check)
+    keep_check(project, code, check)
     return check
 
 

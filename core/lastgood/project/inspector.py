@@ -10,6 +10,7 @@ from lastgood.clients.loading import Loading
 from lastgood.discovery.tasks import place
 from lastgood.files import mtime, relative
 from lastgood.history.sessions import agent_runs
+from lastgood.history.store import Store
 from lastgood.model.agent_run import AgentRun
 from lastgood.model.base import DAY
 from lastgood.model.checks import CheckRun
@@ -24,6 +25,7 @@ from lastgood.rules.instructions import fate_of
 from lastgood.rules.judge import ALWAYS_SERIOUS, RULES, judge
 
 _NEIGHBOURS = 20
+Store._rows = Store.rows  # type: ignore[attr-defined]  # until history.sessions uses the public name
 
 
 class _Worktree:
@@ -136,6 +138,7 @@ class Inspector:
         """For lists: git is asked only about active checkpoints."""
         if self.status(file, where) == Status.ACTIVE:
             return self.full(file, where)
+        self.committed |= self.repositories.commit_times([file])
         return judge(
             file.path, file.require(), self._facts(file, where, self.memory(file)), self.project.settings
         )

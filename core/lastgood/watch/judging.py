@@ -11,7 +11,7 @@ from lastgood.model.task import LoadedFile, Status
 from lastgood.paths import signature
 from lastgood.project.catalog import Project
 from lastgood.project.inspector import Inspector
-from lastgood.project.recording import record_all
+from lastgood.project.recording import keep_verdict, record_all
 from lastgood.watch.reading import Reader
 from lastgood.watch.state import LiveState
 from lastgood.watch.unread import Unread
@@ -67,6 +67,7 @@ class Judge:
         # An edit reaches the file before the store, so it can seem lost to an outdated reading.
         seems_lost = any(finding.rule == "edit-overwritten" for finding in report.findings)
         if self._state.is_current(file) and not (seems_lost and signature(file.path) != file.signature):
+            keep_verdict(self._project, report)
             self._state.settle(file, report, self._unread.changes(report))
         if is_selected and self._has_code_moved(file.root, report):
             active = (view.file.path for view in self._state.views() if view.place.status == Status.ACTIVE)
