@@ -6,7 +6,7 @@ nothing that is slow to load.
 
 import os
 
-lazy from lastgood.layouts.known import memberships
+lazy from lastgood.layouts.known import is_document, memberships
 
 PROSE_SUFFIXES = (".md", ".markdown", ".txt")
 SUFFIXES = (*PROSE_SUFFIXES, ".json", ".yaml", ".yml", ".toml")
@@ -24,8 +24,10 @@ COMMON_STEMS = frozenset(
 )
 _NAME_WORDS = (*TELLING_NAMES, *COMMON_NAMES)
 
-# A file whose name starts or ends with one of these is a checkpoint if it holds tasks with states.
-CHECKLIST_NAMES = ("plan", "plans", "todo", "todos", "tasks", "tasklist", "task", "checklist", "计划", "任务")
+# A file with one of these names is a checkpoint if it holds tasks with states.
+CHECKLIST_NAMES = frozenset("plan plans todo todos todolist tasks task tasklist checklist 计划 任务".split())
+# So is one whose name starts or ends with one of these words, if it has checkboxes.
+_CHECKLIST_WORDS = frozenset("plan execplan todo todos tasks tasklist".split())
 
 # Folders in which a file of any name may be a checkpoint.
 SERIES_FOLDERS = frozenset(
@@ -79,13 +81,14 @@ def has_checkpoint_name(name: str) -> bool:
 
 
 def has_checklist_name(path: str) -> bool:
-    """Whether a file is named as a list of tasks is, or lies in a folder of plans."""
-    folder, _, name = path.lower().rpartition("/")
+    """Whether a file is named as a list of tasks is, or lies in a folder of plans. A tool's documents are not."""
+    *folders, name = path.lower().split("/")
     if not name.endswith(PROSE_SUFFIXES):
         return False
-    stem = _stem(name)
-    in_plans = any(part.endswith("plans") for part in folder.split("/")[-2:])
-    return in_plans or stem.endswith(CHECKLIST_NAMES) or stem.startswith(CHECKLIST_NAMES)
+    words = name.rpartition(".")[0].replace("_", "-").replace(" ", "-").split("-")
+    is_named = _stem(name) in CHECKLIST_NAMES or not _CHECKLIST_WORDS.isdisjoint((words[0], words[-1]))
+    in_plans = any(folder.endswith("plans") for folder in folders[-2:])
+    return (is_named or in_plans) and not is_document(path)
 
 
 def _stem(name: str) -> str:

@@ -127,6 +127,11 @@ def succeeded(newest_first: Sequence[LoadedFile], ages: Mapping[Path, Age], now:
     return archived
 
 
-def is_passed(file: LoadedFile, lag: float, commits_after: Callable[[LoadedFile], int]) -> bool:
-    """Whether the code has long moved on from a checkpoint that was written `lag` seconds before the newest."""
+def is_passed(file: LoadedFile, lag: float, age: float, commits_after: Callable[[LoadedFile], int]) -> bool:
+    """Whether the code has long moved on from a checkpoint. `lag` is how much later the newest was written.
+
+    A plan that was never ticked needs no newer one beside it: agents often carry one out and leave it blank.
+    """
+    if file.parts and file.parts[0].layout.one_file and not is_started_plan(file):
+        lag = max(lag, age)
     return any(lag > least_lag and commits_after(file) >= commits for commits, least_lag in _PASSED)

@@ -6,8 +6,10 @@ from pathlib import PurePosixPath
 from lastgood.layouts.known import memberships
 from lastgood.layouts.layout import Membership
 from lastgood.model.checkpoint import ReadingHints, Role
+from lastgood.paths import has_checklist_name, has_checkpoint_name
 from lastgood.repo.git import Git
 
+_BOX = rb"\[[ xX~/-]\][ *]"
 _VERSIONS = 4  # how far back to look for a version without one of two lines
 
 
@@ -18,9 +20,16 @@ def parts_of(path: str, data: bytes) -> tuple[Membership, ...]:
     return tuple(part for part in parts if all(marker in lowered for marker in part.member.markers))
 
 
-def hints_for(path: str, parts: tuple[Membership, ...]) -> ReadingHints:
+def is_named_checklist(path: str, data: bytes) -> bool:
+    """Whether a file has a checklist's name and at least one checkbox."""
+    return has_checklist_name(path) and re.search(_BOX, data) is not None
+
+
+def hints_for(path: str, data: bytes) -> ReadingHints:
+    parts = parts_of(path, data)
     if not parts:
-        return ReadingHints()
+        is_handoff = has_checkpoint_name(path.rpartition("/")[2])
+        return ReadingHints(is_plan=not is_handoff and is_named_checklist(path, data))
     member = parts[0].member
     return ReadingHints(
         is_plan=member.is_plan,

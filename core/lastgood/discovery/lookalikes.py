@@ -40,13 +40,14 @@ def is_empty(file: Traits) -> bool:
     return all(entry.shape == Shape.COMMENT for entry in file.checkpoint.entries)
 
 
+def is_guide_to_its_folder(file: Traits) -> bool:
+    """.agent/PLANS.md is where Codex is told how to write a plan."""
+    stem = file.name.lstrip("_").partition(".")[0]
+    return stem in ("readme", "index", "skill", "template") or (stem == "plans" and file.in_agent_folder)
+
+
 def is_named_as_a_form(file: Traits) -> bool:
-    """By its name or its title."""
-    return bool(
-        re.search(_FORM_NAME, file.name)
-        or file.name.partition(".")[0] in ("readme", "index", "skill")
-        or re.fullmatch(_FORM_TITLE, file.checkpoint.title)
-    )
+    return bool(re.search(_FORM_NAME, file.name) or re.fullmatch(_FORM_TITLE, file.checkpoint.title))
 
 
 def is_unfilled(file: Traits) -> bool:

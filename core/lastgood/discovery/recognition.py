@@ -6,10 +6,19 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lastgood.discovery import lookalikes
+from lastgood.discovery.hints import is_named_checklist, parts_of
 from lastgood.discovery.traits import Location, Traits
-from lastgood.layouts.known import is_document, memberships
+from lastgood.layouts.known import memberships
 from lastgood.model.checkpoint import Role, TaskState
-from lastgood.paths import COMMON_NAMES, TELLING_NAMES, has_checklist_name, has_checkpoint_name, squeeze
+from lastgood.paths import (
+    CHECKLIST_NAMES,
+    COMMON_NAMES,
+    TELLING_NAMES,
+    has_checklist_name,
+    has_checkpoint_name,
+    in_series_folder,
+    squeeze,
+)
 
 _TITLED_AS_HANDOFF = r"(?i)hand(?:off|over)$|^hand(?:off|over)(?::| [—–-])"
 _NOT_ONE_TASK = r"(?i)road-?map|wish-?list|backlog|\bideas\b"
@@ -27,16 +36,26 @@ def _is_in_a_layout(file: Traits) -> bool:
     return any(file.checkpoint.progress or not member.needs_tasks for member in members)
 
 
+def _may_be_checklist(path: str, data: bytes) -> bool:
+    return is_named_checklist(path, data) or (has_checklist_name(path) and _is_only_called_tasks(path))
+
+
+def _is_only_called_tasks(path: str) -> bool:
+    return squeeze(path.rpartition("/")[2].rpartition(".")[0]) in CHECKLIST_NAMES
+
+
 def _is_checklist(file: Traits) -> bool:
-    """Boxes that nobody has ticked are often acceptance criteria, so they count only in a list of tasks."""
+    """In a longer document, boxes that nobody has ticked are mostly acceptance criteria."""
     checkpoint = file.checkpoint
-    if not (checkpoint.progress and has_checklist_name(file.path)) or is_document(file.path):
+    if not (checkpoint.progress and _may_be_checklist(file.path, checkpoint.data)):
         return False
     if re.search(_NOT_ONE_TASK, f"{file.name} {checkpoint.title}"):
         return False
-    is_started = any(checkpoint.entries[index].state != TaskState.OPEN for index in checkpoint.tasks)
-    is_for_reuse = "checklist" in file.name or "test" in file.name
-    return is_started or (checkpoint.is_plan and not is_for_reuse)
+    if any(checkpoint.entries[index].state != TaskState.OPEN for index in checkpoint.tasks):
+        return True
+    if "checklist" in file.name or "test" in file.name:
+        return False  # it is ticked afresh for each release
+    return _is_only_called_tasks(file.path) or len(checkpoint.tasks) > len(checkpoint.entries) / 3
 
 
 def _has_another_name(file: Traits) -> bool:
@@ -129,8 +148,9 @@ def _no(reason: str) -> Recognition:
 DETECTORS: tuple[tuple[Callable[[Traits], bool], Recognition], ...] = (
     (lookalikes.is_empty, _no("it is empty")),
     (lookalikes.is_unfilled, _no("it is an unfilled template")),
+    (lookalikes.is_guide_to_its_folder, _no("it describes the files around it")),
     (_is_in_a_layout, _yes("a known tool keeps it there")),
-    (lookalikes.is_named_as_a_form, _no("it is named as a template or an index")),
+    (lookalikes.is_named_as_a_form, _no("it is named as a template")),
     (lookalikes.is_prompt_or_page, _no("it is a prompt or a published page")),
     (_is_checklist, _yes("it holds tasks with states")),
     (_has_another_name, _no("it is no list of tasks, and is not named as a checkpoint")),
@@ -151,6 +171,16 @@ DETECTORS: tuple[tuple[Callable[[Traits], bool], Recognition], ...] = (
     (_is_progress_log, _yes("it is a log of progress")),
     (_is_report, _yes("it reports on work")),
 )
+
+
+def is_worth_parsing(path: str, data: bytes) -> bool:
+    """False only where `recognise` would say no. Most files in a folder of plans are spared by this."""
+    return (
+        has_checkpoint_name(path.rpartition("/")[2])
+        or in_series_folder(path)
+        or _may_be_checklist(path, data)
+        or bool(parts_of(path, data))
+    )
 
 
 def recognise(file: Traits) -> Recognition:

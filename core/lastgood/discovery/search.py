@@ -19,8 +19,8 @@ DEPENDENCIES = frozenset(
 )
 # What lies in these describes checkpoints, imitates them, or is a tool's copy of them.
 _SKIPPED = DEPENDENCIES | frozenset(
-    """template templates skills commands prompts agents rules examples example fixtures testdata samples
-    adr rfcs design _templates __fixtures__ _posts changelog.d .changeset searchable""".split()
+    """template templates skills command commands prompts agents rules examples example fixtures testdata samples
+    adr rfcs design _templates __fixtures__ _posts changelog.d .changeset searchable _bmad .bmad-core""".split()
 )
 # So does what lies in these, among documents or a tool's settings. Elsewhere they are parts of a project.
 _PUBLISHED = pattern(

@@ -84,13 +84,15 @@ class _Worktree:
         newest = max((self.times[lead.path] for lead in leads), default=0.0)
         statuses = {}
         for lead in (*leads, *(task.lead for task in self.shelved)):
+            written = self.times[lead.path]
+            age = 0.0 if self.now is None else self.now - written
             if lead.path in self.chosen:
                 status = Status(self.chosen[lead.path])
             elif lead.path in archived:
                 status = Status.ARCHIVED
             elif lead.checkpoint and lead.checkpoint.finished:
                 status = Status.FINISHED
-            elif archiving.is_passed(lead, newest - self.times[lead.path], commits_after):
+            elif archiving.is_passed(lead, newest - written, age, commits_after):
                 status = Status.ARCHIVED
             else:
                 status = Status.ACTIVE

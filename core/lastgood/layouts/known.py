@@ -54,7 +54,6 @@ LAYOUTS = (
             "*plans/**/*.md",
             ".agent*/*.md",
             "*plan.md",
-            "*PLAN.md",
             markers=(b"# progress", b"# decision log"),
             is_plan=True,
             needs_tasks=True,
@@ -91,7 +90,7 @@ LAYOUTS = (
     ),
     Layout(
         "feature list",
-        Member("*progress.txt", "*progress.md", "*PROGRESS.md", "progress/current.md", is_optional=True),
+        Member("*progress.txt", "*progress.md", "progress/current.md", is_optional=True),
         Member("feature_list.json", is_plan=True, needs_tasks=True, title_labels=("project",)),
         folders=("",),
     ),
@@ -144,6 +143,7 @@ _PATTERNS = tuple(
 
 def memberships(path: str) -> list[Membership]:
     """The parts that a file may have by its path alone, which has forward slashes."""
+    path = path.lower()
     parts: dict[Member, Membership] = {}
     for literal, layout, member, folder, name in _PATTERNS:
         if literal in path and (below := match(path, folder, name)) is not None:
@@ -153,6 +153,7 @@ def memberships(path: str) -> list[Membership]:
 
 def is_document(path: str) -> bool:
     """Whether a file lies in the folder that a tool keeps for one task, as specifications and reviews do."""
+    path = path.lower()
     return any(
         longest_literal(folder) in path and match(path, folder, "**/*") is not None
         for layout in LAYOUTS

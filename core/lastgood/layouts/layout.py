@@ -1,7 +1,8 @@
 """What a layout declares, and how a path is matched against it.
 
-A pattern is matched against the end of a path. `*` stands for part of a name, `**/` for any folders, and
-`#` for a digit. These are plain classes, because the hook's fast path cannot wait for msgspec to load.
+A pattern is matched against the end of a path, whatever its case.
+`*` stands for part of a name, `**/` for any folders, and `#` for a digit.
+These are plain classes, because the hook's fast path cannot wait for msgspec to load.
 """
 
 from functools import cache
@@ -74,11 +75,11 @@ class Membership:
 
 def longest_literal(pattern: str) -> str:
     """Text that every matching path holds. Testing for it first spares most calls the cost of compiling."""
-    return max(pattern.replace("#", "*").replace("/", "*").split("*"), key=len)
+    return max(pattern.lower().replace("#", "*").replace("/", "*").split("*"), key=len)
 
 
 def match(path: str, folder: str, name: str) -> str | None:
-    """The path from the task's folder, if a path with forward slashes ends in these two patterns."""
+    """The path from the task's folder, if a path in lower case, with forward slashes, ends in these two patterns."""
     matched = _regex(folder, name).fullmatch(f"/{path}")
     return matched[1] if matched else None
 
@@ -86,7 +87,7 @@ def match(path: str, folder: str, name: str) -> str | None:
 @cache
 def _regex(folder: str, name: str) -> re.Pattern[str]:
     def translate(pattern: str) -> str:
-        escaped = re.escape(pattern).replace(r"\*\*/", "(?:[^/]+/)*")
+        escaped = re.escape(pattern.lower()).replace(r"\*\*/", "(?:[^/]+/)*")
         return escaped.replace(r"\*", "[^/]*").replace(r"\#", "[0-9]")
 
     above = f".*/{translate(folder)}" if folder else ".*"

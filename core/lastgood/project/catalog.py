@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from lastgood.clients.known import claude_memory
 from lastgood.discovery import search
 from lastgood.discovery.hints import hints_for, parts_of, written_later
-from lastgood.discovery.recognition import Recognition, recognise, recognise_unreadable
+from lastgood.discovery.recognition import Recognition, is_worth_parsing, recognise, recognise_unreadable
 from lastgood.discovery.traits import Traits
 from lastgood.files import absolute, from_home, inside, read_file, relative
 from lastgood.history.store import Store
@@ -137,9 +137,7 @@ class Project:
                 return known.checkpoint
         name, root = self._name_in_project(path), self.root_of(path)
         ask_git = partial(written_later, Git(root, self.deadline), relative(path, root), data)
-        hints = replace(
-            hints_for(name, parts_of(name, data)), written_later=ask_git if inside(path, root) else None
-        )
+        hints = replace(hints_for(name, data), written_later=ask_git if inside(path, root) else None)
         return read(data, path, self.words, hints)
 
     def load(self, path: Path) -> LoadedFile:
@@ -238,7 +236,18 @@ class Project:
         return files, folders
 
     def recognised(self, paths: Iterable[Path]) -> list[LoadedFile]:
-        return [file for path in paths if (file := self.load(path)).recognised]
+        return [
+            file for path in paths if self._is_worth_loading(path) and (file := self.load(path)).recognised
+        ]
+
+    def _is_worth_loading(self, path: Path) -> bool:
+        if path in self._loaded or path in self.named or path in self._placed:
+            return True
+        try:
+            data = read_file(path)[0]
+        except UserError:
+            return True  # to be named, with the cause
+        return is_worth_parsing(self._name_in_project(path), data)
 
     def survey(self, worktrees: bool = False) -> list[LoadedFile]:
         return self.recognised(self.candidates(deep=True, worktrees=worktrees)[0])
