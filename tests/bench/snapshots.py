@@ -28,7 +28,9 @@ def source(chance, size):
 def timed(command, box, stdin=""):
     """Wall and CPU milliseconds, child processes included."""
     before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
-    subprocess.run(command, cwd=box.root, env=box.env, input=stdin, text=True, capture_output=True, check=True)
+    subprocess.run(
+        command, cwd=box.root, env=box.env, input=stdin, text=True, capture_output=True, check=True
+    )
     wall, after = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
     return 1000 * wall, 1000 * (after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
 
@@ -41,7 +43,9 @@ def hook(box):
     box.git("status")  # so that the index is not newer than its files
     box.hook("SessionStart", source="startup")
     call = {"tool_name": "Write", "tool_input": {"file_path": str(box.root / "HANDOFF.md")}}
-    payload = json.dumps({"hook_event_name": "PostToolUse", "session_id": "one", "cwd": str(box.root), **call})
+    payload = json.dumps(
+        {"hook_event_name": "PostToolUse", "session_id": "one", "cwd": str(box.root), **call}
+    )
     times = {"bare Python": [], "git status": [], "hook after a write": []}
     for number in range(ROUNDS):
         for name in names[:: FILES // CHANGED]:
@@ -52,7 +56,10 @@ def hook(box):
         times["git status"].append(timed(["git", "--no-optional-locks", "status", "-uall"], box))
     kept = history(box.root)
     assert len(kept.revisions) == ROUNDS and len(kept.snapshot(kept.revisions[0]).files) == CHANGED
-    medians = {name: [statistics.median(column) for column in zip(*rows, strict=True)] for name, rows in times.items()}
+    medians = {
+        name: [statistics.median(column) for column in zip(*rows, strict=True)]
+        for name, rows in times.items()
+    }
     bare_wall, bare_cpu = medians["bare Python"]
     for name, (wall, cpu) in medians.items():
         print(f"{name}: {wall:.0f} ms ({wall / bare_wall:.1f}x), CPU {cpu:.0f} ms ({cpu / bare_cpu:.1f}x)")
@@ -69,7 +76,9 @@ def size(box):
         rows = history(box.root).rows
         with_code = sum(row.code.can_restore and not row.revision.is_commit for row in rows)
         megabytes = box.store.stat().st_size / 1e6
-        print(f"{rewritten} of {CHANGED} files rewritten each time: {megabytes:.1f} MB, {with_code} with code")
+        print(
+            f"{rewritten} of {CHANGED} files rewritten each time: {megabytes:.1f} MB, {with_code} with code"
+        )
         Store().forget([box.root / "HANDOFF.md"])
 
 

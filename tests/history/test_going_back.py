@@ -8,8 +8,11 @@ import pytest
 from lastgood.history import worktree
 from lastgood.history.store import Store
 from lastgood.model.base import UserError
+from lastgood.model.instructions import Kind
 from lastgood.model.revision import CodeFile
 from lastgood.project import going_back
+from lastgood.project.catalog import Project
+from lastgood.project.edits import Editor
 from support.history import history, note, written
 
 NAMES = [
@@ -122,9 +125,11 @@ def test_the_command_restores_rules_out_and_says_how_to_resume(box, good):
     ruled_out = [entry.text for entry in history(back).project.load(back / "HANDOFF.md").checkpoint.entries][
         -1
     ]
-    assert ruled_out == "Went back from “Moved the rates to SQLite”: too slow for one table"
+    assert ruled_out == "Moved the rates to SQLite — too slow for one table"
     told = box.hook("SessionStart", source="startup", cwd=str(back))
-    assert "The developer went back" in told and "Their reason: too slow for one table" in told
+    assert "The developer went back" in told and "too slow for one table" in told
+    [ruling] = [one for one in Store().memory(back / "HANDOFF.md").instructions if one.kind == Kind.ENTRY]
+    assert (ruling.text, ruling.about) == ("too slow for one table", "Moved the rates to SQLite")
 
 
 def test_a_running_agent_is_told_once_and_the_files_words_are_quoted(box, good):
@@ -134,6 +139,14 @@ def test_a_running_agent_is_told_once_and_the_files_words_are_quoted(box, good):
     assert "The developer went back" in told and "> Keep the rates in a table" in told
     assert "went back" not in box.hook("UserPromptSubmit", prompt="go on")
     assert box.read("rates.py") == "bad\n"
+
+
+def test_nothing_is_told_after_an_undo_or_of_an_agents_own_restore(box, good):
+    path = box.root / "HANDOFF.md"
+    Editor(Project(box.root)).reverse(going_back.restore(history(box.root), good))
+    assert Store().memory(path).instructions == () and "SQLite" in box.read()
+    assert box.run("restore", good.id, "--reason", "slow", "--yes", CLAUDECODE="1").returncode == 0
+    assert Store().memory(path).instructions == () and "SQLite — slow" in box.read()
 
 
 def test_a_secret_is_not_copied_into_the_abandoned_path(box, good):

@@ -2,6 +2,8 @@
 
 import os
 import stat
+import time
+from copy import replace
 from pathlib import Path
 
 from msgspec import Struct
@@ -13,12 +15,12 @@ from lastgood.history import worktree
 from lastgood.history.changes import changes
 from lastgood.model.base import UserError
 from lastgood.model.checkpoint import Role
-lazy from lastgood.model.instructions import Kind
+from lastgood.model.instructions import Instruction, Kind
 from lastgood.model.revision import Author, CodeFile, Revision
 from lastgood.project.catalog import Project
 from lastgood.project.edits import Editor, Saved
 from lastgood.project.inspector import Inspector
-lazy from lastgood.project.instructions import note_went_back
+from lastgood.project.instructions import note_went_back
 from lastgood.project.recording import record, step_line
 from lastgood.project.timeline import History
 from lastgood.repo.git import Git
@@ -38,13 +40,16 @@ class Restored(Struct, frozen=True, kw_only=True):
     notices: tuple[str, ...]  # where it is not exactly as the code was
 
 
-def restore(history: History, revision: Revision) -> Saved:
+def restore(history: History, revision: Revision, author: Author = Author.DEVELOPER) -> Saved:
     """Bring the checkpoint back in place, and have a running agent told. The code is not touched."""
-    saved = Editor(history.project).restore(history.path, history.content(revision))
-    _tell(
-        history, revision, history.path, "The code was not changed, so it may still hold the abandoned work."
-    )
-    return saved
+    saved = Editor(history.project).restore(history.path, history.content(revision), author)
+    if author != Author.DEVELOPER:
+        return saved
+    _tell(history, revision, history.path, "The code was not changed: it may still hold the abandoned work.")
+    notes = [
+        one for one in history.project.store.memory(history.path).instructions if one.kind == Kind.WENT_BACK
+    ]
+    return replace(saved, given=(*saved.given, *notes))  # so that an undo takes the note back too
 
 
 def filters_in_use(history: History) -> list[str]:
@@ -69,7 +74,13 @@ def check_restore(history: History, revision: Revision, folder: Path) -> Path:
     return folder
 
 
-def restore_code(history: History, revision: Revision, folder: Path, run_filters: bool = False) -> Restored:
+def restore_code(
+    history: History,
+    revision: Revision,
+    folder: Path,
+    run_filters: bool = False,
+    author: Author = Author.DEVELOPER,
+) -> Restored:
     """Make a worktree on a new branch, with a revision's code and checkpoint. A failure leaves nothing."""
     snapshot, data = history.snapshot(revision), history.content(revision)
     folder = check_restore(history, revision, folder)
@@ -89,14 +100,11 @@ def restore_code(history: History, revision: Revision, folder: Path, run_filters
         notices.append("submodules are not checked out: run `git submodule update --init` there")
 
     project = Project(folder, store=history.project.store)
-    record(Inspector(project), project.load(path), Author.DEVELOPER)
-    _tell(
-        history,
-        revision,
-        history.path,
-        f"Its code is in a new worktree, {from_home(folder)}; this one is unchanged.",
-    )
-    _tell(history, revision, path, "This worktree holds its code.")
+    record(Inspector(project), project.load(path), author)
+    if author == Author.DEVELOPER:
+        elsewhere = f"Its code is in a new worktree, {one_line(from_home(folder))}; this one is unchanged."
+        _tell(history, revision, history.path, elsewhere)
+        _tell(history, revision, path, "This worktree holds its code.")
     return Restored(folder=folder, branch=branch, checkpoint=path, notices=tuple(notices))
 
 
@@ -144,22 +152,20 @@ def abandoned_path(history: History, revision: Revision) -> str:
     return "; ".join(clip(entry.text, _ABANDONED_LENGTH).rstrip(".") for entry in named[:_MOST_ABANDONED])
 
 
-def rule_out(project: Project, path: Path, abandoned: str, reason: str) -> Saved:
+def rule_out(
+    project: Project, path: Path, abandoned: str, reason: str, author: Author = Author.DEVELOPER
+) -> Saved:
     """Record an abandoned path under Ruled out, in the restored checkpoint at `path`.
 
-    The entry quotes the file, so it is not stored as the developer's words. Their reason alone is.
+    Only the reason is stored as the developer's words. The rest of the entry is the file's.
     """
-    reason = " ".join(reason.split())
-    text = f"Went back from “{abandoned}”: {reason}" if abandoned else reason
-    for note in project.store.memory(path).instructions:
-        if note.kind == Kind.WENT_BACK:
-            note_went_back(project, path, f"{note.text} Their reason: {reason}", note.about)
+    ruling = Instruction(
+        kind=Kind.ENTRY, role=Role.DEAD_ENDS, text=" ".join(reason.split()), about=abandoned, time=time.time()
+    )
+    intent = Intent(op=Op.ADD, role=Role.DEAD_ENDS, text=ruling.as_entry)
     try:
-        saved = Editor(project).apply(path, Intent(op=Op.ADD, role=Role.DEAD_ENDS, text=text), Author.OTHER)
+        return Editor(project).apply_to_file(path, intent, author, ruling)
     except UserError as error:
         raise UserError(
-            f"{shown_path(path)} is restored, but this could not be added ({error}): {text}"
+            f"{shown_path(path)} is restored, but this was not added ({error}): {intent.text}"
         ) from None
-    if (file := project.load(path)).checkpoint and file.require().data == saved.after:
-        record(Inspector(project), file, Author.DEVELOPER)
-    return saved

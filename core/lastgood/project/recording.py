@@ -6,6 +6,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from lastgood.analysis.fate import pruned
 from lastgood.files import relative
 from lastgood.formatting import clip
 from lastgood.history.changes import changes, sight
@@ -22,10 +23,9 @@ from lastgood.paths import signature, store_key
 from lastgood.project.catalog import Project
 from lastgood.project.inspector import Inspector
 from lastgood.repo.code import Code
-from lastgood.rules.instructions import fate_of
-lazy from lastgood.project.timeline import History as History
 lazy from lastgood.history import snapshots, summaries
 lazy from lastgood.history.pruning import prune
+lazy from lastgood.project.timeline import History as History
 
 _JUST_NOW = 20  # seconds within which a write counts as seen, so that the code is as its writer saw it
 _STEP_LENGTH = 200
@@ -202,8 +202,7 @@ def _keep(project: Project, write: _Write) -> bool:
         state = None if write.committed else write.state
         sightings, states = sight(memory, changed, checkpoint, write.committed or file.written, state)
         is_seen = latest is None or (write.author == Author.DEVELOPER and str(memory.seen) == latest.id)
-        if memory.step and memory.step.branch == write.branch and fate_of(memory.step, checkpoint) == "released":
-            memory = replace(memory, step=None)
+        memory = pruned(memory, checkpoint, write.branch, write.now)
         return replace(memory, sightings=sightings, states=states, seen=added if is_seen else memory.seen)
 
     store.remember(file.path, advance)

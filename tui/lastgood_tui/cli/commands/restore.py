@@ -15,6 +15,7 @@ from lastgood.project.timeline import History
 from lastgood.secrets.redact import redact
 from lastgood_tui.cli.arguments import FILE, YES, Command, flag, value
 from lastgood_tui.cli.choosing import report_store
+from lastgood_tui.cli.editing import author, given_text
 from lastgood_tui.cli.output import ask, confirm, note, paint
 from lastgood_tui.cli.revisions import REVISION_HELP, choose_history, print_changes
 lazy from lastgood.agents.launch import installed_clients
@@ -34,7 +35,7 @@ def _restore_checkpoint(history: History, revision: Revision, options: Namespace
         earlier = history.checkpoint(revision)
         print_changes(changes(present, earlier), present, earlier)
     confirm(f"Restore {name} to revision {revision.id} of {moment(revision.time)}?", options.yes)
-    saved = going_back.restore(history, revision)
+    saved = going_back.restore(history, revision, author())
     print(
         paint(
             f"Restored {name}." if saved.notices else f"Restored {name}; what it held is kept in its history."
@@ -59,7 +60,7 @@ def _restore_code(history: History, revision: Revision, options: Namespace) -> g
             "y",
             "yes",
         )
-    restored = going_back.restore_code(history, revision, folder, run_filters)
+    restored = going_back.restore_code(history, revision, folder, run_filters, author())
     print(
         paint(f"Made {shown_path(folder)}, on the new branch {restored.branch}. This worktree is unchanged.")
     )
@@ -71,13 +72,13 @@ def _restore_code(history: History, revision: Revision, options: Namespace) -> g
 
 
 def _rule_out(history: History, path: Path, abandoned: str, options: Namespace) -> None:
-    reason = options.reason or ""
+    reason = options.reason
     if not reason and abandoned and _may_ask(options):
         note(f"You are leaving: {abandoned}")
         print("Why? It is recorded under Ruled out (Enter skips):", end=" ", file=sys.stderr, flush=True)
         reason = sys.stdin.readline()
     if reason.strip():
-        going_back.rule_out(history.project, path, abandoned, reason)
+        going_back.rule_out(history.project, path, abandoned, reason, author())
         print(paint(f"Recorded under Ruled out in {shown_path(path)}."))
     elif abandoned and not _may_ask(options):
         print(paint("--reason TEXT would also record the abandoned path under Ruled out.", "muted"))
@@ -101,6 +102,7 @@ def _offer_resume(restored: going_back.Restored, options: Namespace) -> None:
 def run(options: Namespace) -> None:
     if options.run_filters and options.code is None:
         raise UserError("--run-filters needs --code DIR")
+    options.reason = given_text(options.reason or "")
     history = choose_history(options.file, writing=True)
     revision = history.find(options.revision)
     abandoned = going_back.abandoned_path(history, revision)
