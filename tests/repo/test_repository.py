@@ -121,11 +121,6 @@ def test_without_a_repository_the_file_system_answers(box):
     assert serious(report) == [("missing-file", "error"), ("bad-line", "error")]
 
 
-def test_without_the_git_program_checking_goes_on(repo):
-    repo.write("HANDOFF.md", handoff("Changed src/auth.py in 9be01d2"))
-    assert repo.run("check", PATH="/nonexistent").returncode == 0
-
-
 CHANGES = {
     "an uncommitted edit": (lambda repo: repo.write("src/auth.py", "a = 9\n"), True),
     "a committed edit": (

@@ -7,6 +7,8 @@ from msgspec import Struct
 from lastgood.model.checks import CheckRun
 from lastgood.model.code_state import CodeState
 
+ENOUGH_WORK = 3  # commits, or uncommitted files, that leave a checkpoint behind
+
 
 class ReferenceKind(StrEnum):
     PATH = auto()
@@ -39,7 +41,6 @@ class Target(Struct, frozen=True, gc=False):
     state: Presence
     path: str = ""
     detail: str = ""
-    line: int = 0  # where a symbol was found
 
 
 class Lookup(Struct, frozen=True, gc=False):
@@ -62,43 +63,47 @@ class Commit(Struct, frozen=True, gc=False):
         return self.id[:7]
 
 
-class Since(Struct, frozen=True):
+class Since(Struct, frozen=True, kw_only=True):
     """What happened after a checkpoint was written. `len(commits)` is the number to show everywhere."""
 
     commits: tuple[Commit, ...] = ()  # newest first, without merges and commits of checkpoints alone
     files: tuple[str, ...] = ()  # changed since, and not committed
     base: str = ""  # the commit that the checkpoint describes
     stated_date: str = ""  # set where it is measured from that date, and not from the last write
-    unmentioned_commits: int = 0  # those that change code and that the checkpoint does not account for
-    unmentioned_files: int = 0
+    unmentioned_commits: tuple[Commit, ...] = ()  # the first few code commits that it does not account for
+    unmentioned_files: tuple[str, ...] = ()
 
 
-class Baseline(Struct, frozen=True):
+class Baseline(Struct, frozen=True, kw_only=True):
     """The code as it was when an entry was written, set against the code now."""
 
     changed: frozenset[str]
-    commits: int
-    here: bool  # written in this clone
+    here: bool = True  # written in this clone
     then: CodeState | None = None
     commit: str = ""
     time: float = 0.0
+    commits: int = 0
 
 
-class Repository(Struct, frozen=True):
+class Repository(Struct, frozen=True, kw_only=True):
     """The second step of a report. Keyed by content, so it still fits a file that has just changed."""
 
     state: CodeState | None = None
-    targets: dict[Reference, Target] = {}
-    baselines: dict[str, Baseline] = {}  # by entry key
-    disproved: frozenset[tuple[str, Reference]] = frozenset()  # false already when that entry was written
+    problem: str = ""  # why git could not be asked
+    package: str = ""  # the sub-project that the checkpoint lies in, with a final slash
+    moved: float = 0.0  # when the code was last worked on; only the app asks
+    since: Since | None = None  # None outside a repository, or where git could not say
     runs: dict[
         str, tuple[CheckRun, frozenset[str] | None]
     ] = {}  # by command: the last run, and changes since
-    overtaken: dict[str, str] = {}  # by entry key: how
-    moved: float = 0.0  # when the code last changed
-    package: str = ""  # the sub-project that the checkpoint lies in, with a final slash
-    problem: str = ""  # why git could not be asked
-    since: Since | None = None  # None outside a repository, or where git could not say
-    checked: dict[str, tuple[Lookup, ...]] = {}  # by entry key
-    covering: dict[str, Commit] = {}  # by the key of a bare claim: a commit that plainly covers it
-    present: dict[str, Lookup] = {}  # by entry key: what it says does not exist, and does
+    targets: dict[Reference, Target] = {}
+    disproved: frozenset[tuple[str, Reference]] = frozenset()  # false already when that entry was written
+
+    # By entry key:
+    baselines: dict[str, Baseline] = {}
+    checked: dict[str, tuple[Lookup, ...]] = {}
+    covering: dict[str, Commit] = {}  # a commit that plainly covers a bare claim
+    overtaken: dict[str, str] = {}  # how a step is done already
+    present: dict[str, Lookup] = {}  # what it says does not exist, and does
+    untouched: dict[str, str] = {}  # a file that it says was changed, and was not
+    outdated: dict[str, str] = {}  # how the manifest has passed the version that it states

@@ -1,117 +1,119 @@
-"""Whether later commits have done the next step already."""
+"""Whether the next step is done already."""
 
 import re
 
-from lastgood.analysis.references import references
+from lastgood.analysis.symbols import Form, Mention, Stance, mentions
 from lastgood.formatting import some
-from lastgood.model.checkpoint import Checkpoint, Entry
+from lastgood.model.checkpoint import Checkpoint, Entry, Role, Shape
 from lastgood.model.repository import Baseline
 from lastgood.patterns import pattern
-from lastgood.repo.code import Code
-from lastgood.vocabulary.cues import clauses, coverage, cues, gist
+from lastgood.repo.lookups import Lookups
+from lastgood.repo.versions import released_past
+from lastgood.vocabulary.cues import READ, clauses, coverage, cues, gist
 
 _STEPS = 3  # the step and those right after it
-_MAX_SEARCHED = 2000  # changed files
-_NAME = pattern(r"`([A-Za-z_]\w{5,60})(?:\(\))?`|\b([a-z]+_\w{3,50})\(\)")
+_MAX_ENTRIES = 40  # with their sub-items
+_MIN_WORDS = 3
+_SAME_WORK = 0.8  # the share of a step's words that a commit's subject has
+_REQUEST = pattern(r"(?i)(?:\b(?:PR|MR|pull request) ?[#!]?|\bpr merge |\bmerge #|/pull/)(\d{1,6})\b")
+_AWAITS = pattern(r"(?i)\b(?:merge|land|approve|react|wait|await)")
+_KNOWS_MERGED = pattern(r"(?i)\b(?:merged|landed)\b")
+_NOT_THE_WORK = pattern(r"(?i)handoff|checkpoint|\b(?:wip|plan|revert|prepare)\b")
+_RENAMES = pattern(r"(?i)\b(?:renam|mov)(?:e|ed|es|ing)\b")
 
 
 def steps_of(checkpoint: Checkpoint) -> list[Entry]:
     if checkpoint.step is None:
         return []
     steps: list[Entry] = []
-    for entry in checkpoint.entries[checkpoint.step : checkpoint.step + 40]:
-        if entry.role != "next" or not entry.current:
+    for entry in checkpoint.entries[checkpoint.step : checkpoint.step + _MAX_ENTRIES]:
+        if entry.role != Role.NEXT or not entry.current:
             break
-        if not (entry.ticked or (entry.shape == "heading" and steps)):
+        if not (entry.is_closed or (entry.shape == Shape.HEADING and steps)):
             steps.append(entry)
         if sum(not step.depth for step in steps) > _STEPS:
             return steps[:-1]
     return steps
 
 
-def overtaken(code: Code, steps: list[Entry], baselines: dict[str, Baseline]) -> dict[str, str]:
-    """By the key of a step: how it was overtaken."""
-    found = {}
-    for entry in steps:
-        baseline = baselines.get(entry.key)
-        how = _merged(code, entry, baseline)
-        if not how and baseline and baseline.commit != code.head and baseline.changed:
-            how = _made(code, entry, baseline) or ("" if entry.depth else _committed(code, entry, baseline))
-        if how:
-            found[entry.key] = how
-    return found
+def how_done(lookups: Lookups, step: Entry, baseline: Baseline | None) -> str:
+    """The first sign that a step is done already, or nothing."""
+    signs = (_merged, _exists, _released, _made_since, _committed)
+    return next(filter(None, (sign(lookups, step, baseline) for sign in signs)), "")
 
 
-def _merged(code: Code, entry: Entry, baseline: Baseline | None) -> str:
-    numbers = re.findall(
-        r"(?i)(?:\b(?:PR|MR|pull request) ?[#!]?|\bpr merge |\bmerge #|/pull/)(\d{1,6})\b", entry.text[:2000]
-    )
-    for number in dict.fromkeys(numbers):
-        merged = re.compile(rf".*\(#{number}\)$|Merge (?:pull request|PR) #{number}\b", re.MULTILINE)
-        awaits = re.search(r"(?i)\b(merge|land|approve|react|wait|await)", entry.text) and not re.search(
-            r"(?i)\b(merged|landed)\b", entry.text
-        )
-        for position, (commit, _, text) in enumerate(code.log):
-            if (
-                f"#{number}" in text
-                and merged.match(text)
-                and (awaits or (baseline and position < baseline.commits))
-            ):
-                return f"PR #{number} was merged in {commit[:7]}"
+def _merged(lookups: Lookups, step: Entry, baseline: Baseline | None) -> str:
+    """Its pull request was merged since, or at any time if the step still waits for that."""
+    code, numbers = lookups.code, _REQUEST.findall(step.text[:READ])
+    if not (numbers and code.head):
+        return ""
+    awaits = _AWAITS.search(step.text) and not _KNOWS_MERGED.search(step.text)
+    base = "" if awaits else (baseline.commit if baseline else code.head)
+    for message in code.log.after(base, code.head):
+        merged = re.search(r"\(#(\d+)\)$|^Merge (?:pull request|PR) #(\d+)\b", message.commit.subject)
+        if merged and (number := merged[1] or merged[2]) in numbers:
+            return f"PR #{number} was merged in {message.commit.short_id}"
     return ""
 
 
-def _made(code: Code, entry: Entry, baseline: Baseline) -> str:
-    """Later commits made the file or the name that the step sets out to make."""
-    diff = code.diff(baseline.commit) or {}
-    existed = baseline.then.changed if baseline.then else {}
-    making = " ".join(clause for clause in clauses(entry.text) if "make" in cues(clause))
-    added = [
-        path
-        for path, (then, now) in diff.items()
-        if now and not then and path in baseline.changed and path not in existed
-    ]
-    for reference in references(making):
-        made = [path for path in added if f"/{path}".endswith(f"/{reference.name}")]
-        if reference.kind == "path" and len(made) == 1:
-            return f"a later commit added {made[0]}"
-    names = [a or b for a, b in _NAME.findall(making) if re.search(r"_|.[A-Z]", a or b)][:8]
-    changed = [
-        path for path in baseline.changed if path in diff and path not in existed and not path.endswith(".md")
-    ]
-    if not names or not 0 < len(changed) <= _MAX_SEARCHED:
+def _exists(lookups: Lookups, step: Entry, baseline: Baseline | None) -> str:
+    """All that it asks to create is there, whenever it came."""
+    wanted = [one for one in mentions(step.text) if one.stance == Stance.TO_CREATE]
+    found = [lookup for one in wanted if (lookup := lookups.existing(step, one))]
+    if not found or len(found) < len(wanted):
         return ""
-
-    def present(commit: str, wanted: list[str], paths: list[str]) -> set[str] | None:
-        patterns = [part for name in wanted for part in ("-e", name)]
-        output = code.git.run(
-            "grep",
-            "-ohIFw",
-            "--no-textconv",
-            "--no-line-number",
-            "--no-column",
-            *patterns,
-            commit,
-            "--",
-            *paths,
-            fine=(0, 1),
-        )
-        return None if output is None else set(output.split())
-
-    now = sorted(present(code.head, names, changed) or ())
-    then = present(baseline.commit, now, changed) if now else None
-    new = [name for name in now if then is not None and name not in then]
-    return f"later commits added {some(new)}" if new and len(new) * 2 >= len(names) else ""
+    first = found[0]
+    return f"{first.path} exists" if first.line == 0 else f"{first.name} is in {first.path}:{first.line}"
 
 
-def _committed(code: Code, entry: Entry, baseline: Baseline) -> str:
+def _released(lookups: Lookups, step: Entry, baseline: Baseline | None) -> str:
+    return released_past(lookups.versions, step.text)
+
+
+def _made_since(lookups: Lookups, step: Entry, baseline: Baseline | None) -> str:
+    """The files or names that it asks for have appeared since. What was only renamed or moved has not."""
+    wanted = [one for one in mentions(step.text) if one.stance in (Stance.TO_CREATE, Stance.TO_WRITE)]
+    if not (wanted and baseline and baseline.commit and baseline.changed):
+        return ""
+    for mention in wanted:
+        if mention.form == Form.FILE and (path := _new_file(lookups, mention, baseline)):
+            return f"a later commit added {path}"
+    symbols = [one for one in wanted if one.form != Form.FILE]
+    if not symbols or (baseline.then and baseline.then.changed):  # it may have been there, uncommitted
+        return ""
+    removed, added = lookups.search.changes_since(baseline.commit, {one.word for one in symbols})
+    candidates = [one for one in symbols if one.word in added - removed]
+    hits = [(one, lookups.search.in_files(one, baseline.changed)) for one in candidates]
+    new = [
+        one.name
+        for one, hit in hits
+        if hit and hit.is_definition and not lookups.search.is_stub(hit.path, hit.line)
+    ]
+    return f"{some(new)} was added since" if new and len(new) * 2 >= len(symbols) else ""
+
+
+def _new_file(lookups: Lookups, mention: Mention, baseline: Baseline) -> str:
+    diff = lookups.code.diff(baseline.commit) or {}
+    existed = baseline.then.changed if baseline.then else {}
+    matches = {path: blobs for path, blobs in diff.items() if f"/{path}".endswith(f"/{mention.name}")}
+    if len(matches) != 1:
+        return ""
+    ((path, (then, now)),) = matches.items()
+    deleted = {old.rpartition("/")[2]: blob for old, (blob, left) in diff.items() if not left}
+    is_renamed = path.rpartition("/")[2] in deleted or now in deleted.values()
+    return path if not (then or is_renamed) and path in baseline.changed and path not in existed else ""
+
+
+def _committed(lookups: Lookups, step: Entry, baseline: Baseline | None) -> str:
     """A later commit's subject says what the step says."""
-    goal = clauses(entry.text)[0]
-    if len(gist(goal)) >= 3 and "again" not in cues(goal.partition(" ")[0]):
-        for commit, _, text in reversed(code.log[: baseline.commits]):
-            subject = text.partition("\n")[0]
-            if coverage(goal, subject) >= 0.8 and not re.search(
-                r"(?i)handoff|checkpoint|\bwip\b|\bplan\b", subject
-            ):
-                return f"commit {commit[:7]} says so"
+    goal = clauses(step.text)[0]
+    if step.depth or not (baseline and baseline.changed) or len(gist(goal)) < _MIN_WORDS:
+        return ""
+    if "again" in cues(goal.partition(" ")[0]):
+        return ""
+    for message in reversed(lookups.code.log.after(baseline.commit, lookups.code.head)):
+        subject = message.commit.subject
+        is_only_a_rename = _RENAMES.search(subject) and not _RENAMES.search(goal)
+        if coverage(goal, subject) >= _SAME_WORK and not (_NOT_THE_WORK.search(subject) or is_only_a_rename):
+            return f"commit {message.commit.short_id} says so"
     return ""

@@ -1,214 +1,171 @@
 """One look at a worktree: its code state, and how that differs from earlier ones. Answers are cached."""
 
 import os
-import re
-import stat
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 
 from lastgood.discovery.recognition import is_telling
 from lastgood.discovery.search import DEPENDENCIES, walk_files
-from lastgood.files import mtime, read_text
+from lastgood.files import inside, mtime
 from lastgood.model.code_state import CodeState
 from lastgood.paths import may_be_checkpoint
+from lastgood.repo.concurrency import together
 from lastgood.repo.git import Git
+from lastgood.repo.log import Log
+from lastgood.repo.status import Status, Worktree
 
-MAX_CHANGED = 5000  # with more changed files than this, the code state counts as unknown
-_MAX_HASHED = 20_000_000
-_LOG = 3000
-_AGENT_FOLDERS = (".claude/", ".codex/", ".gemini/", ".agents/", ".lastgood.toml")
+_MAX_CHANGED = 5000  # with more changed files than this, the code state counts as unknown
+_MAX_UNPUSHED = 50  # commits that are searched for code
+_AGENT_FILES = (".claude/", ".codex/", ".gemini/", ".agents/", ".opencode/", ".lastgood.toml")
 
-Diff = dict[str, tuple[str, str]]  # by path: the blob then and at HEAD
+type Diff = dict[str, tuple[str, str]]  # by path: the blob then and at HEAD, or "" for none
 
 
 class Code:
     def __init__(self, root: Path, checkpoints: Collection[str] = (), deadline: float | None = None) -> None:
         self.root, self.checkpoints = root, checkpoints
         self.git = Git(root, deadline)
-        self.tracked = os.path.exists(os.path.join(root, ".git"))
-        self.only_commits: dict[str, tuple[str, float]] = {}  # for files that one commit wrote whole
+        self.log, self.worktree = Log(self.git), Worktree(self.git)
         self._diffs: dict[str, Diff | None] = {}
 
     def is_code(self, path: str) -> bool:
-        if path in self.checkpoints or path.startswith(_AGENT_FOLDERS) or ".lastgood-" in path:
+        """Anything but a checkpoint or an agent's settings."""
+        if path in self.checkpoints or path.startswith(_AGENT_FILES) or ".lastgood-" in path:
             return False
         if not may_be_checkpoint(path):
             return True
-        is_note = path.lower().endswith((".md", ".txt")) or is_telling(self.at(path))
-        return not is_note
+        return not (path.lower().endswith((".md", ".txt")) or is_telling(self.root / path))
 
-    def at(self, path: str) -> Path:
-        return self.root / os.fsdecode(path.encode(errors="surrogateescape"))
-
-    @cached_property
-    def _status(self) -> tuple[dict[str, str], dict[str, str | None]] | None:
-        """The branch headers, and by changed path its blob at HEAD (None if untracked)."""
-        flags = ("--porcelain=v2", "--branch", "-z", "-uall", "--no-renames", "--ignore-submodules=all")
-        output = self.git.run_on_files("status", *flags) if self.tracked else None
-        if output is None:
-            return None
-        headers: dict[str, str] = {}
-        paths: dict[str, str | None] = {}
-        for record in output.split("\0"):
-            fields = record.split(" ", {"#": 2, "1": 8, "u": 10}.get(record[:1], 1))
-            if fields[0] == "#":
-                headers[fields[1]] = fields[-1]
-            elif fields[0] == "?":
-                paths.setdefault(fields[1], None)
-            elif record:
-                paths[fields[-1]] = fields[6] if fields[0] == "1" else "?"
-        return headers, paths
+    @property
+    def problem(self) -> str:
+        """Why git could not answer, here or in a submodule. Empty if it always could."""
+        inner = (f"{code.problem} in {path}" for path, code in self.submodules.items() if code.problem)
+        return self.git.problem or next(inner, "")
 
     @property
     def head(self) -> str:
-        return self._status[0].get("branch.oid", "").replace("(initial)", "") if self._status else ""
+        return self.worktree.status.head if self.worktree.status else ""
 
     @property
     def dirty_paths(self) -> tuple[str, ...] | None:
         """Every path that differs from HEAD or is untracked, code or not. None where git cannot say."""
-        return None if self._status is None else tuple(self._status[1])
-
-    def is_modified(self, path: str) -> bool:
-        return not self._status or path in self._status[1]
+        status = self.worktree.status
+        return None if status is None else tuple(dict.fromkeys((*status.tracked, *status.untracked)))
 
     def is_untracked(self, path: str) -> bool:
-        return os.path.isabs(path) or (self._status is not None and self._status[1].get(path, "") is None)
+        return self.worktree.status is not None and path in self.worktree.status.untracked
+
+    def is_modified(self, path: str) -> bool:
+        """Whether a file differs from HEAD or is untracked. It may be, where git cannot say."""
+        status = self.worktree.status
+        return status is None or path in status.tracked or path in status.untracked
+
+    @cached_property
+    def submodules(self) -> dict[str, Code]:
+        """The submodules that are checked out, by path."""
+        folders = {path: (self.root / path).resolve() for path in self.worktree.submodule_paths}
+        return {
+            path: Code(folder, deadline=self.git.deadline)
+            for path, folder in folders.items()
+            if folder != self.root and inside(folder, self.root) and (folder / ".git").exists()
+        }
 
     @cached_property
     def state(self) -> CodeState | None:
-        if self._status is None:
+        status = self.worktree.status
+        if status is None:
             return None
-        headers, at_head = self._status
-        paths = [
-            path
-            for path, blob in at_head.items()
-            if self.is_code(path) and (blob or DEPENDENCIES.isdisjoint(path.split("/")))
-        ]
-        blobs = self._blobs(paths) if len(paths) <= MAX_CHANGED else None
-        if blobs is None:
+        new = [path for path in status.untracked if DEPENDENCIES.isdisjoint(path.split("/"))]
+        untracked = [path for path in new if self.is_code(path) and path not in status.tracked]
+        paths = [*filter(self.is_code, status.tracked), *untracked]
+        if len(paths) > _MAX_CHANGED:
+            self.git.problem = f"git lists more than {_MAX_CHANGED:,} changed files, too many to compare"
             return None
-        changed = {_storable(path): blob for path, blob in blobs.items() if blob != at_head[path]}
-        untracked = tuple(_storable(path) for path in paths if at_head[path] is None)
-        return CodeState(self.head, changed, self.git.branch(), untracked, self._unpushed(headers))
-
-    def _blobs(self, paths: list[str]) -> dict[str, str] | None:
-        blobs, hashed = {}, []
-        for path in paths:
-            try:
-                found = os.lstat(self.at(path))
-            except OSError:
-                blobs[path] = ""
-                continue
-            if (
-                stat.S_ISREG(found.st_mode)
-                and found.st_size < _MAX_HASHED
-                and path.isprintable()
-                and path[0] != '"'
-            ):
-                hashed.append(path)
-            else:
-                blobs[path] = f"{found.st_size}:{found.st_mtime_ns}"
-        output = (
-            self.git.run_on_files("hash-object", "--stdin-paths", stdin="\n".join(hashed)) if hashed else ""
+        contents = self.worktree.contents(paths)
+        filtered = self.worktree.filtered_contents()
+        for folder, submodule in self.submodules.items():
+            if contents is None or (inner := submodule.state) is None:
+                return None
+            if folder in contents:
+                contents[folder] = inner.head
+            contents |= {f"{folder}/{path}": content for path, content in inner.changed.items()}
+            filtered |= {f"{folder}/{path}": content for path, content in inner.filtered.items()}
+            untracked += [f"{folder}/{path}" for path in inner.untracked]
+        if contents is None:
+            return None
+        return CodeState(
+            head=status.head,
+            changed={
+                _storable(path): blob for path, blob in contents.items() if blob != status.tracked.get(path)
+            },
+            branch=_storable(status.branch),
+            untracked=tuple(map(_storable, untracked)),
+            unpushed=self._is_unpushed(status),
+            filtered={_storable(path): content for path, content in filtered.items()},
         )
-        return None if output is None else blobs | dict(zip(hashed, output.split(), strict=False))
 
-    def _unpushed(self, headers: dict[str, str]) -> bool | None:
+    def _is_unpushed(self, status: Status) -> bool | None:
         """Whether commits that change code are on no remote. None where there is no remote to ask about."""
-        if headers.get("branch.ab", "").startswith("+0 "):
+        if status.is_pushed:
             return False
-        if not self.head or "[remote " not in read_text(self.git.common / "config"):
+        if not (status.head and self.git.has_remote):
             return None
-        output = self.git.run(
-            "log", "--format=", "--name-only", "-z", "--no-renames", "-n", "50", "HEAD", "--not", "--remotes"
-        )
+        flags = ("--format=", "--name-only", "-z", "--no-renames", "-n", str(_MAX_UNPUSHED))
+        output = self.git.run("log", *flags, "HEAD", "--not", "--remotes", "--", may_fail=True)
         return (
             None if output is None else any(self.is_code(path) for path in output.split("\0") if path.strip())
         )
 
-    @cached_property
-    def moved(self) -> float:
-        """When the code was last worked on here. A clone, a pull or a switch of branch is where work resumes."""
-        changed = self.state.changed if self.state else ()
-        committed = (when for _, when, action in self.reflog if action.startswith("commit"))
-        return max([0.0, *committed, *(mtime(self.at(path)) for path in changed)])
+    def last_worked_on(self) -> float:
+        """When the code was last edited or committed here. A clone, a pull or a checkout does not count."""
+        edits = [mtime(self.root / path) for path in (self.state.changed if self.state else ())]
+        return max([0.0, *edits, *(move.time for move in self.log.moves if move.is_commit)])
+
+    def touched(self, path: str) -> float:
+        """When a file last changed or, if it is not there, the latest that it can have been removed."""
+        at = self.root / path
+        return next(filter(None, map(mtime, (at, *at.parents))), 0.0)
 
     @cached_property
-    def files(self) -> list[str]:
-        listed = self.git.run("ls-files", "-z") if self.tracked else None
-        return walk_files(self.root) if listed is None else listed.split("\0")[:-1]
-
-    def ever_had(self, paths: Collection[str]) -> set[str] | None:
-        """Which of these paths some commit on some branch has."""
-        flags = ("--all", "--full-history", "--format=", "--name-only", "-z", "--no-renames")
-        output = self.git.run("log", *flags, "--", *paths) if self.head and paths else ""
-        return None if output is None else set(output.split("\0"))
+    def listing(self) -> str:
+        """Every file's path, between newlines. Searching one string is far quicker than a loop over paths."""
+        listed = self.git.run("ls-files", "-z", *(["--recurse-submodules"] if self.submodules else []))
+        tracked = "\n".join(walk_files(self.root)) if listed is None else listed[:-1].replace("\0", "\n")
+        return "\n".join(["", tracked, *(self.state.untracked if self.state else ()), ""])
 
     @cached_property
-    def shallow(self) -> bool:
-        return os.path.exists(os.path.join(self.git.common, "shallow"))
+    def is_shallow(self) -> bool:
+        return self.git.run("rev-parse", "--is-shallow-repository") == "true\n"
 
-    @cached_property
-    def log(self) -> list[tuple[str, float, str]]:
-        """Recent commits, newest first: id, time and message."""
-        output = (
-            self.git.run("log", "-z", "-n", str(_LOG), "--format=%H %ct %B") if self.tracked else ""
-        ) or ""
-        return [
-            (commit, float(time), text)
-            for commit, time, text in (row.split(" ", 2) for row in output.split("\0") if row)
-        ]
-
-    @cached_property
-    def _positions(self) -> dict[str, int]:
-        return {commit[0]: position for position, commit in enumerate(self.log)}
-
-    def commits_since(self, commit: str) -> int:
-        return 0 if commit == self.head else self._positions.get(commit, 0)
-
-    @cached_property
-    def reflog(self) -> list[tuple[str, float, str]]:
-        """Where HEAD has been in this clone, oldest first: id, time and why."""
-        text = read_text(self.git.folder / "logs/HEAD")[-500_000:]
-        return [
-            (commit, float(time), why)
-            for commit, time, why in re.findall(r"(?m)^\w+ (\w+) .*> (\d+) \S+\t?(.*)", text)
-        ]
-
-    def still_since(self, time: float) -> bool:
-        """Whether HEAD has not moved since."""
-        return 0 < mtime(self.git.folder / "logs/HEAD") <= time
-
-    def head_at(self, time: float) -> str | None:
-        if self.still_since(time) or not self.head:
-            return self.head
-        for commit, moved, _ in reversed(self.reflog):
-            # Git counts whole seconds. The commit's own file tells on which side of the moment it fell.
-            made = mtime(self.git.common / "objects" / commit[:2] / commit[2:])
-            if moved + 1 <= time or (moved <= time and made <= time):
-                return commit
-        return next((commit for commit, made, _ in self.log if made + 1 <= time), None)
+    def last_commits(self, paths: Collection[str]) -> dict[str, float]:
+        """When each tracked, unmodified file was last committed. A checkout's write times say nothing."""
+        paths = [path for path in paths if not os.path.isabs(path)]
+        if not self.git.is_repository:
+            return {}
+        together(lambda: self.log.last_writes(paths), lambda: self.worktree.status)
+        status, writes = self.worktree.status, self.log.last_writes(paths)
+        return {path: write.time for path, write in writes.items() if status and path not in status.tracked}
 
     def prepare(self, commits: Iterable[str]) -> None:
         """Ask for the differences between HEAD and several commits in one call."""
         wanted = [
-            commit
-            for commit in dict.fromkeys(commits)
-            if commit and commit != self.head and commit not in self._diffs
+            one for one in dict.fromkeys(commits) if one and one != self.head and one not in self._diffs
         ]
         if not (wanted and self.head):
             return
         self._diffs |= dict.fromkeys(wanted)
-        flags = ("--stdin", "-r", "-z", "--always", "--no-renames", "--no-ext-diff", "--no-textconv")
-        fields = iter(
-            (
-                self.git.run(
-                    "diff-tree", *flags, stdin="".join(f"{commit} {self.head}\n" for commit in wanted)
-                )
-                or ""
-            ).split("\0")
+        flags = (
+            "--stdin",
+            "-r",
+            "-z",
+            "--always",
+            "--no-renames",
+            "--no-ext-diff",
+            "--ignore-submodules=none",
         )
+        pairs = "".join(f"{commit} {self.head}\n" for commit in wanted)
+        fields = iter((self.git.run("diff-tree", *flags, stdin=pairs, may_fail=True) or "").split("\0"))
         diff: Diff = {}
         for field in fields:
             if field.startswith(":"):
@@ -218,6 +175,7 @@ class Code:
                 diff = self._diffs[field] = {}
 
     def diff(self, commit: str) -> Diff | None:
+        """How HEAD differs from a commit. None if that is not in this clone."""
         if commit == self.head:
             return {}
         self.prepare([commit])
@@ -225,42 +183,44 @@ class Code:
 
     def changed_since(self, then: CodeState) -> frozenset[str] | None:
         """The files whose content differs from an earlier state. None if that cannot be known."""
+        return self._compare(then, self.state.filtered) if self.state else None
+
+    def changed_since_commit(self, commit: str) -> frozenset[str] | None:
+        return self._compare(CodeState(head=commit, changed={}), {})
+
+    def _compare(self, then: CodeState, filtered: dict[str, str]) -> frozenset[str] | None:
         diff, now = self.diff(then.head), self.state
         if diff is None or now is None:
             return None
+        before, after = then.changed | then.filtered, now.changed | filtered
         changed = set()
-        for path in diff.keys() | then.changed.keys() | now.changed.keys():
-            old, new = diff.get(path, ("same", "same"))
-            if then.changed.get(path, old) != now.changed.get(path, new) and self.is_code(path):
+        for path in diff.keys() | then.changed.keys() | after.keys():
+            blob_then, blob_at_head = diff.get(path, (None, None))
+            if before.get(path, blob_then) != after.get(path, blob_at_head) and self.is_code(path):
                 changed.add(path)
+        for folder in changed & self.submodules.keys():
+            inner = set(self._changed_in_submodule(folder, then, diff))
+            changed = {path for path in changed if not f"{path}/".startswith(f"{folder}/")} | inner
         return frozenset(changed)
 
-    def last_commits(self, paths: Collection[str]) -> dict[str, float]:
-        """When each tracked, unmodified file was last committed. A checkout's write times say nothing."""
-        wanted = {path for path in paths if not os.path.isabs(path) and not self.is_modified(path)}
-        if not wanted or not self.head:
-            return {}
-        scope = wanted if len(wanted) < 100 else {os.path.dirname(path) or path for path in wanted}
-        if len(wanted) == 1 and not self.git.run("ls-files", "--", *wanted):
-            return {}  # an ignored file would cost a walk through the whole history
-        flags = (
-            "--format=%x01%H %ct",
-            "--name-status",
-            "--no-renames",
-            "-z",
-            "-n",
-            "1" if len(wanted) == 1 else str(_LOG),
+    def _changed_in_submodule(self, folder: str, then: CodeState, diff: Diff) -> Iterator[str]:
+        """A submodule is at another commit. Compare its content, since committing the work there is no change."""
+        submodule, status = self.submodules[folder], self.worktree.status
+        recorded = diff[folder][0] if folder in diff else status and status.moved_submodules.get(folder)
+        head = then.changed.get(folder) or recorded
+        prefix = f"{folder}/"
+        changed, filtered = (
+            {path.removeprefix(prefix): content for path, content in files.items() if path.startswith(prefix)}
+            for files in (then.changed, then.filtered)
         )
-        times: dict[str, float] = {}
-        for record in (self.git.run("log", *flags, "--", *scope) or "").split("\x01")[1:]:
-            header, *fields = record.split("\0")
-            commit, time = header.split()
-            for how, name in zip(fields[::2], fields[1::2], strict=False):
-                if name in wanted and name not in times:
-                    times[name] = float(time)
-                    self.only_commits |= {name: (commit, float(time))} if how.strip() == "A" else {}
-        return times
+        inner = (
+            submodule.changed_since(CodeState(head=head, changed=changed, filtered=filtered))
+            if head
+            else None
+        )
+        return iter([folder] if inner is None else [prefix + path for path in inner])
 
 
-def _storable(path: str) -> str:
-    return path if path.isascii() else path.encode(errors="replace").decode()
+def _storable(name: str) -> str:
+    """The store keeps JSON, which cannot hold the bytes of a name that is not UTF-8."""
+    return name if name.isascii() else name.encode(errors="replace").decode()

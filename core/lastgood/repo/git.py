@@ -5,10 +5,9 @@ import time
 from functools import cached_property
 from pathlib import Path
 lazy import subprocess
-lazy import threading
-lazy from collections.abc import Callable
 
 from lastgood.files import read_text
+from lastgood.repo.concurrency import once
 
 UNKNOWN_BRANCH = "?"  # no branch can have this name
 _CALL_SECONDS = 20
@@ -49,16 +48,6 @@ def worktrees(root: Path) -> list[Path]:
     checkouts = [path.resolve() for path in listed if (path / ".git").exists()]
     is_main_listed = bool(listed) and (listed[0] / ".git").exists()
     return list(dict.fromkeys(checkouts if is_main_listed else [root, *checkouts]))
-
-
-def together(*questions: Callable[[], object]) -> None:
-    """Ask independent questions at once. Their answers are cached by whoever asks git."""
-    threads = [threading.Thread(target=question, daemon=True) for question in questions[1:]]
-    for thread in threads:
-        thread.start()
-    questions[0]()
-    for thread in threads:
-        thread.join()
 
 
 class Git:
@@ -124,7 +113,7 @@ class Git:
         )
         return None if output is None else output.decode(errors="surrogateescape")
 
-    @cached_property
+    @once
     def _setting_names(self) -> list[str] | None:
         wanted = r"^(filter\..*\.(clean|smudge|process|required)|remote\..*\.url)$"
         names = self.run("config", "-z", "--name-only", "--get-regexp", wanted, fine=(0, 1))

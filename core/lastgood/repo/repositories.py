@@ -10,10 +10,12 @@ from lastgood.model.report import Facts
 from lastgood.model.repository import Reference, Repository
 from lastgood.model.standing import Standing
 from lastgood.model.task import LoadedFile
-from lastgood.repo.baselines import Examiner, mentioned
 from lastgood.repo.code import Code
-from lastgood.repo.git import Git
-from lastgood.repo.resolver import Resolver
+from lastgood.repo.concurrency import in_background
+from lastgood.repo.git import Git, main_worktree
+lazy from lastgood.repo.examiner import Examiner
+lazy from lastgood.repo.lookups import references_of
+lazy from lastgood.repo.resolver import Resolver
 
 
 class Repositories:
@@ -25,7 +27,6 @@ class Repositories:
         self._codes: dict[Path, Code] = {}
         self._resolvers: dict[Path, Resolver] = {}
         self._checkpoints: dict[Path, set[str]] = {}
-        self._commit_times: dict[Path, float | None] = {}
 
     def code(self, file: LoadedFile) -> Code:
         """The code of a checkpoint's worktree. The checkpoint itself does not count as code."""
@@ -40,25 +41,51 @@ class Repositories:
     def git(self, root: Path) -> Git:
         return self.code_at(root).git
 
-    def commits_after(self, file: LoadedFile) -> int:
-        """How many commits HEAD has gained since a checkpoint was last written."""
-        written = self.commit_times([file]).get(file.path, file.written)
-        return sum(made > written for _, made, _ in self.code(file).log)
+    def start(self, root: Path) -> None:
+        """Put the slowest question to git now, for a caller that has other work to do before it judges."""
+        code = self.code_at(root)
+        if code.git.is_repository:
+            in_background(lambda: code.worktree.status)
+
+    def _by_worktree(self, files: Sequence[LoadedFile]) -> dict[Code, dict[str, Path]]:
+        """The files of each worktree, by the names that git has for them."""
+        grouped: dict[Code, dict[str, Path]] = {}
+        for file in files:
+            grouped.setdefault(self.code(file), {})[relative(file.path, file.root)] = file.path
+        return grouped
 
     def commit_times(self, files: Sequence[LoadedFile]) -> dict[Path, float]:
         """When each unmodified file was last committed. A checkout's write times say nothing."""
-        new = [file for file in files if file.path not in self._commit_times]
-        for code in {self.code(file) for file in new}:
-            paths = {relative(file.path, code.root): file.path for file in new if file.root == code.root}
-            times = code.last_commits(paths)
-            self._commit_times |= {path: times.get(name) for name, path in paths.items()}
-        return {file.path: time for file in files if (time := self._commit_times[file.path])}
+        times: dict[Path, float] = {}
+        for code, paths in self._by_worktree(files).items():
+            times |= {paths[name]: time for name, time in code.last_commits(paths).items()}
+        return times
+
+    def commits_after(self, file: LoadedFile) -> int:
+        """How many commits HEAD has gained since a checkpoint was last written, counted up to a thousand."""
+        written = self.commit_times([file]).get(file.path, file.written)
+        code = self.code(file)
+        return sum(one.commit.time > written and not one.is_merge for one in code.log.after("", code.head))
+
+    def inherited(self, files: Sequence[LoadedFile]) -> set[Path]:
+        """The files that a linked worktree only got from the main checkout: none of its own work has touched them."""
+        found = set()
+        for code, paths in self._by_worktree(
+            [file for file in files if (file.root / ".git").is_file()]
+        ).items():
+            committed = code.last_commits(paths)
+            flags = ("--format=", "--name-only", "-z", "--no-renames", "main-worktree/HEAD..HEAD")
+            touched = code.git.run("log", *flags, "--", *committed, may_fail=True) if committed else None
+            if touched is not None and main_worktree(code.root) != code.root:
+                found |= {paths[name] for name in committed.keys() - set(touched.split("\0"))}
+        return found
 
     def prefetch(self, files: Sequence[LoadedFile]) -> None:
         """Look up the references of many checkpoints together, before they are examined one by one."""
         wanted: dict[Path, tuple[LoadedFile, set[Reference]]] = {}
         for file in files:
-            wanted.setdefault(file.path.parent, (file, set()))[1].update(mentioned(file.require()))
+            cited = (one for entry in file.require().entries if entry.current for one in references_of(entry))
+            wanted.setdefault(file.path.parent, (file, set()))[1].update(cited)
         for folder, (file, references) in wanted.items():
             self._resolver(file).resolve(folder, references)
 
@@ -66,10 +93,10 @@ class Repositories:
         self, file: LoadedFile, standings: tuple[Standing, ...], facts: Facts, runs: dict[str, CheckRun]
     ) -> Repository:
         """What the repository says about each entry. `facts` holds everything else that is known."""
-        examiner = Examiner(self._resolver(file), file.path, file.require(), file.written, facts.memory)
-        return examiner.examine(standings, runs, facts.status != "finished")
+        return Examiner(self._resolver(file), file, standings, facts).examine(runs)
 
     def _resolver(self, file: LoadedFile) -> Resolver:
+        code = self.code(file)
         if file.root not in self._resolvers:
-            self._resolvers[file.root] = Resolver(self.code(file))
+            self._resolvers[file.root] = Resolver(code)
         return self._resolvers[file.root]

@@ -1,6 +1,7 @@
 """Where the paths and commits that a checkpoint mentions lead."""
 
 import os
+import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
@@ -8,59 +9,27 @@ from functools import cached_property
 from pathlib import Path
 
 from lastgood.discovery.search import DEPENDENCIES
-from lastgood.files import inside, read_file, relative
+from lastgood.files import inside, relative
 from lastgood.formatting import count
-from lastgood.model.base import UserError
-from lastgood.model.repository import Reference, Target
+from lastgood.model.repository import Presence, Reference, ReferenceKind, Target
 from lastgood.repo.code import Code
+from lastgood.repo.receipts import file_content
+from lastgood.repo.symbol_search import SymbolSearch
 
-_GENERATED = DEPENDENCIES | {
-    "out",
-    "tmp",
-    "output",
-    "outputs",
-    "artifacts",
-    "generated",
-    "logs",
-    "reports",
-    "runs",
-}
-_SOURCE = (
-    ".py",
-    ".ts",
-    ".tsx",
-    ".rs",
-    ".go",
-    ".java",
-    ".kt",
-    ".swift",
-    ".rb",
-    ".cs",
-    ".cpp",
-    ".php",
-    ".dart",
-    ".js",
-    ".sh",
-)
+_GENERATED = DEPENDENCIES | set("out tmp output outputs artifacts generated logs reports runs".split())
+_SOURCE = tuple(".py .ts .tsx .rs .go .java .kt .swift .rb .cs .cpp .php .dart .js .sh".split())
 _MAX_ASKED = 3000  # paths in one question to git
 _MAX_NAMESAKES = 20
-_ELSEWHERE = Target("elsewhere")
-
-
-def lines_of(code: Code, path: str) -> list[bytes] | None:
-    """A cited file's lines, if it is a regular file inside the project."""
-    real = code.at(path).resolve()
-    try:
-        return read_file(real)[0].removesuffix(b"\n").split(b"\n") if inside(real, code.root) else None
-    except UserError:
-        return None
+_RANGE_SLACK = 20  # lines; the end of a range is often a rough guess, so only one far out counts
+_MIN_SUBJECT = 9  # characters; a shorter subject may be any commit's
+_ELSEWHERE = Target(Presence.ELSEWHERE)
 
 
 class Resolver:
     """Puts each question to git once, for all references together, and keeps the answers."""
 
     def __init__(self, code: Code) -> None:
-        self.code = code
+        self.code, self.search = code, SymbolSearch(code)
         self._commits: dict[str, Target] = {}
         self._paths: dict[Path, dict[Reference, Target]] = defaultdict(dict)  # by the checkpoint's folder
         self._lengths: dict[str, int | None] = {}
@@ -68,26 +37,23 @@ class Resolver:
     def resolve(self, folder: Path, references: Collection[Reference]) -> dict[Reference, Target]:
         """`folder` holds the checkpoint."""
         paths, commits = self._paths[folder], self._commits
-        if new := [one for one in references if one.kind == "path" and one not in paths]:
+        if new := [one for one in references if one.kind == ReferenceKind.PATH and one not in paths]:
             paths |= self._find_paths(folder, new)
-        if names := {one.name for one in references if one.kind == "commit"} - commits.keys():
-            commits |= dict.fromkeys(names, _ELSEWHERE) | self._find_commits(list(names))
-        return {one: paths[one] if one.kind == "path" else commits[one.name] for one in references}
+        if names := {one.name for one in references if one.kind == ReferenceKind.COMMIT} - commits.keys():
+            commits |= dict.fromkeys(names, _ELSEWHERE) | _find_commits(self.code, list(names))
+        return {
+            one: paths[one] if one.kind == ReferenceKind.PATH else commits[one.name] for one in references
+        }
 
     def _find_paths(self, folder: Path, references: list[Reference]) -> dict[Reference, Target]:
-        code = self.code
-        homes = [
-            "",
-            *(relative(home, code.root) for home in (folder, folder.parent) if inside(home, code.root)),
-        ]
-        matches: dict[str, list[str]] = {}
+        root = self.code.root
+        homes = {"": None} | {
+            relative(home, root): None for home in (folder, folder.parent) if inside(home, root)
+        }
+        matches = {}
         for name in {reference.name for reference in references}:
-            tries = dict.fromkeys(
-                os.path.normpath(os.path.join(home, name)).replace(os.sep, "/") for home in homes
-            )
-            matches[name] = [
-                path for path in tries if not path.startswith("..") and os.path.lexists(code.at(path))
-            ]
+            tries = dict.fromkeys(posixpath.normpath(posixpath.join(home, name)) for home in homes)
+            matches[name] = [path for path in tries if not path.startswith("..") and self._exists(path)]
         lost = {
             name for name, found in matches.items() if not found and "." in name and not name.startswith("..")
         }
@@ -101,124 +67,118 @@ class Resolver:
             for one in references
         }
 
+    def _exists(self, path: str) -> bool:
+        return os.path.lexists(f"{self.code.root}/{path}")  # thousands of Path objects would take far longer
+
     def _reach(self, reference: Reference, found: list[str]) -> Target:
         """Whether a line is within any of the files that a name matches."""
         if reference.line and len(found) <= _MAX_NAMESAKES:
-            for path in set(found) - self._lengths.keys():
-                lines = lines_of(self.code, path)
-                self._lengths[path] = None if lines is None else len(lines)
-            lengths = [self._lengths[path] or max(reference.line, reference.end_line) for path in found]
-            # A range's end is often a rough guess, so only one far out counts.
-            if reference.line > max(lengths) or reference.end_line > 2 * max(lengths) + 20:
-                return Target("short", found[lengths.index(max(lengths))], count(max(lengths), "line"))
-        return Target("found", found[0] if len(found) == 1 or "/" in reference.name else "")
+            lengths = [self._length(path) or max(reference.line, reference.end_line) for path in found]
+            longest = max(lengths)
+            if reference.line > longest or reference.end_line > 2 * longest + _RANGE_SLACK:
+                return Target(Presence.SHORT, found[lengths.index(longest)], count(longest, "line"))
+        return Target(Presence.FOUND, found[0] if len(found) == 1 or "/" in reference.name else "")
 
-    @cached_property
-    def _listing(self) -> str:
-        """Every file's path, between newlines. Searching one string is far quicker than a loop over paths."""
-        state = self.code.state
-        return "\n".join(["", *self.code.files, *(state.untracked if state else ()), ""])
+    def _length(self, path: str) -> int | None:
+        if path not in self._lengths:
+            content = file_content(self.code.git, path)
+            self._lengths[path] = None if content is None else content.removesuffix(b"\n").count(b"\n") + 1
+        return self._lengths[path]
 
     @cached_property
     def _lower(self) -> str:
-        lower = self._listing.lower()
-        return lower if len(lower) == len(self._listing) else self._listing  # offsets must hold in both
+        lower = self.code.listing.lower()
+        return (
+            lower if len(lower) == len(self.code.listing) else self.code.listing
+        )  # offsets must hold in both
 
     def _endings(self, name: str) -> Iterator[str]:
         """A bare name, or a path from a subfolder, is good if it matches somewhere, in any case."""
-        parts = (name if self._lower is self._listing else name.lower()).split("/")
-        ending, at = f"/{parts[-1]}\n", 0
-        if f"\n{parts[-1]}\n" in self._lower and len(parts) == 1:
-            yield name
-        while (at := self._lower.find(ending, at + 1)) > 0:
-            start, end = self._lower.rfind("\n", 0, at) + 1, at + len(ending) - 1
-            folders = iter(self._lower[start:end].split("/"))  # it may skip folders, but not add any
-            if all(part in folders for part in parts) and os.path.lexists(
-                self.code.at(self._listing[start:end])
-            ):
-                yield self._listing[start:end]
+        listing, lower = self.code.listing, self._lower
+        parts = (name if lower is listing else name.lower()).split("/")
+        ending, at = f"{parts[-1]}\n", 0
+        while (at := lower.find(ending, at + 1)) > 0:
+            start, end = lower.rfind("\n", 0, at) + 1, at + len(ending) - 1
+            folders = iter(lower[start:end].split("/"))  # it may skip folders, but not add any
+            if all(part in folders for part in parts) and self._exists(listing[start:end]):
+                yield listing[start:end]
 
     def _has_folder(self, folder: str) -> bool:
         """Whether a folder holds anything but checkpoints."""
-        at = self._listing.find(f"\n{folder}/")
-        while at >= 0 and self._listing[at + 1 : self._listing.find("\n", at + 1)] in self.code.checkpoints:
-            at = self._listing.find(f"\n{folder}/", at + 1)
-        return at >= 0
+        held = re.finditer(rf"\n({re.escape(folder)}/.*)", self.code.listing)
+        return any(match[1] not in self.code.checkpoints for match in held)
 
     def _fates(self, names: set[str]) -> dict[str, Target]:
-        """Why each of these files is not there."""
+        """Why each of these files is not there. Generated and ignored ones are left out."""
         code = self.code
-        names = {
-            name
-            for name in names
-            if _GENERATED.isdisjoint(name.split("/")[:-1])
-            or (code.tracked and self._has_folder(name.rpartition("/")[0]))
-        }
-        ignored: str | None = ""
-        former: set[str] | None = set()
-        if names and code.tracked:
+        names = {name for name in names if not self._is_generated(name)}
+        former: set[str] = set()
+        if names and code.git.is_repository:
+            # Git refuses to answer for a path in a submodule or behind a link.
+            question = ("check-ignore", "--no-index", "-z", "--stdin")
             ignored = code.git.run(
-                "check-ignore",
-                "--no-index",
-                "-z",
-                "--stdin",
-                stdin="\0".join(names),
-                fine=(0, 1),
-                pathspec_magic=True,
+                *question, stdin="\0".join(names), fine=(0, 1), may_fail=True, pathspec_magic=True
             )
             names -= set((ignored or "").split("\0"))
-            former = code.ever_had(sorted(names)[:_MAX_ASKED])
-        answered = (
-            ignored is not None and former is not None and len(names) <= _MAX_ASKED and not code.shallow
-        )
-        removed = (
-            [path for path, blob in code.state.changed.items() if not blob] if names and code.state else []
-        )
+            former = code.log.ever_had(sorted(names)[:_MAX_ASKED]) if names else former
+        is_proven = bool(names) and len(names) <= _MAX_ASKED and not (code.is_shallow or code.problem)
+        removed = [path for path, blob in code.state.changed.items() if not blob] if code.state else []
         fates = {}
         for name in names:
-            top, slash, _ = name.partition("/")
-            if (
-                was := [name]
-                if former and name in former
-                else [path for path in removed if path.endswith(f"/{name}")]
-            ):
-                fates[name] = Target("gone", was[0])
-            elif slash:
-                fates[name] = Target(
-                    "missing" if answered and top[0] != "." and self._has_folder(top) else "unsure", name
-                )
-            elif (
-                name.endswith(_SOURCE)
-                and f"{os.path.splitext(name)[1]}\n" in self._listing
-                and not re.fullmatch(r"[A-Z]\w*\.js", name)
-            ):
-                fates[name] = Target("unsure", name)
+            was = (
+                name if name in former else next((path for path in removed if path.endswith(f"/{name}")), "")
+            )
+            fates[name] = Target(Presence.GONE, was) if was else self._never_there(name, is_proven)
         return fates
 
-    def _find_commits(self, names: list[str]) -> dict[str, Target]:
-        code = self.code
-        answers = code.git.run("cat-file", "--batch-check", stdin="\n".join(names)) if code.tracked else None
-        kinds = {
-            name: answer.split() for name, answer in zip(names, (answers or "").splitlines(), strict=False)
-        }
-        present = {name: answer[0] for name, answer in kinds.items() if answer[1] == "commit"}
-        unreached = ("rev-list", "--stdin", "--format=%s", "--not", "--all")
-        listed = code.git.run(*unreached, stdin="\n".join(present.values())) if present else ""
-        orphans = dict(re.findall(r"(?m)^commit (\w+)\n(.*)", listed or ""))
-        targets = {}
-        for name, answer in kinds.items():
-            subject = orphans.get(present.get(name, ""))
-            if answer[1] != "missing" and subject is None:
-                targets[name] = Target("found" if name in present else "elsewhere")
-            elif heir := self._merged_as(name, subject):
-                targets[name] = Target("gone", detail=f"was merged as {heir[:7]}")
-            elif subject is not None:
-                targets[name] = Target("gone", detail="is on no branch any more")
-            else:
-                targets[name] = Target("unsure" if code.shallow else "missing")
-        return targets
+    def _is_generated(self, name: str) -> bool:
+        if _GENERATED.isdisjoint(name.split("/")[:-1]):
+            return False
+        return not (self.code.git.is_repository and self._has_folder(name.rpartition("/")[0]))
 
-    def _merged_as(self, name: str, subject: str | None) -> str | None:
-        """The commit whose message names a rewritten one, or repeats its subject."""
-        clues = (name[:7], subject) if subject and len(subject) > 8 else (name[:7],)
-        return next((commit for commit, _, text in self.code.log for clue in clues if clue in text), None)
+    def _never_there(self, name: str, is_proven: bool) -> Target:
+        top, slash, _ = name.partition("/")
+        if slash:
+            is_ours = not top.startswith(".") and self._has_folder(top)
+            return Target(Presence.MISSING if is_proven and is_ours else Presence.UNSURE, name)
+        is_library = re.fullmatch(r"[A-Z]\w*\.js", name)
+        is_our_language = name.endswith(_SOURCE) and f".{name.rpartition('.')[2]}\n" in self.code.listing
+        return Target(Presence.UNSURE, name) if is_our_language and not is_library else _ELSEWHERE
+
+
+def _find_commits(code: Code, names: list[str]) -> dict[str, Target]:
+    """`names` are hexadecimal. One that a submodule has is found."""
+    answers = (code.git.run("cat-file", "--batch-check", stdin="\n".join(names)) or "").splitlines()
+    kinds = {name: answer.split()[:2] for name, answer in zip(names, answers, strict=False)}
+    ids = {name: id for name, (id, kind) in kinds.items() if kind == "commit"}
+    unreached = ("rev-list", "--stdin", "--format=%s", "--not", "--all")
+    listed = code.git.run(*unreached, stdin="\n".join(ids.values()), may_fail=True) if ids else ""
+    orphans = dict(re.findall(r"(?m)^commit (\w+)\n(.*)", listed or ""))
+    targets = {name: Target(Presence.FOUND) for name, id in ids.items() if id not in orphans}
+    missing = [name for name, (_, kind) in kinds.items() if kind == "missing"]
+    for folder, submodule in code.submodules.items() if missing else ():
+        inner = _find_commits(submodule, missing)
+        targets |= {
+            name: Target(Presence.FOUND, folder) for name in inner if inner[name].state != Presence.MISSING
+        }
+    for name in (*missing, *ids):
+        if name not in targets:
+            targets[name] = _lost_commit(code, name, orphans.get(ids.get(name, "")))
+    return targets
+
+
+def _lost_commit(code: Code, name: str, subject: str | None) -> Target:
+    """A commit that no branch has. `subject` is known if the clone still holds it."""
+    clues = (name[:7], subject) if subject and len(subject) >= _MIN_SUBJECT else (name[:7],)
+    messages = code.log.after("", code.head)
+    if heir := next((one.commit for one in messages if any(clue in one.text for clue in clues)), None):
+        return Target(Presence.GONE, detail=f"was merged as {heir.short_id}")
+    if subject is not None:
+        return Target(Presence.GONE, detail="is on no branch any more")
+    lacks_submodules = len(code.submodules) < len(code.worktree.submodule_paths)
+    return Target(Presence.UNSURE if code.is_shallow or lacks_submodules else Presence.MISSING)
+
+
+def lines_of(code: Code, path: str) -> list[bytes] | None:
+    content = file_content(code.git, path)
+    return None if content is None else content.removesuffix(b"\n").split(b"\n")

@@ -2,25 +2,76 @@
 
 from collections.abc import Iterator
 
-from lastgood.rules.rule import Case, Flag, rule
+from lastgood.formatting import clip, count
+from lastgood.model.repository import ENOUGH_WORK, Since
+from lastgood.rules.rule import HINT, WARNING, Case, Flag, rule
+from lastgood.secrets.redact import mask
+
+_AT_WORK = 600  # seconds after a change to the code in which an agent counts as still working
+_SUBJECT_WIDTH = 60
+
+
+def is_being_worked_on(case: Case) -> bool:
+    """Whether the checkpoint is likely to be written again soon. Without hooks, the app goes by the last change."""
+    facts = case.facts
+    if facts.run_is_working:
+        return True
+    return bool(facts.watching and facts.repository and (facts.now or 0) - facts.repository.moved < _AT_WORK)
+
+
+def _is_much(since: Since) -> bool:
+    """Uncommitted work counts as one commit, or as enough by itself where it spans as many files."""
+    commits, files = len(since.unmentioned_commits), len(since.unmentioned_files)
+    return max(commits + min(files, 1), files) >= ENOUGH_WORK
 
 
 @rule(
-    "warning",
-    bad='The next step is "Create src/report.py", and a later commit created it.',
+    WARNING,
+    HINT,
+    bad="The checkpoint was written on Monday. Eight commits have followed, and it mentions none of them.",
+    good="The checkpoint is updated with what was done since.",
+)
+def behind(case: Case) -> Iterator[Flag]:
+    """Work that the checkpoint does not mention followed its last write or its stated date: three commits of code, or
+    three uncommitted files. It is a hint while its run is working. Documents do not count, and neither does work that
+    was there when it was written and has only been committed since."""
+    since = case.facts.repository.since if case.facts.repository else None
+    if since is None or not case.active or case.facts.follows or not _is_much(since):
+        return
+    amounts = [count(len(since.commits), "commit")] if since.commits else []
+    amounts += [count(len(since.files), "uncommitted file")] if since.files else []
+    start = f"its date, {since.stated_date}" if since.stated_date else "it was written"
+    if since.unmentioned_commits:
+        example = f'"{clip(mask(since.unmentioned_commits[0].subject), _SUBJECT_WIDTH)}"'
+    else:
+        example = since.unmentioned_files[0]
+    yield Flag(
+        HINT if is_being_worked_on(case) else WARNING,
+        None,
+        problem=f"{' and '.join(amounts)} since {start}, such as {example}",
+        advice="read what happened since, and update the checkpoint",
+    )
+
+
+@rule(
+    WARNING,
+    bad='The next step is "Create src/report.py", and that file exists.',
     good="The next step is the first thing that the repository does not have yet.",
 )
 def overtaken(case: Case) -> Iterator[Flag]:
-    """The next step looks done already: a later commit made the file or the code that it names, or merged
-    its pull request. Handoffs are often acted on without being updated."""
+    """The next step looks done already: the file or the name that it is to add exists, a later commit says what it
+    says, its pull request was merged, or the manifest has passed its version. Handoffs are often acted on without
+    being updated. A stub or a rename is not the work."""
     how = case.facts.repository.overtaken if case.facts.repository else {}
-    for index, entry, _ in case.current if how else ():
-        if entry.key in how:
+    if not (how and case.active):
+        return
+    for index, entry, _ in case.current:
+        if entry.key in how and not entry.is_closed:
             yield Flag(
-                "warning",
+                WARNING,
                 index,
-                f"looks done already ({how[entry.key]})",
-                "look before doing it again",
-                "{n} steps look done already ({names})",
-                next(iter(how.values())),
+                problem=f"looks done already ({how[entry.key]})",
+                advice="look before doing it again",
+                many="{n} steps look done already ({names})",
+                name=how[entry.key],
             )

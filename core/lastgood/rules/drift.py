@@ -1,87 +1,72 @@
 """Statements that the state of the code has never borne out, or no longer does."""
 
-import re
 from collections.abc import Iterator
 
-from lastgood.analysis.references import references
+from lastgood.analysis.claims import check_kinds
+from lastgood.analysis.references import commands, references
 from lastgood.analysis.results import witnessed
+from lastgood.analysis.seen_checks import check_behind
+from lastgood.checks import plain_command
 from lastgood.formatting import count, some
-from lastgood.model.checkpoint import Entry
-from lastgood.model.code_state import CodeState
-from lastgood.model.repository import Baseline, Repository
+from lastgood.model.checkpoint import Entry, Role, Shape
+from lastgood.model.code_state import CodeState, is_document
+from lastgood.model.repository import Presence, ReferenceKind, Repository
+from lastgood.model.standing import Perishable, Standing
+from lastgood.patterns import pattern
+from lastgood.rules.behind import is_being_worked_on
 from lastgood.rules.citations import cited
 from lastgood.rules.freshness import carried_from
-from lastgood.rules.rule import Case, Flag, rule
+from lastgood.rules.rule import ERROR, HINT, WARNING, Case, Flag, rule
 from lastgood.vocabulary.cues import clauses, cues
 
-AT_WORK = 600  # seconds after a change to the code in which an agent counts as still working
-_PROSE = (
-    ".md",
-    ".markdown",
-    ".rst",
-    ".adoc",
-    ".png",
-    ".jpg",
-    ".jpeg",
-    ".gif",
-    ".svg",
-    ".pdf",
-    ".log",
-    ".gitignore",
-    "LICENSE",
-    "README",
-)
-_BESIDE = ("docs/", ".agent/", ".beads/", ".planning/", ".vscode/", ".idea/")
-_ON_BRANCH = (
+_FIELD_LENGTH = 60  # characters; a branch that a longer sentence names in passing need not be the current one
+_MAX_NAMED = 2
+_ON_BRANCH = pattern(
     r"(?:^[\W_]*(?:[Cc]urrent |[Gg]it )?[Bb]ranch[*_]*:|\b[Oo]n (?:the )?branch)[\s*`]+"
     r"(\w[\w./-]*\w)(?:`|\*|[.,;]|\s*$|\s+[(@—·/-]|\s+at\b)"
 )
+_ALL_COMMITTED = pattern(
+    r"(?i)^\W*(?:all |everything |changes |work |is |are )*committed(?: and pushed)?\W*$"
+)
+_NOT_GIT = pattern(r"(?i)\b(?:image|tags?|docker|registry|event|notification|config)\b")
+_RUNS_CHECKS = pattern(r"test|spec|\.sh$|^(?:tools?|scripts?)/")
+_ADJECTIVE = pattern(r"(?i)\b(?:the|an|with|per|to|from) approved [a-z]+\b(?![./])")
+
+
+def _wrong_branch(entry: Entry, state: CodeState) -> str:
+    text = entry.full
+    named = _ON_BRANCH.search(text) if "ranch" in text else None
+    if not (named and state.branch) or (named.start() > 0 and len(text) >= _FIELD_LENGTH):
+        return ""
+    is_right = named[1].lower() == state.branch.lower() or state.branch in text
+    return "" if is_right else f"the branch was {state.branch}"
+
+
+def _not_committed(entry: Entry, clause: str, state: CodeState, repository: Repository) -> list[str]:
+    """The changed files that a clause says are committed."""
+    said = cues(clause)
+    if "tidy" in said or _ALL_COMMITTED.search(clause):
+        return sorted(state.changed.keys() - set(state.untracked))
+    if "committed" not in said or any(one.kind == ReferenceKind.COMMIT for one in references(entry.full)):
+        return []
+    return [target.path for _, target in cited(entry, repository) if target.path in state.changed]
 
 
 def _untrue(entry: Entry, state: CodeState, repository: Repository) -> str:
     """How a statement about git differs from a state."""
-    text = entry.full
-    modified = sorted(set(state.changed) - set(state.untracked))
-    named = re.search(_ON_BRANCH, text) if "ranch" in text else None
-    is_field = named is not None and (named.start() == 0 or len(text) < 60)
-    if (
-        named
-        and is_field
-        and state.branch
-        and named[1].lower() != state.branch.lower()
-        and state.branch not in text
-    ):
-        return f"the branch was {state.branch}"
-    for clause in clauses(text):
-        found = cues(clause)
-        if found & {"undone", "foreign", "never"} - ({"never"} if "tidy" in found else set()):
+    for clause in clauses(entry.full):
+        said = cues(clause)
+        if said & {"undone", "foreign"} or ("never" in said and "tidy" not in said):
             continue
-        if "tidy" in found and modified:
-            return f"{some(modified)} had uncommitted changes"
-        if "committed" in found and (
-            dirty := [t.path for _, t in cited(entry, repository) if t.path in state.changed]
-        ):
-            if not any(reference.kind == "commit" for reference in references(text)):
-                return f"{some(dirty)} had uncommitted changes"
-        if (
-            "committed" in found
-            and modified
-            and re.search(
-                r"(?i)^\W*(?:all |everything |changes |work |is |are )*committed(?: and pushed)?\W*$", clause
-            )
-        ):
-            return f"{some(modified)} had uncommitted changes"
-        if (
-            "pushed" in found
-            and state.unpushed
-            and not re.search(r"(?i)\b(image|tags?|docker|registry|event|notification|config)\b", clause)
-        ):
+        if paths := _not_committed(entry, clause, state, repository):
+            return f"{some(paths)} had uncommitted changes"
+        if "pushed" in said and state.unpushed and not _NOT_GIT.search(clause):
             return "there were unpushed commits"
-    return ""
+    return _wrong_branch(entry, state)
 
 
 @rule(
-    "warning",
+    WARNING,
     bad='"Everything is committed and pushed", with two files modified.',
     good='"src/auth.py is not committed yet".',
 )
@@ -92,135 +77,167 @@ def git_mismatch(case: Case) -> Iterator[Flag]:
     if not (repository and repository.state and case.active):
         return
     for index, entry, _ in case.perishables:
-        says_so = "ranch" in entry.full or cues(entry.full) & {"tidy", "committed", "pushed"}
-        baseline = repository.baselines.get(entry.key) if says_so else None
-        if (
-            baseline
-            and baseline.then
-            and entry.shape != "code"
-            and _untrue(entry, repository.state, repository)
+        is_about_git = "ranch" in entry.full or cues(entry.full) & {"tidy", "committed", "pushed"}
+        baseline = repository.baselines.get(entry.key)
+        if not (is_about_git and baseline and baseline.then) or entry.shape == Shape.CODE:
+            continue
+        if _untrue(entry, repository.state, repository) and (
+            how := _untrue(entry, baseline.then, repository)
         ):
-            if how := _untrue(entry, baseline.then, repository):
-                yield Flag(
-                    "warning",
-                    index,
-                    f"not so when written ({how})",
-                    "look at `git status`, and correct it",
-                    "{n} statements about git were not so when written ({names})",
-                    how,
-                )
+            yield Flag(
+                WARNING,
+                index,
+                problem=f"not so when written ({how})",
+                advice="look at `git status`, and correct it",
+                many="{n} statements about git were not so when written ({names})",
+                name=how,
+            )
 
 
-def _touched(entry: Entry, baseline: Baseline, repository: Repository) -> list[str]:
-    return [target.path for _, target in cited(entry, repository) if target.path in baseline.changed]
+def _cited_among(entry: Entry, changed: frozenset[str], repository: Repository) -> list[str]:
+    return [target.path for _, target in cited(entry, repository) if target.path in changed]
 
 
-def _since(paths: list[str], baseline: Baseline) -> str:
-    files = some(paths) if len(paths) <= 2 else count(len(paths), "file")
-    return f"{files} in {baseline.commits} commits" if baseline.commits > 1 and len(paths) > 2 else files
+def _changes_under(entry: Entry, standing: Standing, repository: Repository) -> list[str] | None:
+    """The changes that bear on a result: all code, or only the sources that it cites. None for any other entry."""
+    if not standing.is_claim:
+        return None
+    run, since_run = witnessed(entry, repository) or (None, None)
+    baseline = repository.baselines.get(entry.key)
+    if run and since_run is not None and (run.passed or not since_run):
+        changed = since_run
+    elif standing.perishable == Perishable.TEST and not standing.gap:
+        changed = baseline.changed if baseline and not check_behind(entry, repository) else frozenset()
+    else:
+        return None
+    paths = (target.path for reference, target in cited(entry, repository) if reference.firm and target.path)
+    if changed and any(not (_RUNS_CHECKS.search(path) or is_document(path)) for path in paths):
+        return _cited_among(entry, changed, repository)
+    return sorted(path for path in changed if not is_document(path))
 
 
-def _under_result(entry: Entry, baseline: Baseline, repository: Repository) -> list[str]:
-    """The changes that bear on a test result: all code, or only the sources it cites if it cites any."""
-    paths = [target.path for reference, target in cited(entry, repository) if reference.firm and target.path]
-    if any(
-        not re.search(r"test|spec|\.sh$|^(tools?|scripts?)/", path) and not path.endswith(_PROSE)
-        for path in paths
-    ):
-        return _touched(entry, baseline, repository)
-    return sorted(
-        path for path in baseline.changed if not path.endswith(_PROSE) and not path.startswith(_BESIDE)
-    )
+def _checks_in(entry: Entry) -> set[str]:
+    """The commands of a result, and the kinds of check that it speaks for."""
+    named = {
+        plain_command(command) for command in commands(entry.full) if check_kinds(command) or " " in command
+    }
+    return named or set(check_kinds(entry.full))
+
+
+def _is_superseded(entry: Entry, fresh: set[str], fresh_kinds: set[str]) -> bool:
+    """Whether each check of an old result has a later result, on the present code."""
+    checks = _checks_in(entry)
+    return bool(checks) and checks <= fresh | fresh_kinds
+
+
+def _drifted_results(case: Case, repository: Repository, results: dict[int, list[str]]) -> Iterator[Flag]:
+    entries = case.checkpoint.entries
+    stale = {index: paths for index, paths in results.items() if paths and not carried_from(case, index)}
+    if not stale:
+        return
+    fresh = [entries[index] for index, paths in results.items() if not paths]
+    fresh_checks = {check for entry in fresh for check in _checks_in(entry)}
+    fresh_kinds = {kind for entry in fresh for kind in check_kinds(entry.full)}
+    widest = _some_files(max(stale.values(), key=len))
+    for index, paths in stale.items():
+        problem = f"{_some_files(paths)} changed since"
+        if _is_superseded(entries[index], fresh_checks, fresh_kinds):
+            many = "{n} results are older than the code"
+            yield Flag(HINT, index, problem=problem, advice="a later result covers this check", many=many)
+        elif not any(path.startswith(repository.package) for path in paths):
+            yield Flag(
+                HINT,
+                index,
+                problem=f"code outside {repository.package} changed since",
+                advice="check again if it depends on that",
+                many="code outside {names} changed since {n} results were written",
+                name=repository.package,
+            )
+        else:
+            severity = HINT if is_being_worked_on(case) else WARNING
+            many = "{names} changed since {n} results were written"
+            yield Flag(severity, index, problem=problem, advice="check again", many=many, name=widest)
+
+
+def _some_files(paths: list[str]) -> str:
+    return some(paths) if len(paths) <= _MAX_NAMED else count(len(paths), "file")
 
 
 @rule(
-    "warning, hint",
+    WARNING,
+    HINT,
     bad='"42 tests pass", and src/auth.py has been edited since.',
     good="The tests are run again, and the entry is updated.",
 )
 def drifted(case: Case) -> Iterator[Flag]:
-    """The content of the code changed after the entry was written, uncommitted edits included. It is a warning
-    under a test result, and a hint for a file that an entry cites, or where the checkpoint lies in a sub-project and all
-    the changes are outside it. While an agent is at work the app shows
-    it as a hint. Committing the work, a change to documents only, a fresh clone or a `touch` is no drift."""
-    repository, facts = case.facts.repository, case.facts
-    if not repository or not case.active:
+    """The content of the code changed after the entry was written, uncommitted edits included. It is a warning under
+    a test result, and for a version that the manifest has moved past. It is a hint for a file that an entry cites, for
+    a result that a later one covers, where all the changes are outside the checkpoint's sub-project, and while an
+    agent is at work. Committing the work, a change to documents only, a fresh clone or a `touch` is no drift."""
+    repository = case.facts.repository
+    if not (repository and case.active):
         return
-    calm = facts.watching and (facts.now or 0) - repository.moved < AT_WORK
-    results = []
+    results = {}
     for index, entry, standing in case.current:
         baseline = repository.baselines.get(entry.key)
-        is_result = standing.perishable == "test" and standing.support and not standing.gap
-        if (
-            standing.support
-            and (seen := witnessed(entry, repository))
-            and seen[1] is not None
-            and (seen[0].passed or not seen[1])
-        ):
-            baseline, is_result = Baseline(seen[1], 0, True), True
-        if (
-            not (baseline and baseline.changed)
-            or standing.perishable == "approval"
-            or carried_from(case, index)
-        ):
+        if how := repository.outdated.get(entry.key):
+            yield Flag(WARNING, index, problem=how, advice="update the checkpoint")
+        elif standing.perishable == Perishable.APPROVAL:
             continue
-        if is_result and (paths := _under_result(entry, baseline, repository)):
-            if repository.package and not any(path.startswith(repository.package) for path in paths):
-                yield Flag(
-                    "hint",
-                    index,
-                    f"code outside {repository.package} changed since",
-                    "check again if it depends on that",
-                    "code outside {names} changed since {n} results were written",
-                    repository.package,
-                )
-            else:
-                results.append((index, _since(paths, baseline), len(paths)))
-        elif standing.support and (paths := _touched(entry, baseline, repository)):
-            gone = any(target.state == "gone" for _, target in cited(entry, repository))
-            problem = f"{some(paths)} {'was deleted' if gone else 'changed'} since"
-            yield Flag(
-                "hint",
-                index,
-                problem,
-                "it may read differently now",
-                "files cited by {n} entries changed since ({names})",
-                paths[0],
-            )
-    widest = max(results, key=lambda result: result[2], default=(0, "", 0))[1]
-    for index, since, _ in results:
+        elif (paths := _changes_under(entry, standing, repository)) is not None:
+            results[index] = paths
+        elif standing.is_claim and baseline and baseline.changed:
+            yield from _cited_file_changed(index, entry, baseline.changed, repository)
+    yield from _drifted_results(case, repository, results)
+
+
+def _cited_file_changed(
+    index: int, entry: Entry, changed: frozenset[str], repository: Repository
+) -> Iterator[Flag]:
+    if paths := _cited_among(entry, changed, repository):
+        is_gone = any(target.state == Presence.GONE for _, target in cited(entry, repository))
         yield Flag(
-            "hint" if calm else "warning",
+            HINT,
             index,
-            f"{since} changed since",
-            "check again",
-            "{names} changed since {n} results were written",
-            widest,
+            problem=f"{some(paths)} {'was deleted' if is_gone else 'changed'} since",
+            advice="it may read differently now",
+            many="files cited by {n} entries changed since ({names})",
+            name=paths[0],
         )
 
 
 @rule(
-    "error",
+    ERROR,
     bad='"Ana approved migrations/004.sql", and that file has been edited since.',
     good="The changed file is approved again.",
 )
 def stale_approval(case: Case) -> Iterator[Flag]:
     """A file that was approved changed after the approval, so what is there now was never approved."""
     repository = case.facts.repository
-    for index, entry, _ in case.current if repository and case.active else ():
-        baseline = repository.baselines.get(entry.key) if repository else None
-        if not (repository and baseline and baseline.changed) or entry.role == "next":
+    if not (repository and case.active):
+        return
+    for index, entry, _ in case.current:
+        baseline = repository.baselines.get(entry.key)
+        if (
+            not (baseline and baseline.changed)
+            or entry.role == Role.NEXT
+            or "approval" not in cues(entry.full)
+        ):
             continue
-        for clause in clauses(entry.full):
-            if {"approval", "outcome"} <= cues(clause) and not cues(clause) & {"undone", "gap"}:
-                names = {reference.name for reference in references(clause)}
-                paths = [
-                    t.path
-                    for r, t in cited(entry, repository)
-                    if r.name in names and t.path in baseline.changed
-                ]
-                if paths:
-                    yield Flag(
-                        "error", index, f"{some(paths)} changed after this approval", "ask for it again"
-                    )
-                    break
+        approved = {
+            one.name for clause in clauses(entry.full) if _approves(clause) for one in references(clause)
+        }
+        paths = [target.path for one, target in cited(entry, repository) if one.name in approved]
+        if changed := [path for path in paths if path in baseline.changed]:
+            problem = f"{some(changed)} changed after this approval"
+            yield Flag(ERROR, index, problem=problem, advice="ask for it again")
+
+
+def _approves(clause: str) -> bool:
+    """Whether a clause records an approval. In "the approved wording", the word only describes something."""
+    said = cues(clause)
+    return (
+        {"approval", "outcome"} <= said
+        and said.isdisjoint(("undone", "gap"))
+        and not _ADJECTIVE.search(clause)
+    )

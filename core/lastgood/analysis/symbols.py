@@ -1,0 +1,242 @@
+"""The functions, classes, tests, flags, scripts and files that a text names, and what it says of each."""
+
+import re
+from collections.abc import Iterator
+from enum import StrEnum, auto
+
+from msgspec import Struct
+
+from lastgood.analysis.references import references
+from lastgood.memo import memo
+from lastgood.model.repository import ReferenceKind
+from lastgood.patterns import pattern
+from lastgood.vocabulary.cues import READ, cues
+
+
+class Form(StrEnum):
+    FUNCTION = auto()
+    TYPE = auto()
+    TEST = auto()
+    FLAG = auto()
+    SCRIPT = auto()
+    NAME = auto()  # any other identifier, such as a field or a setting
+    FILE = auto()
+
+
+class Stance(StrEnum):
+    """What a text says of a name."""
+
+    THERE = auto()  # "Added `mean()`"
+    REMOVED = auto()  # "Renamed `mean()` to ..."
+    ABSENT = auto()  # "`mean()` does not exist"
+    TO_CREATE = auto()  # "Add `mean()`"
+    TO_WRITE = auto()  # "Implement `mean()`", which may have a first version already
+    NONE = auto()
+
+
+class Mention(Struct, frozen=True, gc=False, cache_hash=True):
+    form: Form
+    name: str  # as written
+    word: str  # to search for: the last part of a qualified name
+    stance: Stance
+
+
+_NOUNS = frozendict(
+    dict.fromkeys("function method helper hook handler def fn func".split(), Form.FUNCTION)
+    | dict.fromkeys("class struct enum interface trait type component protocol".split(), Form.TYPE)
+    | dict.fromkeys("script target recipe".split(), Form.SCRIPT)
+    | {"test": Form.TEST}
+)
+_NOUN = "|".join((*_NOUNS, "flag", "option", "file", "module", "constant", "field"))
+_PART = r"[A-Za-z_$][\w$]*"
+_QUALIFIED = rf"(?:{_PART}(?:\.|::|#|->))*({_PART})[?!]?"
+_MAY_NAME = pattern(r"`|\w\(\)|\w_\w|--\w|[a-z][A-Z]|\w\.[a-z]")
+_CANDIDATE = pattern(
+    r"`([^`\n]{2,160})`|(?<![\w/.:#=$@-])(--[a-z][a-z0-9-]*[a-z0-9]|(?:[\w./-]++::)?"
+    r"(?:\w++(?:\.|::|#))*+(?:\w++\(\)|(?=\w*?(?:[A-Za-z0-9]_[A-Za-z]|[a-z][A-Z]))\w++(?![/*{<-]|\.\w)))",
+    re.ASCII,
+)
+_FLAG = pattern(r"(?:-\w ?[,/|] ?)?(--([a-z][a-z0-9-]*[a-z0-9]))(?:[ =](?!-)\S+)?")
+_SCRIPT = pattern(r"(?:(?:npm|pnpm|yarn|bun) run|make|just) ([a-z][\w:-]*\w)")
+_TEST_ID = pattern(rf"[\w./-]+\.\w+::{_QUALIFIED}(?:\[.*\]|\(\))?")
+_IDENTIFIER = pattern(
+    rf"(?:(?:pub|async|export) )*(?:({'|'.join(_NOUNS)}) )?(\.?{_QUALIFIED})(?:<[^>]*>)?(\(.*\)(?: ?(?:->|:).*)?)?",
+    re.ASCII,
+)
+_IS_TEST = pattern(r"test_\w|[Tt]est[A-Z]")
+_IS_TYPE = pattern(r"[A-Z][A-Za-z0-9]*[a-z][A-Z]")
+_IS_CODE = pattern(r"[A-Za-z0-9]_[A-Za-z]|[a-z][A-Z]")
+_NOUN_BEFORE = pattern(rf"(?i)\b({_NOUN})[:*]* $")
+_NOUN_AFTER = pattern(rf"(?i)\** ({_NOUN})\b")
+_SENTENCE_END = pattern(r"[.;!?](?:\s|$)|[。；！\n]|,? but ")
+_HIDDEN = pattern(r"`[^`\n]*`|\w+://\S+")
+
+_FILLER = rf"(?:(?:an?|the|new|{_NOUN})[:*]* )*\**"
+_LISTED = r"(?:`_*`(?:,| and|, and| ?[/+&]) )*"
+_MADE = pattern(
+    r"(?i)\b(?:add(?:ed|s)|creat(?:ed|es)|implement(?:ed|s)|introduc(?:ed|es)|wrote|written|built|defin(?:ed|es)"
+    r"|extracted|expos(?:ed|es)|export(?:ed|s)|gained|new|cover(?:ed|s))\b"
+)
+_CHANGED = pattern(
+    r"(?i)\b(?:fixed|updated|changed|refactored|rewrote|extended|wired|tested|modified|patched)\b"
+)
+_SAID_AFTER = pattern(
+    rf"(?i)\**(?: (?:{_NOUN}))?(?: (?:is|was|are|were|has been))? ?[:—–-]? ?(?:now|added|created|implemented|exists|defined"
+    r"|passes|covers|(?:lives )?in \(?`?[\w./-]+\.\w)"
+)
+_NEW_NAME = pattern(r"(?i)\brenamed\b.*(?:\bto|→|->) $")
+_REMOVED = pattern(
+    r"(?i)\b(?:remov|delet|dropp|renam|replac|revert|inlin|retir|deprecat|eliminat)(?:ed|es|ing|e|al)\b"
+    r"|\b(?:drops?|gone|old|former(?:ly)?|previously|no longer|dead|unused|was called|(?:merged|folded|split) into)\b"
+)
+_NOT_OURS = pattern(
+    r"(?i)\b(?:us(?:e[sd]?|ing)|via|call(?:s|ed|ing)?|from|like|than|of|e\.g\.?|such as|ran|run|pass(?:ed|ing)|tried"
+    rf"|for|on|when|if|against|\w+'s) {_FILLER}{_LISTED}$"
+)
+_NOT_DONE = pattern(
+    r"(?i)\b(?:no|not|never|without|will|would|should|could|to add|plan(?:ned)?|todo|proposed?)\b|n['’]t\b"
+)
+_LATER = pattern(r"(?i)[^,]{0,30}\b(?:not|will|planned|todo|pending|later|next|missing|upstream)\b")
+_ABSENT_AFTER = pattern(
+    rf"(?i)\**(?: (?:{_NOUN}))?:? (?:[—–-] |\()?(?:still )?(?:do(?:es)?(?: not|n['’]t)(?: yet)? exist"
+    r"|(?:(?:is|are|has|have)(?: still)?(?: not|n['’]t)|not)(?: yet)?(?: been)?"
+    r" (?:built|created|written|implemented|added|there)"
+    r"|is (?:still )?missing)\**(?: yet)?(?:\**\s*(?:[.,;:)—–(]|$)| (?:so|and)\b)"
+)
+_ABSENT_BEFORE = pattern(rf"(?i)(?:^\W*|\bthere is |\bthere's |[:,] |\bstill )no {_FILLER}$")
+_YET = pattern(rf"(?i)\**(?: (?:{_NOUN}))? (?:yet|exists)\b")
+_CONDITION = pattern(r"(?i)\b(?:if|when|unless|until|whether|where|was|were|because|said|claimed)\b")
+_CREATE = pattern(
+    rf"(?i)(?:^\W*|[:,] |\b(?:and|then|to) )(?:add|create|introduce|define|scaffold)\** {_FILLER}$"
+)
+_WHOLE_OBJECT = pattern(
+    rf"(?i)\**(?: (?:{_NOUN}))?(?:\s*(?:$|[.,;:(—–])| (?:-|with|that|which|and|for|so)\b| (?:to|in) `?[\w./-]+\.\w)"
+)
+_INTO = pattern(rf"(?i)\**(?: (?:{_NOUN}))? to\b")
+_ABOUT = pattern(rf"(?i)\b(?:for|of|on|about|from|using|against|like|to) {_FILLER}$")
+
+
+@memo
+def mentions(text: str) -> tuple[Mention, ...]:
+    text = text[:READ]
+    if not _MAY_NAME.search(text):
+        return ()
+    plain = _HIDDEN.sub(lambda span: f"`{'_' * (len(span[0]) - 2)}`", text)
+    files = [one.name for one in references(text) if one.kind == ReferenceKind.PATH and "." in one.name]
+    found = []
+    for start, end, form, name, word in (*_symbols(text, plain, files), *_files(text, files)):
+        before = _SENTENCE_END.split(plain[:start])[-1]
+        after = _SENTENCE_END.split(text[end:], maxsplit=1)[0]
+        stance = _planned(form, before, after) or _reported(form, before, after)
+        found.append(Mention(form, name, word, stance))
+    return tuple(dict.fromkeys(found))
+
+
+type _Place = tuple[int, int, Form, str, str]  # start, end, form, name and word
+
+
+def _files(text: str, names: list[str]) -> Iterator[_Place]:
+    for name in names:
+        start = text.find(name)
+        quotes = 1 if text[start - 1 : start] == "`" else 0
+        yield start - quotes, start + len(name) + quotes, Form.FILE, name, name
+
+
+def _symbols(text: str, plain: str, files: list[str]) -> Iterator[_Place]:
+    for match in _CANDIDATE.finditer(text):
+        start, end = match.span()
+        written = (match[1] or match[2]).strip()
+        is_in_link = not match[1] and plain[start] == "_"
+        if is_in_link or written in files:
+            continue
+        noun = _NOUN_BEFORE.search(plain, max(0, start - 20), start) or _NOUN_AFTER.match(text, end)
+        if symbol := _symbol(written, noun[1].lower() if noun else "", is_quoted=bool(match[1])):
+            yield start, end, *symbol
+
+
+@memo
+def _symbol(written: str, noun: str, is_quoted: bool) -> tuple[Form, str, str] | None:
+    """The form, name and word of a piece of text that reads as a name in the code. `noun` stands beside it."""
+    if flag := _FLAG.fullmatch(written):
+        return Form.FLAG, flag[1], flag[2]
+    if script := _SCRIPT.fullmatch(written):
+        return Form.SCRIPT, script[1], script[1]
+    if test := _TEST_ID.fullmatch(written):
+        return Form.TEST, test[1], test[1]
+    if _NOUNS.get(noun) == Form.SCRIPT and is_quoted and re.fullmatch(r"[\w:-]+", written):
+        return Form.SCRIPT, written, written
+    identifier = _IDENTIFIER.fullmatch(written)
+    if not identifier:
+        return None
+    keyword, name, word, call = identifier.groups()
+    form = _form(word, keyword or noun, is_call=bool(call))
+    is_plainly_code = bool(call or noun) or form == Form.TEST or "_" in word
+    is_whole = len(word) > 1 and not word.endswith("_")
+    return (form, name, word) if form and is_whole and (is_quoted or is_plainly_code) else None
+
+
+def _form(word: str, noun: str, is_call: bool) -> Form | None:
+    if _IS_TEST.match(word):
+        return Form.TEST
+    if is_call:
+        return Form.FUNCTION
+    if _NOUNS.get(noun) in (Form.FUNCTION, Form.TYPE):
+        return _NOUNS[noun]
+    if _IS_TYPE.match(word):
+        return Form.TYPE
+    return Form.NAME if _IS_CODE.search(word) else None
+
+
+def _planned(form: Form, before: str, after: str) -> Stance | None:
+    """Whether a sentence says that a name is not there, or asks for it."""
+    is_denied = _ABSENT_AFTER.match(after) or (_ABSENT_BEFORE.search(before) and _YET.match(after))
+    if is_denied:
+        is_of_a_part = _ABOUT.search(before) or before.endswith(" in ")  # "tests for x.py are not written"
+        return Stance.NONE if is_of_a_part or _CONDITION.search(before) else Stance.ABSENT
+    if "make" not in cues(before) or _MADE.search(before.replace("new ", "")) or _NOT_DONE.search(before):
+        return None
+    is_put_somewhere = form == Form.FILE and _INTO.match(after)  # "add x.py to the build"
+    if _CREATE.search(before) and _WHOLE_OBJECT.match(after) and not is_put_somewhere:
+        return Stance.TO_CREATE
+    if re.search(r"(?i)\b(?:add|create|introduce|define|scaffold|write|implement|build|extract)\b", before):
+        return Stance.NONE if _ABOUT.search(before) or is_put_somewhere else Stance.TO_WRITE
+    return None
+
+
+def _reported(form: Form, before: str, after: str) -> Stance:
+    """Whether a sentence reports that a name is there, or is gone."""
+    if _NEW_NAME.search(before):
+        return Stance.THERE
+    made = list(_MADE.finditer(before))
+    since_verb = before[made[-1].start() :] if made else before
+    if _REMOVED.search(since_verb) or _REMOVED.search(after) or after.startswith((" →", " ->")):
+        return Stance.REMOVED
+    if _NOT_DONE.search(before) or _LATER.match(after) or _NOT_OURS.search(before):
+        return Stance.NONE
+    if made or _SAID_AFTER.match(after):
+        return Stance.THERE
+    is_definable = form in (Form.FUNCTION, Form.TYPE, Form.TEST)
+    is_subject = not any(map(str.isalpha, before))
+    if is_definable and (is_subject or _CHANGED.search(before)):
+        return Stance.THERE
+    return _in_another_language(before + after)
+
+
+def _in_another_language(sentence: str) -> Stance:
+    found = cues(sentence)
+    if "did" not in found or re.search(r"(?i)\b(?:the|and|to|with|is|for|was|of)\b", sentence):
+        return Stance.NONE
+    return Stance.THERE if found.isdisjoint(("gone", "undone", "never", "foreign")) else Stance.NONE
+
+
+@memo
+def is_about_another_repository(text: str, own_name: str) -> bool:
+    """Whether a text places what it says in a repository that is not called `own_name`."""
+    named = re.finditer(
+        r"(?i)([\w./-]+)[`*]* (?:repo|repository)\b|\b(?:repo|repository)[*:]* [*`]+([\w./-]+)"
+        r"|(?:github|gitlab)\.com/[\w.-]+/([\w.-]+)|\bin `?((?:\.\.|~)/[\w./-]+|[\w-]+/[\w-]+(?=`? (?:commit|at|@)))",
+        text[:READ],
+    )
+    ours = {own_name.lower(), *"this the our a same current local git main whole entire in to of".split()}
+    names = (match[match.lastindex or 0].lower().removesuffix(".git") for match in named)
+    return any(ours.isdisjoint(name.split("/")) for name in names)

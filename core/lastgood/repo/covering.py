@@ -1,0 +1,101 @@
+"""Commits that plainly cover a claim which cites nothing."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from lastgood.memo import memo
+from lastgood.model.checkpoint import Entry
+from lastgood.model.code_state import is_document
+from lastgood.model.repository import Commit
+from lastgood.patterns import pattern
+from lastgood.repo.code import Code
+from lastgood.repo.log import Message
+from lastgood.vocabulary.cues import gist
+
+_MAX_SEARCHED = 60  # commits whose messages are read
+_MAX_DIFFED = 12  # commits whose diffs are read
+_MAX_DIFFED_FILES = 25  # a commit of more files covers nothing plainly
+_COVERED = 0.75  # the share of a claim's words
+_MIN_WORDS = 2
+_PREFIX = pattern(r"^\w+(?:\(([^)]*)\))?!?: |\(#\d+\)$")  # as in "fix(auth): ..."
+_ANY_WORK = (
+    "add implement create build write make new support done complete finish update change set up feature"
+)
+_UNDOES = pattern(r"(?i)\b(?:revert|remov|delet|drop|disabl|undo)")
+_NOT_THE_WORK = pattern(r"(?i)\b(?:wip|todo|attempt|try|start|begin|plan|stub|prepare)\b")
+_DEFINITION = pattern(
+    r"(?m)^\+.*?\b(?:def|function|func|fn|fun|class|struct|interface|const) +(?:\([^)]*\) *)?(\w+)"
+)
+
+
+@memo
+def subject_words(text: str) -> frozenset[str]:
+    """The words that say which work is meant."""
+    return gist(_PREFIX.sub(r"\1 ", text)) - gist(_ANY_WORK)
+
+
+def covering_commits(code: Code, claims: Sequence[Entry]) -> dict[str, Commit]:
+    """By entry key: the newest commit whose message, or one of whose new definitions, says what the claim says."""
+    wanted = {entry.key: entry.text for entry in claims if len(subject_words(entry.text)) >= _MIN_WORDS}
+    if not (wanted and code.head):
+        return {}
+    messages = code.log.messages("--no-merges", code.head, limit=_MAX_SEARCHED)
+    messages = [one for one in messages if not _NOT_THE_WORK.search(one.commit.subject)]
+    found = _match(wanted, [(one.commit, line) for one in messages for line in one.text.split("\n") if line])
+    # A commit that only writes the checkpoint may repeat its claims, and backs none of them.
+    opened = [
+        *(one.commit for one in messages[:_MAX_DIFFED]),
+        *(one for all in found.values() for one in all),
+    ]
+    files = code.log.files_of(list(dict.fromkeys(commit.id for commit in opened)))
+    covered = {}
+    for key, commits in found.items():
+        if commit := next((one for one in commits if any(map(code.is_code, files[one.id]))), None):
+            covered[key] = commit
+    if rest := {key: text for key, text in wanted.items() if key not in covered}:
+        small = [one for one in messages[:_MAX_DIFFED] if len(files[one.commit.id]) <= _MAX_DIFFED_FILES]
+        covered |= {
+            key: commits[0] for key, commits in _match(rest, list(_definitions(code, small, files))).items()
+        }
+    return covered
+
+
+def _match(claims: dict[str, str], lines: list[tuple[Commit, str]]) -> dict[str, list[Commit]]:
+    """By key: the commits with a line that has most of the claim's words, in the order given."""
+    holders: dict[str, list[int]] = {}
+    for at, (_, line) in enumerate(lines):
+        for word in subject_words(line):
+            holders.setdefault(word, []).append(at)
+    found = {}
+    for key, claim in claims.items():
+        words = subject_words(claim)
+        known = [word for word in words if word in holders]
+        if len(known) < _COVERED * len(words):
+            continue
+        places = sorted({at for word in known for at in holders[word]})
+        undoes = bool(_UNDOES.search(claim))
+        found[key] = [
+            commit
+            for commit, line in map(lines.__getitem__, places)
+            if len(words & subject_words(line)) >= _COVERED * len(words)
+            and bool(_UNDOES.search(line)) == undoes
+        ]
+    return {key: commits for key, commits in found.items() if commits}
+
+
+def _definitions(
+    code: Code, messages: list[Message], files: dict[str, list[str]]
+) -> Iterator[tuple[Commit, str]]:
+    """The names that each commit defines, as words: `darkModeToggle` gives "dark mode toggle"."""
+    commits = {one.commit.id: one.commit for one in messages}
+    paths = {path for id in commits for path in files[id] if code.is_code(path) and not is_document(path)}
+    paths = {path for path in paths if not re.search(r"(?i)test|spec|lock|\.(?:json|min\.js|csv|txt)$", path)}
+    if not paths:
+        return
+    flags = ("--stdin", "-p", "-U0", "--root", "-M", "--no-ext-diff", "--no-textconv", "--no-color")
+    stdin = "".join(f"{id}\n" for id in commits)
+    output = code.git.run("diff-tree", *flags, "--", *paths, stdin=stdin, may_fail=True) or ""
+    parts = re.split(r"(?m)^([0-9a-f]{40,64})$", output)[1:]
+    for id, patch in zip(parts[::2], parts[1::2], strict=True):
+        for name in dict.fromkeys(_DEFINITION.findall(patch)):
+            yield commits[id], re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", name)

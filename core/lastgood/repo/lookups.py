@@ -1,0 +1,141 @@
+"""Look up the paths, commits and names that one checkpoint's entries cite."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from lastgood.analysis.references import references
+from lastgood.analysis.symbols import Form, Mention, Stance, is_about_another_repository, mentions
+from lastgood.model.checkpoint import Checkpoint, Entry, Role, Shape
+from lastgood.model.repository import Baseline, Lookup, Presence, Reference, ReferenceKind, Target
+from lastgood.repo.resolver import Resolver
+from lastgood.repo.symbol_search import Hit
+from lastgood.repo.versions import Versions
+from lastgood.vocabulary.cues import cues
+
+_PLAIN_WORD = 12  # letters; a shorter name of one word is likely to be defined somewhere for another purpose
+
+
+def references_of(entry: Entry) -> tuple[Reference, ...]:
+    return () if entry.shape in (Shape.CODE, Shape.COMMENT) else references(entry.full)
+
+
+def mentions_of(entry: Entry) -> tuple[Mention, ...]:
+    return () if entry.shape in (Shape.CODE, Shape.COMMENT) else mentions(entry.full)
+
+
+class Lookups:
+    def __init__(
+        self, resolver: Resolver, checkpoint: Checkpoint, targets: dict[Reference, Target], package: str
+    ):
+        self.code, self.search = resolver.code, resolver.search
+        self.checkpoint, self.targets = checkpoint, targets
+        self.versions = Versions(self.code, package)
+
+    def cited(self, entry: Entry) -> list[tuple[Reference, Target]]:
+        return [(reference, self.targets[reference]) for reference in references_of(entry)]
+
+    def _files(self, entry: Entry) -> list[str]:
+        """The files that an entry, or else the one above it, cites."""
+        paths = [
+            target.path
+            for one, target in self.cited(entry)
+            if target.state == Presence.FOUND and "." in one.name
+        ]
+        parent = self.checkpoint.entries[entry.parent] if entry.parent >= 0 else None
+        return list(filter(None, paths)) or (self._files(parent) if parent and parent.current else [])
+
+    def is_elsewhere(self, entry: Entry) -> bool:
+        """Whether an entry, the one above it or its heading places it in another repository."""
+        above = self.checkpoint.entries[entry.parent].full if entry.parent >= 0 else ""
+        texts = (entry.full, above, self.checkpoint.sections[entry.section].label)
+        return any(
+            "foreign" in cues(text) or is_about_another_repository(text, self.code.root.name)
+            for text in texts
+        )
+
+    def symbols(
+        self, claims: Sequence[Entry], others: Sequence[Entry]
+    ) -> dict[str, dict[Mention, Hit | None]]:
+        """By entry key: the names that a claim says are there, and where. `others` are searched for with them."""
+        found: dict[str, dict[Mention, Hit | None]] = {}
+        for entry in claims:
+            if names := [
+                one for one in mentions_of(entry) if one.stance == Stance.THERE and one.form != Form.FILE
+            ]:
+                paths = self._files(entry)
+                found[entry.key] = {one: self.search.in_files(one, paths) for one in names}
+        wanted = {one for hits in found.values() for one, hit in hits.items() if hit is None}
+        wanted |= {one for entry in others for one in mentions_of(entry) if self._needs_search(entry, one)}
+        anywhere = self.search.anywhere(wanted)
+        return {
+            key: {one: hit or anywhere[one] for one, hit in hits.items() if hit or one in anywhere}
+            for key, hits in found.items()
+        }
+
+    def _needs_search(self, entry: Entry, mention: Mention) -> bool:
+        """A name to come is sought in the file that it is meant for. With no file, it must be distinctive."""
+        if mention.form == Form.FILE or mention.stance not in (Stance.TO_CREATE, Stance.ABSENT):
+            return False
+        word = mention.word
+        is_distinctive = len(word) > _PLAIN_WORD or not (word.isalpha() and word[1:].islower())
+        has_file = any(one.form == Form.FILE for one in mentions_of(entry)) or self._files(entry)
+        return is_distinctive and not has_file and mention.name.removeprefix("--") == word
+
+    def existing(self, entry: Entry, mention: Mention) -> Lookup | None:
+        """Where something that an entry asks for or denies is already, as more than a stub."""
+        if mention.form == Form.FILE:
+            return self._existing_file(entry, mention)
+        if self._needs_search(entry, mention):
+            hit = self.search.anywhere([mention]).get(mention)
+        else:
+            hit = self.search.in_files(mention, self._files(entry))
+        if not (hit and hit.is_definition) or self.search.is_stub(hit.path, hit.line):
+            return None
+        return Lookup(kind=ReferenceKind.SYMBOL, name=mention.name, found=True, path=hit.path, line=hit.line)
+
+    def _existing_file(self, entry: Entry, mention: Mention) -> Lookup | None:
+        paths = (
+            target.path
+            for one, target in self.cited(entry)
+            if one.name == mention.name and target.state == Presence.FOUND
+        )
+        path = next(paths, "")
+        is_that_file = path == mention.name or ("/" in mention.name and path.endswith(f"/{mention.name}"))
+        if not is_that_file or not self.code.is_code(path) or self.search.is_stub(path, 0):
+            return None
+        return Lookup(kind=ReferenceKind.PATH, name=mention.name, found=True, path=path)
+
+    def denied(self, entries: Sequence[Entry]) -> dict[str, Lookup]:
+        """By entry key: something that it says does not exist, and does."""
+        found = {}
+        for entry in entries:
+            for mention in mentions_of(entry):
+                is_denied = mention.stance == Stance.ABSENT and not self.is_elsewhere(entry)
+                if is_denied and (lookup := self.existing(entry, mention)):
+                    found[entry.key] = lookup
+        return found
+
+    @cached_property
+    def _removed_words(self) -> set[str]:
+        entries = (entry for entry in self.checkpoint.entries if entry.current and entry.role != Role.NEXT)
+        return {one.word for entry in entries for one in mentions_of(entry) if one.stance == Stance.REMOVED}
+
+    def invented(
+        self, missing: Sequence[tuple[Entry, Mention]], baselines: dict[str, Baseline]
+    ) -> set[tuple[str, str]]:
+        """Of the names that were not found: the entry keys and names that nothing excuses.
+
+        A name is excused if it is in another repository, if the checkpoint says that it was removed, or if the code
+        had it when the entry was written.
+        """
+        suspects = [(entry, one) for entry, one in missing if not self.is_elsewhere(entry)]
+        suspects = [(entry, one) for entry, one in suspects if one.word not in self._removed_words]
+        words: dict[str, set[str]] = {}
+        for entry, mention in suspects:
+            baseline = baselines.get(entry.key)
+            if baseline and baseline.commit and (baseline.changed or self.code.dirty_paths):
+                words.setdefault(baseline.commit, set()).add(mention.word)
+        once_there = {
+            word for commit in words for word in self.search.changes_since(commit, words[commit])[0]
+        }
+        return {(entry.key, one.name) for entry, one in suspects if one.word not in once_there}

@@ -1,0 +1,225 @@
+"""Where names are in the code. The files that are cited or changed are read first, and git searches once for the rest."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+from itertools import batched
+
+from msgspec import Struct
+
+from lastgood.analysis.symbols import Form, Mention
+from lastgood.model.code_state import is_document
+from lastgood.patterns import pattern
+from lastgood.repo.code import Code
+from lastgood.repo.receipts import file_content
+
+_MAX_READ = 3000  # files that git does not search
+_MAX_LINE = 1000  # characters; a longer line is data
+_MAX_TRIED = 50  # occurrences of one name in one file
+_PER_PATTERN = 200  # names in one regular expression, which has a limit of size
+_STUB_LINES = 4
+_PLAIN_OUTPUT = ("-z", "-I", "--line-number", "--no-column", "--full-name", "--no-textconv", "--no-color")
+_WORD_CHARACTER = pattern(r"\w", re.ASCII)
+_COMMENT = pattern(r"\s*(?:#(?![\[!]|\w)|//|/\*|\* |-- |<!--)")
+_DECLARES = pattern(
+    r"\b(?:def|defp|function\*?|func|fn|fun|sub|class|struct|enum|interface|type|trait|protocol|object|record|module"
+    r"|const|let|var|val|theorem|lemma)\s+(?:\([^)]*\)\s*|self\.)?$"
+)
+_SIGNATURE_START = pattern(
+    r"\s*(?!(?:if|for|while|return|else|switch|await|new)\b)(?:[\w<>\[\],*&:?]+\s+)*[*&]?"
+)
+_SIGNATURE_END = pattern(r"\s*\([^;]*\)[^;=()]*\{\s*\}?\s*$")
+_STUB = pattern(r"(?i)not.?implemented|unimplemented|\btodo\b|\bstub\b|placeholder")
+
+
+class Hit(Struct, frozen=True, kw_only=True):
+    path: str
+    line: int
+    is_definition: bool
+
+
+class _Name(Struct, frozen=True, cache_hash=True):
+    form: Form
+    word: str
+
+    @property
+    def spellings(self) -> tuple[str, ...]:
+        """Argument parsers and serialisers derive one spelling from another."""
+        if self.form not in (Form.FLAG, Form.NAME):
+            return (self.word,)
+        word = self.word.removeprefix("no-")
+        parts = re.split(r"[_-]|(?<=[a-z])(?=[A-Z])", word)
+        pascal = "".join(part.capitalize() for part in parts)
+        derived = ("_".join(parts).lower(), "-".join(parts).lower(), pascal, pascal[:1].lower() + pascal[1:])
+        return tuple(dict.fromkeys((self.word, word, *derived)))
+
+
+class SymbolSearch:
+    def __init__(self, code: Code) -> None:
+        self.code = code
+        self._anywhere: dict[_Name, Hit | None] = {}
+        self._texts: dict[str, str] = {}
+
+    def in_files(self, mention: Mention, paths: Iterable[str]) -> Hit | None:
+        """The name's definition in these files, or else a use of it."""
+        name, best = _Name(mention.form, mention.word), None
+        for path in paths:
+            hit = self._in_file(name, path) if self.code.is_code(path) else None
+            if hit and hit.is_definition:
+                return hit
+            best = best or hit
+        return best
+
+    def _text(self, path: str) -> str:
+        if path not in self._texts:
+            content = file_content(self.code.git, path) or b""
+            self._texts[path] = "" if b"\0" in content else content.decode(errors="replace")
+        return self._texts[path]
+
+    def _in_file(self, name: _Name, path: str) -> Hit | None:
+        text, best = self._text(path), None
+        for spelling in name.spellings:
+            at = -1
+            for _ in range(_MAX_TRIED):
+                if (at := text.find(spelling, at + 1)) < 0:
+                    break
+                start = text.rfind("\n", 0, at) + 1
+                line = text[start : at + _MAX_LINE].partition("\n")[0]
+                defines = _judge_line(name, line, at - start, at - start + len(spelling))
+                if defines or (defines is not None and best is None):
+                    best = Hit(path=path, line=text.count("\n", 0, at) + 1, is_definition=defines)
+                if defines:
+                    return best
+        return best
+
+    def anywhere(self, wanted: Collection[Mention]) -> dict[Mention, Hit | None]:
+        """Search the whole project. Where git cannot answer, the names are left out."""
+        names = {mention: _Name(mention.form, mention.word) for mention in wanted}
+        if new := set(names.values()) - self._anywhere.keys():
+            self._anywhere |= self._search(new)
+        return {mention: self._anywhere[name] for mention, name in names.items() if name in self._anywhere}
+
+    def _search(self, names: set[_Name]) -> dict[_Name, Hit | None]:
+        code = self.code
+        if code.git.is_repository and code.state is None:
+            return {}
+        paths = list(code.state.changed) if code.state else code.listing.strip("\n").split("\n")
+        found = self._best(names, self._read_lines(paths[:_MAX_READ], names))
+        rest = {name for name in names if name not in found or not found[name].is_definition}
+        lines = self._grep(rest) if rest and code.state else []
+        found |= self._best(rest, lines or ())
+        if lines is None or len(paths) > _MAX_READ:
+            return dict(found)
+        return {name: found.get(name) or self._named_file(name) for name in names}
+
+    def _named_file(self, name: _Name) -> Hit | None:
+        """A module, a script or a folder may have the name, which its content then need not repeat."""
+        if name.form in (Form.FUNCTION, Form.FLAG):
+            return None
+        listing = self.code.listing
+        for match in re.finditer(rf"{re.escape(name.word)}(?=[./\n])", listing):
+            start, end = listing.rfind("\n", 0, match.start()) + 1, listing.find("\n", match.end())
+            if listing[match.start() - 1] in "/\n" and self.code.is_code(listing[start:end]):
+                return Hit(path=listing[start:end], line=0, is_definition=False)
+        return None
+
+    def _read_lines(self, paths: list[str], names: set[_Name]) -> Iterator[tuple[str, int, str]]:
+        spellings = {spelling for name in names for spelling in name.spellings}
+        for path in filter(self.code.is_code, paths):
+            text = self._text(path)
+            if present := [spelling for spelling in spellings if spelling in text]:
+                for number, line in enumerate(text.split("\n"), 1):
+                    if any(spelling in line for spelling in present):
+                        yield path, number, line
+
+    def _grep(self, names: set[_Name]) -> list[tuple[str, int, str]] | None:
+        spellings = sorted({spelling for name in names for spelling in name.spellings})
+        either = ("|".join(map(re.escape, batch)) for batch in batched(spellings, _PER_PATTERN, strict=False))
+        scope = "--recurse-submodules" if self.code.submodules else "--no-recurse-submodules"
+        grep = ("grep", *_PLAIN_OUTPUT, scope, "-f", "-")
+        patterns = "".join(rf"\b(?:{one})\b" + "\n" for one in either)
+        output = self.code.git.run(*grep, "-P", stdin=patterns, fine=(0, 1), may_fail=True)
+        if output is None:  # this git was built without Perl's expressions, which are much faster
+            output = self.code.git.run(*grep, "-F", "-w", stdin="\n".join(spellings), fine=(0, 1))
+        if output is None:
+            return None
+        rows = re.findall(r"([^\0]*)\0(\d+)\0(.*)\n", output)
+        return [(path, int(number), line) for path, number, line in rows]
+
+    def _best(self, names: set[_Name], lines: Iterable[tuple[str, int, str]]) -> dict[_Name, Hit]:
+        """For each name: the line that defines it, or else the first that uses it."""
+        spelt: dict[str, list[_Name]] = {}
+        for name in names:
+            for spelling in name.spellings:
+                spelt.setdefault(spelling, []).append(name)
+        best: dict[_Name, Hit] = {}
+        for path, number, line in lines:
+            for spelling, start in _words_of(line, spelt) if self.code.is_code(path) else ():
+                for name in spelt[spelling]:
+                    defines = _judge_line(name, line, start, start + len(spelling))
+                    if is_document(path) and _must_be_in_code(name, path):
+                        continue
+                    if defines is not None and (name not in best or defines > best[name].is_definition):
+                        best[name] = Hit(path=path, line=number, is_definition=defines)
+        return best
+
+    def is_stub(self, path: str, line: int) -> bool:
+        """Whether a definition, or without a line a whole file, only holds a place."""
+        lines = self._text(path).split("\n")
+        text = "\n".join(lines[line - 1 : line + _STUB_LINES] if line else lines)
+        return not text.strip() or bool(_STUB.search(text))
+
+    def changes_since(self, commit: str, words: Collection[str]) -> tuple[set[str], set[str]]:
+        """Of these words: those on lines of code that were removed since a commit, and those on added lines."""
+        either = "|".join(map(re.escape, sorted(words)))
+        flags = (
+            "-p",
+            "-U0",
+            "--no-ext-diff",
+            "--no-textconv",
+            "--no-color",
+            "--ignore-submodules=all",
+            "--no-prefix",
+        )
+        output = self.code.git.run_on_files("diff-index", *flags, f"-G{either}", commit, "--", may_fail=True)
+        removed: set[str] = set()
+        added: set[str] = set()
+        for part in re.split(r"(?m)^diff --git ", output or ""):
+            path = re.search(r"(?m)^(?:---|\+\+\+) (?!/dev/null)(.*?)\t?$", part)
+            if path and self.code.is_code(path[1]) and not is_document(path[1]):
+                for sign, line in re.findall(r"(?m)^([-+])(.*)", part.partition("\n@@")[2]):
+                    (added if sign == "+" else removed).update(re.findall(rf"\b(?:{either})\b", line))
+        return removed, added
+
+
+def _words_of(line: str, wanted: Collection[str]) -> Iterator[tuple[str, int]]:
+    """The wanted words of a line with their offsets. A flag or a script's name may have `-` and `:` in it."""
+    for shape in (r"[\w$]+", r"\w+(?:-\w+)+", r"[\w-]+(?::[\w-]+)+"):
+        for match in re.finditer(shape, line, re.ASCII):
+            if match[0] in wanted:
+                yield match[0], match.start()
+
+
+def _must_be_in_code(name: _Name, path: str) -> bool:
+    """A plan or a changelog can name a function that nobody wrote. Settings may well live in documents alone."""
+    return name.form != Form.NAME and path.endswith((".md", ".mdx", ".markdown", ".rst", ".adoc", ".log"))
+
+
+def _judge_line(name: _Name, line: str, start: int, end: int) -> bool | None:
+    """Whether an occurrence defines the name (True), uses it (False), or is something else (None)."""
+    before, after = line[max(0, start - _MAX_LINE) : start], line[end : end + _MAX_LINE]
+    if _WORD_CHARACTER.search(before[-1:] + after[:1]):
+        return None
+    if name.form != Form.NAME and _COMMENT.match(before):
+        return None
+    if name.form == Form.FLAG:
+        if before.endswith(("--", "--no-")):
+            return None if after.startswith("-") else before.endswith(('"--', "'--"))
+        # A plain word counts only as a string, a field or a parameter.
+        is_declared = "-" in name.word or after.startswith(("'", '"', ":", "=", " ="))
+        return False if is_declared else None
+    if name.form == Form.SCRIPT:
+        return after.startswith((":", '":'))
+    is_method = _SIGNATURE_END.match(after) and _SIGNATURE_START.fullmatch(before)
+    return bool(
+        _DECLARES.search(before) or is_method or (not before and after.lstrip().startswith(("=", "<-")))
+    )
