@@ -8,7 +8,7 @@ import tempfile
 import threading
 import time
 
-from lastgood.history.store import MAX_BYTES, MAX_REVISIONS
+from lastgood.history.pruning import MAX_BYTES, MAX_REVISIONS
 from support import inputs
 from support.sandbox import LASTGOOD, Sandbox
 from support.terminal import Terminal

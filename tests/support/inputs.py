@@ -22,10 +22,12 @@ def source_path(number):
 def _entry(rng, files, commits):
     thing, other = rng.sample(_THINGS, 2)
     said = f"{rng.choice(_VERBS)} the {thing} {other} path"
-    path = source_path(rng.randrange(files))
+    number = rng.randrange(files)
+    path = source_path(number)
     return rng.choice(
         (
             f"{said} in `{path}:{rng.randint(1, 9)}` {rng.choice(_TAILS)}",
+            f"Added `handle_part_{number}()` to `{path}`, {rng.choice(_TAILS)}",
             f"{said} {rng.choice(_TAILS)} (item {rng.randrange(9999)})",
             f"**{thing.title()}**: {said.lower()}; `pytest tests/{thing}` {rng.randint(2, 400)} passed",
             f"{said} in {rng.choice(commits)}\n  - see {path}, {rng.choice(_TAILS)}",
@@ -60,6 +62,26 @@ def checkpoint(size, seed=1, step="Switch the STEPMARK path", files=200, commits
     )
 
 
+def plan(tasks, seed=1, files=200):
+    """A task list in phases of 25, of which the first half is done."""
+    rng, lines = random.Random(seed), [f"# Tasks: rework the billing service {seed}\n"]
+    for number in range(tasks):
+        if number % 25 == 0:
+            lines.append(f"\n## Phase {number // 25 + 1}: the {rng.choice(_THINGS)}\n\n")
+        what = "STEPMARK" if number == tasks // 2 else rng.choice(_THINGS)
+        box = "x" if number < tasks // 2 else " "
+        lines.append(
+            f"- [{box}] T{number:03} Change the {what} path in {source_path(rng.randrange(files))}\n"
+        )
+    return "".join(lines)
+
+
+def passwords(rows, seed=1):
+    """A checkpoint with a table in which only the column's name gives the secrets away."""
+    table = "".join(f"| user{row} | Kq7vXm2w{seed}{row:06} |\n" for row in range(rows))
+    return f"## Next\n- Rotate them\n\n## Accounts\n| User | Password |\n|---|---|\n{table}"
+
+
 def repository(box, files, commits=50):
     """Fill a sandbox with a history. Returns its commits."""
     box.git("init", "-q", "-b", "main")
@@ -69,7 +91,7 @@ def repository(box, files, commits=50):
             f"commit refs/heads/main\ncommitter D <d@example.invalid> {1700000000 + number * 600} +0000\ndata 7\nWork on\n"
         )
         for file in range(files) if number == 0 else (number * 7 % files,):
-            text = f"VALUE = {file + number}\n" * 10
+            text = f"def handle_part_{file}():\n" + f"    value = {file + number}\n" * 9
             stream.append(f"M 644 inline {source_path(file)}\ndata {len(text)}\n{text}\n")
         if number == 0:
             stream.append("M 644 inline .gitignore\ndata 14\nnode_modules/\n\n")
