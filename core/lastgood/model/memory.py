@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from lastgood.model.checkpoint import Entry
 from lastgood.model.code_state import CodeState
-from lastgood.model.instructions import Instruction, Step
+from lastgood.model.instructions import Instruction
 from lastgood.model.task import Status
 from lastgood.secrets.redact import Redactor
 
@@ -24,7 +24,7 @@ class Sighting(Struct, frozen=True, array_like=True, gc=False):
 class Memory(Struct, frozen=True):
     sightings: dict[str, Sighting] = {}
     states: tuple[CodeState, ...] = ()
-    step: Step | None = None
+    step: Instruction | None = None
     dismissed: frozenset[tuple[str, str]] = frozenset()  # rule and entry key; key "" is the whole file
     status: Status | None = None
     seen: int = 0  # the revision that the developer last acknowledged

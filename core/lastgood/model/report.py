@@ -90,6 +90,7 @@ class Report(Struct, frozen=True, dict=True):
     standings: tuple[Standing, ...]
     findings: tuple[Finding, ...]  # worst first
     fate: Fate | None = None  # of the developer's step
+    step_is_yours: bool = False  # the file's next step is the developer's, word for word
     offers: dict[int, str] = {}  # by entry index: evidence found for a bare claim, ready to attach
 
     @cached_property
@@ -114,12 +115,6 @@ class Report(Struct, frozen=True, dict=True):
     @property
     def title(self) -> str:
         return self.checkpoint.title
-
-    @property
-    def step_is_yours(self) -> bool:
-        """Whether the file's next step is the developer's, word for word."""
-        yours, step = self.facts.memory.step, self.checkpoint.next_step
-        return bool(yours and step and step.text == yours.text and self.fate in ("pending", "delivered"))
 
     @property
     def last_checks(self) -> list[CheckRun]:

@@ -21,8 +21,8 @@ from lastgood.repo.code import Code
 from lastgood.repo.git import worktree_of
 from lastgood.repo.repositories import Repositories
 from lastgood.secrets.redact import one_line, redact
-lazy from lastgood.edit.intents import Intent
-lazy from lastgood.project.edits import Editor
+lazy from lastgood.edit.intents import Intent, Op
+lazy from lastgood.project.edits import Editor, Saved
 
 NEVER_STARTED = (126, 127)  # the shell's statuses for a command that it could not run
 
@@ -80,7 +80,7 @@ def _was_edited_since(code: Code, before: CodeState) -> bool:
     return bool((code.changed_since(before) or frozenset()) - left_behind)
 
 
-def write_evidence(project: Project, file: LoadedFile, check: CheckRun, status: int, folder: Path) -> None:
+def write_evidence(project: Project, file: LoadedFile, check: CheckRun, status: int, folder: Path) -> Saved:
     """Put a check into the checkpoint as a dated line, in place of the line that its last run wrote."""
     root = worktree_for(project, folder)
     if root != file.root and not inside(root, file.root):
@@ -91,12 +91,14 @@ def write_evidence(project: Project, file: LoadedFile, check: CheckRun, status: 
     checkpoint = project.load(file.path).require()
     ours = re.compile(rf"{re.escape(command)} (passed|failed with exit status \d+) \(checked [^()]*\)")
     earlier = [
-        entry
+        index
         for index in checkpoint.having(Role.EVIDENCE)
-        if ours.fullmatch((entry := checkpoint.entries[index]).text) and len(checkpoint.family(index)) == 1
+        if ours.fullmatch(checkpoint.entries[index].text) and len(checkpoint.family(index)) == 1
     ]
-    intent = Intent("change", text, earlier[-1].key) if earlier else Intent("add", text, role=Role.EVIDENCE)
-    editor.apply(file.path, intent, Author.OTHER)
+    intent = Intent(op=Op.ADD, text=text, role=Role.EVIDENCE)
+    if earlier:
+        intent = Intent.on(checkpoint, earlier[-1], Op.CHANGE, text)
+    return editor.apply(file.path, intent, Author.OTHER)
 
 
 def witness(

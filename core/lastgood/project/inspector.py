@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
+from lastgood.analysis.fate import all_of, fate_of, on_branch
 from lastgood.analysis.standing import assess
 from lastgood.clients.loading import Loading
 from lastgood.discovery.tasks import place
@@ -21,7 +22,6 @@ from lastgood.model.task import LoadedFile, Place, Status
 from lastgood.project.catalog import Project
 from lastgood.project.last_write import last_write
 from lastgood.repo.repositories import Repositories
-from lastgood.rules.instructions import fate_of
 from lastgood.rules.judge import ALWAYS_SERIOUS, RULES, judge
 
 _NEIGHBOURS = 20
@@ -68,7 +68,7 @@ class Inspector:
             self.project.store.overrides(),
             commits_after=repositories.commits_after,
             branch_of=lambda root: repositories.git(root).branch(),
-            inherited=getattr(repositories, "inherited", lambda _: set())(files),
+            inherited=repositories.inherited(files),
             here=self.project.root,
         )
 
@@ -89,10 +89,9 @@ class Inspector:
         return self.places(self.with_neighbours([file]))[file.path]
 
     def memory(self, file: LoadedFile) -> Memory:
+        """What is remembered of a file, without the developer's edits to other branches' versions of it."""
         memory = self.project.store.memory(file.path)
-        if memory.step and not self.repositories.git(file.root).is_on_branch(memory.step.branch):
-            return copy.replace(memory, step=None)  # it belongs to another branch's version of the file
-        return memory
+        return on_branch(memory, self.repositories.git(file.root).is_on_branch) if all_of(memory) else memory
 
     def status(self, file: LoadedFile, where: Place) -> Status:
         return where.status if where.status == Status.ACTIVE else _status(file, where, self.memory(file))
@@ -104,9 +103,9 @@ class Inspector:
 
     def quick(self, file: LoadedFile, where: Place, earlier: Report | None = None) -> Report:
         """What the file itself shows, without asking git. What was known of an earlier revision stands in."""
-        memory = self.project.store.memory(file.path)
-        if earlier is None or earlier.facts.memory.last_instruction != memory.last_instruction:
-            memory = self.memory(file)
+        state = earlier.facts.repository.state if earlier and earlier.facts.repository else None
+        stored = self.project.store.memory(file.path)
+        memory = on_branch(stored, lambda branch: branch == state.branch) if state else self.memory(file)
         facts = copy.replace(self._facts(file, where, memory), written=file.written)
         if earlier:
             known = earlier.facts
@@ -175,7 +174,7 @@ def _status(file: LoadedFile, where: Place, memory: Memory) -> Status:
     """The developer's step keeps a file from being archived, and from being finished by a write that drops it."""
     if memory.step is None or memory.status or file.checkpoint is None:
         return where.status
-    is_dropped = fate_of(memory.step, file.checkpoint) in ("overwritten", "replaced")
+    is_dropped = fate_of(memory.step, file.checkpoint).is_lost
     return Status.ACTIVE if where.status == Status.ARCHIVED or is_dropped else where.status
 
 

@@ -3,6 +3,7 @@
 import copy
 lazy from pathlib import Path
 
+from lastgood.analysis.fate import fate_of, is_their_step
 from lastgood.analysis.results import says_passed, witnessed
 from lastgood.analysis.seen_checks import count_differs
 from lastgood.analysis.standing import assess
@@ -60,13 +61,15 @@ def judge(
     case = Case(checkpoint, facts, standings, settings)
     findings = [finding for rule in RULES.values() for finding in _apply(rule, case)]
     findings.sort(key=lambda finding: (SEVERITIES.index(finding.severity), finding.line))
+    step = facts.memory.step
     return Report(
         path=path,
         checkpoint=checkpoint,
         facts=facts,
         standings=standings,
         findings=tuple(findings),
-        fate=instructions.fate_of(facts.memory.step, checkpoint),
+        fate=fate_of(step, checkpoint) if step else None,
+        step_is_yours=is_their_step(step, checkpoint),
         offers=case.offers,
     )
 

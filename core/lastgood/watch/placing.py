@@ -29,7 +29,7 @@ class Placer:
         """Ask again about the `due` ones among all the files."""
         times, inherited = (
             repositories.commit_times(due),
-            getattr(repositories, "inherited", lambda _: set())(due),
+            repositories.inherited(due),
         )
         for file in due:
             self.forget(file.path)

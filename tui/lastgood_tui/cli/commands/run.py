@@ -46,7 +46,8 @@ def run(options: Namespace) -> int:
     recorded = f"lastgood: {'passed' if check.passed else 'failed'}; recorded"
     try:
         if file:
-            write_evidence(project, file, check, status, folder)
+            for notice in write_evidence(project, file, check, status, folder).notices:
+                note(f"lastgood: {notice}")
             note(f"{recorded} in {shown_path(file.path)}")
         else:
             note(f"{recorded}, but there is no checkpoint to add it to")
