@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable, Iterable
 from copy import replace
 
+from lastgood.memo import memo
 from lastgood.model.base import DAY
-from lastgood.model.checkpoint import Checkpoint, Entry, Role
+from lastgood.model.checkpoint import Checkpoint, Entry, Role, Syntax
 from lastgood.model.instructions import Fate, Instruction, Kind
 from lastgood.model.memory import Memory
 from lastgood.patterns import pattern
@@ -15,10 +16,12 @@ _REWORDED = 0.75  # likeness from which two texts are one entry
 _SAME = 0.9  # likeness from which a step is the previous one again
 _REPORTED = 0.6  # share of a step's words that a report of it has
 _GUARDED_FOR = 14 * DAY  # any instruction but the step
-_MOST_GUARDED = 20  # in one file
+_MOST_GUARDED = 30  # in one file
+# These hold for the whole task. A question, a later step or a result may leave the file once a run has heard it.
+_LASTING = frozenset((Role.WATCH_OUT, Role.DECISIONS, Role.DEAD_ENDS, Role.GOAL))
 
 _LAYOUT = pattern(
-    r"(?m)^[ \t>]*(?:```.*|(?:[-*+•]|\d{1,3}[.)])[ \t]+(?:\[.\])?|\[.\] |#+ )|<br>|<!--|-->|[^\S\n]|\n|\\"
+    r"(?m)^[ \t>]*(?:```.*|(?:[-*+•]|\d{1,3}[.)])[ \t]+(?:\[.\])?|\[.\] |#+ )|<br>|<!--|-->|[\s\\]"
 )
 _NEGATION = pattern(
     r"(?i)\b(?:not?|never|nor|without|avoid|skip|stop|cannot|dont|nicht|kein\w*|nie|não|nunca|sin|sem"
@@ -26,6 +29,7 @@ _NEGATION = pattern(
 )
 
 
+@memo
 def _without_layout(text: str) -> str:
     """A text without what writing it into a file may change: spacing, escapes and list markers."""
     return _LAYOUT.sub("", text)
@@ -34,11 +38,12 @@ def _without_layout(text: str) -> str:
 def is_written_at(text: str, checkpoint: Checkpoint, index: int) -> bool:
     """Whether an entry, with all its sub-items, is this text and nothing else."""
     wanted, written = _without_layout(text), ""
+    is_record = checkpoint.entries[index].syntax != Syntax.TEXT  # its sub-items are its id and its status
     for at in range(index, len(checkpoint.entries)):
         entry = checkpoint.entries[at]
         written += _without_layout(entry.text if at == index else entry.full)
         if written == wanted:
-            return at + 1 >= checkpoint.family(index).stop
+            return is_record or at + 1 >= checkpoint.family(index).stop
         if not wanted.startswith(written):
             break
     return False
@@ -46,20 +51,22 @@ def is_written_at(text: str, checkpoint: Checkpoint, index: int) -> bool:
 
 def is_their_step(step: Instruction | None, checkpoint: Checkpoint) -> bool:
     """Whether the file's next step is the developer's, word for word."""
-    return (
-        step is not None
-        and checkpoint.step is not None
-        and is_written_at(step.text, checkpoint, checkpoint.step)
-    )
-
-
-def _stems(text: str) -> list[str]:
-    return [stem for word in text.split() for stem in sorted(gist(word))]
+    if step is None or checkpoint.step is None:
+        return False
+    return is_written_at(step.text, checkpoint, checkpoint.step)
 
 
 def _opening(text: str) -> str:
     """The part of a text that becomes one entry: all but its sub-items and later paragraphs."""
     return re.split(r"\n\s*(?:\n|[-*+•] |\d+[.)] |```)", text, maxsplit=1)[0]
+
+
+def _first_clause(text: str) -> str:
+    return clauses(text.partition(" (")[0])[0]
+
+
+def _stems(text: str) -> list[str]:
+    return [stem for word in text.split() for stem in sorted(gist(word))]
 
 
 def _is_reversed(text: str, other: str) -> bool:
@@ -68,7 +75,8 @@ def _is_reversed(text: str, other: str) -> bool:
 
 def _says(entry: Entry, text: str) -> bool:
     """Whether an entry has all the words of a text, in order. A date or a reason may have been added."""
-    if _without_layout(entry.text).startswith(_without_layout(text)):
+    before, found, after = _without_layout(entry.text).partition(_without_layout(text) or text)
+    if found and before[-1:] in ("", ";") and after[:1] in ("", "(", "—", ";"):
         return True
     if coverage(text, entry.full) < 1 or _is_reversed(text, entry.full):
         return False
@@ -77,41 +85,35 @@ def _says(entry: Entry, text: str) -> bool:
 
 
 def _paraphrases(entry: Entry, text: str) -> bool:
-    return likeness(entry.text, text) >= _REWORDED and not _is_reversed(text, entry.text)
+    """Whether an entry is mostly this text, and does not say the opposite."""
+    if not coverage(text, entry.text):
+        return False
+    wordings = (entry.text, _first_clause(entry.text))
+    return any(likeness(one, text) >= _REWORDED and not _is_reversed(text, one) for one in wordings)
+
+
+def _holds_step(step: Instruction, checkpoint: Checkpoint, index: int) -> bool:
+    entry, text = checkpoint.entries[index], _opening(step.text)
+    if not (entry.current and (entry.role == Role.NEXT or entry.is_closed)) and index != checkpoint.step:
+        return False
+    if is_written_at(step.text, checkpoint, index) or _without_layout(entry.text) == _without_layout(text):
+        return True
+    is_reworded = (
+        entry.text != step.previous and entry.key not in step.done_before and _paraphrases(entry, text)
+    )
+    return is_reworded and (step.delivered is not None or _says(entry, text))
 
 
 def holders(instruction: Instruction, checkpoint: Checkpoint) -> list[int]:
-    """The entries that carry an instruction. A run that has heard it may put it in its own words."""
-    text = _opening(instruction.as_entry)
-
-    def holds(index: int) -> bool:
-        entry = checkpoint.entries[index]
-        if instruction.previous and entry.text == instruction.previous:
-            return is_written_at(instruction.text, checkpoint, index)
-        if _says(entry, text):
-            return (
-                instruction.kind != Kind.STEP
-                or _is_mostly(text, entry)
-                or is_written_at(instruction.text, checkpoint, index)
-            )
-        return instruction.delivered is not None and _paraphrases(entry, text)
-
+    """The entries that carry an instruction. Only a run that has heard it may put it in other words."""
     if instruction.kind == Kind.STEP:
-        ticked = [index for index in checkpoint.having(Role.DONE) if checkpoint.entries[index].ticked]
-        indexes: Iterable[int] = {*checkpoint.having(Role.NEXT), *ticked, *_step_index(checkpoint)}
-    else:
-        indexes = range(len(checkpoint.entries))
-    return sorted(filter(holds, indexes))
-
-
-def _step_index(checkpoint: Checkpoint) -> list[int]:
-    return [] if checkpoint.step is None else [checkpoint.step]
-
-
-def _is_mostly(text: str, entry: Entry) -> bool:
-    """Whether an entry is about this text, and not another step that happens to have its words."""
-    first_clause = clauses(entry.text.partition(" (")[0])[0]
-    return max(likeness(text, entry.text), likeness(text, first_clause)) >= _REWORDED
+        return [at for at in range(len(checkpoint.entries)) if _holds_step(instruction, checkpoint, at)]
+    text, is_heard = _opening(instruction.as_entry), instruction.delivered is not None
+    return [
+        index
+        for index, entry in enumerate(checkpoint.entries)
+        if _says(entry, text) or (is_heard and _paraphrases(entry, text))
+    ]
 
 
 def reports_of(text: str, checkpoint: Checkpoint) -> list[Entry]:
@@ -126,20 +128,10 @@ def reports_of(text: str, checkpoint: Checkpoint) -> list[Entry]:
     ]
 
 
-def _new_reports(step: Instruction, checkpoint: Checkpoint) -> list[Entry]:
-    return [entry for entry in reports_of(step.text, checkpoint) if entry.key not in step.done_before]
-
-
-def _is_carried_out(step: Instruction, checkpoint: Checkpoint) -> bool:
-    """Shared words are enough only once a run has heard the step. Before, the report must be the step itself."""
-    text = _opening(step.text)
-    for entry in _new_reports(step, checkpoint):
-        wordings = (entry.text, clauses(entry.text.partition(" (")[0])[0])
-        if step.delivered or any(
-            _stems(one) == _stems(text) and not _is_reversed(one, text) for one in wordings
-        ):
-            return True
-    return False
+def _repeats(entry: Entry, text: str) -> bool:
+    """Whether an entry is the text itself, in whatever tense."""
+    wordings = (entry.text, _first_clause(entry.text))
+    return any(_stems(one) == _stems(text) and not _is_reversed(one, text) for one in wordings)
 
 
 def _kept(instruction: Instruction) -> Fate:
@@ -147,42 +139,46 @@ def _kept(instruction: Instruction) -> Fate:
 
 
 def _fate_of_step(step: Instruction, checkpoint: Checkpoint) -> Fate:
-    first, held = checkpoint.next_step, holders(step, checkpoint)
+    first, held, text = checkpoint.next_step, holders(step, checkpoint), _opening(step.text)
     is_back = (
         first is not None and checkpoint.step not in held and likeness(first.text, step.previous) >= _SAME
     )
-    is_open = any(not checkpoint.entries[index].ticked for index in held)
-    if is_open:
+    if any(not checkpoint.entries[index].is_closed for index in held):
         return Fate.OVERWRITTEN if is_back else _kept(step)
-    if any(checkpoint.entries[index].role == Role.NEXT for index in held) or _is_carried_out(
-        step, checkpoint
-    ):
+    reports = [entry for entry in reports_of(text, checkpoint) if entry.key not in step.done_before]
+    is_ticked = any(
+        checkpoint.entries[index].ticked and _repeats(checkpoint.entries[index], text) for index in held
+    )
+    # Shared words are enough only once a run has heard the step. Before, the report must be the step itself.
+    if is_ticked or any(step.delivered or _repeats(entry, text) for entry in reports):
         return Fate.RELEASED
-    if (
-        first
-        and likeness(first.text, step.text) >= _REWORDED
-        and _is_reversed(first.text, _opening(step.text))
-    ):
+    return _fate_of_missing_step(step, checkpoint, is_back, is_reported=bool(reports))
+
+
+def _fate_of_missing_step(
+    step: Instruction, checkpoint: Checkpoint, is_back: bool, is_reported: bool
+) -> Fate:
+    first, text = checkpoint.next_step, _opening(step.text)
+    if first and likeness(first.text, text) >= _REWORDED and _is_reversed(first.text, text):
         return Fate.OVERWRITTEN
     if is_back:
         return Fate.RELEASED if step.kept_previous and step.delivered else Fate.OVERWRITTEN
     if step.delivered and (first or checkpoint.finished):
         return Fate.RELEASED
-    return Fate.REPLACED if first or _new_reports(step, checkpoint) else Fate.OVERWRITTEN
+    return Fate.REPLACED if first or is_reported else Fate.OVERWRITTEN
 
 
 def _fate_of_entry(instruction: Instruction, checkpoint: Checkpoint) -> Fate:
     held = [checkpoint.entries[index] for index in holders(instruction, checkpoint)]
-    is_task = instruction.role in (Role.NEXT, Role.OPEN)  # it leaves the file when it is dealt with
-    if instruction.delivered and (checkpoint.finished or (is_task and not held)):
+    is_lasting = instruction.role in _LASTING
+    if instruction.delivered and (checkpoint.finished or not (held or is_lasting)):
         return Fate.RELEASED
-    if is_task and held and all(entry.ticked or entry.role == Role.DONE for entry in held):
-        return (
-            Fate.RELEASED
-            if instruction.delivered or _is_carried_out(instruction, checkpoint)
-            else Fate.PENDING
-        )
-    return _kept(instruction) if held else Fate.OVERWRITTEN
+    if held:
+        is_task = instruction.role in (Role.NEXT, Role.OPEN)
+        is_done = is_task and all(entry.is_closed or entry.role == Role.DONE for entry in held)
+        return Fate.RELEASED if is_done and instruction.delivered else _kept(instruction)
+    is_reworded = any(_paraphrases(entry, _opening(instruction.as_entry)) for entry in checkpoint.entries)
+    return Fate.OVERWRITTEN if is_lasting and not is_reworded else Fate.REPLACED
 
 
 def fate_of(instruction: Instruction, checkpoint: Checkpoint) -> Fate:
@@ -221,9 +217,8 @@ def has_expired(instruction: Instruction, now: float) -> bool:
 
 
 def pruned(memory: Memory, checkpoint: Checkpoint, branch: str, now: float) -> Memory:
-    """A memory without what this version of the file releases, what has expired, and the oldest of too many."""
-    delivered = [one for one in memory.instructions if one.delivered]
-    surplus = delivered[:-_MOST_GUARDED]
+    """A memory without what this version of the file releases or has expired. Of too many, the delivered go first."""
+    surplus = sorted(memory.instructions, key=lambda one: one.delivered is None)[:-_MOST_GUARDED]
 
     def is_over(one: Instruction) -> bool:
         is_released = one.branch == branch and fate_of(one, checkpoint) == Fate.RELEASED

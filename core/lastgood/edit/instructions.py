@@ -3,6 +3,7 @@
 from lastgood.analysis.fate import fate_of, holders, is_their_step, reports_of
 from lastgood.edit.editable import body
 from lastgood.edit.intents import STEP_OPS, Edit, Intent, Op
+from lastgood.interpret.finished import says_nothing_pending
 from lastgood.model.checkpoint import Checkpoint, Role, Syntax
 from lastgood.model.instructions import Instruction, Kind
 
@@ -26,7 +27,7 @@ def instruction_of(intent: Intent, edit: Edit, their_step: Instruction | None) -
 
 def _gives_the_step(intent: Intent, edit: Edit) -> bool:
     before, after = edit.before, edit.after
-    if not after.asks or after.finished:
+    if after.next_step is None or not after.asks or says_nothing_pending(after.next_step.text):
         return False
     if intent.op in (Op.UP, Op.DOWN):
         return body(before, before.step) != body(after, after.step)

@@ -174,6 +174,8 @@ def beside(checkpoint: Checkpoint, index: int, text: str, is_before: bool) -> Wa
 def under_its_key(checkpoint: Checkpoint, entry: Entry, text: str) -> Ways:
     """The text takes over the key that an entry stands under, and the old value gets a key for later steps."""
     data, syntax = checkpoint.data, entry.syntax
+    if syntax == Syntax.TEXT:
+        return
     keyed = [(node, parent) for node, parent in _nodes(checkpoint, syntax) if parent and node.key]
     for node, parent in reversed(keyed):
         is_its_key = (

@@ -127,13 +127,15 @@ class _Save:
     def _repair(self, current: bytes, wanted: bytes) -> bool:
         """Put back what we displaced, and again if the other program then writes back a copy that lacks it."""
         for _ in range(_TRIES):
-            self._swap_in(current, wanted)
+            with contextlib.suppress(UserError):  # the file is held open: what is missing is reported
+                self._swap_in(current, wanted)
             time.sleep(_WRITE_BACK)
-            current = wanted = read_settled(self.path)[0]
+            current, is_settled = read_settled(self.path)
+            wanted = current
             for base, theirs in self.missed:
                 if not has_additions(wanted, base, theirs):
                     wanted = merge(base, theirs, wanted)[0]
-            if wanted == current:
+            if wanted == current or not is_settled:
                 break
         return all(has_additions(current, base, theirs) for base, theirs in self.missed)
 

@@ -59,7 +59,7 @@ class Editor:
     ) -> Saved:
         """Only an edit of the developer's is remembered as an instruction."""
         edits: list[Edit] = []  # a race makes more than one, and the last counts
-        their_step = self.store.memory(path).step
+        their_step = self.store.memory(path).step if author == Author.DEVELOPER else None
 
         def transform(data: bytes | None) -> bytes:
             if data is None:
