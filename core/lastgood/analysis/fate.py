@@ -216,6 +216,17 @@ def has_expired(instruction: Instruction, now: float) -> bool:
     return instruction.kind != Kind.STEP and now - instruction.time > _GUARDED_FOR
 
 
+def standing_in(memory: Memory, checkpoint: Checkpoint, now: float) -> list[tuple[Instruction, Fate]]:
+    """What a run is to be told. A step that a later write removed is still told for a day."""
+
+    def stands(one: Instruction, fate: Fate) -> bool:
+        has_lapsed = one.kind == Kind.STEP and fate.is_lost and now - one.time > DAY
+        return not (fate == Fate.RELEASED or has_lapsed or has_expired(one, now))
+
+    fates = ((one, fate_of(one, checkpoint)) for one in all_of(memory))
+    return [(one, fate) for one, fate in fates if stands(one, fate)]
+
+
 def pruned(memory: Memory, checkpoint: Checkpoint, branch: str, now: float) -> Memory:
     """A memory without what this version of the file releases or has expired. Of too many, the delivered go first."""
     surplus = sorted(memory.instructions, key=lambda one: one.delivered is None)[:-_MOST_GUARDED]

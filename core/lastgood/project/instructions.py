@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from copy import replace
 from pathlib import Path
 
-from lastgood.analysis.fate import all_of, fate_of, has_expired, holding, on_branch
-from lastgood.model.base import DAY
+from lastgood.analysis.fate import all_of, fate_of, holding, on_branch, standing_in
 from lastgood.model.checkpoint import Role
 from lastgood.model.instructions import Fate, Instruction, Kind
 from lastgood.model.memory import Memory
@@ -21,27 +20,22 @@ def git_of(project: Project, path: Path) -> Git:
     return Git(project.root_of(path), project.deadline)
 
 
+def _on_this_branch(project: Project, path: Path, git: Git | None) -> Memory:
+    return on_branch(project.store.memory(path), (git or git_of(project, path)).is_on_branch)
+
+
 def fates(project: Project, file: LoadedFile, git: Git | None = None) -> list[tuple[Instruction, Fate]]:
-    """The instructions for this branch's version of a file: the step, then the others, oldest first."""
-    memory = project.store.memory(file.path)
-    if file.checkpoint is None or not all_of(memory):
+    """Every instruction for this branch's version of a file: the step, then the others, oldest first."""
+    if file.checkpoint is None:
         return []
-    instructions = all_of(on_branch(memory, (git or git_of(project, file.path)).is_on_branch))
-    return [(one, fate_of(one, file.checkpoint)) for one in instructions]
+    return [(one, fate_of(one, file.checkpoint)) for one in all_of(_on_this_branch(project, file.path, git))]
 
 
 def standing(project: Project, file: LoadedFile, git: Git | None = None) -> list[tuple[Instruction, Fate]]:
-    """What a run is to be told. A step that a later write removed is still told for a day."""
-    now = time.time()
-
-    def has_lapsed(one: Instruction, fate: Fate) -> bool:
-        return has_expired(one, now) or (one.kind == Kind.STEP and fate.is_lost and now - one.time > DAY)
-
-    return [
-        (one, fate)
-        for one, fate in fates(project, file, git)
-        if fate != Fate.RELEASED and not has_lapsed(one, fate)
-    ]
+    """Those that a run is to be told."""
+    if file.checkpoint is None:
+        return []
+    return standing_in(_on_this_branch(project, file.path, git), file.checkpoint, time.time())
 
 
 def mark_delivered(project: Project, path: Path, instruction: Instruction) -> None:
