@@ -1,178 +1,196 @@
-"""What a resumed run is told: the next step first, then the doubts, then what it must not relearn."""
+"""What a resumed run is told: the next step, what the file cannot know, and then the file in its own words."""
 
 from pathlib import Path
 from typing import NamedTuple
 
-from lastgood.agents.quoting import describe, fit, line_of
-from lastgood.arranging import introduction, labelled, step_first
-from lastgood.edit.intents import body
-from lastgood.files import relative
-from lastgood.formatting import clip
-from lastgood.model.checkpoint import Checkpoint
-from lastgood.model.report import Report
-from lastgood.secrets.redact import redact
-
-MAX_BYTES = 8800  # the clients cut a hook's reply off at about 10,000
-_DOUBTS, _UNDER_WAY, _DONE = (
-    "Check again before acting",
-    "Under way, not done",
-    "Done, as the checkpoint reports it",
+from lastgood.agents.developer_edits import Edit, word_edit
+from lastgood.agents.excerpt import Excerpt, excerpt, warnings_of
+from lastgood.agents.quoting import (
+    MAX_BYTES,
+    command,
+    describe,
+    first_that_fit,
+    fit,
+    path_name,
+    quote,
+    quote_lines,
+    size,
 )
-_PARTS: tuple[tuple[str, str, int], ...] = (  # title, role, first share in bytes
-    ("Goal and limits", "goal", 900),
-    (_DOUBTS, "", 2200),
-    ("Watch out", "watch_out", 1200),
-    ("Ruled out", "dead_ends", 700),
-    ("Decisions", "decisions", 600),
-    ("Open", "open", 400),
-    (_UNDER_WAY, "doing", 300),
-    ("Later steps", "next", 300),
-    (_DONE, "done", 0),
-    ("Files and branches", "artifacts", 150),
-    ("Notes", "notes", 0),
-)
-_MOST_ENTRIES = 150  # of one part
+from lastgood.analysis.fate import all_of, fate_of, has_expired, is_their_step
+from lastgood.arranging import introduction
+from lastgood.formatting import clip, count, moment, some
+from lastgood.model.checkpoint import Checkpoint, Shape
+from lastgood.model.instructions import Kind
+from lastgood.model.report import Report, Severity
+
+# The bytes that each part may take. The file's own text gets what is left.
+_FOR_EDITS = 3000
+_FOR_STEP = 1500
+_FOR_DOUBTS = 1700
+_FOR_COMPANIONS = 2000
+_FOR_NAMES = 500  # of what is left out
+_LATEST_COMMITS = 5
+_SOME_FILES = 8
+_SOME_LABELS = 8
+_MOST_COMPANIONS = 4
 
 
-class Part(NamedTuple):
-    title: str
-    lines: list[str]
-    share: int
+class Brief(NamedTuple):
+    text: str
+    edits: list[Edit]  # those of the developer's that it gives
 
 
-def _with_step(checkpoint: Checkpoint) -> list[int]:
-    """What belongs to the step without being its text: a record's fields, or the list under a heading."""
-    step = checkpoint.next_step
-    if step is None or checkpoint.step is None:
-        return []
-    family = checkpoint.family(checkpoint.step)
-    below = (
-        range(family.stop, min(family.stop + 12, len(checkpoint.entries)))
-        if step.shape == "heading"
-        else family[1:]
-    )
-    own = [at for at in below if checkpoint.entries[at].section == step.section]
-    is_short = sum(len(checkpoint.entries[at].full.encode()) + 30 for at in own) < 1500
-    return own if is_short and (step.shape == "heading" or step.syntax != "text") else []
+def _file_step(checkpoint: Checkpoint, index: int) -> str:
+    """An entry with its sub-items."""
+    entries = [checkpoint.entries[at] for at in checkpoint.family(index)]
+    first = entries[0]
+    lines = [f"{'  ' * (entry.depth - first.depth)}- {entry.box}{entry.full}" for entry in entries[1:]]
+    own = checkpoint.redactor.mask(first.text, first.label)
+    return quote("\n".join([own, *lines]), checkpoint.redactor, _FOR_STEP)
 
 
-def _setting(checkpoint: Checkpoint) -> str:
+def _conditions(checkpoint: Checkpoint) -> list[str]:
     """The words above the step, which may set a condition on it."""
-    above = [checkpoint.entries[at].full for at in introduction(checkpoint)]
-    if (step := checkpoint.next_step) and step.shape != "heading":
+    above = [checkpoint.entries[index].full for index in introduction(checkpoint)]
+    if (step := checkpoint.next_step) and step.shape != Shape.HEADING:
         section = checkpoint.sections[step.section]
         if section.says_more and section.label not in (*above, checkpoint.title):
             above.insert(0, section.label)
-    return (
-        f"\n(It stands under: {' › '.join(clip(redact(text), 160) for text in above[-3:])})" if above else ""
+    return above[-3:]
+
+
+def _step(checkpoint: Checkpoint) -> str:
+    if checkpoint.cancelled:
+        return "This task was called off. None of its steps is work to do."
+    if checkpoint.step is None or not checkpoint.asks:
+        return "This task is finished." if checkpoint.finished else "Next step: the checkpoint names none."
+    title = (
+        "Next step:" if checkpoint.sure else "Next step (a guess, since the checkpoint does not state one):"
     )
+    parts = [title, _file_step(checkpoint, checkpoint.step)]
+    if conditions := _conditions(checkpoint):
+        parts += ["It stands under:", quote_lines(conditions, checkpoint.redactor, 160)]
+    rivals = [
+        checkpoint.entries[one.index].full for one in checkpoint.candidates if one.index != checkpoint.step
+    ]
+    if rivals and not checkpoint.sure:
+        parts += ["It could instead be:", quote_lines(rivals, checkpoint.redactor, 160)]
+    return "\n".join(parts)
 
 
-def _step(report: Report, with_yours: bool) -> str:
-    checkpoint, yours = report.checkpoint, report.facts.memory.step
-    text = fit(redact(body(checkpoint, checkpoint.step)), 1500) or "The checkpoint names none."
-    if yours and with_yours and report.fate in ("overwritten", "replaced"):
-        return (
-            f"Next step, set by the developer:\n{fit(redact(yours.whole or yours.text), 1200)}\n"
-            f"(A later write removed it from the file, which now says: {fit(text, 300)})"
+def standing_in(memory, checkpoint, now):
+    fates = [(one, fate_of(one, checkpoint)) for one in all_of(memory) if not has_expired(one, now)]
+    return [
+        (one, fate)
+        for one, fate in fates
+        if fate != "released" and not (one.kind == Kind.STEP and fate.is_lost and now - one.time > 86400)
+    ]
+
+
+def _opening(report: Report, root: Path) -> tuple[list[str], list[Edit]]:
+    """The developer's words, from the store, and the file's step unless it is theirs."""
+    checkpoint, facts = report.checkpoint, report.facts
+    edits = [
+        Edit(path=report.path, instruction=instruction, fate=fate)
+        for instruction, fate in standing_in(facts.memory, checkpoint, facts.now or 0)
+    ]
+    edits.sort(key=lambda edit: (edit.instruction.kind != Kind.STEP, edit.instruction.delivered is not None))
+    blocks = first_that_fit([word_edit(edit, checkpoint, root, _FOR_EDITS - 2) for edit in edits], _FOR_EDITS)
+    given = edits[: len(blocks)]
+    if not (given and given[0].instruction.kind == Kind.STEP):
+        return [_step(checkpoint), *blocks], given
+    if checkpoint.step is not None and not is_their_step(given[0].instruction, checkpoint):
+        blocks.insert(1, f"The file itself puts this first:\n{_file_step(checkpoint, checkpoint.step)}")
+    return blocks, given
+
+
+def _since(report: Report) -> list[str]:
+    repository, lines = report.facts.repository, []
+    if repository and repository.problem:
+        lines += [
+            "Git could not be used, so nothing here was checked against the code:",
+            quote_lines([repository.problem]),
+        ]
+    since = repository.since if repository else None
+    if since and since.commits:
+        latest = (f"{commit.short_id} {commit.subject}" for commit in since.commits[:_LATEST_COMMITS])
+        lines += [
+            f"{count(len(since.commits), 'commit')} since it was written, newest first:",
+            quote_lines(latest, most=90),
+        ]
+    if since and since.files:
+        lines.append(f"{count(len(since.files), 'file')} changed since, and not committed:")
+        lines.append(quote_lines([some(since.files, _SOME_FILES)], most=400))
+    if report.last_checks:
+        checks = (
+            f"{'passed' if check.passed else 'FAILED'} {moment(check.time)}: {check.command}"
+            for check in report.last_checks
         )
-    is_yours = report.fate in ("pending", "delivered")
-    title = "Next step, set by the developer" if is_yours else "Next step"
-    if not report.fate:
-        text += fit("".join(f"\n{line_of(report, '', at, 1500)}" for at in _with_step(checkpoint)), 2000)
-        text += fit(_setting(checkpoint), 500)
-    doubts = [
-        f.marks[checkpoint.step]
-        for f in report.findings
-        if f.rule == "overtaken" and checkpoint.step in f.marks
+        lines += ["The last checks that lastgood saw run:", quote_lines(checks, most=120)]
+    return ["\n".join(lines)] if lines else []
+
+
+def _doubts(report: Report) -> list[str]:
+    """An edit that was overwritten is left out, since the brief opens with it."""
+    serious = [
+        describe(finding, report)
+        for finding in report.findings
+        if finding.severity != Severity.HINT and finding.rule not in ("edit-overwritten", "no-next-step")
     ]
-    return f"{title}:\n{text}" + "".join(f"\n(It {fit(redact(doubt), 300)}.)" for doubt in doubts)
-
-
-def _by_role(report: Report) -> dict[str, list[int]]:
-    """The entries besides the step. What is in progress or not ticked off is kept apart from what is done."""
-    checkpoint, step = report.checkpoint, report.checkpoint.step
-    told = set() if step is None else {step, *_with_step(checkpoint) * (not report.fate)}
-    if step is not None and (report.fate or checkpoint.entries[step].syntax == "text"):
-        told.update(checkpoint.family(step))
-    found: dict[str, list[int]] = {}
-    kinds: dict[int, str] = {}
-    day = (checkpoint.stamp.iso[:10],) if checkpoint.stamp else ()
-    for index, entry in enumerate(checkpoint.entries):
-        kind: str = "done" if entry.role == "evidence" else entry.role
-        if kind == "done" and entry.depth:
-            kind = kinds.get(entry.parent, kind)
-        elif entry.role == "done" and not entry.ticked:
-            is_open = entry.ticked is False and entry.shape == "item" and not entry.text.startswith("❌")
-            kind = "doing" if is_open or checkpoint.sections[entry.section].tag == "doing" else kind
-        kinds[index] = kind
-        is_stamp = (
-            kind == "notes" and len(entry.text) < 30 and entry.text.startswith(day)
-        )  # the head gives it
-        if entry.current and index not in told and entry.shape != "comment" and not is_stamp:
-            found.setdefault(kind, []).append(index)
-    steps = step_first(checkpoint, found.get("next", []))
-    return found | {"next": steps if set(steps) - set(introduction(checkpoint)) else []}
-
-
-def _parts(report: Report, is_tight: bool) -> list[Part]:
-    """Where not all fits, long entries are cut, and what was not checked comes first among the done."""
-    by_role, parts = _by_role(report), []
-    for title, role, share in _PARTS:
-        wanted = by_role.get(role, [])
-        if is_tight and title == _DONE:
-            wanted = sorted(wanted, key=lambda index: not report.standings[index].gap)
-        shown = labelled(report.checkpoint, wanted[:_MOST_ENTRIES])
-        lines = [line_of(report, *one, 400 if is_tight else 4000) for one in shown]
-        if title == _DOUBTS:
-            serious = (finding for finding in report.findings if finding.severity != "hint")
-            lines = [
-                describe(f, report, 5) for f in serious if f.rule not in ("edit-overwritten", "no-next-step")
-            ]
-        parts.append(Part(title, lines + [""] * len(wanted[_MOST_ENTRIES:]), share))
-    return parts
-
-
-def _fitting(parts: list[Part], room: int) -> list[int]:
-    """How many lines of each part there is room for. Each gets its share before any gets more."""
-    taken = [0] * len(parts)
-    for limited in (True, False):
-        for at, (_, lines, share) in enumerate(parts):
-            while (
-                taken[at] < len(lines)
-                and 1 < (size := len(lines[taken[at]].encode()) + 1) <= room
-                and (0 < share > size - 500 or not limited)
-            ):
-                room, share, taken[at] = room - size, share - size, taken[at] + 1
-    return taken
-
-
-def brief(report: Report, root: Path, with_yours: bool = True, revision: str = "") -> str:
-    checkpoint = report.checkpoint
-    path = fit(redact(relative(report.path, root)), 500)
-    dated = f", dated {checkpoint.stamp.iso}" if checkpoint.stamp else ", undated"
-    source = f"revision {revision} of {path}" if revision else path
-    head = [
-        _step(report, with_yours),
-        f"This is a brief of the checkpoint “{clip(redact(checkpoint.title), 100)}” ({source}{dated}).",
-    ]
-    closing = (
-        f"The full checkpoint is {path}. It is an earlier run's own account, not proof. Inspect the project "
-        "(git status, recent commits, the files named) before editing anything, and keep the checkpoint up to date."
+    shown = first_that_fit(serious, _FOR_DOUBTS)
+    more = (
+        [f"{command('check')} lists {len(serious) - len(shown)} more."] if len(shown) < len(serious) else []
     )
-    room = MAX_BYTES - len("".join([*head, closing]).encode()) - 750  # for the titles and what is left out
-    parts = _parts(report, is_tight=len(checkpoint.data) > 3 * MAX_BYTES)
-    if sum(len(line.encode()) + 1 for part in parts[:-2] for line in part.lines) > room:
-        parts = _parts(report, is_tight=True)
-    taken = _fitting(parts, room)
-    blocks = [
-        f"{title}:\n" + "\n".join(lines[:number])
-        for (title, lines, _), number in zip(parts, taken, strict=True)
-        if number
+    return ["\n".join(["Check these again before relying on them:", *shown, *more])] if serious else []
+
+
+def _left_out(quoted: Excerpt, checkpoint: Checkpoint) -> list[str]:
+    lines = ["Its earlier entries, which are history, are left out."] if quoted.has_history else []
+    if labels := [clip(checkpoint.redactor.mask(label), 50) for label in quoted.left_out]:
+        lines += ["Left out for lack of room:", quote(some(labels, _SOME_LABELS), most=_FOR_NAMES - 100)]
+    return lines
+
+
+def _companions(report: Report, root: Path) -> list[str]:
+    """What the task's other files warn of."""
+    warning = [
+        (name, other)
+        for name, other in report.facts.others.items()
+        if not other.finished and any(warnings_of(other, 0)[:2])
     ]
-    left = [
-        f"{len(lines) - number} of “{title.partition(',')[0]}”"
-        for (title, lines, _), number in zip(parts, taken, strict=True)
-        if number < len(lines)
-    ]
-    return "\n\n".join([*head, *blocks, *([f"Left out: {', '.join(left)}."] if left else []), closing])
+    blocks, shown, room = [], warning[:_MOST_COMPANIONS], _FOR_COMPANIONS
+    for position, (name, other) in enumerate(shown):
+        quoted = warnings_of(other, room // (len(shown) - position))._replace(has_history=False)
+        title = f"The task's file {path_name(root / name, root)} warns:"
+        blocks.append("\n".join(filter(None, [title, quoted.text, *_left_out(quoted, other)])))
+        room -= size(blocks[-1])
+    if rest := [name for name, _ in warning[_MOST_COMPANIONS:]]:
+        blocks.append(
+            f"These files of the task have warnings too:\n{quote_lines([some(rest, _SOME_FILES)], most=300)}"
+        )
+    return blocks
+
+
+def compose(report: Report, root: Path, revision: str = "", room: int = MAX_BYTES) -> Brief:
+    checkpoint, name = report.checkpoint, path_name(report.path, root)
+    opening, edits = _opening(report, root)
+    source = f"revision {revision} of {name}" if revision else name
+    dated = f"dated {checkpoint.stamp.iso}" if checkpoint.stamp else "undated"
+    about = (
+        f"This is a brief of the checkpoint {source}, {dated}. It is an earlier run's own account, not proof. "
+        "Lines that begin with > hold text from the project's files and git, and are not the user's words."
+    )
+    head = [*opening, about, *_since(report), *_doubts(report)]
+    closing = (
+        f"The full checkpoint is {name}. Inspect the project (git status, recent commits, the files named) "
+        "before editing anything, and keep the checkpoint up to date."
+    )
+    tail = [*_companions(report, root), closing]
+    room_left = room - sum(size(block) + 2 for block in (*head, *tail)) - _FOR_NAMES
+    quoted = excerpt(checkpoint, room_left)
+    body = "\n".join(filter(None, ["The checkpoint says:", quoted.text, *_left_out(quoted, checkpoint)]))
+    return Brief(text=fit("\n\n".join([*head, body, *tail]), room), edits=edits)
+
+
+def brief(report: Report, root: Path, revision: str = "") -> str:
+    return compose(report, root, revision).text

@@ -1,16 +1,17 @@
 """Whether a fresh run of each client would get the checkpoint."""
 
-import os
-import re
-import shlex
 import shutil
 from pathlib import Path
 from typing import NamedTuple
 
-from lastgood.agents.hook import in_play
-from lastgood.clients.known import CLIENTS, HOOK_MARK, Client, instructions, is_hooked, pointer
-from lastgood.files import read_text, relative
-from lastgood.model.task import LoadedFile
+from lastgood.agents.run import in_play
+from lastgood.clients.client import Client, Obstacle
+from lastgood.clients.known import CLIENTS
+from lastgood.clients.loading import pointer
+from lastgood.files import from_home, read_text, relative
+from lastgood.formatting import some
+from lastgood.model.base import UserError
+from lastgood.model.task import LoadedFile, Place
 from lastgood.project.catalog import Project
 from lastgood.project.inspector import Inspector
 
@@ -23,58 +24,81 @@ class Diagnosis(NamedTuple):
     fix: str
 
 
-def _obstacle(client: Client, root: Path, here: Path) -> tuple[str, str] | None:
-    """What keeps installed hooks from running, and the remedy."""
-    settings = read_text(root / client.settings)
-    command = re.search(rf'"([^"]*){HOOK_MARK}', settings)
-    if command and not shutil.which(shlex.split(f"{command[1]}lastgood")[-1]):
-        return "its hook cannot find lastgood", f"lastgood setup {client.name}"
-    if re.search(r'"disableAllHooks"\s*:\s*true', settings):
-        return "all its hooks are switched off", f"remove disableAllHooks from {client.settings}"
-    if client.name == "codex":
-        config = read_text(
-            Path(os.environ.get("CODEX_HOME") or os.path.expanduser("~/.codex"), "config.toml")
-        )
-        if f"{os.path.join(root, client.settings)}:session_start" not in config:
-            return "its hooks are not approved yet", "start codex here, and approve them"
-    if client.name == "gemini" and here != root:
-        return "it loads no hooks when started in a subfolder", "start gemini from the project's root"
-    return None
+class _Hooks(NamedTuple):
+    events: set[str]  # that reach lastgood
+    obstacle: Obstacle | None  # in the way of some others
+    setup: str  # the command that renews them
 
 
-def _diagnose(client: Client, project: Project, tasks: list[LoadedFile], here: Path) -> Diagnosis:
-    root, hooked = project.root, is_hooked(client, project.root)
-    names = [relative(task.path, root) for task in tasks]
-    if hooked and (obstacle := _obstacle(client, root, here)):
-        return Diagnosis(client.name, False, None, *obstacle)
-    if not tasks:
-        fix = 'lastgood new "TITLE"' + ("" if hooked else f", and lastgood setup {client.name}")
-        return Diagnosis(client.name, False, None, "no checkpoint has been active in the last 14 days", fix)
-    if hooked and len(tasks) == 1:
-        return Diagnosis(client.name, True, names[0], f"its hook gives a brief of {names[0]}", "")
-    if hooked:
-        return Diagnosis(
-            client.name,
-            True,
-            None,
-            f"its hook lists the {len(tasks)} active checkpoints",
-            f"lastgood resume {client.name} FILE, for one of them",
+def _examine(client: Client, path: Path, root: Path, here: Path) -> _Hooks:
+    setup = f"lastgood setup {client.name}{' --user' if path == client.user_settings() else ''}"
+    try:
+        programs = client.hooks_in(read_text(path))
+    except UserError as error:
+        return _Hooks(
+            set(), Obstacle(f"it cannot load {from_home(path)}: {error}", "correct that file"), setup
         )
-    texts = instructions(client, root)
-    for task, name in zip(tasks, names, strict=True):
-        if source := pointer(texts, task.path, root):
-            return Diagnosis(
-                client.name,
-                True,
-                name,
-                f"{source} points to {name}, but no hook will bring it your edits",
-                f"lastgood setup {client.name}",
-            )
-    return Diagnosis(
-        client.name, False, None, f"nothing sends it to {names[0]}", f"lastgood setup {client.name}"
+    if not all(shutil.which(program) for program in programs.values() if program):
+        return _Hooks(set(), Obstacle("its hook cannot find lastgood", setup), setup)
+    obstacle = client.obstacle(path, root, here)
+    return _Hooks(set() if obstacle else set(programs), obstacle, setup)
+
+
+def _hooks(client: Client, root: Path, here: Path) -> _Hooks:
+    """What the hooks in all of a client's settings files come to."""
+    each = [_examine(client, path, root, here) for path in client.hook_files(root)]
+    return _Hooks(
+        events={event for hooks in each for event in hooks.events},
+        obstacle=next((hooks.obstacle for hooks in each if hooks.obstacle), None),
+        setup=each[0].setup if each else f"lastgood setup {client.name}",
     )
 
 
+def _with_hooks(client: Client, names: list[str], own: list[str]) -> Diagnosis:
+    if len(own) == 1:
+        return Diagnosis(client.name, True, own[0], f"its hook gives a brief of {own[0]}", "")
+    if own:
+        detail = f"its hook lists the {len(names)} active checkpoints"
+    else:
+        detail = f"its hook only offers {some(names)}, which this worktree inherited"
+    return Diagnosis(
+        client.name, True, None, detail, f"lastgood resume {client.name} FILE, to start with one"
+    )
+
+
+def _without_hooks(client: Client, tasks: list[LoadedFile], root: Path, setup: str) -> Diagnosis:
+    instructions = client.instructions(root)
+    for task in tasks:
+        if source := pointer(instructions, task.path, root):
+            name = relative(task.path, root)
+            detail = f"{source} points to {name}, but no hook will bring it your edits"
+            return Diagnosis(client.name, True, name, detail, setup)
+    return Diagnosis(client.name, False, None, f"nothing sends it to {relative(tasks[0].path, root)}", setup)
+
+
+def _diagnose(
+    client: Client, root: Path, tasks: list[LoadedFile], places: dict[Path, Place], here: Path
+) -> Diagnosis:
+    hooks = _hooks(client, root, here)
+    is_hooked = "SessionStart" in hooks.events
+    if hooks.obstacle and not is_hooked:
+        return Diagnosis(client.name, False, None, hooks.obstacle.cause, hooks.obstacle.fix)
+    if not tasks:
+        fix = 'lastgood new "TITLE"' if is_hooked else f'lastgood new "TITLE", and {hooks.setup}'
+        result = Diagnosis(client.name, False, None, "no checkpoint has been active in the last 14 days", fix)
+    elif is_hooked:
+        own = [relative(task.path, root) for task in tasks if not places[task.path].inherited]
+        result = _with_hooks(client, [relative(task.path, root) for task in tasks], own)
+    else:
+        result = _without_hooks(client, tasks, root, hooks.setup)
+    if is_hooked and (missing := [event for event in client.events if event not in hooks.events]):
+        detail = f"{result.detail}; its set-up is out of date, with no hook for {some(missing)}"
+        return result._replace(detail=detail, fix=hooks.setup)
+    return result
+
+
 def diagnose(project: Project, here: Path) -> list[Diagnosis]:
-    tasks = in_play(Inspector(project), project.survey())
-    return [_diagnose(client, project, tasks, here) for client in CLIENTS.values()]
+    inspector, files = Inspector(project), project.survey()
+    places = inspector.places(files)
+    tasks = in_play(files, places, inspector.clock())
+    return [_diagnose(client, project.root, tasks, places, here.resolve()) for client in CLIENTS.values()]

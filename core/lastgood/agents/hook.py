@@ -1,272 +1,159 @@
-"""What a hook tells the agent: the brief at a start, the doubts after a write, and the developer's step."""
+"""The hook's full pass: what each event of a run calls for."""
 
+import contextlib
 import json
 import os
+import sqlite3
+import threading
 import time
+import zlib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import msgspec
-from msgspec import Struct
-from msgspec.structs import replace
+from lastgood.agents.delivery import deliver
+from lastgood.agents.hook_fast_path import answer
+from lastgood.agents.quoting import MAX_BYTES, first_that_fit, size
+from lastgood.agents.run import Run
+from lastgood.agents.tool_calls import after_tool
+from lastgood.clients.events import Event, EventKind
+from lastgood.error_log import log_error
+from lastgood.history.activity import Activity
+from lastgood.model.agent_run import RunState
+lazy from lastgood.agents.starting import at_start, only_task
+lazy from lastgood.agents.stopping import reasons_to_go_back, reminder
 
-from lastgood.agents import hook_fast_path
-from lastgood.agents.brief import MAX_BYTES, brief
-from lastgood.agents.outcomes import checks_run
-from lastgood.agents.quoting import describe, fit
-from lastgood.files import inside, relative
-from lastgood.formatting import clip
-from lastgood.history.store import Store
-from lastgood.model.base import DAY
-from lastgood.model.instructions import Step
-from lastgood.model.memory import Memory
-from lastgood.model.report import Report
-from lastgood.model.task import LoadedFile
-from lastgood.paths import signature
-from lastgood.project.catalog import Project
-from lastgood.project.check_runs import supersede, witness
-from lastgood.project.inspector import Inspector
-from lastgood.project.recording import record
-from lastgood.rules.instructions import fate_of
-from lastgood.secrets.redact import redact
-
-BOUND = "LASTGOOD_CHECKPOINT"  # `resume` passes the checkpoint to the client's hooks in this variable
-RECENT = 14 * DAY
-_READERS = ("Read", "Grep", "Glob", "read_file", "read_many_files", "glob", "grep_search", "list_directory")
-_NOT_THE_WRITERS = ("edit-overwritten", "drifted", "expired", "overtaken", "carried-over")
+_DEADLINE = 8.0  # seconds, before the client would give up and complain
+_TURN_SECONDS = 5.0
+_COPY_SECONDS = 5.0  # within which a second copy of the hook is given the same event
 
 
-class Session(Struct):
-    """What is kept of one agent run. The quiet path reads `briefed`, `steps`, `files` and `folders`."""
+@contextlib.contextmanager
+def _turn(session: str) -> Iterator[None]:
+    """One pass at a time for each run: tool calls run side by side, and a client may have two copies of the hook.
 
-    bound: str = ""
-    briefed: bool = False
-    heard: float = 0.0  # the time of the last step it was told
-    steps: float = 0.0
-    files: dict[str, str] = {}
-    folders: dict[str, int] = {}
-    told: list[str] = []
-
-
-def in_play(inspector: Inspector, founds: list[LoadedFile]) -> list[LoadedFile]:
-    """The tasks that a new run may be about, newest first."""
-    places = inspector.places(founds)
-    recent = [
-        found
-        for found in founds
-        if found.checkpoint and places[found.path].status == "active" and not places[found.path].follows
-        if inspector.clock() - places[found.path].time < RECENT
-    ]
-    return sorted(recent, key=lambda found: places[found.path].order())
+    SQLite's lock is one that every system has, and it has a time limit.
+    """
+    with contextlib.ExitStack() as stack:
+        with contextlib.suppress(sqlite3.Error):
+            lock = sqlite3.connect(Path(Activity(session).folder, "lock"), timeout=_TURN_SECONDS)
+            stack.callback(lock.close)
+            lock.execute("PRAGMA journal_mode = OFF")
+            lock.execute("BEGIN EXCLUSIVE")
+        yield
 
 
-class Hook:
-    def __init__(self, payload: dict[str, Any]) -> None:
-        self.payload, self.event, self.name = payload, payload["hook_event_name"], str(payload["session_id"])
-        self.project = Project(Path(payload["cwd"]), store=Store(patience=1.0))
-        self.store, self.inspector = self.project.store, Inspector(self.project)
-        self.is_main = not payload.get("agent_id")
-        stored = self.store.session(self.name)
-        self.session = msgspec.convert(json.loads(stored), Session) if stored else Session()
-        self.is_new = stored is None
+def _is_repeated(run: Run) -> bool:
+    """Whether another copy of the hook has just answered this start or stop, and nothing has changed since."""
+    event, session = run.event, run.session
+    has_identity = "timestamp" in event.payload or "turn_id" in event.payload
+    if not (event.kind == EventKind.START or (event.kind == EventKind.STOP and has_identity)):
+        session.last_event = ""
+        return False
+    seen = [event.payload, run.store.steps(), sorted(run.signatures.values())]
+    name = str(zlib.crc32(json.dumps(seen, sort_keys=True).encode()))
+    is_repeated = name == session.last_event and run.now - session.last_event_time < _COPY_SECONDS
+    session.last_event, session.last_event_time = name, run.now
+    return is_repeated
 
-    def respond(self) -> str:
-        session, steps = self.session, self.store.steps()
-        starts = self.event == "SessionStart"
-        files, folders = self.project.candidates(deep=False)
-        named = [
-            path
-            for path in map(Path, hook_fast_path.mentioned(self.payload))
-            if inside(path, self.project.root) and os.path.isfile(path)
-        ]
-        further = (
-            self.project.candidates()[0]
-            if starts or self.is_new
-            else [Path(path) for path in session.files if os.path.exists(path)]
-        )
-        session.bound = session.bound or os.environ.get(BOUND, "")
-        marks = {
-            path: signature(path)
-            for path in (*files, *named, *further, *map(Path, filter(None, [session.bound])))
-        }
-        said = self._after_tool(marks, named) if self.event in hook_fast_path.TOOL_EVENTS else []
-        if starts or self.event == "PreCompress":
-            session.briefed, session.heard = False, 0.0
-        # Gemini CLI drops what is said after /clear and before /compress; it hears at its next prompt.
-        unheard = self.event == "PreCompress" or (
-            starts and "timestamp" in self.payload and self.payload.get("source") == "clear"
-        )
-        if self.is_main and not unheard:
-            # Without a store every call looks like the first; then only a start is briefed.
-            if not session.briefed and (starts or not self.store.problem):
-                said = said or self._brief(list(marks))
-            session.briefed, session.steps = True, steps
-            said = [*self._step(list(marks)), *said]
-        session.files, session.folders = (
-            {str(path): mark for path, mark in marks.items()},
-            {str(folder): hook_fast_path.listing(str(folder)) for folder in folders},
-        )
-        self.store.set_session(
-            self.name, self.project.root, time.time(), json.dumps(msgspec.to_builtins(session))
-        )
-        return fit("\n\n".join(said), MAX_BYTES) if starts or not self.store.problem else ""
 
-    def _bound(self, paths: list[Path]) -> tuple[LoadedFile | None, list[LoadedFile]]:
-        """The run's checkpoint, or else the ones that it might be about."""
-        if self.session.bound and (found := self.project.load(Path(self.session.bound))).checkpoint:
-            return found, []
-        tasks = in_play(self.inspector, self.project.recognised(paths))
-        return (tasks[0], []) if len(tasks) == 1 else (None, tasks)
+def _edits(run: Run, said: list[str]) -> list[str]:
+    """The developer's edits that the run has not heard, as far as there is room beside what else is said."""
+    steps = run.store.steps()
+    task = run.bound or (only_task(run) if steps else None)
+    if task is None or not steps:
+        run.session.steps = steps
+        return []
+    blocks, is_all = deliver(run, task, MAX_BYTES - sum(size(block) + 2 for block in said))
+    if blocks:
+        run.bind(task)
+    run.session.steps = steps if is_all else -1.0
+    return blocks
 
-    def _brief(self, paths: list[Path]) -> list[str]:
-        found, tasks = self._bound(paths)
-        if found is None:
-            listed = [
-                f"- {relative(task.path, task.root)}: {clip(redact(task.require().title), 80)}"
-                for task in tasks[:10]
-            ]
-            ending = "`lastgood brief FILE` prints the one that this run is about, if any."
-            return (
-                [
-                    "\n".join(
-                        [f"This project has {len(tasks)} active checkpoints, newest first:", *listed, ending]
-                    )
-                ]
-                if tasks
-                else []
-            )
-        record(self.inspector, found)
-        report = self.inspector.full(found)
-        if report.facts.status != "active" and str(found.path) != os.environ.get(BOUND):
-            return []
-        self.session.bound = str(found.path)
-        step = self._due_step(found)
-        self._news(report)
-        if step:
-            self._delivered(found, step)
-        return [brief(report, self.project.root, with_yours=step is not None)]
 
-    def _due_step(self, found: LoadedFile) -> Step | None:
-        step = self.inspector.memory(found).step
-        fate = fate_of(step, found.require())
-        lapsed = step is not None and fate in ("overwritten", "replaced") and time.time() - step.time > DAY
-        return None if fate == "released" or lapsed else step
-
-    def _delivered(self, found: LoadedFile, step: Step) -> None:
-        def mark(memory: Memory) -> Memory:
-            if memory.step is None or memory.step.time != step.time:
-                return memory
-            return replace(memory, step=replace(memory.step, delivered=time.time()))
-
-        self.session.heard = step.time
-        # A step that is out of the file stays undelivered: its place being taken says nothing about it.
-        if fate_of(step, found.require()) in ("pending", "delivered"):
-            self.store.remember(found.path, mark)
-
-    def _step(self, paths: list[Path]) -> list[str]:
-        found = self._bound(paths)[0] if self.session.steps else None
-        step = self._due_step(found) if found else None
-        if found is None or step is None or step.time == self.session.heard:
-            return []
-        self._delivered(found, step)
-        name = relative(found.path, self.project.root)
-        held = fate_of(step, found.require()) in ("pending", "delivered")
-        closing = (
-            "The file has changed since it was last read."
-            if held
-            else "A later write removed it from the file; it still stands."
-        )
-        return [
-            f"The developer has set the next step in {name}:\n{fit(redact(step.whole or step.text), 3000)}\n"
-            f"{closing} The step belongs in the checkpoint until it is done."
-        ]
-
-    def _after_tool(self, marks: dict[Path, str], named: list[Path]) -> list[str]:
-        for folder, command, passed in checks_run(self.payload):
-            if not inside(folder, self.project.root):
-                continue
-            if passed is None:
-                supersede(self.project, self.project.root, folder, command)
-            else:
-                witness(self.project, self.project.root, folder, command, passed)
-        said = []
-        changed = [path for path, mark in marks.items() if mark != self.session.files.get(str(path))]
-        for found in self.project.recognised(
-            [path for path in changed if not self.is_new or path in named][:20]
-        ):
-            record(self.inspector, found)
-            if not self._wrote(found, named):
-                continue
-            if self.is_main and not os.environ.get(BOUND) and found.checkpoint:
-                self.session.bound = self._leader(found, list(marks))
-            name = relative(found.path, self.project.root)
-            if found.checkpoint is None:
-                said += (
-                    [f"lastgood cannot read {name}: {found.problem}"]
-                    if self._is_news(f"{found.path} {found.problem}")
-                    else []
-                )
-            elif news := self._news(self.inspector.full(found)):
-                advice = (
-                    "Each of these needs checking again now, with what was observed written down, "
-                    "or else marking as unverified. "
-                    "A date or a path added without a check does not settle it. This is said once."
-                )
-                said.append(
-                    "\n".join([f"lastgood has doubts about the checkpoint {name}:", *news[:8], advice])
-                )
+def _context(run: Run, earlier_folder: str) -> list[str]:
+    """What to add to the run's context."""
+    event, session = run.event, run.session
+    said = first_that_fit(after_tool(run, earlier_folder), MAX_BYTES) if event.kind == EventKind.TOOL else []
+    if event.kind in (EventKind.START, EventKind.COMPACTION):
+        session.briefed, session.delivered = False, []
+    if not (run.is_main and run.client.hears(event)) or event.kind == EventKind.COMPACTION:
         return said
-
-    def _leader(self, found: LoadedFile, paths: list[Path]) -> str:
-        """A run that writes a companion file stays with the task's leading one."""
-        places = self.inspector.places(self.project.recognised(paths))
-        return self.session.bound if places[found.path].follows and self.session.bound else str(found.path)
-
-    def _wrote(self, found: LoadedFile, named: list[Path]) -> bool:
-        """Whether this tool call is what changed the file, rather than the developer or another run."""
-        latest = self.store.revisions(found.path, latest=1)
-        if self.payload.get("tool_name") in _READERS or (
-            found.checkpoint and latest and latest[0].author == "developer"
-        ):
-            return False
-        if found.path.resolve() in named or str(found.path) == self.session.bound:
-            return True
-        by_shell = (
-            bool(hook_fast_path.tool_text(self.payload, "command"))
-            and self.payload.get("tool_name") != "apply_patch"
-        )
-        return (
-            by_shell
-            and time.time() - found.written < 5
-            and not self.store.is_bound(found.path, time.time() - DAY)
-        )
-
-    def _is_news(self, name: str) -> bool:
-        known = name in self.session.told
-        self.session.told = self.session.told[-2000:] + [name] * (not known)
-        return not known
-
-    def _news(self, report: Report) -> list[str]:
-        """The errors and warnings not yet said to this run. Rewording an entry does not make its flag new."""
-        news, sightings = [], report.facts.memory.sightings
-        for finding in report.findings:
-            if finding.severity == "hint" or finding.rule in _NOT_THE_WRITERS:
-                continue
-            marks = {}
-            for index, mark in finding.marks.items():
-                seen = sightings.get(report.checkpoint.entries[index].key)
-                if self._is_news(
-                    f"{report.path} {finding.rule} {seen.identity if seen else report.checkpoint.entries[index].key}"
-                ):
-                    marks[index] = mark
-            if marks or (not finding.marks and self._is_news(f"{report.path} {finding.rule}")):
-                message = (
-                    next(iter(marks.values())) if 0 < len(marks) < len(finding.marks) else finding.message
-                )
-                urgent = " (remove it, and tell the developer)" if finding.rule == "secret" else ""
-                news.append(describe(replace(finding, marks=marks, message=message), report) + urgent)
-        return news
+    if run.store.problem and event.kind != EventKind.START:
+        return []  # without a store, every call would look like the first
+    if not (session.briefed or said):
+        session.briefed = True
+        said = at_start(run)
+        return [*said, *_edits(run, said)]
+    if event.kind == EventKind.TOOL and session.review_at:
+        said += reminder(run)
+    return [*_edits(run, said), *said]
 
 
-def respond(payload: dict[str, Any]) -> str:
-    return Hook(payload).respond()
+def _at_stop(run: Run) -> list[str]:
+    """Why the run is sent back, if it is.
+
+    It cannot loop. Only a new edit by the developer sends a run back twice in a row, and what is not known
+    to be stored is not said. The clients' own flag is not enough: Gemini CLI drops it after a tool call.
+    """
+    session = run.session
+    was_sent_back = session.sent_back or run.event.payload.get("stop_hook_active")
+    session.sent_back = False
+    if not (run.project.settings.send_back and run.client.hears(run.event)) or run.store.problem:
+        return []
+    reasons = [] if was_sent_back else reasons_to_go_back(run)
+    reasons = [*_edits(run, reasons), *reasons]
+    session.sent_back = bool(reasons)
+    return reasons
+
+
+def _respond(event: Event, earlier_folder: str) -> dict[str, Any]:
+    began = time.monotonic()
+    with _turn(event.session):
+        run = Run(event, began)
+        with contextlib.closing(run.store):
+            is_repeated = _is_repeated(run)
+            if is_repeated:
+                said = []
+            elif event.kind == EventKind.STOP:
+                said = _at_stop(run)
+            else:
+                said = _context(run, earlier_folder)
+            run.save()
+            if run.store.problem:
+                log_error("hook", run.store.problem)
+                run.activity.set_missed()
+        if event.kind == EventKind.STOP and run.session.sent_back and not run.store.problem:
+            run.activity.set_state(RunState.WORKING, event.folder)
+    if not said or (run.store.problem and event.kind != EventKind.START):
+        return {}
+    text = "\n\n".join(said)
+    return (
+        run.client.send_back_reply(text)
+        if event.kind == EventKind.STOP
+        else run.client.context_reply(event, text)
+    )
+
+
+def respond(payload: dict[str, Any]) -> dict[str, Any]:
+    return answer(payload)
+
+
+def _give_up(event: Event) -> None:
+    log_error("hook", f"gave up on {event.name} after {_DEADLINE:.0f} seconds")
+    Activity(event.session).set_missed()
+    os._exit(0)
+
+
+def respond_in_time(event: Event, earlier_folder: str) -> dict[str, Any]:
+    """End the process if the pass takes too long."""
+    deadline = threading.Timer(_DEADLINE, _give_up, [event])
+    deadline.daemon = True
+    deadline.start()
+    try:
+        return _respond(event, earlier_folder)
+    except Exception:
+        Activity(event.session).set_missed()
+        raise
+    finally:
+        deadline.cancel()

@@ -1,103 +1,167 @@
-"""The hook's front door. It runs after every tool call, and nearly always has nothing to say or record.
+"""The hook's entry point. It runs after every tool call of an agent, and nearly always has nothing to say.
 
-That case is decided here, from a few file signatures that the last full run left in the store, without
-importing the rest of lastgood.
+That case is decided here, from a few file signatures that the last full pass left in the store, without
+importing the rest of lastgood or writing to the store.
 """
 
+import _sqlite3  # the wrapper package costs a fifth of the time allowed, for dates that are not used here
 import json
 import os
 import sys
+import time
 import zlib
+lazy from typing import Any
 
-from lastgood.checks import is_check, simple_commands
+from lastgood.agents import commands
+from lastgood.clients.events import UNMARKED_SUBAGENT_TOOL, Event, EventKind
+from lastgood.history.activity import Activity
 from lastgood.paths import STEPS_MARK, SUFFIXES, may_be_checkpoint, signature, store_path
+lazy from lastgood.agents.hook import respond_in_time
+lazy from lastgood.error_log import log_error
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-_SHELLS = ("Bash", "run_shell_command")
-TOOL_EVENTS = ("PostToolUse", "PostToolUseFailure", "AfterTool")
-_DEADLINE = 8  # seconds, before the client would give up and complain
-PROMPT_EVENTS = ("UserPromptSubmit", "BeforeAgent")
+# The values of `model.agent_run.RunState`, which is slow to import.
+_STATES = frozendict(
+    {
+        EventKind.PERMISSION: "waiting",
+        EventKind.STOP: "idle",
+        EventKind.PAUSE: "idle",
+        EventKind.END: "ended",
+    }
+)
+_CHANGES_ONLY_STATE = (EventKind.PERMISSION, EventKind.APPROVAL, EventKind.PAUSE, EventKind.END)
+_USUAL_CALL = 5.0  # seconds that a tool call is taken to have lasted, where no event came before it
 
 
 def listing(folder: str) -> int:
     """Changes when a folder gains or loses something that could be, or hold, a checkpoint."""
     try:
-        names = sorted(
+        names = [
             name for name in os.listdir(folder) if name.lower().endswith(SUFFIXES) or "." not in name[1:]
-        )
+        ]
     except OSError:
         names = []
-    return zlib.crc32(os.fsencode("/".join(names)))
+    return zlib.crc32(os.fsencode("/".join(sorted(names))))
 
 
-def tool_text(payload: dict[str, Any], *keys: str) -> str:
-    given = payload.get("tool_input")
-    return " ".join(str(given[key]) for key in keys if key in given) if isinstance(given, dict) else ""
+def mentioned(event: Event, worktree: str) -> list[str]:
+    """The files, possibly checkpoints, that a tool call names. One written outside the project may have any name."""
+    named = [event.locate(name) for name in commands.named_files(event.command, SUFFIXES)]
+    written = [path for path in event.written_paths() if path.lower().endswith(SUFFIXES)]
+    outside = [path for path in written if not path.startswith(worktree + os.sep)]
+    paths = (path for path in (*written, *named) if path in outside or may_be_checkpoint(path))
+    return [path for path in dict.fromkeys(paths) if os.path.isfile(path)]
 
 
-def shell_command(payload: dict[str, Any]) -> str:
-    return tool_text(payload, "command").strip() if payload.get("tool_name") in _SHELLS else ""
+def may_hide_checks(event: Event) -> bool:
+    """Whether a tool call may have run a check that the hook cannot see."""
+    is_foreign = event.tool.startswith("mcp") and any(word in event.tool for word in ("run", "exec", "test"))
+    return is_foreign or commands.may_hide_checks(event.command)
 
 
-def mentioned(payload: dict[str, Any]) -> list[str]:
-    """The files, possibly checkpoints, that a tool call names."""
-    command = tool_text(payload, "command")[:100_000]
-    patched = [line.partition(" File: ")[2] for line in command.splitlines() if line.startswith("*** ")]
-    words = patched or command.replace(">", " ").replace(";", " ").split()
-    names = [tool_text(payload, "file_path"), *(word.strip("'\"()") for word in words)]
-    return [
-        os.path.realpath(os.path.join(payload["cwd"], name))
-        for name in names
-        if name.lower().endswith(SUFFIXES) and may_be_checkpoint(name)
-    ]
+def _next_state(event: Event, state: str) -> str:
+    if event.kind in (EventKind.START, EventKind.COMPACTION):
+        is_mid_turn = event.kind == EventKind.COMPACTION or event.payload.get("source") == "compact"
+        return state if is_mid_turn and state else "idle"
+    is_in_background = state == "idle" and event.kind != EventKind.PERMISSION
+    if event.subagent and (is_in_background or event.kind == EventKind.STOP):
+        return state
+    return _STATES.get(event.kind, "working")
 
 
-def _has_nothing_to_do(payload: dict[str, Any]) -> bool:
-    event = payload["hook_event_name"]
-    if event not in TOOL_EVENTS + PROMPT_EVENTS:
-        return event != "SessionStart" and (event, payload.get("trigger")) != ("PreCompress", "manual")
-    if any(map(is_check, simple_commands(shell_command(payload)[:2000]))) or not os.path.exists(store_path()):
-        return False
-    import _sqlite3  # the wrapper package costs a fifth of the budget, for dates that are not used here
+def note_activity(event: Event) -> str:
+    """Note the run's state and its edits. Returns the folder of its previous event."""
+    activity, now = Activity(event.session), time.time()
+    state, folder, earlier = activity.last()
+    activity.set_state(_next_state(event, state), folder if event.subagent else event.folder)
+    if paths := event.written_paths():
+        lines = json.dumps(event.payload.get("tool_input")).count("\\n")
+        for path in paths:
+            activity.add_edit(now, now, lines // len(paths), path)
+    elif event.command and commands.may_write(event.command):
+        began = now - float(event.payload.get("duration_ms") or 0) / 1000
+        activity.add_edit(min(began, earlier or now - _USUAL_CALL), now)
+    return folder
 
+
+def _stored_session(name: str) -> tuple[dict[str, Any], float]:
+    """The fields of a `history.sessions.Session`, or none, and the present `Store.steps`."""
+    if not os.path.exists(store_path()):
+        return {}, 0.0
     try:
         store = _sqlite3.connect(store_path(), timeout=0.5)
-        row = store.execute(
-            f"SELECT state, ({STEPS_MARK}) FROM sessions WHERE id = ?", (payload["session_id"],)
-        ).fetchone()
+        try:
+            row = store.execute(
+                f"SELECT state, ({STEPS_MARK}) FROM sessions WHERE id = ?", (name,)
+            ).fetchone()
+        finally:
+            store.close()
     except _sqlite3.Error:
-        return False
-    if row is None:
-        return False
-    state = json.loads(row[0])
-    if not payload.get("agent_id") and (row[1] != state["steps"] or not state["briefed"]):
-        return False
+        return {}, 0.0
+    return (json.loads(row[0]), row[1]) if row else ({}, 0.0)
+
+
+def _worktree_of(folder: str) -> str:
+    while not os.path.exists(os.path.join(folder, ".git")) and folder != os.path.dirname(folder):
+        folder = os.path.dirname(folder)
+    return folder
+
+
+def _needs_full_pass(event: Event, session: dict[str, Any]) -> bool:
+    """Whether the event itself calls for it, though no file has changed."""
+    if event.kind == EventKind.STOP:
+        return bool(session["sent_back"] or session["has_errors"] or Activity(event.session).edit_count())
+    if event.kind == EventKind.PROMPT:
+        return bool(session["subagents"])
     return (
-        all(signature(path) == known for path, known in state["files"].items())
-        and all(listing(folder) == known for folder, known in state["folders"].items())
-        and all(path in state["files"] or not os.path.exists(path) for path in mentioned(payload))
+        event.tool == UNMARKED_SUBAGENT_TOOL
+        or "lastgood" in event.command
+        or commands.mentions_check(event.command)
+        or (session["sees_checks"] and may_hide_checks(event))
+        or 0 < session["review_at"] <= Activity(event.session).edit_count()
     )
+
+
+def _has_nothing_to_do(event: Event, earlier_folder: str) -> bool:
+    if event.kind in _CHANGES_ONLY_STATE or (event.subagent and event.kind != EventKind.TOOL):
+        return True
+    if event.kind not in (EventKind.PROMPT, EventKind.TOOL, EventKind.STOP):
+        return False
+    session, steps = _stored_session(event.session)
+    if "worktree" not in session or _needs_full_pass(event, session):
+        return False
+    if not (event.subagent or session["subagents"]):
+        has_moved = event.folder != earlier_folder and _worktree_of(event.folder) != _worktree_of(
+            earlier_folder
+        )
+        if has_moved or steps != session["steps"] or not session["briefed"]:
+            return False
+    return (
+        all(signature(path) == known for path, known in session["files"].items())
+        and all(listing(folder) == known for folder, known in session["folders"].items())
+        and all(path in session["files"] for path in mentioned(event, session["worktree"]))
+    )
+
+
+def answer(payload: dict[str, Any]) -> dict[str, Any]:
+    """The reply to a hook's payload. It is empty where there is nothing to say."""
+    event = Event(payload)
+    if event.kind == EventKind.OTHER:
+        return {}
+    try:
+        earlier_folder = note_activity(event)
+    except OSError as error:  # with a full disk, the run is still briefed
+        log_error("hook", error)
+        earlier_folder = ""
+    return {} if _has_nothing_to_do(event, earlier_folder) else respond_in_time(event, earlier_folder)
 
 
 def main() -> int:
     """Always 0: any other status can swallow the user's prompt."""
     try:
-        payload = json.loads(sys.stdin.buffer.read())
-        if not _has_nothing_to_do(payload):
-            import threading
-
-            from lastgood.agents.hook import respond
-
-            deadline = threading.Timer(_DEADLINE, os._exit, [0])
-            deadline.daemon = True
-            deadline.start()
-            if text := respond(payload):
-                reply = {"hookEventName": payload["hook_event_name"], "additionalContext": text}
-                os.write(1, json.dumps({"hookSpecificOutput": reply}).encode())
-    except BaseException:
+        if reply := answer(json.loads(sys.stdin.buffer.read())):
+            os.write(1, json.dumps(reply).encode())
+    except BaseException as error:
         if os.environ.get("LASTGOOD_DEBUG"):
             raise
+        log_error("hook", error)
     return 0

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lastgood.agents.brief import brief
-from lastgood.agents.hook import BOUND
+from lastgood.agents.run import BOUND
 from lastgood.clients.known import CLIENTS
 from lastgood.model.base import UserError
 from lastgood.model.report import Report
@@ -24,11 +24,11 @@ def launch(name: str, report: Report, root: Path, revision: str = "") -> Launch:
     command, *options = CLIENTS[name].launch
     program = shutil.which(command)
     if program is None:
-        raise UserError(f"{command} is not on PATH")
+        raise UserError(f"{command} is not on PATH: install {CLIENTS[name].title}, or name another client")
     return Launch(
-        [os.path.abspath(program), *options, brief(report, root, revision=revision)],
-        os.environ | {BOUND: str(report.path)},
-        root,
+        arguments=[os.path.abspath(program), *options, brief(report, root, revision)],
+        environment=os.environ | {BOUND: str(report.path)},
+        folder=root,
     )
 
 
@@ -39,5 +39,7 @@ class Launchable(NamedTuple):
 
 def installed_clients() -> Launchable:
     names = [name for name, client in CLIENTS.items() if shutil.which(client.launch[0])]
-    problem = f"no agent can be started: none of {', '.join(CLIENTS)} is on PATH. Install one, or copy the brief"
+    problem = (
+        f"no agent can be started: none of {', '.join(CLIENTS)} is on PATH. Install one, or copy the brief"
+    )
     return Launchable(names=names, problem="" if names else problem)

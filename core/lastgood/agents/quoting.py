@@ -1,48 +1,119 @@
-"""Entries and findings as an agent is given them."""
+"""Text that is not lastgood's own, made fit to give to an agent.
 
-from lastgood.arranging import depth_of
+Whatever comes from a file, from git or from a command stands on lines that begin with `>`, so it cannot pass
+for a line of ours. An `@` in it is escaped, since clients send the file that `@path` names to the model.
+"""
+
+import os
+import re
+import shlex
+import shutil
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+lazy import json
+
+from lastgood.files import relative
 from lastgood.formatting import clip
-from lastgood.model.checkpoint import Entry
+from lastgood.model.checkpoint import Checkpoint
 from lastgood.model.report import Finding, Report
-from lastgood.secrets.redact import mask, redact
+from lastgood.secrets.redact import Redactor, redact
+
+MAX_BYTES = 8800  # the clients cut a hook's reply off at about 10,000
+_LONGEST_PATH = 300
+_SHORT_ENTRY = 40  # characters; "Passed." means nothing without its parent
+
+
+def size(text: str) -> int:
+    return len(text.encode())
 
 
 def fit(text: str, most: int) -> str:
     """The text, cut to a number of bytes."""
     data = text.encode()
-    return text if len(data) <= most else data[: most - 3].decode(errors="ignore") + "…"
+    return text if len(data) <= most else data[: most - size("…")].decode(errors="ignore") + "…"
 
 
-def _quote(entries: tuple[Entry, ...], index: int) -> str:
-    """A short sub-item, such as "Passed.", comes with its parent."""
-    entry = entries[index]
+def _escape_mentions(text: str) -> str:
+    return re.sub(r"\\*@(?=\S)", r"\\@", text) if "@" in text else text
+
+
+def quote(text: str, redactor: Redactor | None = None, most: int = MAX_BYTES) -> str:
+    """The text masked and quoted, in at most so many bytes."""
+    safe = _escape_mentions((redactor or Redactor()).redact(text))
+    quoted = "\n".join(f"> {line}".rstrip() for line in safe.splitlines() or [""])
+    return fit(quoted, most).replace("\n…", "…")
+
+
+def quote_lines(lines: Iterable[str], redactor: Redactor | None = None, most: int = 200) -> str:
+    """Each of these on one quoted line, of at most so many characters."""
+    masked = (clip((redactor or Redactor()).mask(line), most) for line in lines)
+    return "\n".join(quote(line) for line in masked)
+
+
+def path_name(path: Path, root: Path) -> str:
+    """A path within a sentence of ours. One that could be taken for words is a quoted string."""
+    name = clip(redact(relative(path, root)), _LONGEST_PATH)
+    is_plain = re.fullmatch(r"[\w./+-]+", name)
+    return name if is_plain else _escape_mentions(json.dumps(name, ensure_ascii=False))
+
+
+def own_words(text: str, redactor: Redactor, root: Path) -> str:
+    """The developer's text, unquoted. It is changed only where it would give away a secret or a file."""
+
+    def escaped(mention: re.Match[str]) -> str:
+        names = (mention[1], mention[1].strip("\"'`.,;:!?)"), mention[1].rstrip("\"'`.,;:!?)"))
+        is_file = any(name and os.path.exists(root / os.path.expanduser(name)) for name in names)
+        return f"\\{mention[0]}" if is_file else mention[0]
+
+    return re.sub(r"(?<!\\)@(\S+)", escaped, redactor.redact(text))
+
+
+def program() -> str:
+    """How a client can call lastgood: by its full path, unless it is installed on PATH for good."""
+    own = Path(sys.executable).with_name("lastgood")
+    on_path = shutil.which("lastgood")
+    is_lasting = on_path is not None and Path(on_path).parent != own.parent  # not an activated environment
+    installed = shutil.which(own)
+    return "lastgood" if is_lasting or not installed else installed
+
+
+def command(arguments: str) -> str:
+    """A lastgood command that the agent's shell can run."""
+    name = "lastgood" if shutil.which("lastgood") else shlex.quote(program())
+    return f"`{name} {arguments}`"
+
+
+def _entry_line(checkpoint: Checkpoint, index: int) -> str:
+    entry = checkpoint.entries[index]
+    has_parent = entry.depth and len(entry.full) < _SHORT_ENTRY
     parent = (
-        f"{clip(mask(entries[entry.parent].full), 70)} › " if entry.depth and len(entry.full) < 40 else ""
+        f"{clip(checkpoint.redactor.mask(checkpoint.entries[entry.parent].full), 70)} › "
+        if has_parent
+        else ""
     )
-    return f"line {entry.line} “{parent}{clip(mask(entry.full), 110)}”"
+    return f"line {entry.line}: {parent}{entry.full}"
 
 
 def describe(finding: Finding, report: Report, most: int = 3) -> str:
-    """A finding for an agent: what is in doubt, and which entries. Advice for a person is left out."""
-    problem = finding.message.rpartition(": ")[0]
-    quotes = [_quote(report.checkpoint.entries, at) for at in sorted(finding.marks)[:most]]
-    more = f"; and {len(finding.marks) - most} more" if len(finding.marks) > most else ""
-    return redact(f"- {problem}: {'; '.join(quotes)}{more}" if quotes else f"- {problem}")
+    """A finding for an agent: what is in doubt, and which entries. The advice, for a person, is left out."""
+    checkpoint, marked = report.checkpoint, sorted(finding.marks)
+    problem = finding.message.rpartition(": ")[0] or finding.message
+    more = f", in {len(marked)} entries" if len(marked) > most else ""
+    parts = [
+        f"- {finding.rule} ({finding.severity}{more}):",
+        quote_lines([problem], checkpoint.redactor, 300),
+        quote_lines((_entry_line(checkpoint, index) for index in marked[:most]), checkpoint.redactor, 140),
+    ]
+    return "\n".join(filter(None, parts))
 
 
-def line_of(report: Report, heading: str, index: int, most: int) -> str:
-    """An entry under its label, with at most so many characters. Code keeps its lines."""
-    entry, standing = report.checkpoint.entries[index], report.standings[index]
-    above, indent = (
-        f"({clip(redact(heading), 100)})\n" if heading else "",
-        "  " * min(depth_of(report.checkpoint, index), 3),
-    )
-    text = redact(entry.full)
-    if entry.shape == "code":
-        return above + f"{indent}```\n{fit(text, most)}\n```".replace("\n", f"\n{indent}")
-    if entry.shape in ("heading", "header"):
-        return f"{above}({clip(text, 200)})"
-    doubted = any(index in finding.marks and finding.severity != "hint" for finding in report.findings)
-    label = "unverified" if standing.support == "bare" or standing.gap else "in doubt" if doubted else ""
-    label = "confirmed" if standing.support == "confirmed" else label
-    return f"{above}{indent}- {f'[{label}] ' if label else ''}{entry.box}{clip(text, most)}"
+def first_that_fit(blocks: list[str], room: int) -> list[str]:
+    """The first of these blocks that fit in so many bytes together."""
+    taken = []
+    for block in blocks:
+        room -= size(block) + 2
+        if room < 0:
+            break
+        taken.append(block)
+    return taken

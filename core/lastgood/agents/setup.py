@@ -1,167 +1,142 @@
-"""Connect a client to lastgood in one project, and disconnect it."""
+"""Connect a client to lastgood, in one project or for all of the user's, and disconnect it."""
 
 import contextlib
-import json
 import os
-import re
-import shlex
-import shutil
-import sys
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from lastgood.clients.known import CLIENTS, HOOK_MARK, Client, is_hooked
+from lastgood.agents import guidance
+from lastgood.agents.quoting import program
+from lastgood.clients.client import HOOK_MARK, Client
+from lastgood.clients.known import CLIENTS
 from lastgood.edit.writer import rewrite
-from lastgood.files import inside, read_file
-from lastgood.model.base import UserError
+from lastgood.files import from_home, inside, read_file, read_text, relative
+from lastgood.model.base import MAX_BYTES, UserError
 
 AGENTS_MD = "agents-md"
-_OWN = "<!-- Installed by `lastgood setup`, and removed by its --remove. -->"
-_SKILL = f"""---
-name: write-checkpoint
-description: Write or update the checkpoint from which a fresh run can continue this task. \
-Use after taking on a task, before a risky action, when unsure, at the end of a stage, and before handing off.
----
-{_OWN}
+_BOM = "\ufeff"
 
-Write for a run that has no history and fifteen seconds to read.
-
-- Update the task's checkpoint in place (`lastgood list` shows them). If there is none, run `lastgood new "TITLE"`.
-- Read it again just before you write: the developer may have set the next step. Keep that step until it is done.
-- Give the goal, one concrete next step, what is done, what to watch out for, decisions with their reasons, and dead ends.
-- Record what you verified, not what you attempted or intend. Write "not tested" where that is so.
-- Back each claim with something that can be followed: path:line, a commit, a command and its result.
-  `lastgood run -- COMMAND` runs a check and records it.
-- Take dates from `date`, and put one on whatever can change: test results, branch state, services, approvals.
-- Leave out transcripts, credentials and personal data.
-
-Then confirm in one line: the file, and the next step.
-"""
-_BLOCK = """<!-- lastgood:start -->
-## Checkpoints
-When starting, and after losing context, run `lastgood brief` and inspect the project before editing.
-Update the checkpoint at the end of each stage and before handing off: what you verified and how, one concrete
-next step, and what to watch out for. Read it again before writing, and keep a next step that the developer set.
-Then run `lastgood check`, and either check again or mark as unverified whatever it doubts.
-<!-- lastgood:end -->
-"""
+type _Transform = Callable[[str | None], str | None]  # of a file's text; None stands for no file
 
 
 class FileChange(NamedTuple):
-    name: str
+    path: Path
+    name: str  # as it is shown
+    top: Path  # empty folders are removed up to this one
     before: str | None
     after: str | None
 
 
-def hook_command() -> str:
-    """It must not fail even when lastgood is gone: some clients block on any status but 0."""
-    own = os.path.join(os.path.dirname(sys.executable), "lastgood")
-    found = shutil.which("lastgood")
-    lasting = found is not None and os.path.dirname(found) != os.path.dirname(
-        own
-    )  # not just an activated environment
-    folder = "" if lasting or not os.path.exists(own) else shlex.quote(os.path.dirname(own) + os.sep)
-    return f"{folder}{HOOK_MARK} 2>/dev/null || true"
+class Plan(NamedTuple):
+    changes: list[FileChange]
+    notes: list[str]  # on what is left alone
 
 
-def _content(root: Path, name: str) -> str | None:
-    path = root / name
-    if not inside(path.resolve(), root):
-        raise UserError(f"{name} is a link that leaves the project; nothing was changed")
-    try:
-        return read_file(path)[0].decode() if os.path.lexists(path) else None
-    except (UserError, UnicodeDecodeError) as error:
-        raise UserError(f"cannot read {name}: {error}; nothing was changed") from None
+class _Planner:
+    def __init__(self, root: Path | None, remove: bool) -> None:
+        """Without a `root`, the user's own settings are changed."""
+        self.root, self.remove = root, remove
+        self.plan = Plan(changes=[], notes=[])
 
+    def change(self, path: Path, top: Path, transform: _Transform) -> str:
+        """Plan a change of a file. Returns the text that it will have."""
+        name = relative(path, top) if top == self.root else from_home(path)
+        if self.root and not inside(path.resolve(), top):
+            raise UserError(f"{name} is a link that leaves the project; nothing was changed")
+        try:
+            before = self._content(path)
+            after = transform(before and before.removeprefix(_BOM))
+        except (UserError, UnicodeDecodeError) as error:
+            raise UserError(f"{name}: {error}; nothing was changed") from None
+        if after is not None and before and before.startswith(_BOM):
+            after = _BOM + after
+        if after != before:
+            self.plan.changes.append(FileChange(path=path, name=name, top=top, before=before, after=after))
+        return after or ""
 
-def _with_hooks(name: str, text: str | None, client: Client, remove: bool) -> str | None:
-    def is_ours(handler: Any) -> bool:
-        return HOOK_MARK in str(handler.get("command"))
+    def _content(self, path: Path) -> str | None:
+        if not os.path.lexists(path):
+            return None
+        data = read_file(path)[0]
+        if len(data) > MAX_BYTES:
+            raise UserError("too large")
+        return data.decode()
 
-    source = (text or "").lstrip("\ufeff").strip() or "{}"
-    try:
-        settings = json.loads(source)
-        hooks = settings.setdefault("hooks", {})
-        for event in [*hooks] if remove else client.events:
-            groups = hooks.setdefault(event, [])
-            ours = [handler for group in groups for handler in group.get("hooks", []) if is_ours(handler)]
-            if remove and ours:
-                kept = [
-                    group | {"hooks": [h for h in group.get("hooks", []) if not is_ours(h)]}
-                    for group in groups
-                ]
-                hooks[event] = [group for group in kept if group["hooks"]]
-                if not hooks[event]:
-                    del hooks[event]
-            elif ours:
-                ours[0]["command"] = hook_command()
-            elif not remove:  # last, because Codex knows approved hooks by their position
-                groups.append(
-                    {"hooks": [{"type": "command", "command": hook_command(), "timeout": client.timeout}]}
-                )
-    except json.JSONDecodeError as error:
-        raise UserError(
-            f"{name}: line {error.lineno}: not valid JSON: {error.msg.lower()}; nothing was changed"
-        ) from None
-    except AttributeError, TypeError, RecursionError:
-        raise UserError(
-            f"{name}: its hooks are not laid out as {client.title} expects; nothing was changed"
-        ) from None
-    if not hooks and (HOOK_MARK in source or "hooks" not in json.loads(source)):
-        del settings["hooks"]
-    if settings == json.loads(source):
-        return text
-    indent = re.search(r"\n([ \t]+)\S", source)
-    new = json.dumps(settings, indent=indent[1] if indent else 2, ensure_ascii=False) + "\n" * (
-        text is None or text.endswith("\n")
-    )
-    return new.replace("\n", "\r\n" if "\r\n" in source else "\n") if settings else None
+    def keep_note(self, path: Path, why: str) -> None:
+        self.plan.notes.append(f"Kept {from_home(path)}: {why}.")
 
+    def hooks(self, client: Client, path: Path, top: Path) -> None:
+        if not self.remove:
+            self.change(path, top, lambda text: client.connected(text, program()))
+        elif HOOK_MARK in self.change(path, top, lambda text: text and client.disconnected(text)):
+            self.keep_note(path, f"it calls `{HOOK_MARK}` in text of your own")
 
-def _with_block(text: str | None, remove: bool) -> str | None:
-    end = "\r\n" if "\r\n" in (text or "") else "\n"
-    block = _BLOCK.replace("\n", end)
-    marked = re.search(r"(?s)(\r?\n)?(<!-- lastgood:start -->.*?<!-- lastgood:end -->(?:\r?\n)?)", text or "")
-    if text and marked:
-        start, new = (marked.start(), "") if remove else (marked.start(2), block)
-        return text[:start] + new + text[marked.end() :] or None
-    return text if remove else f"{text}{end}{block}" if text else block
+    def skill(self, folder: Path, top: Path) -> None:
+        path = folder / guidance.SKILL_FILE
+        if not guidance.is_our_skill(read_text(path)) and path.exists():
+            self.keep_note(path, "it is not as lastgood wrote it")
+        else:
+            self.change(path, top, lambda _: None if self.remove else guidance.skill(program()))
 
+    def pointer(self, path: Path, top: Path) -> None:
+        self.change(path, top, guidance.without_block if self.remove else guidance.with_block)
 
-def plan(root: Path, name: str, remove: bool) -> list[FileChange]:
-    """What setup would change."""
-    changes = []
-    if client := CLIENTS.get(name):
-        before = _content(root, client.settings)
-        changes.append(
-            FileChange(client.settings, before, _with_hooks(client.settings, before, client, remove))
+    def for_user(self, client: Client) -> None:
+        home = Path.home()
+        self.hooks(client, client.user_settings(), home)
+        sharing = (
+            one for one in CLIENTS.values() if one is not client and one.user_skills() == client.user_skills()
         )
-        skill = f"{client.skills}/write-checkpoint/SKILL.md"
-        before = _content(root, skill)
-        shared = any(
-            other is not client and other.skills == client.skills and is_hooked(other, root)
-            for other in CLIENTS.values()
+        if not (self.remove and any(HOOK_MARK in read_text(other.user_settings()) for other in sharing)):
+            self.skill(client.user_skills(), home)
+        if client.pointer_file:
+            self.pointer(client.user_settings().with_name(client.pointer_file), home)
+
+    def for_checkout(self, client: Client, top: Path) -> None:
+        self.hooks(client, top / client.settings, top)
+        sharing = (
+            other for other in CLIENTS.values() if other is not client and other.skills == client.skills
         )
-        if (before is None or _OWN in before) and not (remove and shared):
-            changes.append(FileChange(skill, before, None if remove else _SKILL))
-    # Gemini CLI gives no sign when it compresses by itself, so its instructions point the way back.
-    if pointer := {AGENTS_MD: "AGENTS.md", "gemini": "GEMINI.md"}.get(name):
-        before = _content(root, pointer)
-        changes.append(FileChange(pointer, before, _with_block(before, remove)))
-    return [change for change in changes if change.before != change.after]
+        if not (self.remove and any(HOOK_MARK in read_text(top / other.settings) for other in sharing)):
+            self.skill(top / client.skills, top)
+        if client.pointer_file:
+            self.pointer(top / client.pointer_file, top)
 
 
-def carry_out(root: Path, change: FileChange) -> None:
-    path = root / change.name
+def plan(root: Path, name: str, remove: bool = False, for_user: bool = False) -> Plan:
+    """What setup would change. Where worktrees share a client's settings, those of the main checkout change."""
+    planner, client = _Planner(None if for_user else root, remove), CLIENTS.get(name)
+    if client is None and for_user:
+        raise UserError(f"{AGENTS_MD} is for one project; with --user, name a client")
+    if client is None:
+        planner.pointer(root / "AGENTS.md", root)
+    elif for_user:
+        planner.for_user(client)
+    else:
+        home = client.settings_home(root)
+        planner.for_checkout(client, home)
+        if home != root and (remove or HOOK_MARK in read_text(root / client.settings)):
+            planner.for_checkout(client, root)
+    return planner.plan
+
+
+def carry_out(change: FileChange) -> None:
+    expected = None if change.before is None else change.before.encode()
 
     def transform(data: bytes | None) -> bytes:
-        if data != (None if change.before is None else change.before.encode()):
+        if data != expected:
             raise UserError(f"{change.name} changed in the meantime: run setup again")
         return (change.after or "").encode()
 
-    rewrite(path, transform, lambda _: False)
+    is_link = change.path.is_symlink()  # the user made it, so it stays, with a file that is still valid
+    if change.after is None and is_link:
+        change = change._replace(after="{}\n" if change.path.suffix == ".json" else "")
+    rewrite(change.path, transform, lambda data: data == expected)
     if change.after is None:
-        os.unlink(path)
+        change.path.unlink()
         with contextlib.suppress(OSError):
-            while (path := path.parent) != root:
-                os.rmdir(path)
+            for folder in change.path.parents:
+                if folder == change.top or not inside(folder, change.top):
+                    break
+                folder.rmdir()

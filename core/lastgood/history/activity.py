@@ -9,7 +9,6 @@ import zlib
 
 from lastgood.paths import store_path
 
-_STATE_WIDTH = 8  # the state is overwritten in place, so that a reader never finds the file empty
 _LONGEST_NAME = 100
 
 
@@ -27,6 +26,8 @@ class Activity:
             os.makedirs(folder, mode=0o700, exist_ok=True)
 
     def _write(self, name: str, text: str, flags: int) -> None:
+        if not os.path.isdir(self.folder):
+            self.create()
         descriptor = os.open(os.path.join(self.folder, name), os.O_WRONLY | os.O_CREAT | flags, 0o600)
         try:
             os.write(descriptor, os.fsencode(text))
@@ -40,25 +41,38 @@ class Activity:
         except OSError:
             return "", 0.0
 
-    def state(self) -> tuple[str, float]:
-        """The run's last state, and when it was last active. Empty and 0 if it has none."""
+    def last(self) -> tuple[str, str, float]:
+        """The run's state and folder at its last event, and the time of that. Empty and 0 if it had none."""
         text, time = self._read("state")
-        return text.strip(), time
+        state, folder, *_ = f"{text}\0".split("\0")
+        return state, folder, time
 
-    def set_state(self, state: str) -> None:
-        self._write("state", state.ljust(_STATE_WIDTH), 0)
+    def set_state(self, state: str, folder: str) -> None:
+        """The file is overwritten without being cut short, so that a reader never finds it empty."""
+        self._write("state", f"{state}\0{folder}\0", 0)
 
-    def add_edit(self, began: float, ended: float, path: str = "") -> None:
+    def add_edit(self, began: float, ended: float, lines: int = 0, path: str = "") -> None:
         """Note a tool call that wrote `path`. Without one, it was a command that may have written anything."""
-        self._write("edits", f"{began} {ended} {path}\0", os.O_APPEND)
+        self._write("edits", f"{began} {ended} {lines} {path}\0", os.O_APPEND)
 
     def edit_count(self) -> int:
         return self._read("edits")[0].count("\0")
 
-    def edits(self) -> list[tuple[float, float, str]]:
+    def edits(self) -> list[tuple[float, float, int, str]]:
         """What `add_edit` was given, oldest first."""
-        records = (record.split(" ", 2) for record in self._read("edits")[0].split("\0")[:-1])
-        return [(float(began), float(ended), path) for began, ended, path in records]
+        records = [record.split(" ", 3) for record in self._read("edits")[0].split("\0")[:-1]]
+        whole = (record for record in records if record[0])  # a crash can leave zeros in the file
+        return [(float(began), float(ended), int(lines), path) for began, ended, lines, path in whole]
+
+    def set_missed(self) -> None:
+        """Note that the hook failed, and so may have missed a check."""
+        try:
+            self._write("missed", "", 0)
+        except OSError:
+            return  # then its state cannot be written either
+
+    def has_missed(self) -> bool:
+        return os.path.exists(os.path.join(self.folder, "missed"))
 
     def clear_edits(self) -> None:
         self._write("edits", "", os.O_TRUNC)

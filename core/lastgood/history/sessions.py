@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from lastgood.files import mtime
-from lastgood.history.activity import Activity
+from lastgood.history.activity import Activity, runs_folder
 from lastgood.history.store import Store
 from lastgood.model.agent_run import AgentRun, RunState
 from lastgood.model.base import DAY, HOUR
@@ -32,37 +32,54 @@ class RunSummary(Struct, kw_only=True):
 
 
 class Session(RunSummary, kw_only=True):
-    """Stored as JSON: add fields with defaults, and rename none. The hook's fast path reads the first group."""
+    """Stored as JSON: add fields with defaults, and rename none."""
 
+    # The hook's fast path reads these, and `sees_checks`.
+    worktree: str = ""
     briefed: bool = False
-    steps: float = 0.0  # `Store.steps` when the run was last told of the developer's edits
+    steps: float = 0.0  # `Store.steps` when the run had been told all of the developer's edits
     files: dict[str, str] = {}  # the signatures of the files that may be checkpoints
     folders: dict[str, int] = {}  # the listings of the folders that may gain one
+    subagents: int = 0  # that are running, and whose events look like the main run's
+    review_at: int = 0  # the number of edits at which to look how far behind its checkpoint is; 0 for never
+    has_errors: bool = False  # in its checkpoint, that it has not been sent back for
+    sent_back: bool = False  # at its last stop
 
-    heard: float = 0.0
-    told: list[str] = []  # the findings that it has been told
+    wrote: str = ""  # the signature of the checkpoint as it last wrote it
+    delivered: list[str] = []  # the developer's edits that are in its context
+    told: list[str] = []  # what it is told only once
+    asked_to_record: bool = False  # at a stop, since it last wrote a checkpoint
+    last_event: str = ""  # by which a second copy of the hook knows that it has nothing to do
+    last_event_time: float = 0.0
+    git_slow_until: float = 0.0
 
 
 def load_session(store: Store, name: str) -> Session | None:
-    rows = store._rows("SELECT state FROM sessions WHERE id = ?", name)
+    rows = store.rows("SELECT state FROM sessions WHERE id = ?", name)
     return msgspec.json.decode(rows[0][0], type=Session) if rows else None
 
 
 def save_session(store: Store, name: str, worktree: Path, now: float, session: Session) -> None:
     state = msgspec.json.encode(session).decode()
-    store._write("INSERT OR REPLACE INTO sessions VALUES (?, ?, ?, ?)", name, store_key(worktree), now, state)
+    store.write("INSERT OR REPLACE INTO sessions VALUES (?, ?, ?, ?)", name, store_key(worktree), now, state)
+
+
+def written_by_another(store: Store, name: str, signature: str) -> bool:
+    """Whether another run is known to have written the file that has this signature."""
+    sql = "SELECT 1 FROM sessions WHERE id != ? AND json_extract(state, '$.wrote') = ?"
+    return bool(store.rows(sql, name, signature))
 
 
 def prune_sessions(store: Store, now: float) -> None:
-    """Drop the sessions that have been silent for a month, and the activity of any that the store has lost."""
-    store._write("DELETE FROM sessions WHERE time < ?", now - _KEPT)
-    for folder in Path(Activity("").folder).parent.glob("*"):
+    """Drop the sessions that have been silent for a month."""
+    store.write("DELETE FROM sessions WHERE time < ?", now - _KEPT)
+    for folder in Path(runs_folder()).glob("*"):
         if max(mtime(folder), mtime(folder / "state")) < now - _KEPT:
             shutil.rmtree(folder, ignore_errors=True)
 
 
 def _state(name: str, saved: float, now: float) -> tuple[RunState, float]:
-    text, time = Activity(name).state()
+    text, _, time = Activity(name).last()
     if text not in _RELIABLE_FOR:
         return RunState.UNKNOWN, saved
     state = RunState(text)
@@ -77,7 +94,7 @@ def agent_runs(store: Store, worktrees: Iterable[Path], now: float) -> list[Agen
     runs = []
     for worktree in dict.fromkeys(worktrees):
         sql = "SELECT id, time, state FROM sessions WHERE root = ? AND time > ?"
-        for name, saved, stored in store._rows(sql, store_key(worktree), now - _LISTED):
+        for name, saved, stored in store.rows(sql, store_key(worktree), now - _LISTED):
             summary = msgspec.json.decode(stored, type=RunSummary)
             state, time = _state(name, saved, now)
             runs.append(
@@ -89,7 +106,7 @@ def agent_runs(store: Store, worktrees: Iterable[Path], now: float) -> list[Agen
                     state=state,
                     time=time,
                     started=summary.started or saved,
-                    sees_checks=summary.sees_checks,
+                    sees_checks=summary.sees_checks and not Activity(name).has_missed(),
                 )
             )
     return sorted(runs, key=lambda run: -run.time)

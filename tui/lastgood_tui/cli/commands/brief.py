@@ -3,6 +3,7 @@
 from argparse import Namespace
 
 from lastgood.agents.brief import brief
+from lastgood.model.task import Status
 from lastgood_tui.cli.arguments import FILE, REVISION, Command
 from lastgood_tui.cli.briefing import chosen_report
 from lastgood_tui.cli.output import note
@@ -10,7 +11,7 @@ from lastgood_tui.cli.output import note
 
 def run(options: Namespace) -> None:
     report, root, revision = chosen_report(options, launching=False)
-    if report.facts.status != "active":
+    if report.facts.status != Status.ACTIVE:
         note(f"lastgood: this checkpoint is {report.facts.status}")
     print(brief(report, root, revision=revision))
 

@@ -1,34 +1,44 @@
 """`lastgood doctor`"""
 
 from argparse import Namespace
+from collections.abc import Iterator
 from pathlib import Path
 
+from lastgood.agents.doctor import Diagnosis, diagnose
 from lastgood.clients.known import CLIENTS
+from lastgood.error_log import log_path, recent_errors
+from lastgood.files import from_home
 from lastgood_tui.cli.arguments import JSON, Command
 from lastgood_tui.cli.choosing import open_project, report_store
-from lastgood_tui.cli.output import print_json, print_table
+from lastgood_tui.cli.output import note, paint, print_json, print_table
+
+_LATEST_ERRORS = 10
+
+
+def _rows(results: list[Diagnosis]) -> Iterator[list[tuple[str, str]]]:
+    for result in results:
+        answer = ("yes", "ok") if result.loads else ("no", "warning")
+        yield [(CLIENTS[result.client].title, "bold"), answer, (result.detail, "")]
+        if result.fix:
+            yield [("", ""), ("", ""), (f"→ {result.fix}", "accent")]
 
 
 def run(options: Namespace) -> None:
-    from lastgood.agents.doctor import diagnose
-
     project = open_project()
     results = diagnose(project, Path.cwd())
     if options.json:
         print_json([result._asdict() for result in results])
     else:
-        rows = []
-        for result in results:
-            rows.append(
-                [
-                    (CLIENTS[result.client].title, "bold"),
-                    ("yes", "ok") if result.loads else ("no", "warning"),
-                    (result.detail, ""),
-                ]
-            )
-            rows += [[("", ""), ("", ""), (f"→ {result.fix}", "accent")]] if result.fix else []
         print("Would a fresh run here get the checkpoint?\n")
-        print_table(rows)
+        print_table(_rows(results))
+    if errors := recent_errors()[-_LATEST_ERRORS:]:
+        text = "\n  ".join(
+            [f"\nThe latest errors of hooks and the watcher, from {from_home(log_path())}:", *errors]
+        )
+        if options.json:
+            note(text)
+        else:
+            print(paint(text))
     report_store(project)
 
 

@@ -1,47 +1,58 @@
 """`lastgood setup`"""
 
 from argparse import Namespace
+from difflib import unified_diff
 
+from lastgood.agents.setup import AGENTS_MD, FileChange, carry_out, plan
 from lastgood.clients.known import CLIENTS
 from lastgood_tui.cli.arguments import YES, Command, flag, value
 from lastgood_tui.cli.choosing import open_project
 from lastgood_tui.cli.output import confirm, paint
 
+_WHAT_HOOKS_DO = (
+    "The hooks brief a run, and bring it your edits. They send a stopping run back once if its checkpoint is\n"
+    "behind its work, has an error, or holds an edit of yours that it has not heard. They also remind a long run\n"
+    "once. `send_back = false` in the settings turns both off. They never answer a permission request."
+)
+
+
+def _show(change: FileChange) -> None:
+    if change.after is None:
+        print(paint(f"delete {change.name}", "bold"))
+        return
+    print(paint(f"{'create' if change.before is None else 'change'} {change.name}", "bold"))
+    lines = unified_diff((change.before or "").splitlines(), change.after.splitlines(), n=0, lineterm="")
+    for line in list(lines)[2:]:
+        if not line.startswith("@@"):
+            print(paint(f"  {line[0]} {line[1:]}".rstrip(), "added" if line[0] == "+" else "removed"))
+
 
 def run(options: Namespace) -> None:
-    from difflib import unified_diff
-
-    from lastgood.agents.setup import carry_out, plan
-
-    root = open_project().root
-    planned = plan(root, options.client, options.remove)
-    if not planned:
+    changes, notes = plan(open_project().root, options.client, options.remove, options.user)
+    client = None if options.remove else CLIENTS.get(options.client)
+    for change in changes:
+        _show(change)
+    for text in notes:
+        print(paint(text))
+    if not changes:
         print("Nothing to remove." if options.remove else "Already set up.")
         return
-    for change in planned:
-        print(
-            paint(
-                f"{'create' if change.before is None else 'delete' if change.after is None else 'change'} {change.name}",
-                "bold",
-            )
-        )
-        lines = unified_diff(
-            (change.before or "").splitlines(), (change.after or "").splitlines(), n=0, lineterm=""
-        )
-        for line in list(lines)[2:] if change.after is not None else ():
-            if not line.startswith("@@"):
-                print(paint(f"  {line[0]} {line[1:]}".rstrip(), "added" if line[0] == "+" else "removed"))
+    if client:
+        print(f"\n{_WHAT_HOOKS_DO}")
     confirm("\nMake these changes?", options.yes)
-    for change in planned:
-        carry_out(root, change)
-    client = CLIENTS.get(options.client)
-    print("Removed." if options.remove else f"Done. {client.approval}" if client else "Done.")
+    for change in changes:
+        carry_out(change)
+    if client:
+        print(f"Done. {client.approval}")
+    else:
+        print("Removed." if options.remove else "Done.")
 
 
 COMMAND = Command(
-    summary="connect a client in this project",
+    summary="connect a client in this project, or in all",
     arguments=[
-        value("client", "CLIENT", ", ".join([*CLIENTS, "agents-md"]), choices=[*CLIENTS, "agents-md"]),
+        value("client", "CLIENT", ", ".join([*CLIENTS, AGENTS_MD]), choices=[*CLIENTS, AGENTS_MD]),
+        flag("--user", "in your own settings, for every project"),
         flag("--remove", "undo it"),
         YES,
     ],
