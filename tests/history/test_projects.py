@@ -122,6 +122,14 @@ def test_a_second_clone_is_not_a_move_and_the_original_keeps_its_step(box, monke
     assert step_at(moved) == STEP and step_at(box.root) is None
 
 
+def test_an_old_copy_cannot_take_the_history_once_its_successor_is_in_use(box, with_git):
+    old = box.root.rename(box.home / "old")
+    shutil.copytree(old, box.root)
+    assert step_at(box.root) == STEP
+    Store().write("UPDATE projects SET replaced = replaced - 2 * 86400")
+    assert step_at(old) is None and step_at(box.root) == STEP
+
+
 def test_worktrees_are_followed_inside_and_beside_the_project(box, monkeypatch):
     monkeypatch.chdir(box.home)
     box.commit("Start", {"HANDOFF.md": note("Fix the parser"), ".gitignore": "trees\n"})
@@ -153,6 +161,10 @@ def test_forget_gone_purges_deleted_and_replaced_projects_only(box, monkeypatch)
         (box.home / name).mkdir(exist_ok=True)
         (box.home / name / "HANDOFF.md").write_text(note(f"Look after {name}"))
         give_step(box.home / name)
+    plan = box.home / "plan-of-deleted.md"
+    Store().adopt(box.home / "deleted", plan)
+    for outside in (plan, Project(box.home / "deleted").memory_folder / "checkpoint.md"):
+        Store().set_draft(outside, "next", "half a thought")
     shutil.rmtree(box.home / "deleted")
     shutil.rmtree(box.home / "replaced")
     (box.home / "replaced").mkdir()

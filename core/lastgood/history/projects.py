@@ -15,7 +15,7 @@ from msgspec import Struct
 
 from lastgood.history.database import Database
 from lastgood.history.identity import Identity, identify
-from lastgood.model.base import UserError
+from lastgood.model.base import DAY, UserError
 from lastgood.paths import store_key
 lazy from lastgood.files import read_file
 lazy from lastgood.repo.git import Git
@@ -38,7 +38,12 @@ _COMMITS_ASKED = 200
 class StoredProject(Struct, frozen=True, kw_only=True):
     key: bytes
     identity: Identity
-    former: str
+    former: str  # the identity of the folder that stood at its path before
+    replaced: float
+
+    def has_folder(self, folder: str) -> bool:
+        """Where a clone or a copy took the original's path, the original can claim the history for a day."""
+        return folder == self.identity.folder or (folder == self.former and time.time() - self.replaced < DAY)
 
     @property
     def is_parked(self) -> bool:
@@ -52,11 +57,11 @@ class StoredProject(Struct, frozen=True, kw_only=True):
 
 def stored_projects(db: Database, root: Path | None = None) -> list[StoredProject]:
     """All of them, or the one at this path."""
-    sql = "SELECT root, folder, git, former FROM projects"
+    sql = "SELECT root, folder, git, former, replaced FROM projects"
     rows = db.rows(f"{sql} WHERE root = ?", store_key(root)) if root else db.rows(f"{sql} ORDER BY root")
     return [
-        StoredProject(key=key, identity=Identity(folder=folder, git=git), former=former)
-        for key, folder, git, former in rows
+        StoredProject(key=key, identity=Identity(folder=folder, git=git), former=former, replaced=replaced)
+        for key, folder, git, former, replaced in rows
     ]
 
 
@@ -82,11 +87,11 @@ def settle(db: Database, root: Path) -> bool:
             _move(db, here.key, b"%s%d:%s" % (_PARKED, time.time_ns(), here.key))
         if own and own != here:
             _move(db, own.key, store_key(root))
-        if own:
-            replaced = own == here and own.identity.folder != identity.folder
-            former = (own.former or own.identity.folder) if replaced else own.former
-            sql = "INSERT OR REPLACE INTO projects VALUES (?, ?, ?, ?)"
-            db.write(sql, store_key(root), identity.folder, identity.git, former)
+        if own == here and here and here.identity.folder != identity.folder:
+            sql = "UPDATE projects SET former = folder, replaced = ? WHERE root = ?"
+            db.write(sql, time.time(), store_key(root))
+        sql = "UPDATE projects SET folder = ?, git = ? WHERE root = ?"
+        db.write(sql, identity.folder, identity.git, store_key(root))
 
     db.atomically(work)
     return here is not None and here != own
@@ -98,7 +103,7 @@ def _stored_as(
     """The stored project that is now at `root`, by the strongest evidence first."""
     projects = stored_projects(db)
     for project in projects:
-        if identity.folder in (project.identity.folder, project.former) and (
+        if project.has_folder(identity.folder) and (
             project == here or not _is_second_path(project, identity)
         ):
             if project.identity.git in ("", identity.git) or _is_related(db, project, root):
@@ -178,6 +183,12 @@ def gone_projects(db: Database) -> list[StoredProject]:
     for project in stored_projects(db):
         settle(db, project.root)
     return [project for project in stored_projects(db) if project.is_parked or not project.root.exists()]
+
+
+def adopted_only_by(db: Database, folder: bytes) -> list[Path]:
+    """The files outside a project that belong to it and to no other."""
+    sql = f"SELECT path FROM adopted GROUP BY path HAVING min({_under('root')})"
+    return [Path(os.fsdecode(path)) for [path] in db.rows(sql, *_range(folder))]
 
 
 def purge(db: Database, folder: bytes) -> None:

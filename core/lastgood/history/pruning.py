@@ -8,7 +8,7 @@ MAX_CODE_BYTES = 60_000_000  # of those, so that large code cannot push out the 
 
 _SIZE = """SELECT (page_count - freelist_count) * page_size
     FROM pragma_page_count, pragma_freelist_count, pragma_page_size"""
-_CODE_SIZE = "SELECT (SELECT total(length(content)) FROM blobs) + (SELECT total(size) FROM snapshots)"
+_CODE_SIZE = "SELECT (SELECT total(size) FROM blobs) + (SELECT total(size) FROM snapshots)"
 # The revision that the developer last acknowledged is what "changed since you looked" is measured from.
 _PRUNABLE = "NOT last_good AND id NOT IN (SELECT seen FROM files) AND id != ?"
 

@@ -27,15 +27,17 @@ _SCHEMA_2 = (
         root BLOB PRIMARY KEY,
         folder TEXT NOT NULL DEFAULT '',  -- the identity of the folder; empty until it is first opened
         git TEXT NOT NULL DEFAULT '',  -- the identity of its .git
-        former TEXT NOT NULL DEFAULT ''  -- the identity of the folder that stood at this path before
+        former TEXT NOT NULL DEFAULT '',  -- the identity of the folder that stood at this path before
+        replaced REAL NOT NULL DEFAULT 0  -- when the present one was first seen in its place
     )""",
     "CREATE TABLE adopted (root BLOB, path BLOB, PRIMARY KEY (root, path))",
     """CREATE TABLE summaries (
         revision INTEGER PRIMARY KEY REFERENCES revisions ON DELETE CASCADE, summary BLOB NOT NULL,
         verdict TEXT, code_pruned INTEGER NOT NULL DEFAULT 0)""",
     """CREATE TABLE revision_checks (
-        revision INTEGER REFERENCES revisions ON DELETE CASCADE, command TEXT, passed INTEGER NOT NULL,
-        time REAL NOT NULL, on_its_code INTEGER NOT NULL, PRIMARY KEY (revision, command)) WITHOUT ROWID""",
+        revision INTEGER REFERENCES revisions ON DELETE CASCADE, plain_command TEXT, command TEXT NOT NULL,
+        passed INTEGER NOT NULL, time REAL NOT NULL, on_its_code INTEGER NOT NULL,
+        PRIMARY KEY (revision, plain_command)) WITHOUT ROWID""",
     """CREATE TABLE snapshots (
         revision INTEGER PRIMARY KEY REFERENCES revisions ON DELETE CASCADE, root BLOB NOT NULL,
         size INTEGER NOT NULL,  -- of its rows, without the blobs
@@ -47,7 +49,10 @@ _SCHEMA_2 = (
         revision INTEGER REFERENCES snapshots ON DELETE CASCADE, name BLOB, mode INTEGER NOT NULL,
         blob INTEGER, skipped TEXT NOT NULL, PRIMARY KEY (revision, name)) WITHOUT ROWID""",
     "CREATE INDEX snapshot_files_by_blob ON snapshot_files (blob)",
-    "CREATE TABLE blobs (id INTEGER PRIMARY KEY, digest BLOB NOT NULL UNIQUE, content BLOB NOT NULL)",
+    """CREATE TABLE blobs (
+        id INTEGER PRIMARY KEY, digest BLOB NOT NULL, size INTEGER NOT NULL, content BLOB NOT NULL,
+        UNIQUE (digest, size)  -- with the size, so that adding up the sizes reads only this index
+    )""",
     """CREATE TRIGGER drop_unused_blob AFTER DELETE ON snapshot_files BEGIN
         DELETE FROM blobs WHERE id = old.blob AND NOT EXISTS (SELECT 1 FROM snapshot_files WHERE blob = old.blob);
     END""",

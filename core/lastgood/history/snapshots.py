@@ -5,7 +5,7 @@ import stat
 import zlib
 from collections.abc import Iterable
 from pathlib import Path
-lazy import hashlib
+lazy from _blake2 import blake2b  # hashlib would load OpenSSL, which a hook has no time for
 
 import msgspec
 
@@ -25,6 +25,7 @@ THE_REST = "…"  # the name that stands for all the files beyond MAX_FILES
 _ROW_BYTES = 30  # what a row of snapshot_files takes besides its name, which is in the table and its index
 _FAST_COMPRESSION = 1  # a hook waits for it
 _PERMISSIONS = 0o777
+_DIGEST_BYTES = 32
 
 
 def capture(root: Path, commit: str, names: Iterable[str]) -> Snapshot:
@@ -88,10 +89,11 @@ def save(db: Database, revision: int, root: Path, snapshot: Snapshot, state: Cod
 
 
 def _blob(db: Database, content: bytes) -> int | None:
-    digest = hashlib.sha256(content).digest()
-    return db.value("SELECT id FROM blobs WHERE digest = ?", digest) or db.write(
-        "INSERT INTO blobs (digest, content) VALUES (?, ?)", digest, zlib.compress(content, _FAST_COMPRESSION)
-    )
+    digest = blake2b(content, digest_size=_DIGEST_BYTES).digest()
+    if known := db.value("SELECT id FROM blobs WHERE digest = ?", digest):
+        return int(known)
+    packed = zlib.compress(content, _FAST_COMPRESSION)
+    return db.write("INSERT INTO blobs (digest, size, content) VALUES (?, ?, ?)", digest, len(packed), packed)
 
 
 def load(db: Database, revision: int) -> Snapshot | None:

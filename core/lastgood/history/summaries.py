@@ -37,11 +37,12 @@ def save_verdict(db: Database, revision: int, verdict: Verdict) -> None:
 
 def save_checks(db: Database, revisions: Iterable[int], checks: Iterable[SeenCheck]) -> None:
     """Each replaces an earlier result of the same command."""
-    sql = "INSERT OR REPLACE INTO revision_checks SELECT id, ?, ?, ?, ? FROM revisions WHERE id = ?"
+    sql = "INSERT OR REPLACE INTO revision_checks SELECT id, ?, ?, ?, ?, ? FROM revisions WHERE id = ?"
 
     def work() -> None:
         for revision, check in product(revisions, checks):
-            db.write(sql, plain_command(check.command), check.passed, check.time, check.on_its_code, revision)
+            result = (check.command, check.passed, check.time, check.on_its_code)
+            db.write(sql, plain_command(check.command), *result, revision)
 
     db.atomically(work)
 

@@ -9,7 +9,8 @@ from msgspec import Struct
 from lastgood.analysis.fate import pruned
 from lastgood.files import relative
 from lastgood.formatting import clip
-from lastgood.history.changes import changes, sight
+from lastgood.history.changes import changes
+from lastgood.history.sightings import sight
 from lastgood.history.store import Store
 from lastgood.model.base import UserError
 from lastgood.model.checkpoint import Checkpoint

@@ -3,9 +3,10 @@
 from argparse import Namespace
 from pathlib import Path
 
-from lastgood.files import from_home, shown_path
+from lastgood.clients.known import claude_memory
+from lastgood.files import from_home, inside, shown_path
 from lastgood.formatting import count
-from lastgood.history.projects import count_revisions, gone_projects
+from lastgood.history.projects import adopted_only_by, count_revisions, gone_projects
 from lastgood.history.store import Store
 from lastgood.model.base import UserError
 from lastgood.paths import store_key
@@ -37,7 +38,10 @@ def _forget_gone(yes: bool) -> None:
     )
     if not yes:
         print("To keep one that was only moved, run `lastgood list` in its new place first.")
-    _purge(store, count(len(gone), "project"), [], [project.key for project in gone], yes)
+    memories = [claude_memory(project.root) for project in gone if not project.root.exists()]
+    outside = [path for path in store.paths() if any(inside(path, folder) for folder in memories)]
+    outside += [path for project in gone for path in adopted_only_by(store, project.key)]
+    _purge(store, count(len(gone), "project"), outside, [project.key for project in gone], yes)
 
 
 def run(options: Namespace) -> None:

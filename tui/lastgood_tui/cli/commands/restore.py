@@ -132,5 +132,4 @@ COMMAND = Command(
         YES,
     ],
     run=run,
-    intermixed=False,
 )
