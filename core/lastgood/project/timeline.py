@@ -12,6 +12,7 @@ from lastgood.formatting import count
 from lastgood.history.changes import changes
 from lastgood.model.base import UserError
 from lastgood.model.checkpoint import Checkpoint
+from lastgood.model.memory import LastWrite
 from lastgood.model.report import Report, Verdict
 from lastgood.model.revision import SHORT_COMMIT, Author, CodeStatus, Revision, SeenCheck, Snapshot, Summary
 from lastgood.model.task import Place
@@ -120,7 +121,7 @@ class History:
         checkpoint = self.checkpoint(revision)
         file = replace(self.project.load(self.path), checkpoint=checkpoint, written=revision.time, problem="")
         facts = inspector.full(file, Place()).facts
-        facts = replace(facts, memory=replace(facts.memory, step=None, instructions=()), changes=())
+        facts = replace(facts, memory=replace(facts.memory, step=None, instructions=()), last_write=LastWrite())
         return judge(self.path, checkpoint, facts, self.project.settings)
 
     def before(self, data: bytes | None) -> Revision | None:
