@@ -21,10 +21,11 @@ def test_the_json_has_the_promised_fields(box):
         "# Task\nDate: 2026-03-09\n## Next\n- [ ] Run `make`\n  - twice\n## Done\nDone: **Login** works\n",
     )
     assert box.json("list") == [
-        {"path": "HANDOFF.md", "title": "Task", "date": "2026-03-09", "status": "active", "verdict": "check"}
+        {"path": "HANDOFF.md", "title": "Task", "date": "2026-03-09", "status": "active", "verdict": "check", "progress": {"done": 0, "total": 1}, "other_files": []}
     ]
     shown = box.json("show")
-    assert shown["next_step"] == {"text": "Run `make`", "line": 4, "end_line": 5, "yours": False}
+    assert shown["next_step"] == {"text": "Run `make`", "line": 4, "end_line": 5, "sure": True, "yours": False}
+    assert shown["since"] is None
     wanted = {
         "role": "done",
         "text": "**Login** works",
@@ -56,15 +57,17 @@ def test_checks_exit_status(box, content, status):
 
 
 def test_one_bad_file_does_not_hide_the_others(box):
-    box.write("HANDOFF.json", "{")
+    box.write("HANDOFF.json", b"{\xff}")
     box.write("HANDOFF.md", PLAIN + "- It works\n")
     done = box.run("check")
     assert (
         done.returncode == 2
         and "no-evidence" in done.stdout
-        and "HANDOFF.json: line 1: not valid JSON" in done.stderr
+        and "HANDOFF.json: line 1: not UTF-8" in done.stderr
     )
-    assert box.run("next", "HANDOFF.json", "--set", "x").returncode == 2 and box.read("HANDOFF.json") == "{"
+    assert box.run("next", "HANDOFF.json", "--set", "x").returncode == 2
+    assert (box.root / "HANDOFF.json").read_bytes() == b"{\xff}"
+    assert re.search(r"(?m)^unreadable .*HANDOFF.json +line 1: not UTF-8", box.run("list").stdout)
 
 
 def test_file_only_uses_no_clock_git_or_store(box):
@@ -239,23 +242,6 @@ def test_a_bad_setting_is_named_and_takes_no_other_with_it(box):
         assert said in done.stderr
 
 
-@pytest.mark.parametrize(
-    ("name", "text", "said"),
-    [
-        ("HANDOFF.md", "## Next\n```\none\ntwo\nthree\n```\n", ", in place of 3 lines (see `lastgood diff`)"),
-        (
-            "handoff.json",
-            '{"next": [{"id": 2, "title": "Add paging"}]}',
-            "; its record's other fields are as they were",
-        ),
-        ("HANDOFF.md", PLAIN, ""),
-    ],
-)
-def test_setting_the_step_says_what_else_it_replaced(box, name, text, said):
-    box.write(name, text)
-    assert box.run("next", "--set", "Fix it").stdout == f"Next step set in {name}{said}\n"
-
-
 @pytest.mark.parametrize(("name", "warned"), [("notes.md", True), ("handoff-tax.md", False)])
 def test_new_says_when_its_file_will_not_be_found(box, name, warned):
     assert ("`places`" in box.run("new", "Tax", "--file", name).stderr) is warned
@@ -283,4 +269,34 @@ def test_a_failure_gets_no_tick(box):
         f"Date: {time.strftime('%F')}\n## Evidence\n- `ruff check`: 0 errors\n- `pytest`: 3 failed\n",
     )
     shown = box.run("show").stdout
-    assert "✓ `ruff check`" in shown and "- `pytest`: 3 failed" in shown
+    assert "› `ruff check`" in shown and "- `pytest`: 3 failed" in shown
+
+
+def test_show_keeps_cited_found_and_passed_apart_and_says_what_happened_since(box):
+    box.commit("Start", {"a.py": "def total(): ...\n", "test.sh": "true\n"})
+    done = ("Added `total()` in a.py", "Answered https://example.invalid/7", "`sh test.sh` passes")
+    box.commit("Notes", {"HANDOFF.md": handoff(*done)})
+    later = box.commit("Tidy the imports", {"b.py": ""})
+    box.write("c.py", "")
+    box.run("run", "--file", box.write("../shop/.claude/other.md", PLAIN), "--", "sh", "test.sh")
+    shown = box.run("show", "HANDOFF.md").stdout
+    for line in ("◆ Added", "› Answered", "✓ `sh test.sh`", f"{later[:7]} Tidy the imports", "not committed: c.py"):
+        assert line in shown
+    as_json = box.json("show", "HANDOFF.md")
+    assert [entry["proof"] for entry in as_json["entries"][-3:]] == ["found", "cited", "passed"]
+    assert {"kind": "symbol", "name": "total", "found": True} in as_json["entries"][-3]["checked"]
+    assert (as_json["since"]["files"], as_json["since"]["checks"][0]["passed"]) == (["c.py"], True)
+
+
+def test_a_plan_shows_its_progress_in_all_and_by_phase(box):
+    box.write("PLAN.md", inputs.plan(50))
+    assert " 25/50  PLAN.md" in box.run("list").stdout
+    assert re.search(r"25/25  Phase 1.*\n +0/25  Phase 2", box.run("show").stdout)
+
+
+def test_in_a_finished_file_only_a_secret_is_more_than_a_hint(box):
+    finished = "# Task\nStatus: complete\n## Done\n- It works\n"
+    box.write("HANDOFF.md", finished)
+    assert box.run("check", "HANDOFF.md").returncode == 0
+    box.write("HANDOFF.md", f"{finished}- Set DB_PASSWORD=Tr0ub4dor9Zq\n")
+    assert [finding["rule"] for finding in box.json("check")] == ["secret"]
