@@ -4,11 +4,13 @@ import pytest
 
 from lastgood.clients.known import claude_slug
 from lastgood.model.base import DAY
+from lastgood.project.catalog import Project
+from support.listing import listed
 from support.samples import CAREFUL, PLAIN, handoff, inspect, of_rule
 
 
-def listed(box, **options):
-    return {row["path"]: row["status"] for row in box.json("list", **options)}
+def listed_by_command(box, **options):
+    return [row["path"] for row in box.json("list", **options)]
 
 
 @pytest.mark.parametrize(
@@ -45,8 +47,13 @@ def listed(box, **options):
 def test_usual_names_are_found_even_when_ignored(box, name):
     box.commit("Start", {".gitignore": "*.md\n*.MD\n*.txt\n", "src/a.py": ""})
     box.write(name, PLAIN)
-    assert list(listed(box, LANG="C", LC_ALL="C", PYTHONUTF8="0", PYTHONCOERCECLOCALE="0")) == [name]
-    assert list(listed(box, cwd=box.root / "src")) == [f"../{name}"]
+    assert list(listed(box.root / "src")) == [name]
+
+
+def test_an_odd_name_is_found_in_any_locale(box):
+    box.write("odd [name] é/progress.md", PLAIN)
+    ascii_only = {"LANG": "C", "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert listed_by_command(box, **ascii_only) == ["odd [name] é/progress.md"]
 
 
 @pytest.mark.parametrize(
@@ -64,12 +71,12 @@ def test_usual_names_are_found_even_when_ignored(box, name):
 )
 def test_a_report_with_no_step_is_found_where_its_name_bears_it_out(box, name, text):
     box.write(name, text)
-    assert list(listed(box)) == [name]
+    assert list(listed(box.root)) == [name]
 
 
 def test_a_subfolder_finds_the_project_without_git(box):
     box.write("HANDOFF.md", PLAIN)
-    assert list(listed(box, cwd=box.write("src/deep/a.py", "").parent)) == ["../../HANDOFF.md"]
+    assert listed_by_command(box, cwd=box.write("src/deep/a.py", "").parent) == ["../../HANDOFF.md"]
 
 
 @pytest.mark.parametrize(
@@ -101,7 +108,6 @@ def test_a_subfolder_finds_the_project_without_git(box):
         (".agent/workflows/handoff.md", CAREFUL),
         ("handoffs/create-handoff.md", "# Creating one\n## Purpose\n- Keep context\n"),
         ("PROGRESS.md", "# Entry template\nDate: 2026-03-09\n## Contents\n- One\n"),
-        ("docs/session-filters.md", "# Filters\n## Done\n- Added a\n## Next steps\n- Add b\n"),
         ("docs/reference/session_api.md", CAREFUL),
         (
             "lib/workflows/progress.md",
@@ -117,10 +123,10 @@ def test_a_subfolder_finds_the_project_without_git(box):
         ("docs/session-design.md", "# Sessions\n## Goal\nBe safe\n## Architecture\nCookies\n"),
     ],
 )
-def test_lookalikes_are_passed_over_unless_named(box, name, text):
+def test_lookalikes_are_skipped_unless_named(box, name, text):
     box.write(name, text)
-    assert listed(box) == {}
-    assert box.json("show", name)["path"] == name
+    assert listed(box.root) == {}
+    assert [file.path for file in Project(box.root, [name]).survey()] == [box.root / name]
 
 
 def test_one_unfilled_field_does_not_hide_a_checkpoint(box):
@@ -132,7 +138,8 @@ def test_a_broken_file_with_a_key_for_next_steps_is_reported(box):
     box.write("state.json", '{"done": ["Added a.py"] "next_steps": ["Tag it"]}')
     box.write("session.json", '{"type": "user"}\n{"type": "assistant"}\n')
     done = box.run("check")
-    assert done.returncode == 2 and "state.json: line 1" in done.stderr and "session.json" not in done.stderr
+    assert done.returncode == 1 and "state.json:1: " in done.stdout and "not valid JSON" in done.stdout
+    assert "session.json" not in done.stdout + done.stderr
 
 
 def test_claude_codes_memory_folder(box):
@@ -141,7 +148,7 @@ def test_claude_codes_memory_folder(box):
     folder.mkdir(parents=True)
     (folder / "checkpoint-auth.md").write_text(f"---\nname: auth\nmetadata:\n  type: project\n---\n{PLAIN}")
     (folder / "MEMORY.md").write_text(PLAIN)
-    (found,) = listed(box)
+    (found,) = listed(box.root)
     assert found.endswith("memory/checkpoint-auth.md")
     assert box.run("next").stdout == "Wire the exporter\n"
 
@@ -160,7 +167,7 @@ def test_eighty_old_handoffs_neither_fail_check_nor_count_as_active(box):
             f"# Topic {day}\n## Done\n- Deployed and working\n## Next\n- Continue\n",
         )
     box.write("HANDOFF.md", handoff("Added `parse()`"))
-    assert [path for path, status in listed(box).items() if status == "active"] == ["HANDOFF.md"]
+    assert [path for path, status in listed(box.root).items() if status == "active"] == ["HANDOFF.md"]
     assert box.run("check").returncode == 0
     box.write("docs/handoffs/2020-01-01.md", "Next: use ghp_" + "a1B2c3D4" * 5)
     assert [finding["rule"] for finding in box.json("check") if finding["severity"] == "error"] == ["secret"]
@@ -173,7 +180,7 @@ def test_statuses(box):
     box.write(f"handoffs/{today}-1000-billing.md", PLAIN.replace("Task", "Redo billing"))
     box.write("handoffs/archive/old.md", PLAIN)
     box.write("HANDOFF.md", "## Next\nNothing pending.\n")
-    assert listed(box) == {
+    assert listed(box.root) == {
         f"handoffs/{today}-1100-auth.md": "active",
         f"handoffs/{today}-1000-billing.md": "active",
         f"handoffs/{today}-0900-auth.md": "archived",
@@ -209,7 +216,7 @@ def test_a_project_adds_places_and_labels_but_reaches_nothing_outside(box):
     assert box.json("show")["entries"][-1]["role"] == "watch_out"
     (box.home / "private.md").write_text(PLAIN)
     (box.root / "notes/link.md").symlink_to(box.home / "private.md")
-    assert list(listed(box)) == ["notes/today.md"]
+    assert list(listed(box.root)) == ["notes/today.md"]
     box.write(".lastgood.toml", 'places = ["../"]\nalert = "off"\n')
     done = box.run("list", "--json")
     assert done.stdout.strip() == "[]"
@@ -219,7 +226,7 @@ def test_a_project_adds_places_and_labels_but_reaches_nothing_outside(box):
     )
 
 
-def test_a_manual_on_handoffs_is_passed_over_and_a_summary_with_no_step_is_found(box):
+def test_a_manual_on_handoffs_is_skipped_and_a_summary_with_no_step_is_found(box):
     manual = (
         "# Handoffs\n## Overview\nA tool.\n## Why\n- speed\n## Sending a handoff\nRun it.\n## Usage\n- a\n"
     )
@@ -227,7 +234,7 @@ def test_a_manual_on_handoffs_is_passed_over_and_a_summary_with_no_step_is_found
     box.write("ADR-020-resume.md", PLAIN)
     box.write("handoff-system.md", "# The system\n## Purpose\n- Keep context\n")
     box.write("SESSION_SUMMARY.md", "# S\nDate: 2026-03-09\n## Goal\n- Tax\n## Changes made\n- Added tax\n")
-    assert list(listed(box)) == ["SESSION_SUMMARY.md"]
+    assert list(listed(box.root)) == ["SESSION_SUMMARY.md"]
 
 
 def test_a_title_that_any_task_could_have_makes_no_duplicate(box):
@@ -238,4 +245,4 @@ def test_a_title_that_any_task_could_have_makes_no_duplicate(box):
 
 def test_files_of_one_commit_are_ordered_by_their_numbers(box):
     box.commit("All", {f"handoffs/phase-{name}.md": PLAIN for name in ("1-api", "9-audit", "4-ui")})
-    assert list(listed(box)) == [f"handoffs/phase-{name}.md" for name in ("9-audit", "4-ui", "1-api")]
+    assert list(listed(box.root)) == [f"handoffs/phase-{name}.md" for name in ("9-audit", "4-ui", "1-api")]

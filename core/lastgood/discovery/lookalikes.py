@@ -24,10 +24,6 @@ _SUBJECT_NAME = (
     r"s?[-_v\d.]*\.[a-z]+$|^(?:create|write|generate|make)[-_]hand|^hand(?:off|over)[-_](?:system|guide|pattern)"
     r"|(?:super|ob|pos)session|task[-_ ]?planning"
 )
-_SESSION_RECORD_NAME = (
-    r"\d|summary|note|log|stat|context|report|complet|recap|start|end|next|last|current|active|memory|history|work|agent"
-    r"|claude|codex|today|snapshot|final|plan|todo|track|debug"
-)
 _MODEL_WORDS = (
     rb"(?i)\b(?:state_dict|safetensors|epochs?|pretrained|ckpt|\w+\.pth?|model weights|optimizer)\b"
 )
@@ -93,17 +89,6 @@ def is_named_as_a_document(file: Traits) -> bool:
         return True
     reports = file.has_step and (file.is_dated or file.labels_done)
     return not reports and bool(re.search(_SUBJECT_NAME, file.name))
-
-
-def is_about_sessions(file: Traits) -> bool:
-    """docs/session-filters.md, but not docs/session-notes.md or docs/session-12.md."""
-    in_docs = "docs" in file.folders[-2:] and not (file.in_series or file.in_agent_folder)
-    if file.is_dated or not in_docs or "session" not in file.name:
-        return False
-    rest = re.sub(r"sessions?|[-_. ]", "", file.stem)
-    return bool(rest) and not (
-        has_checkpoint_name(f"{rest}.md") or re.search(_SESSION_RECORD_NAME, file.name)
-    )
 
 
 def is_program_state(file: Traits) -> bool:

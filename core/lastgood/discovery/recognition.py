@@ -156,7 +156,6 @@ DETECTORS: tuple[tuple[Callable[[Traits], bool], Recognition], ...] = (
     (_has_another_name, _no("it is no list of tasks, and is not named as a checkpoint")),
     (lookalikes.is_manual, _no("it is a manual")),
     (lookalikes.is_named_as_a_document, _no("it is named as a design document")),
-    (lookalikes.is_about_sessions, _no("it documents a feature")),
     (_is_plainly_named, _yes("it is named as a handoff")),
     (_is_named_for_its_subject, _no("it is data about handoffs")),
     (lookalikes.is_program_state, _no("it is a program's own state")),
