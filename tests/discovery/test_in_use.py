@@ -22,9 +22,13 @@ def commit(box, days_ago, files):
 
 def test_forty_old_plans_do_not_bury_the_one_in_use(box):
     for number in range(40):
-        box.write(f"specs/{number:03}-old/tasks.md", STARTED.format(f"Old {number}"), ago((60 - number) * DAY))
+        box.write(
+            f"specs/{number:03}-old/tasks.md", STARTED.format(f"Old {number}"), ago((60 - number) * DAY)
+        )
     box.write("specs/040-new/tasks.md", STARTED.format("New"))
-    assert [path for path, status in listed(box.root).items() if status == "active"] == ["specs/040-new/tasks.md"]
+    assert [path for path, status in listed(box.root).items() if status == "active"] == [
+        "specs/040-new/tasks.md"
+    ]
 
 
 def test_of_plans_committed_together_the_highest_started_one_is_in_use(box):
@@ -113,6 +117,8 @@ def test_git_tells_which_end_of_a_one_day_log_is_newer(box):
     for name, grows_at_top in (("progress.md", True), ("worklog.md", False)):
         entries = []
         for subject in ("probe", "bell", "mail"):
-            entries.append(f"## 2026-03-09 The {subject}\n\n- Added the {subject}\n- Next: test the {subject}\n\n")
+            entries.append(
+                f"## 2026-03-09 The {subject}\n\n- Added the {subject}\n- Next: test the {subject}\n\n"
+            )
             box.commit(subject, {name: "# Log\n\n" + "".join(entries[::-1] if grows_at_top else entries)})
         assert Project(box.root).load(box.root / name).checkpoint.next_step.text == "test the mail"

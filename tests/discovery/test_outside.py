@@ -97,7 +97,9 @@ def test_an_unreadable_companion_has_a_row_of_its_own(box):
     assert sorted(listed(box.root)) == ["memory-bank/activeContext.md", "memory-bank/progress.md"]
 
 
-@pytest.mark.parametrize("name", ["data/session.json", "docs/session-cookie-design-notes.md", "docs/plans/a.txt"])
+@pytest.mark.parametrize(
+    "name", ["data/session.json", "docs/session-cookie-design-notes.md", "docs/plans/a.txt"]
+)
 def test_an_unreadable_file_whose_name_says_little_is_skipped(box, name):
     box.write(name, b"\xff\x00")
     assert listed(box.root) == {}

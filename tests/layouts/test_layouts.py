@@ -32,7 +32,9 @@ def story(title, status, tasks):
 def stories(*rows):
     keys = ("id", "title", "priority", "passes")
     listed = [dict(zip(keys, row, strict=True)) for row in rows]
-    return json.dumps({"project": "Greenhouse", "description": "Frost alerts", "userStories": listed}, indent=2)
+    return json.dumps(
+        {"project": "Greenhouse", "description": "Frost alerts", "userStories": listed}, indent=2
+    )
 
 
 GSD_STATE = """# Project State
@@ -123,7 +125,8 @@ EXAMPLES = [
     Example(
         "Codex ExecPlan",
         {
-            ".agent/frost.md": "# Warn of frost\n\n## Concrete Steps\n\n1. Buy a probe\n\n## Validation\n\n- [ ] It rings\n\n"
+            ".agent/frost.md": "# Warn of frost\n\n## Concrete Steps\n\n1. Buy a probe\n\n## Validation\n\n"
+            "- [ ] It rings\n\n"
             "## Progress\n\n- [x] Wired the probe\n- [ ] Ring the bell\n\n## Decision log\n\n- Use a bell\n",
             ".agent/PLANS.md": "# Plans\n\n## Progress\n\n- [ ] Some step\n\n## Decision Log\n\n- Some choice\n",
         },
@@ -142,13 +145,19 @@ EXAMPLES = [
     ),
     Example(
         "dated plan",
-        {"docs/plans/2026-03-09-frost.md": "# Frost\n\n### Task 1: Ring the bell\n\nLoudly.\n\n### Task 2: Mail\n\nDaily.\n"},
+        {
+            "docs/plans/2026-03-09-frost.md": "# Frost\n\n### Task 1: Ring the bell\n\nLoudly.\n\n"
+            "### Task 2: Mail\n\nDaily.\n"
+        },
         step="Ring the bell",
         progress=(0, 2),
     ),
     Example(
         "plan mode",
-        {".claude/plans/calm-blue-heron.md": "# Frost\n\n## Context\nIt is cold.\n\n## Steps\n1. Ring the bell\n2. Mail\n"},
+        {
+            ".claude/plans/calm-blue-heron.md": "# Frost\n\n## Context\nIt is cold.\n\n## Steps\n"
+            "1. Ring the bell\n2. Mail\n"
+        },
         step="Ring the bell",
         progress=(0, 2),
     ),
@@ -156,9 +165,12 @@ EXAMPLES = [
         "Ralph",
         {
             "tools/loop/prd.json": stories(
-                ("S1", "Wire the probe", 1, True), ("S2", "Mail a report", 3, False), ("S3", "Ring the bell", 2, False)
+                ("S1", "Wire the probe", 1, True),
+                ("S2", "Mail a report", 3, False),
+                ("S3", "Ring the bell", 2, False),
             ),
-            "tools/loop/progress.txt": "## Codebase Patterns\n- Pins count from 1\n\n## 2026-03-09 - S1\n- Wired the probe\n",
+            "tools/loop/progress.txt": "## Codebase Patterns\n- Pins count from 1\n\n## 2026-03-09 - S1\n"
+            "- Wired the probe\n",
         },
         step="Ring the bell",
         progress=(1, 3),
@@ -168,7 +180,8 @@ EXAMPLES = [
         "feature list",
         {
             "claude-progress.txt": "## Done\n- Wired the probe\n\n## Next step\n- Ring the bell\n",
-            "feature_list.json": '[{"description": "It reads", "passes": true}, {"description": "It rings", "passes": false}]',
+            "feature_list.json": '[{"description": "It reads", "passes": true}, '
+            '{"description": "It rings", "passes": false}]',
         },
         step="Ring the bell",
         progress=(1, 2),
@@ -176,7 +189,8 @@ EXAMPLES = [
     Example(
         "feature list",
         {
-            "feature_list.json": '[{"description": "It reads", "passes": true}, {"description": "It rings", "passes": false}]',
+            "feature_list.json": '[{"description": "It reads", "passes": true}, '
+            '{"description": "It rings", "passes": false}]',
             "claude-progress.txt": "## Done\n- Wired the probe\n",
         },
         step="It rings",
@@ -197,7 +211,8 @@ EXAMPLES = [
     Example(
         "planning-with-files",
         {
-            "task_plan.md": "# Task Plan: frost\n\n## Phases\n\n### Phase 1: Probe\n- [x] Wire the probe\n- **Status:** complete\n\n"
+            "task_plan.md": "# Task Plan: frost\n\n## Phases\n\n### Phase 1: Probe\n"
+            "- [x] Wire the probe\n- **Status:** complete\n\n"
             "### Phase 2: Bell\n- [ ] Ring the bell\n- **Status:** in_progress\n",
             "progress.md": "# Progress\n\n## Session: 2026-03-09\n- Wired the probe\n",
         },
@@ -308,9 +323,14 @@ def test_a_task_whose_list_is_done_is_finished_whatever_its_log_guesses(box):
     assert listed(box.root) == {"prd.json": "finished"}
 
 
-@pytest.mark.parametrize("name", ["PLAN.md", "TODO.md", "tasks/todo.md", "FIX_PLAN.md", "plans/frost.md", "todo.txt"])
+@pytest.mark.parametrize(
+    "name", ["PLAN.md", "TODO.md", "tasks/todo.md", "FIX_PLAN.md", "plans/frost.md", "todo.txt"]
+)
 def test_any_checklist_is_read_by_its_first_open_task(box, name):
-    write(box, {name: "# Frost\n\n## Hardware\n- [x] Wire the probe\n- [ ] Ring the bell\n- [ ] Paint the box\n"})
+    write(
+        box,
+        {name: "# Frost\n\n## Hardware\n- [x] Wire the probe\n- [ ] Ring the bell\n- [ ] Paint the box\n"},
+    )
     (file,) = Project(box.root).survey()
     assert (file.checkpoint.next_step.text, file.checkpoint.sure) == ("Ring the bell", True)
 
@@ -325,7 +345,10 @@ def test_any_checklist_is_read_by_its_first_open_task(box, name):
         ("docs/test-plan.md", "# Before a release\n- [ ] It rings\n- [ ] It mails\n"),
         ("docs/launch-checklist.md", "# Launch\n- [x] Domain\n- [ ] Logo\n"),
         ("specs/001-a/tasks.md", "# Tasks: [FEATURE NAME]\n\n- [ ] T001 [What to do first]\n"),
-        ("task_plan.md", "# Plan: [Short title]\n\n## Goal\n[One line on it]\n\n## Phases\n- [ ] Look around\n"),
+        (
+            "task_plan.md",
+            "# Plan: [Short title]\n\n## Goal\n[One line on it]\n\n## Phases\n- [ ] Look around\n",
+        ),
         ("specs/001-a/checklists/todo.md", "- [x] No jargon\n- [ ] Testable\n"),
         ("locales/prd.json", '{"header": "Requirements", "next": "Go on"}'),
         ("docs/planets.md", "- [x] Mars\n- [ ] Venus\n"),

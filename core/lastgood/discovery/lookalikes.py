@@ -4,7 +4,6 @@ import re
 
 from lastgood.discovery.traits import Traits
 from lastgood.model.checkpoint import Role, Shape, Style, Syntax, Tag
-from lastgood.paths import has_checkpoint_name
 from lastgood.vocabulary.placeholders import is_placeholder
 
 _FORM_NAME = r"^\W*(?:template|example|sample)|(?:template|example|sample)(?!s?[-_ ][a-z]{4})"
@@ -51,10 +50,9 @@ def is_unfilled(file: Traits) -> bool:
     checkpoint = file.checkpoint
     said = [e.text for e in checkpoint.entries[:_ENTRIES] if e.role != Role.NOTES and e.shape != Shape.HEADER]
     blanks = sum(map(is_placeholder, said))
-    if blanks == 0:
-        return False
-    headings = (section.label for section in checkpoint.sections if section.style == Style.HEADING)
-    return blanks > len(said) / 2 or is_placeholder(next(headings, ""))
+    heading = next((section.label for section in checkpoint.sections if section.style == Style.HEADING), "")
+    is_untouched_plan = checkpoint.progress is not None and checkpoint.progress.done == 0
+    return blanks > len(said) / 2 or (is_placeholder(heading) and (blanks > 0 or is_untouched_plan))
 
 
 def is_prompt_or_page(file: Traits) -> bool:

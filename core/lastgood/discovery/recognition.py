@@ -23,7 +23,7 @@ from lastgood.paths import (
 _TITLED_AS_HANDOFF = r"(?i)hand(?:off|over)$|^hand(?:off|over)(?::| [—–-])"
 _NOT_ONE_TASK = r"(?i)road-?map|wish-?list|backlog|\bideas\b"
 _STEP_KEY = rb"(?i)\bnext_?(?:step|action)s?\"? ?[:=]\s*[-\[\"A-Za-z]"
-_PLAIN_STEMS = frozenset((*COMMON_NAMES, "state", "status", "next", "plan", "todo", "tasks"))
+_PLAIN_STEMS = frozenset((*COMMON_NAMES, "state", "status", "next"))
 
 
 class Recognition(NamedTuple):
@@ -173,12 +173,13 @@ DETECTORS: tuple[tuple[Callable[[Traits], bool], Recognition], ...] = (
 
 
 def is_worth_parsing(path: str, data: bytes) -> bool:
-    """False only where `recognise` would say no. Most files in a folder of plans are spared by this."""
+    """False only where neither function below would say yes. Most files in a folder of plans are spared by this."""
     return (
         has_checkpoint_name(path.rpartition("/")[2])
         or in_series_folder(path)
         or _may_be_checklist(path, data)
         or bool(parts_of(path, data))
+        or _is_named_beyond_doubt(path)
     )
 
 
@@ -189,14 +190,20 @@ def recognise(file: Traits) -> Recognition:
 
 def recognise_unreadable(path: str, data: bytes) -> Recognition:
     """Whether a file that cannot be read, or does not parse, is worth a message."""
-    location = Location(path)
-    stem = squeeze(location.stem)
-    is_plain = location.is_prose and (stem in _PLAIN_STEMS or (location.is_progress and location.is_short))
-    if location.is_telling or is_plain or _has_a_layouts_name(path):
+    if _is_named_beyond_doubt(path):
         return _yes("it has a checkpoint's name")
-    if re.search(_STEP_KEY, data[:20_000]):
+    if re.search(_STEP_KEY, data):
         return _yes("it has a key for next steps")
     return _no("it cannot be read, and its name says little")
+
+
+def _is_named_beyond_doubt(path: str) -> bool:
+    location = Location(path)
+    if location.is_telling or _has_a_layouts_name(path):
+        return True
+    is_checklist = has_checklist_name(path.rpartition("/")[2])
+    is_plain = squeeze(location.stem) in _PLAIN_STEMS or location.is_progress or is_checklist
+    return is_plain and location.is_prose and location.is_short
 
 
 def _has_a_layouts_name(path: str) -> bool:
