@@ -350,6 +350,7 @@ def test_any_checklist_is_read_by_its_first_open_task(box, name):
             "# Plan: [Short title]\n\n## Goal\n[One line on it]\n\n## Phases\n- [ ] Look around\n",
         ),
         ("specs/001-a/checklists/todo.md", "- [x] No jargon\n- [ ] Testable\n"),
+        ("openspec/changes/a/tasks.md", "## 1. Group\n- [ ] 1.1 <!-- what to do -->\n"),
         ("locales/prd.json", '{"header": "Requirements", "next": "Go on"}'),
         ("docs/planets.md", "- [x] Mars\n- [ ] Venus\n"),
     ],

@@ -49,10 +49,16 @@ def is_unfilled(file: Traits) -> bool:
     """Its heading is a placeholder, or most of what it says is."""
     checkpoint = file.checkpoint
     said = [e.text for e in checkpoint.entries[:_ENTRIES] if e.role != Role.NOTES and e.shape != Shape.HEADER]
-    blanks = sum(map(is_placeholder, said))
+    blanks = sum(is_placeholder(text) or _is_only_a_comment(text) for text in said)
+    if blanks > len(said) / 2 or (blanks > 2 and is_placeholder(checkpoint.title)):
+        return True
     heading = next((section.label for section in checkpoint.sections if section.style == Style.HEADING), "")
     is_untouched_plan = checkpoint.progress is not None and checkpoint.progress.done == 0
-    return blanks > len(said) / 2 or (is_placeholder(heading) and (blanks > 0 or is_untouched_plan))
+    return is_placeholder(heading) and (blanks > 0 or is_untouched_plan)
+
+
+def _is_only_a_comment(text: str) -> bool:
+    return text.endswith("-->") and text.lstrip("0123456789. ").startswith("<!--")
 
 
 def is_prompt_or_page(file: Traits) -> bool:
