@@ -5,8 +5,9 @@ nothing that is slow to load.
 """
 
 import os
+from functools import cache
 
-lazy from lastgood.layouts.known import is_document, memberships
+lazy from lastgood.layouts.known import LITERALS, is_document, memberships
 
 PROSE_SUFFIXES = (".md", ".markdown", ".txt")
 SUFFIXES = (*PROSE_SUFFIXES, ".json", ".yaml", ".yml", ".toml")
@@ -112,6 +113,17 @@ def may_be_checkpoint(path: str) -> bool:
         or has_checklist_name(path)
         or bool(memberships(path))
     )
+
+
+def may_hold_checkpoint(folder: str, names: list[str]) -> bool:
+    """False only where `may_be_checkpoint` is false for all these files of a folder, and far quicker."""
+    text = squeeze("/".join((folder, *names)))
+    return any(word in text for word in _all_words())
+
+
+@cache
+def _all_words() -> tuple[str, ...]:
+    return tuple({*_NAME_WORDS, *COMMON_STEMS, *CHECKLIST_NAMES, *SERIES_FOLDERS, *map(squeeze, LITERALS)})
 
 
 def signature(path: str | os.PathLike[str]) -> str:

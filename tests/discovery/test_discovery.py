@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from lastgood.clients.known import claude_slug
+from lastgood.clients.claude import claude_slug
 from lastgood.model.base import DAY
 from lastgood.project.catalog import Project
 from support.listing import listed

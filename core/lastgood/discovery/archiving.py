@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from lastgood.files import relative
 from lastgood.model.base import DAY
@@ -28,7 +29,7 @@ _ANY_TASK = """session handoff handover checkpoint progress log md state resume 
     status current next steps project summary continuity ledger implementation plan tasks todo list"""
 
 
-class Age(NamedTuple):
+class Age(Struct, frozen=True, order=True):
     """Orders the files of a series, which may all have been written by one checkout."""
 
     day: float  # as stated in the name or the file, else of the write
@@ -37,7 +38,7 @@ class Age(NamedTuple):
     written: float
 
 
-class Series(NamedTuple):
+class Series(Struct, frozen=True):
     name: str
     is_sequence: bool  # each file replaces the one before, as dated handoffs do
 

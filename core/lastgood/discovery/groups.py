@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from lastgood.layouts.layout import Layout, Membership
 from lastgood.model.base import DAY
@@ -16,7 +17,7 @@ _SIDE_BY_SIDE = ("sessionhandoff", "taskplan", "progress", "status", "state")
 _SHARED_FOLDER = "/.ai/handoff/"
 
 
-class Task(NamedTuple):
+class Task(Struct, frozen=True):
     files: tuple[LoadedFile, ...]  # in the order in which its tool resumes from them
     layout: Layout | None = None
     folder: Path | None = None

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from lastgood.discovery import lookalikes
 from lastgood.discovery.hints import is_named_checklist, parts_of
@@ -26,7 +27,7 @@ _STEP_KEY = rb"(?i)\bnext_?(?:step|action)s?\"? ?[:=]\s*[-\[\"A-Za-z]"
 _PLAIN_STEMS = frozenset((*COMMON_NAMES, "state", "status", "next"))
 
 
-class Recognition(NamedTuple):
+class Recognition(Struct, frozen=True):
     is_checkpoint: bool
     reason: str
 
@@ -172,15 +173,16 @@ DETECTORS: tuple[tuple[Callable[[Traits], bool], Recognition], ...] = (
 )
 
 
-def is_worth_parsing(path: str, data: bytes) -> bool:
-    """False only where neither function below would say yes. Most files in a folder of plans are spared by this."""
+def needs_a_look(path: str) -> bool:
+    """Whether a file has to be parsed whatever it holds."""
     return (
-        has_checkpoint_name(path.rpartition("/")[2])
-        or in_series_folder(path)
-        or _may_be_checklist(path, data)
-        or bool(parts_of(path, data))
-        or _is_named_beyond_doubt(path)
+        has_checkpoint_name(path.rpartition("/")[2]) or in_series_folder(path) or _is_named_beyond_doubt(path)
     )
+
+
+def may_be_plan(path: str, data: bytes) -> bool:
+    """False for most files in a folder of plans, which spares parsing them."""
+    return _may_be_checklist(path, data) or bool(parts_of(path, data))
 
 
 def recognise(file: Traits) -> Recognition:

@@ -4,11 +4,19 @@ import os
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from lastgood.files import inside, relative
 from lastgood.layouts.known import LAYOUTS
-from lastgood.paths import SERIES_FOLDERS, SUFFIXES, has_telling_name, may_be_checkpoint, squeeze
+from lastgood.paths import (
+    SERIES_FOLDERS,
+    SUFFIXES,
+    has_telling_name,
+    may_be_checkpoint,
+    may_hold_checkpoint,
+    squeeze,
+)
 from lastgood.patterns import pattern
 from lastgood.repo.git import Git, worktree_of
 
@@ -47,7 +55,7 @@ _FOLDERS_OF_TASKS = frozenset(("execplans", "plans", "phases")) | {
 _MAX_NAMES, _MAX_NAMES_QUICKLY = 300_000, 15_000
 
 
-class Search(NamedTuple):
+class Search(Struct, frozen=True):
     files: list[Path]  # worth opening
     folders: list[Path]  # that were looked in
     links_out: list[Path]  # to files or folders outside, named as if they could hold checkpoints
@@ -139,13 +147,16 @@ def search(top: Path, root: Path, deep: bool) -> Search:
     result = Search(files=[], folders=[], links_out=[])
     for folder, entries in _walk(top, enters, _MAX_NAMES if deep else _MAX_NAMES_QUICKLY):
         result.folders.append(Path(folder))
+        readable = [entry.name for entry in entries if entry.name.lower().endswith(SUFFIXES)]
+        wanted = set()
+        if readable and may_hold_checkpoint(named(folder), readable):
+            wanted = {name for name in readable if may_be_checkpoint(f"{named(folder)}/{name}")}
         for entry in entries:
-            is_wanted = entry.name.lower().endswith(SUFFIXES) and may_be_checkpoint(named(entry.path))
-            if not entry.is_symlink():
-                if is_wanted:
-                    result.files.append(Path(entry))
-            elif is_wanted or (_is_usual(named(entry.path)) and not _is_skipped(entry.name)):
-                _add_link(result, Path(entry), root)
+            if entry.is_symlink():
+                if entry.name in wanted or (_is_usual(named(entry.path)) and not _is_skipped(entry.name)):
+                    _add_link(result, Path(entry), root)
+            elif entry.name in wanted:
+                result.files.append(Path(entry))
     return result
 
 

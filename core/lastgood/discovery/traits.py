@@ -2,7 +2,6 @@
 
 import re
 from functools import cached_property
-from pathlib import PurePosixPath
 
 from lastgood.layouts.layout import Membership
 from lastgood.model.checkpoint import Checkpoint, Role, Shape, Syntax, Tag
@@ -19,8 +18,7 @@ class Location:
 
     def __init__(self, path: str) -> None:
         self.path = path
-        self.folders = PurePosixPath(path).parts[:-1]
-        self.name = path.rpartition("/")[2].lower()
+        *self.folders, self.name = path.lower().split("/")
         self.stem = self.name.rpartition(".")[0]
         self.is_prose = self.name.endswith(PROSE_SUFFIXES)
         self.in_series = in_series_folder(path)

@@ -139,6 +139,7 @@ _PATTERNS = tuple(
     for folder in layout.folders
     for name in member.names
 )
+LITERALS = frozenset(literal for literal, *_ in _PATTERNS)  # every path in a layout holds one of these
 
 
 def memberships(path: str) -> list[Membership]:

@@ -8,10 +8,16 @@ lazy import glob
 
 from msgspec.structs import replace
 
-from lastgood.clients.known import claude_memory
+from lastgood.clients.claude import claude_memory
 from lastgood.discovery import search
 from lastgood.discovery.hints import hints_for, parts_of, written_later
-from lastgood.discovery.recognition import Recognition, is_worth_parsing, recognise, recognise_unreadable
+from lastgood.discovery.recognition import (
+    Recognition,
+    may_be_plan,
+    needs_a_look,
+    recognise,
+    recognise_unreadable,
+)
 from lastgood.discovery.traits import Traits
 from lastgood.files import absolute, from_home, inside, read_file, relative
 from lastgood.history.store import Store
@@ -90,14 +96,16 @@ class Project:
 
     def root_of(self, path: Path) -> Path:
         """The worktree that a file is judged in."""
-        if self._is_kept_outside(path):
-            return self.root
-        folder = path.parent
-        if folder not in self._roots:
-            link = next(
-                (link for link, target in self._links.items() if target and inside(folder, link)), None
+        if path not in self._roots:
+            self._roots[path] = (
+                self.root if self._is_kept_outside(path) else self._root_of_folder(path.parent)
             )
-            root = worktree_of(link.parent if link else folder)
+        return self._roots[path]
+
+    def _root_of_folder(self, folder: Path) -> Path:
+        if folder not in self._roots:
+            links = (link for link, target in self._links.items() if target and inside(folder, link))
+            root = worktree_of(next((link.parent for link in links), folder))
             if root is None:
                 root = self.root if inside(folder, self.root) else search.project_root(folder)
             if root != self.root and root not in self._roots.values():
@@ -118,7 +126,7 @@ class Project:
             if not (may_be_checkpoint(str(path)) and self.load(path).recognised):
                 return None
             self.store.adopt(self.root, path)
-            del self._loaded[path]  # it was judged in its own folder
+            del self._loaded[path], self._roots[path]  # it was judged in its own folder
         return path if may_be_checkpoint(str(path)) and self.load(path).recognised else None
 
     # Reading
@@ -243,11 +251,11 @@ class Project:
     def _is_worth_loading(self, path: Path) -> bool:
         if path in self._loaded or path in self.named or path in self._placed:
             return True
+        name = self._name_in_project(path)
         try:
-            data = read_file(path)[0]
+            return needs_a_look(name) or may_be_plan(name, read_file(path)[0])
         except UserError:
-            return True  # to be named, with the cause
-        return is_worth_parsing(self._name_in_project(path), data)
+            return False
 
     def survey(self, worktrees: bool = False) -> list[LoadedFile]:
         return self.recognised(self.candidates(deep=True, worktrees=worktrees)[0])
