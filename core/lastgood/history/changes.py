@@ -9,7 +9,6 @@ lazy from difflib import SequenceMatcher
 from lastgood.model.checkpoint import Checkpoint, Entry, Role, Shape
 from lastgood.model.memory import Change, ChangeKind
 from lastgood.vocabulary.cues import gist, likeness
-lazy from lastgood.history.sightings import sight as sight
 
 _ALIKE, _ALIKE_ACROSS_ROLES = 0.5, 0.6
 _SAME_SECTION_BONUS = 0.1

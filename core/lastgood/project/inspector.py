@@ -11,7 +11,6 @@ from lastgood.clients.loading import Loading
 from lastgood.discovery.tasks import place
 from lastgood.files import mtime, relative
 from lastgood.history.sessions import agent_runs
-from lastgood.history.store import Store
 from lastgood.model.agent_run import AgentRun
 from lastgood.model.base import DAY
 from lastgood.model.checks import CheckRun
@@ -25,7 +24,6 @@ from lastgood.repo.repositories import Repositories
 from lastgood.rules.judge import ALWAYS_SERIOUS, RULES, judge
 
 _NEIGHBOURS = 20
-Store._rows = Store.rows  # type: ignore[attr-defined]  # until history.sessions uses the public name
 
 
 class _Worktree:

@@ -29,6 +29,7 @@ lazy from lastgood_tui.cli.commands.restore import COMMAND as RESTORE
 lazy from lastgood_tui.cli.commands.resume import COMMAND as RESUME
 lazy from lastgood_tui.cli.commands.rule import COMMAND as RULE
 lazy from lastgood_tui.cli.commands.run import COMMAND as RUN
+lazy from lastgood_tui.cli.commands.runs import COMMAND as RUNS
 lazy from lastgood_tui.cli.commands.setup import COMMAND as SETUP
 lazy from lastgood_tui.cli.commands.show import COMMAND as SHOW
 
@@ -48,6 +49,7 @@ COMMANDS: dict[str, Callable[[], Command]] = {
     "forget": lambda: FORGET,
     "brief": lambda: BRIEF,
     "resume": lambda: RESUME,
+    "runs": lambda: RUNS,
     "setup": lambda: SETUP,
     "doctor": lambda: DOCTOR,
     "hook": lambda: HOOK,
