@@ -31,6 +31,7 @@ class Stance(StrEnum):
     ABSENT = auto()  # "`mean()` does not exist"
     TO_CREATE = auto()  # "Add `mean()`"
     TO_WRITE = auto()  # "Implement `mean()`", which may have a first version already
+    NAMED = auto()  # it is named as a part of the work, and nothing says that it is not there
     NONE = auto()
 
 
@@ -53,7 +54,7 @@ _QUALIFIED = rf"(?:{_PART}(?:\.|::|#|->))*({_PART})[?!]?"
 _MAY_NAME = pattern(r"`|\w\(\)|\w_\w|--\w|[a-z][A-Z]|\w\.[a-z]")
 _CANDIDATE = pattern(
     r"`([^`\n]{2,160})`|(?<![\w/.:#=$@-])(--[a-z][a-z0-9-]*[a-z0-9]|(?:[\w./-]++::)?"
-    r"(?:\w++(?:\.|::|#))*+(?:\w++\(\)|(?=\w*?(?:[A-Za-z0-9]_[A-Za-z]|[a-z][A-Z]))\w++(?![/*{<-]|\.\w)))",
+    r"(?:\w++(?:\.|::|#))*+(?:\w++\(\)|(?=\w*?(?:[A-Za-z0-9]_[A-Za-z]|[a-z][A-Z]))\w++(?![/*{<:=-]|\.\w|\*\*:)))",
     re.ASCII,
 )
 _FLAG = pattern(r"(?:-\w ?[,/|] ?)?(--([a-z][a-z0-9-]*[a-z0-9]))(?:[ =](?!-)\S+)?")
@@ -82,15 +83,27 @@ _CHANGED = pattern(
 )
 _SAID_AFTER = pattern(
     rf"(?i)\**(?: (?:{_NOUN}))?(?: (?:is|was|are|were|has been))? ?[:—–-]? ?(?:now|added|created|implemented|exists|defined"
-    r"|passes|covers|(?:lives )?in \(?`?[\w./-]+\.\w)"
+    r"|covers|(?:lives )?in \(?`?[\w./-]+\.\w)"
 )
 _NEW_NAME = pattern(r"(?i)\brenamed\b.*(?:\bto|→|->) $")
 _REMOVED = pattern(
     r"(?i)\b(?:remov|delet|dropp|renam|replac|revert|inlin|retir|deprecat|eliminat)(?:ed|es|ing|e|al)\b"
     r"|\b(?:drops?|gone|old|former(?:ly)?|previously|no longer|dead|unused|was called|(?:merged|folded|split) into)\b"
+    r"|^ (?:→|->)|删除|刪除|移除|改名|重命名|削除|廃止|삭제|제거"
+)
+_REMOVED_LATER = pattern(
+    r"(?i)\b(?:then|later|since|now|subsequently)(?: \w+)? (?:remov|delet|dropp|renam|replac|revert|inlin)ed\b"
+    r"|\b(?:removed|deleted|dropped|reverted) (?:it|them|again|after)|^ (?:→|->)|\btemporar"
+)
+_CHECK_RESULT = pattern(r"\W*(?:pass|clean|ok\b|succe|fail|report|\+)")
+_ASIDE = pattern(r"\([^()]*\)")
+_PLANNED = pattern(r"(?i)\W{1,4}(?:planned|todo|pending|not yet)\b")
+_MADE_ABROAD = pattern(
+    r"(?i)新增|添加|实现|實作|创建|追加|実装|추가|구현|añad|agreg|adicion|\bcr[ei]ad|implementad|hinzugefügt|erstellt"
+    r"|implementiert|ajouté|créé|implémenté|добав|созда|реализова"
 )
 _NOT_OURS = pattern(
-    r"(?i)\b(?:us(?:e[sd]?|ing)|via|call(?:s|ed|ing)?|from|like|than|of|e\.g\.?|such as|ran|run|pass(?:ed|ing)|tried"
+    r"(?i)\b(?:us(?:e[sd]?|ing)|via|call(?:s|ed|ing)?|from|like|than|of|e\.g\.?|such as|ran|run|reads?|wraps|returns|raises|throws|extends|imports?|pass(?:ed|ing)|tried"
     rf"|for|on|when|if|against|\w+'s) {_FILLER}{_LISTED}$"
 )
 _NOT_DONE = pattern(
@@ -107,7 +120,7 @@ _ABSENT_BEFORE = pattern(rf"(?i)(?:^\W*|\bthere is |\bthere's |[:,] |\bstill )no
 _YET = pattern(rf"(?i)\**(?: (?:{_NOUN}))? (?:yet|exists)\b")
 _CONDITION = pattern(r"(?i)\b(?:if|when|unless|until|whether|where|was|were|because|said|claimed)\b")
 _CREATE = pattern(
-    rf"(?i)(?:^\W*|[:,] |\b(?:and|then|to) )(?:add|create|introduce|define|scaffold)\** {_FILLER}$"
+    rf"(?i)(?:^\W*|[:,] |\b(?:and|then) )(?:add|create|introduce|define|scaffold)\** {_FILLER}$"
 )
 _WHOLE_OBJECT = pattern(
     rf"(?i)\**(?: (?:{_NOUN}))?(?:\s*(?:$|[.,;:(—–])| (?:-|with|that|which|and|for|so)\b| (?:to|in) `?[\w./-]+\.\w)"
@@ -127,7 +140,7 @@ def mentions(text: str) -> tuple[Mention, ...]:
     for start, end, form, name, word in (*_symbols(text, plain, files), *_files(text, files)):
         before = _SENTENCE_END.split(plain[:start])[-1]
         after = _SENTENCE_END.split(text[end:], maxsplit=1)[0]
-        stance = _planned(form, before, after) or _reported(form, before, after)
+        stance = _planned(form, before, after) or _reported(form, word, before, after)
         found.append(Mention(form, name, word, stance))
     return tuple(dict.fromkeys(found))
 
@@ -203,30 +216,32 @@ def _planned(form: Form, before: str, after: str) -> Stance | None:
     return None
 
 
-def _reported(form: Form, before: str, after: str) -> Stance:
+def _reported(form: Form, word: str, before: str, after: str) -> Stance:
     """Whether a sentence reports that a name is there, or is gone."""
+    before = _ASIDE.sub("", before)
     if _NEW_NAME.search(before):
         return Stance.THERE
     made = list(_MADE.finditer(before))
     since_verb = before[made[-1].start() :] if made else before
-    if _REMOVED.search(since_verb) or _REMOVED.search(after) or after.startswith((" →", " ->")):
+    if _REMOVED.search(since_verb) or (_REMOVED_LATER if made else _REMOVED).search(after):
         return Stance.REMOVED
-    if _NOT_DONE.search(before) or _LATER.match(after) or _NOT_OURS.search(before):
+    if _NOT_DONE.search(before) or _NOT_OURS.search(before) or (_PLANNED if made else _LATER).match(after):
         return Stance.NONE
     if made or _SAID_AFTER.match(after):
         return Stance.THERE
-    is_definable = form in (Form.FUNCTION, Form.TYPE, Form.TEST)
-    is_subject = not any(map(str.isalpha, before))
-    if is_definable and (is_subject or _CHANGED.search(before)):
-        return Stance.THERE
-    return _in_another_language(before + after)
-
-
-def _in_another_language(sentence: str) -> Stance:
-    found = cues(sentence)
-    if "did" not in found or re.search(r"(?i)\b(?:the|and|to|with|is|for|was|of)\b", sentence):
+    sentence = before + after
+    if not sentence.isascii() and not cues(sentence).isdisjoint(("gone", "undone", "never")):
         return Stance.NONE
-    return Stance.THERE if found.isdisjoint(("gone", "undone", "never", "foreign")) else Stance.NONE
+    if form == Form.TEST or _MADE_ABROAD.search(sentence):
+        return Stance.THERE
+    is_subject = not any(map(str.isalpha, before)) and not _CHECK_RESULT.match(after)
+    is_constant = word.isupper()  # such as a variable of the environment, or an error's code
+    return Stance.THERE if (is_subject or _CHANGED.search(before)) and not is_constant else Stance.NAMED
+
+
+def says_removed(text: str) -> bool:
+    """Whether a heading or a lead-in makes a list one of things that are gone."""
+    return bool(_REMOVED.search(text, 0, READ))
 
 
 @memo

@@ -122,16 +122,20 @@ class Baselines:
     def at(self, origin: Origin) -> Baseline | None:
         if origin not in self._known:
             if origin.state >= 0:
-                self._known[origin] = self._from_state(self.memory.states[origin.state])
+                self._known[origin] = self._from_state(self.memory.states[origin.state], origin.time)
             elif origin.commit:
                 self._known[origin] = self._from_commit(origin.commit, origin.time)
             else:
                 self._known[origin] = self._from_time(origin.time)
         return self._known[origin]
 
-    def _from_state(self, then: CodeState) -> Baseline | None:
+    def _from_state(self, then: CodeState, time: float) -> Baseline | None:
         changed = self.code.changed_since(then)
-        return None if changed is None else Baseline(changed=changed, here=True, then=then, commit=then.head)
+        return (
+            None
+            if changed is None
+            else Baseline(changed=changed, here=True, then=then, commit=then.head, time=time)
+        )
 
     def _from_commit(self, commit: str, time: float) -> Baseline | None:
         code = self.code

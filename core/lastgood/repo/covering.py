@@ -12,12 +12,15 @@ from lastgood.repo.code import Code
 from lastgood.repo.log import Message
 from lastgood.vocabulary.cues import gist
 
-_MAX_SEARCHED = 60  # commits whose messages are read
+_MAX_SEARCHED = 100  # commits whose messages are read
 _MAX_DIFFED = 12  # commits whose diffs are read
 _MAX_DIFFED_FILES = 25  # a commit of more files covers nothing plainly
-_COVERED = 0.75  # the share of a claim's words
+_COVERED = 0.8  # the share of a claim's words that a line of the commit has
+_ABOUT_IT = 0.4  # the share of that line's words that the claim has
 _MIN_WORDS = 2
-_PREFIX = pattern(r"^\w+(?:\(([^)]*)\))?!?: |\(#\d+\)$")  # as in "fix(auth): ..."
+_PREFIX = pattern(
+    r"^\w+(?:\(([^)]*)\))?!?: |\(#\d+\)$|^\W*(?:T\d+|(?:Step|Task|Phase) [\d.]+:) "
+)  # as in "fix(auth): "
 _ANY_WORK = (
     "add implement create build write make new support done complete finish update change set up feature"
 )
@@ -73,14 +76,20 @@ def _match(claims: dict[str, str], lines: list[tuple[Commit, str]]) -> dict[str,
         if len(known) < _COVERED * len(words):
             continue
         places = sorted({at for word in known for at in holders[word]})
-        undoes = bool(_UNDOES.search(claim))
         found[key] = [
-            commit
-            for commit, line in map(lines.__getitem__, places)
-            if len(words & subject_words(line)) >= _COVERED * len(words)
-            and bool(_UNDOES.search(line)) == undoes
+            commit for commit, line in map(lines.__getitem__, places) if _covers(commit, line, claim)
         ]
     return {key: commits for key, commits in found.items() if commits}
+
+
+def _covers(commit: Commit, line: str, claim: str) -> bool:
+    """Two words, such as "error handling", are too common to be taken from anything but the subject."""
+    claimed, said = subject_words(claim), subject_words(line)
+    shared = len(claimed & said)
+    if len(claimed) == _MIN_WORDS and (line != commit.subject or len(said) > 2 * _MIN_WORDS):
+        return False
+    is_same_work = shared >= _COVERED * len(claimed) and shared >= _ABOUT_IT * len(said)
+    return is_same_work and bool(_UNDOES.search(line)) == bool(_UNDOES.search(claim))
 
 
 def _definitions(

@@ -65,7 +65,9 @@ class Examiner:
             state=code.state,
             package=self.package,
             moved=code.last_worked_on() if self.facts.watching else 0.0,
-            since=Sequel(self.baselines, self.package).since(),
+            since=Sequel(
+                self.baselines, self.package, self.facts.others if self.facts.follows else ()
+            ).since(),
             runs=self._runs(runs),
             targets=targets,
             baselines=baselines,
@@ -164,7 +166,7 @@ class Examiner:
         if is_repository and not (baseline and baseline.here):
             return False
         if reference.kind == ReferenceKind.COMMIT:
-            return target.state == Presence.MISSING
+            return target.state == Presence.MISSING and not self._came_squashed(entry)
         if target.state == Presence.UNSURE:
             is_said_made = "/" not in reference.name and re.search(
                 _SAID_MADE + re.escape(reference.name), entry.text
@@ -176,6 +178,12 @@ class Examiner:
         if baseline and any(f"/{path}".endswith(f"/{reference.name}") for path in baseline.changed):
             return False  # it was there, and has gone since
         return target.state in _NOT_THERE and self._is_untouched_since_written(entry, target.path)
+
+    def _came_squashed(self, entry: Entry) -> bool:
+        """Whether an entry came with a squashed pull request, whose own commits are lost."""
+        commit = self.baselines.origin(entry).commit
+        found = self.code.log.messages(commit, limit=1) if commit else []
+        return any(re.search(r"\(#\d+\)$", message.commit.subject) for message in found)
 
     def _is_untouched_since_written(self, entry: Entry, path: str) -> bool:
         """A file may have come and gone unseen, unless its folder has not changed since."""

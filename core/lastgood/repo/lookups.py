@@ -4,8 +4,16 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from lastgood.analysis.references import references
-from lastgood.analysis.symbols import Form, Mention, Stance, is_about_another_repository, mentions
+from lastgood.analysis.symbols import (
+    Form,
+    Mention,
+    Stance,
+    is_about_another_repository,
+    mentions,
+    says_removed,
+)
 from lastgood.model.checkpoint import Checkpoint, Entry, Role, Shape
+from lastgood.model.code_state import is_document
 from lastgood.model.repository import Baseline, Lookup, Presence, Reference, ReferenceKind, Target
 from lastgood.repo.resolver import Resolver
 from lastgood.repo.symbol_search import Hit
@@ -21,6 +29,13 @@ def references_of(entry: Entry) -> tuple[Reference, ...]:
 
 def mentions_of(entry: Entry) -> tuple[Mention, ...]:
     return () if entry.shape in (Shape.CODE, Shape.COMMENT) else mentions(entry.full)
+
+
+def _is_claimed(mention: Mention, has_file: bool) -> bool:
+    """Whether a report of done work says that a name is there. A ticked task still reads "Add x"."""
+    if mention.stance == Stance.NAMED:
+        return has_file and mention.form in (Form.FUNCTION, Form.TYPE)
+    return mention.stance in (Stance.THERE, Stance.TO_CREATE, Stance.TO_WRITE)
 
 
 class Lookups:
@@ -44,10 +59,14 @@ class Lookups:
         parent = self.checkpoint.entries[entry.parent] if entry.parent >= 0 else None
         return list(filter(None, paths)) or (self._files(parent) if parent and parent.current else [])
 
+    def _above(self, entry: Entry) -> tuple[str, str]:
+        """The entry that it belongs to, and its heading."""
+        parent = self.checkpoint.entries[entry.parent].full if entry.parent >= 0 else ""
+        return parent, self.checkpoint.sections[entry.section].label
+
     def is_elsewhere(self, entry: Entry) -> bool:
         """Whether an entry, the one above it or its heading places it in another repository."""
-        above = self.checkpoint.entries[entry.parent].full if entry.parent >= 0 else ""
-        texts = (entry.full, above, self.checkpoint.sections[entry.section].label)
+        texts = (entry.full, *self._above(entry))
         return any(
             "foreign" in cues(text) or is_about_another_repository(text, self.code.root.name)
             for text in texts
@@ -60,10 +79,14 @@ class Lookups:
         found: dict[str, dict[Mention, Hit | None]] = {}
         for entry in claims:
             if names := [
-                one for one in mentions_of(entry) if one.stance == Stance.THERE and one.form != Form.FILE
+                one for one in mentions_of(entry) if one.form != Form.FILE and one.stance != Stance.REMOVED
             ]:
                 paths = self._files(entry)
-                found[entry.key] = {one: self.search.in_files(one, paths) for one in names}
+                hits = {one: self.search.in_files(one, paths) for one in names}
+                has_source = not all(map(is_document, paths))
+                found[entry.key] = {
+                    one: hit for one, hit in hits.items() if hit or _is_claimed(one, has_source)
+                }
         wanted = {one for hits in found.values() for one, hit in hits.items() if hit is None}
         wanted |= {one for entry in others for one in mentions_of(entry) if self._needs_search(entry, one)}
         anywhere = self.search.anywhere(wanted)
@@ -128,7 +151,11 @@ class Lookups:
         A name is excused if it is in another repository, if the checkpoint says that it was removed, or if the code
         had it when the entry was written.
         """
-        suspects = [(entry, one) for entry, one in missing if not self.is_elsewhere(entry)]
+        suspects = [
+            (entry, one)
+            for entry, one in missing
+            if not (self.is_elsewhere(entry) or any(map(says_removed, self._above(entry))))
+        ]
         suspects = [(entry, one) for entry, one in suspects if one.word not in self._removed_words]
         words: dict[str, set[str]] = {}
         for entry, mention in suspects:

@@ -1,9 +1,11 @@
 """What happened in the repository after a checkpoint was written, and how much of it the checkpoint leaves out."""
 
 import re
+from collections.abc import Collection
 from functools import cached_property
 from itertools import islice
 
+from lastgood.files import mtime
 from lastgood.model.base import DAY, HOUR
 from lastgood.model.checkpoint import Role
 from lastgood.model.code_state import is_document
@@ -19,8 +21,9 @@ _SAME_WORK = 0.6  # the share of a subject's words that a done entry has, if it 
 
 
 class Sequel:
-    def __init__(self, baselines: Baselines, package: str) -> None:
-        self.baselines, self.package = baselines, package
+    def __init__(self, baselines: Baselines, package: str, companions: Collection[str]) -> None:
+        """`companions` are the files whose record of the task also speaks for this one."""
+        self.baselines, self.package, self.companions = baselines, package, companions
         self.code, self.checkpoint = baselines.code, baselines.checkpoint
 
     def since(self) -> Since | None:
@@ -34,6 +37,10 @@ class Sequel:
         left_out = self._left_out(earlier, None)
         if not left_out or self._was_extended_after_its_date():
             earlier, left_out = [], []
+        recorded = self._companions_written()
+        left_out = [
+            commit for commit in (*self._left_out(later, baseline), *left_out) if commit.time > recorded
+        ]
         files = sorted(baseline.changed & code.state.changed.keys())
         stamp = self.checkpoint.stamp
         return Since(
@@ -41,10 +48,18 @@ class Sequel:
             files=tuple(files),
             base=dated_base if earlier else baseline.commit,
             stated_date=stamp.iso[:10] if stamp and earlier else "",
-            unmentioned_commits=(*self._left_out(later, baseline), *left_out),
+            unmentioned_commits=tuple(left_out),
             unmentioned_files=tuple(
-                path for path in files if self._is_source(path) and not self._is_named(path)
+                path
+                for path in files
+                if self._is_source(path) and not self._is_named(path) and code.touched(path) > recorded
             ),
+        )
+
+    def _companions_written(self) -> float:
+        committed = self.code.last_commits(self.companions) if self.companions else {}
+        return max(
+            (committed.get(name) or mtime(self.code.root / name) for name in self.companions), default=0.0
         )
 
     def _work(self, messages: list[Message]) -> list[Commit]:

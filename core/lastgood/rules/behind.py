@@ -36,7 +36,7 @@ def behind(case: Case) -> Iterator[Flag]:
     three uncommitted files. It is a hint while its run is working. Documents do not count, and neither does work that
     was there when it was written and has only been committed since."""
     since = case.facts.repository.since if case.facts.repository else None
-    if since is None or not case.active or case.facts.follows or not _is_much(since):
+    if since is None or not case.active or not _is_much(since):
         return
     amounts = [count(len(since.commits), "commit")] if since.commits else []
     amounts += [count(len(since.files), "uncommitted file")] if since.files else []

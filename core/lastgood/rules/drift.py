@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 
+from msgspec import Struct
+
 from lastgood.analysis.claims import check_kinds
 from lastgood.analysis.references import commands, references
 from lastgood.analysis.results import witnessed
 from lastgood.analysis.seen_checks import check_behind
-from lastgood.checks import plain_command
+from lastgood.checks import targets
 from lastgood.formatting import count, some
 from lastgood.model.checkpoint import Entry, Role, Shape
 from lastgood.model.code_state import CodeState, is_document
@@ -20,7 +22,11 @@ from lastgood.rules.rule import ERROR, HINT, WARNING, Case, Flag, rule
 from lastgood.vocabulary.cues import clauses, cues
 
 _FIELD_LENGTH = 60  # characters; a branch that a longer sentence names in passing need not be the current one
+_STORY_LENGTH = (
+    200  # characters; a result in so long an entry is part of a story, and any later one replaces it
+)
 _MAX_NAMED = 2
+_MAX_RECEIPTS = 100  # the newest results, which are tried as successors of the others
 _ON_BRANCH = pattern(
     r"(?:^[\W_]*(?:[Cc]urrent |[Gg]it )?[Bb]ranch[*_]*:|\b[Oo]n (?:the )?branch)[\s*`]+"
     r"(\w[\w./-]*\w)(?:`|\*|[.,;]|\s*$|\s+[(@—·/-]|\s+at\b)"
@@ -116,32 +122,40 @@ def _changes_under(entry: Entry, standing: Standing, repository: Repository) -> 
     return sorted(path for path in changed if not is_document(path))
 
 
-def _checks_in(entry: Entry) -> set[str]:
-    """The commands of a result, and the kinds of check that it speaks for."""
-    named = {
-        plain_command(command) for command in commands(entry.full) if check_kinds(command) or " " in command
-    }
-    return named or set(check_kinds(entry.full))
+class _Receipt(Struct, frozen=True, kw_only=True):
+    """Which check a result speaks of, and when."""
+
+    when: tuple[float, float]  # written, and stated
+    kinds: frozenset[str]  # such as tests or lint; empty where the words do not say
+    parts: frozenset[str]  # the files and filters that narrow it
+
+    def supersedes(self, old: _Receipt) -> bool:
+        is_same_kind = not (self.kinds and old.kinds) or not self.kinds.isdisjoint(old.kinds)
+        is_other_part = self.parts and old.parts and self.parts.isdisjoint(old.parts)
+        return self.when > old.when and is_same_kind and not is_other_part
 
 
-def _is_superseded(entry: Entry, fresh: set[str], fresh_kinds: set[str]) -> bool:
-    """Whether each check of an old result has a later result, on the present code."""
-    checks = _checks_in(entry)
-    return bool(checks) and checks <= fresh | fresh_kinds
+def _receipt(entry: Entry, repository: Repository) -> _Receipt:
+    baseline, seen = repository.baselines.get(entry.key), witnessed(entry, repository)
+    written = max(baseline.time if baseline else 0.0, seen[0].time if seen else 0.0)
+    return _Receipt(
+        when=(written, entry.stamp.latest if entry.stamp else 0.0),
+        kinds=frozenset(check_kinds(entry.full) if len(entry.full) < _STORY_LENGTH else ()),
+        parts=frozenset(part for command in commands(entry.full) for part in targets(command)),
+    )
 
 
 def _drifted_results(case: Case, repository: Repository, results: dict[int, list[str]]) -> Iterator[Flag]:
-    entries = case.checkpoint.entries
     stale = {index: paths for index, paths in results.items() if paths and not carried_from(case, index)}
     if not stale:
         return
-    fresh = [entries[index] for index, paths in results.items() if not paths]
-    fresh_checks = {check for entry in fresh for check in _checks_in(entry)}
-    fresh_kinds = {kind for entry in fresh for kind in check_kinds(entry.full)}
-    widest = _some_files(max(stale.values(), key=len))
+    receipts = {index: _receipt(case.checkpoint.entries[index], repository) for index in results}
+    newest = sorted(set(receipts.values()), key=lambda receipt: receipt.when, reverse=True)[:_MAX_RECEIPTS]
+    superseded = {index for index in stale if any(one.supersedes(receipts[index]) for one in newest)}
+    widest = _some_files(max((stale[index] for index in stale.keys() - superseded), key=len, default=[]))
     for index, paths in stale.items():
         problem = f"{_some_files(paths)} changed since"
-        if _is_superseded(entries[index], fresh_checks, fresh_kinds):
+        if index in superseded:
             many = "{n} results are older than the code"
             yield Flag(HINT, index, problem=problem, advice="a later result covers this check", many=many)
         elif not any(path.startswith(repository.package) for path in paths):
@@ -208,11 +222,13 @@ def _cited_file_changed(
 
 @rule(
     ERROR,
+    HINT,
     bad='"Ana approved migrations/004.sql", and that file has been edited since.',
     good="The changed file is approved again.",
 )
 def stale_approval(case: Case) -> Iterator[Flag]:
-    """A file that was approved changed after the approval, so what is there now was never approved."""
+    """A file that was approved changed after the approval, so what is there now was never approved. In a table
+    of reviewed files it is a hint."""
     repository = case.facts.repository
     if not (repository and case.active):
         return
@@ -230,7 +246,10 @@ def stale_approval(case: Case) -> Iterator[Flag]:
         paths = [target.path for one, target in cited(entry, repository) if one.name in approved]
         if changed := [path for path in paths if path in baseline.changed]:
             problem = f"{some(changed)} changed after this approval"
-            yield Flag(ERROR, index, problem=problem, advice="ask for it again")
+            severity = (
+                HINT if entry.shape == Shape.ROW else ERROR
+            )  # a table of files is the agent's own review
+            yield Flag(severity, index, problem=problem, advice="ask for it again")
 
 
 def _approves(clause: str) -> bool:
