@@ -37,18 +37,18 @@ def idle(newest_first: Sequence[Task], pointed: Sequence[Task], times: Mapping[P
     plans = [task for task in tasks if _is_plan(task)]
     handoffs = [task for task in tasks if not _is_plan(task)]
     plans = _plans_in_use(plans, times)
-    if plans and handoffs:
-        newest_plan, newest_handoff = (
-            max(times[task.lead.path] for task in kind) for kind in (plans, handoffs)
-        )
-        # A handoff says where the work stands, unless a plan has been ticked off since.
-        plans = [task for task in plans if times[task.lead.path] > newest_handoff + HOUR]
-        handoffs = (
-            [task for task in handoffs if times[task.lead.path] > newest_plan - PARALLEL]
-            if plans
-            else handoffs
-        )
+    if handoffs:  # a handoff says where the work stands, unless a plan has been ticked off since
+        handed_off = max(times[task.lead.path] for task in handoffs)
+        plans = [task for task in plans if times[task.lead.path] > handed_off + _wrapping_up(task)]
+    if plans:
+        ticked = max(times[task.lead.path] for task in plans)
+        handoffs = [task for task in handoffs if times[task.lead.path] > ticked - PARALLEL]
     return {task.lead.path for task in newest_first} - {task.lead.path for task in (*plans, *handoffs)}
+
+
+def _wrapping_up(plan: Task) -> float:
+    """For how long after a handoff a write to a plan is only tidying. A loose to-do list is tidied for longer."""
+    return HOUR if plan.layout is None else HOUR / 12
 
 
 def _is_plan(task: Task) -> bool:
