@@ -1,24 +1,55 @@
-"""python -m bench.races [ROUNDS], from tests/: forced races against each kind of writer, and kills in mid-save."""
+"""python -m bench.races [ROUNDS], from tests/: races against each kind of writer, and kills in mid-save."""
 
+import subprocess
 import sys
 import tempfile
+from functools import partial
 
-from support.racing import STYLES, kills, race
+from support.racing import STYLES, against_appender, kills, race
+from support.sandbox import LASTGOOD, Sandbox
+
+PROCESSES = 50
+KILLS = 200
+
+
+def set_steps(box, at_once, path):
+    for first in range(0, PROCESSES, at_once):
+        commands = [[LASTGOOD, "next", path, "--set", f"step {n}"] for n in range(first, first + at_once)]
+        running = [
+            subprocess.Popen(one, cwd=box.root, env=box.env, stdout=subprocess.DEVNULL) for one in commands
+        ]
+        assert [process.wait() for process in running] == [0] * at_once
+
+
+def forced(folder, rounds):
+    for style in STYLES:
+        lost, damaged, met = race(folder, style, rounds)
+        print(
+            f"{style:9} {rounds} races: {lost} updates lost, {damaged} files damaged; {met} writes displaced and put back"
+        )
+        yield lost + damaged
+
+
+def steady(folder):
+    for style in ("in place", "rename"):
+        for at_once in (1, 10):
+            box = Sandbox(tempfile.mkdtemp(dir=folder))
+            lost, doubled, written = against_appender(box.root, style, partial(set_steps, box, at_once))
+            print(
+                f"{style:9} a line every 4 to 12 ms, {PROCESSES} `next --set`, {at_once} at a time: "
+                f"{lost} of {written} lines lost, {doubled} doubled"
+            )
+            yield lost + doubled
 
 
 def main():
-    rounds, failed = int(sys.argv[1]) if sys.argv[1:] else 5000, False
+    rounds = int(sys.argv[1]) if sys.argv[1:] else 5000
+    sys.stdout.reconfigure(line_buffering=True)
     with tempfile.TemporaryDirectory() as folder:
-        for style in STYLES:
-            lost, damaged, met = race(folder, style, rounds)
-            print(
-                f"{style:9} {rounds} races: {lost} updates lost, {damaged} files damaged; {met} writes merged in mid-save",
-                flush=True,
-            )
-            failed |= bool(lost or damaged)
-        torn = kills(folder, 200)
-        print(f"200 kills during a save: {torn} files torn")
-    return failed or bool(torn)
+        faults = sum(forced(folder, rounds)) + sum(steady(folder))
+        torn = kills(folder, KILLS)
+        print(f"{KILLS} kills during a save: {torn} files torn")
+    return bool(faults or torn)
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ import os
 import random
 import signal
 import time
+from collections import Counter
 from pathlib import Path
 
 from lastgood.edit.intents import Intent, Op
@@ -72,13 +73,41 @@ def race(folder, style, rounds, seed=1):
     for number in range(rounds):
         path.write_bytes(BASE)
         barrier.wait()
-        save(path, f"step {number}", lambda data: not displaced.append(data))
+        save(path, f"step {number}", lambda data: data == BASE or not displaced.append(data))
         barrier.wait()
         theirs, data = b"- agent %d\n" % number, path.read_bytes()
         lost += theirs not in data
         damaged += data.replace(b"- step %d\n" % number, b"- old step\n").replace(theirs, b"") != BASE
     agent.join()
     return lost, damaged, len(displaced)
+
+
+def _appender(style, path, ready, stop, written, seed):
+    """Reads the file, adds a line and writes it back, every 4 to 12 ms."""
+    rng = random.Random(seed)
+    ready.set()
+    while not stop.is_set():
+        write_as(style, path, b"- agent %d\n" % written.value)
+        written.value += 1
+        time.sleep(rng.uniform(0.004, 0.012))
+
+
+def against_appender(folder, style, saves, seed=1):
+    """Call `saves(path)` while another process keeps adding lines. Counts of its lines: lost, doubled, written."""
+    path, context = Path(folder) / "HANDOFF.md", multiprocessing.get_context("spawn")
+    path.write_bytes(BASE)
+    ready, stop, written = context.Event(), context.Event(), context.Value("i", 0)
+    appender = context.Process(target=_appender, args=(style, path, ready, stop, written, seed))
+    appender.start()
+    try:
+        assert ready.wait(60)
+        saves(path)
+    finally:
+        stop.set()
+        appender.join()
+    lines = Counter(path.read_bytes().splitlines())
+    counts = [lines[b"- agent %d" % number] for number in range(written.value)]
+    return counts.count(0), sum(count > 1 for count in counts), written.value
 
 
 def _saver(path, ready):

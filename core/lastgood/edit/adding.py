@@ -64,6 +64,9 @@ def add(document: Document, role: Role, text: str, after: int | None = None) -> 
             gap = "\n" if "\n" in old.entries[place].text else "; "
             return changing.append(document, place, gap + text)
 
+    if role == Role.NEXT and after is None and old.finished:
+        return push_step(document, text)  # there is no step to wait behind
+
     def is_added(new: Checkpoint) -> int | None:
         index = readback.added_entry(old, new, text) if readback.keeps_step(old, new) else None
         return index if index is not None and readback.has_role(old, new, index, role) else None

@@ -42,10 +42,12 @@ def _can_be_lifted(checkpoint: Checkpoint, index: int) -> bool:
 
 
 def _text_to_move(checkpoint: Checkpoint, index: int, reason: str = "") -> str:
-    """With its sub-items and its label, unless the label only named its role."""
+    """With its sub-items and its label, unless that only says "Next" or "Open"."""
     entry = checkpoint.entries[index]
-    home = checkpoint.sections[entry.section]
-    own = entry.text if home.line == entry.line and home.named and not home.says_more else entry.full
+    only_names_role = (
+        entry.role in (Role.NEXT, Role.OPEN) and checkpoint.sections[entry.section].line == entry.line
+    )
+    own = entry.text if only_names_role else entry.full
     below = body(checkpoint, index).removeprefix(entry.text)
     return " — ".join(filter(None, (own.lstrip("⬜☐🔲 "), reason))) + below
 

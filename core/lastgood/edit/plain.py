@@ -34,7 +34,7 @@ def is_placeholder(checkpoint: Checkpoint, index: int) -> bool:
 
 
 def is_plain(checkpoint: Checkpoint, index: int, is_theirs: bool) -> bool:
-    """Whether a step is its own text and nothing else. Only the developer's own may have several sentences."""
+    """Whether a step is its own text and nothing else. The developer knows what their own step holds."""
     entry = checkpoint.entries[index]
     is_task = entry.state is not None or (checkpoint.is_plan and entry.shape == Shape.ITEM)
     if is_task or entry.leads_in or len(checkpoint.family(index)) > 1:
@@ -48,7 +48,7 @@ def is_plain(checkpoint: Checkpoint, index: int, is_theirs: bool) -> bool:
     return (
         entry.shape in (Shape.ITEM, Shape.TEXT, Shape.FIELD, Shape.HEADING)
         and has_own_lines(checkpoint.data, entry)
-        and not any(_is_body(checkpoint, entry, other) for other in following)
+        and (is_theirs or not any(_is_body(checkpoint, entry, other) for other in following))
     )
 
 
