@@ -25,7 +25,7 @@ def forced(folder, rounds):
     for style in STYLES:
         lost, damaged, met = race(folder, style, rounds)
         print(
-            f"{style:9} {rounds} races: {lost} updates lost, {damaged} files damaged; {met} writes displaced and put back"
+            f"{style:9} {rounds} races: {lost} updates lost, {damaged} files damaged; {met} writes came first"
         )
         yield lost + damaged
 

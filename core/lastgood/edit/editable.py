@@ -9,7 +9,7 @@ from itertools import accumulate
 from msgspec import Struct
 
 from lastgood.edit.lines import Ways, hanging, line_end, newline, opening
-from lastgood.edit.merge import common_start
+from lastgood.edit.merge import differing_parts
 from lastgood.edit.records import is_inside_string, quoted
 from lastgood.edit.tables import cell, is_in_table
 from lastgood.model.checkpoint import Checkpoint, Entry, Shape, Syntax
@@ -158,10 +158,8 @@ def _unescaped(part: str) -> str:
 
 def _changes(old: str, new: str) -> Iterator[tuple[int, int, str]]:
     """Each span of the old text that was typed over, with what was typed. Words are compared whole."""
-    head = common_start(old, new)
-    tail = common_start(old[head:][::-1], new[head:][::-1])
-    old_words = _TOKEN.findall(old[head : len(old) - tail])
-    new_words = _TOKEN.findall(new[head : len(new) - tail])
+    head, old, new = differing_parts(old, new)
+    old_words, new_words = _TOKEN.findall(old), _TOKEN.findall(new)
     offsets = list(accumulate(map(len, old_words), initial=head))
     for tag, start, end, first, last in SequenceMatcher(None, old_words, new_words).get_opcodes():
         if tag != "equal":

@@ -3,14 +3,22 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from itertools import compress, count
+from operator import ne
 
 type Hunk = tuple[int, int, list[bytes]]  # the lines of the base that go, and the lines that come
 
 
 def common_start(one: Sequence[object], other: Sequence[object]) -> int:
     """How many items two sequences begin with alike."""
-    differing = (at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
-    return next(differing, min(len(one), len(other)))
+    return next(compress(count(), map(ne, one, other)), min(len(one), len(other)))
+
+
+def differing_parts[T: (str, list[bytes])](one: T, other: T) -> tuple[int, T, T]:
+    """Where two sequences begin to differ, and each without the start and the end that they share."""
+    head = common_start(one, other)
+    tail = common_start(one[head:][::-1], other[head:][::-1])
+    return head, one[head : len(one) - tail], other[head : len(other) - tail]
 
 
 def only_inserts(before: bytes, after: bytes) -> bool:
@@ -26,8 +34,8 @@ def has_additions(data: bytes, base: bytes, changed: bytes) -> bool:
 
 
 def _hunks(base: list[bytes], other: list[bytes]) -> Iterator[Hunk]:
-    head = common_start(base, other)
-    for tag, start, end, first, last in SequenceMatcher(None, base[head:], other[head:]).get_opcodes():
+    head, old, new = differing_parts(base, other)
+    for tag, start, end, first, last in SequenceMatcher(None, old, new).get_opcodes():
         lines = other[head + first : head + last]
         if tag == "replace" and len(lines) >= end - start:
             # Line for line, so that an edit and an append beside it stay two changes.

@@ -74,24 +74,28 @@ def read_settled(path: Path) -> tuple[bytes, bool]:
         return file.read(), not is_busy
 
 
+def _lock(descriptor: int) -> bool:
+    deadline = time.monotonic() + _LOCK_TIMEOUT
+    while time.monotonic() < deadline:
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            time.sleep(PAUSE)
+        except OSError:
+            return False  # a file system without locks: the exchange is safe without one
+        else:
+            return True
+    raise TimeoutError("another program keeps its folder locked")
+
+
 @contextlib.contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """Make lastgood's own processes write in turn, without a lock file in the project."""
+def locked(folder: Path) -> Iterator[bool]:
+    """Make lastgood's own processes write in turn, without a lock file. Gives whether the system can."""
     if sys.platform == "win32":
-        yield
+        yield False
         return
     descriptor = os.open(folder, os.O_RDONLY)
     try:
-        deadline = time.monotonic() + _LOCK_TIMEOUT
-        while time.monotonic() < deadline:
-            try:
-                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                time.sleep(PAUSE)
-                continue
-            except OSError:
-                pass  # a file system without locks: the exchange is safe without one
-            break
-        yield
+        yield _lock(descriptor)
     finally:
         os.close(descriptor)

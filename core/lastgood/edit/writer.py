@@ -43,7 +43,9 @@ def rewrite(target: Path, transform: Transform, keep: Keep) -> Written:
     try:
         if not path.exists(follow_symlinks=False):
             return save.create()
-        with locked(path.parent):
+        with locked(path.parent) as is_alone:
+            if is_alone:  # or they might be another process's, and in use
+                save.collect_leftovers()
             return save.replace()
     except OSError as error:
         raise UserError(f"cannot write {path.name}: {(error.strerror or str(error)).lower()}") from None
@@ -72,7 +74,6 @@ class _Save:
             raise UserError(f"cannot write {self.path.name}: it is not a regular file")
         if not (status.st_mode & 0o222 and os.access(self.path, os.W_OK)):
             raise UserError(f"cannot write {self.path.name}: it is read-only")
-        self._collect_leftovers()
         before = self._read()
         before, after = self._swap_in(before, self.transform(before), careful_tries=_CAREFUL_TRIES)
         refusal, is_repaired = None, True
@@ -152,7 +153,7 @@ class _Save:
                 side_copies.append(spare.rename(spare.with_suffix(".bak")))
         return tuple(side_copies)
 
-    def _collect_leftovers(self) -> None:
+    def collect_leftovers(self) -> None:
         """Hand over what a crash left, and earlier side copies."""
         for path in self.path.parent.iterdir():
             if path.name.startswith(self.prefix) and self.keep(read_settled(path)[0]):
