@@ -6,6 +6,7 @@ import pytest
 
 from lastgood.history import database
 from lastgood.history.store import Store
+from support.history import checked
 from support.samples import PLAIN, inspect
 
 
@@ -62,6 +63,14 @@ def test_forget_leaves_no_byte_behind(box):
     assert box.run("forget", "--yes").returncode == 0 and box.json("history") == []
     left = b"".join(path.read_bytes() for path in box.store.parent.iterdir())
     assert b"WALRUS" not in left and not any(content in left for (content,) in packed)
+
+
+def test_forget_all_purges_checks_and_runs_too(box):
+    box.commit("Start", {"HANDOFF.md": PLAIN})
+    box.hook("SessionStart", source="startup")
+    checked(box.root, True)
+    assert box.run("forget", "--all", "--yes").returncode == 0
+    assert bytes(box.root) not in b"".join(path.read_bytes() for path in box.store.parent.rglob("*") if path.is_file())
 
 
 @pytest.mark.parametrize("trouble", ["damaged", "newer", "unwritable"])

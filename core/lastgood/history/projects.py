@@ -174,8 +174,11 @@ def _move(db: Database, old: bytes, new: bytes) -> None:
                 f"UPDATE OR REPLACE {table} SET {column} = ? WHERE {column} = ?", new + key[len(old) :], key
             )
     before, after = (json.dumps(os.fsdecode(key)).removesuffix('"') for key in (old, new))
-    for ending in (os.sep, '"'):
-        db.write("UPDATE sessions SET state = replace(state, ?, ?)", before + ending, after + ending)
+    for session, stored in db.rows(f"SELECT id, state FROM sessions WHERE {_under('root')}", *_range(new)):
+        state = json.dumps(json.loads(stored))  # so that its paths are escaped as `before` is
+        for ending in (os.sep, '"'):
+            state = state.replace(before + ending, after + ending)
+        db.write("UPDATE sessions SET state = ? WHERE id = ?", state, session)
 
 
 def gone_projects(db: Database) -> list[StoredProject]:

@@ -1,6 +1,7 @@
 """What lastgood keeps between runs: revisions, what it remembers of each file, drafts, checks and choices."""
 
 import os
+lazy import shutil
 import zlib
 from collections.abc import Callable, Iterable
 from copy import replace
@@ -10,8 +11,8 @@ from typing import override
 import msgspec
 
 from lastgood.files import inside
+lazy from lastgood.history.activity import Activity
 from lastgood.history.database import Database
-from lastgood.model.base import DAY
 from lastgood.model.checks import CheckRun
 from lastgood.model.memory import Memory
 from lastgood.model.revision import Author, Revision
@@ -69,9 +70,13 @@ class Store(Database):
             for folder in folders:
                 projects.purge(self, folder)
 
-        if self.exists():
-            self.atomically(work)
-            self.rows("VACUUM")
+        if not self.exists():
+            return
+        sessions = self.rows("SELECT id FROM sessions")
+        self.atomically(work)
+        for [session] in set(sessions) - set(self.rows("SELECT id FROM sessions")):
+            shutil.rmtree(Activity(session).folder, ignore_errors=True)
+        self.rows("VACUUM")
 
     def _paths(self, sql: str, *values: object) -> list[Path]:
         return [Path(os.fsdecode(path)) for [path] in self.rows(sql, *values)]
@@ -179,20 +184,6 @@ class Store(Database):
             self.write(f"DELETE FROM runs WHERE rowid IN ({surplus})", store_key(root), MAX_RUNS)
 
         self.atomically(work)
-
-    def drop_run(self, root: Path, command: str) -> None:
-        self.write("DELETE FROM runs WHERE root = ? AND command = ?", store_key(root), command)
-
-    def session(self, name: str) -> str | None:
-        return next((state for (state,) in self.rows("SELECT state FROM sessions WHERE id = ?", name)), None)
-
-    def set_session(self, name: str, root: Path, time: float, state: str) -> None:
-        self.write("DELETE FROM sessions WHERE time < ?", time - 30 * DAY)
-        self.write("INSERT OR REPLACE INTO sessions VALUES (?, ?, ?, ?)", name, store_key(root), time, state)
-
-    def is_bound(self, path: Path, since: float) -> bool:
-        sql = "SELECT 1 FROM sessions WHERE time > ? AND json_extract(state, '$.bound') = ?"
-        return bool(self.rows(sql, since, str(path)))
 
     def hooked_since(self, root: Path, time: float) -> bool:
         return bool(
