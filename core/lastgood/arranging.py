@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from lastgood.model.checkpoint import ROLE_TITLES, Checkpoint, Entry, Section
+from lastgood.model.checkpoint import ROLE_TITLES, Checkpoint, Entry, Role, Section, Shape, Style, Tag
 
 _LONGEST_LIST = 100
-_PLAIN_TAGS = frozenset((*ROLE_TITLES, "step", "todo", "state", "status", "subject"))
+_PLAIN_TAGS = frozenset((*ROLE_TITLES, Tag.STEP, Tag.TODO, Tag.STATE, Tag.STATUS, Tag.SUBJECT))
 
 
 def _only_names_its_role(section: Section) -> bool:
@@ -21,18 +21,20 @@ def labelled(checkpoint: Checkpoint, indexes: Iterable[int]) -> Iterator[tuple[s
     sections, last = checkpoint.sections, -1
     for index in indexes:
         entry = checkpoint.entries[index]
-        home = sections[entry.section].parent if sections[entry.section].style == "field" else entry.section
+        home = (
+            sections[entry.section].parent if sections[entry.section].style == Style.FIELD else entry.section
+        )
         label = sections[home].label
-        is_said = home == last or entry.shape == "heading" or label == checkpoint.title
+        is_said = home == last or entry.shape == Shape.HEADING or label == checkpoint.title
         if is_said or (last < 0 and _only_names_its_role(sections[home])):
             label = ""
         yield label if " " in label else label.replace("_", " "), index
         last = home
 
 
-def leads_in(entry: Entry) -> bool:
-    is_bold = entry.text[:2] == entry.text[-2:] == "**" and entry.text.count("**") == 2
-    return entry.shape == "text" and (is_bold or entry.ends_in_colon)
+def _heads_list(entry: Entry) -> bool:
+    """Whether it is a paragraph that leads in to the items after it. An item's own list is its sub-items."""
+    return entry.leads_in and entry.shape == Shape.TEXT
 
 
 def depth_of(checkpoint: Checkpoint, index: int) -> int:
@@ -40,17 +42,17 @@ def depth_of(checkpoint: Checkpoint, index: int) -> int:
     entries, depth = checkpoint.entries, checkpoint.entries[index].depth
     while entries[index].parent >= 0:
         index = entries[index].parent
-    if entries[index].shape == "item":
+    if entries[index].shape == Shape.ITEM:
         before = (entries[at] for at in range(index - 1, max(-1, index - _LONGEST_LIST), -1))
         above = next(
             (
                 one
                 for one in before
-                if one.section != entries[index].section or not (one.depth or one.shape == "item")
+                if one.section != entries[index].section or not (one.depth or one.shape == Shape.ITEM)
             ),
             None,
         )
-        depth += bool(above and above.section == entries[index].section and leads_in(above))
+        depth += bool(above and above.section == entries[index].section and _heads_list(above))
     return depth
 
 
@@ -60,13 +62,15 @@ def introduction(checkpoint: Checkpoint) -> list[int]:
     found: list[int] = []
     for index in reversed(range(checkpoint.step or 0)):
         entry = entries[index]
-        if step is None or entry.section != step.section or step.shape == "heading":
+        if step is None or entry.section != step.section or step.shape == Shape.HEADING:
             break
-        is_lead_in = leads_in(entry)
+        is_lead_in = _heads_list(entry)
         is_parent = entry.end >= step.end
-        if entry.role == "next" and (is_parent or entry.shape in ("heading", "header") or is_lead_in):
+        if entry.role == Role.NEXT and (
+            is_parent or entry.shape in (Shape.HEADING, Shape.HEADER) or is_lead_in
+        ):
             if is_parent or not (
-                entry.depth or (is_lead_in and any(entries[at].shape == "text" for at in found))
+                entry.depth or (is_lead_in and any(entries[at].shape == Shape.TEXT for at in found))
             ):
                 found.insert(0, index)
     return found

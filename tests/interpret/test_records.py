@@ -1,11 +1,11 @@
 """JSON, YAML and TOML as agents and their harnesses write them."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
 
-from lastgood.model.base import UserError
 from lastgood.model.report import Facts
 from lastgood.rules.judge import judge
 from lastgood.settings import Settings
@@ -115,6 +115,10 @@ def test_a_result_in_fields_backs_or_denies_a_claim(evidence, findings):
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
+        ("a.json", '{\n<<<<<<< HEAD\n"a": 1}', "line 2: not valid JSON: a merge conflict"),
+        ("a.yaml", "next: x\n  y: [\n", "line 2: not valid YAML"),
+        ("a.yaml", "a: 1\nnext: *nope\n", "line 2: not valid YAML: .nope names no anchor"),
+        ("a.toml", "a = 1\r\nb = 2\r\nnext = \r\n", "line 3: not valid TOML"),
         ("a.json", '{\n"next": ["x",]\n}', "line 2: .* a comma before the closing bracket"),
         ("a.json", '{\n"next": ["Add te\n', "line 2: .* it ends too early"),
         ("a.json", '{\n// state\n"a": 1}', "line 2: .* a comment"),
@@ -128,5 +132,5 @@ def test_a_result_in_fields_backs_or_denies_a_claim(evidence, findings):
     ],
 )
 def test_a_usual_mistake_is_named(name, text, message):
-    with pytest.raises(UserError, match=message):
-        parse(text, name)
+    problem = parse(text, name).syntax_error
+    assert re.search(message, f"line {problem.line}: {problem.message}")

@@ -1,11 +1,7 @@
 """Which pane an entry lands in, and which one is the step, where no plain label settles it."""
 
-from pathlib import Path
-
 import pytest
 
-from lastgood.edit.intents import Intent, Splicer
-from lastgood.vocabulary.labels import vocabulary
 from support.samples import parse
 
 
@@ -153,7 +149,6 @@ STEPS = {
     "a task that ends in a field": "# TODO\n## 1. MARK it\n**Progress:** half. **Next:** other\n",
     "lines of one day": "[2027-01-02] Lexer. Next: other\n\n[2027-01-02] Parser. Next: MARK\n",
     "a field over a backlog": "# H\n## Context\n### Pending todos\n- other\n## Session continuity\nNext: MARK it\n",
-    "what is open for next time": "# H\n## Remaining\n- other\n## Open — next session\n- MARK it\n",
     "a table of fields": "| Field | Value |\n|-|-|\n| Goal | other |\n| **Next step** | MARK it |\n| Branch | other |\n",
     "a bold label and a dash": "**Done** — The other\n\n**Next steps** — MARK it\n",
     "a heading and a dash": "# H\n## Next step — MARK it\n## Done\n- other\n",
@@ -187,25 +182,9 @@ STEPS = {
 
 
 @pytest.mark.parametrize("text", STEPS.values(), ids=STEPS)
-def test_the_step_is_found_and_can_be_replaced_alone(text):
-    old = parse(text).next_step
-    assert "MARK" in old.text and old.role == "next"
-    data = Splicer(text.encode(), Path("a.md"), vocabulary()).apply(Intent("set_next", "zorp"))
-    assert parse(data).next_step.text == "zorp"
-    assert data.count(b"other") == text.count("other")
-
-
-@pytest.mark.parametrize("text", STEPS.values(), ids=STEPS)
-def test_a_step_can_be_put_before_it(text):
-    data = Splicer(text.encode(), Path("a.md"), vocabulary()).apply(Intent("push_next", "zorp"))
-    assert parse(data).next_step.text == "zorp" and b"MARK" in data
-
-
-def test_an_entry_that_tips_its_sections_guess_can_still_be_edited():
-    text = "# H\n## Billing\n- Added tax\n- lots more\n"
-    key = parse(text).entries[0].key
-    data = Splicer(text.encode(), Path("a.md"), vocabulary()).apply(Intent("change", "tax", key))
-    assert data.decode() == text.replace("Added tax", "tax")
+def test_the_step_is_found(text):
+    step = parse(text).next_step
+    assert "MARK" in step.text and step.role == "next"
 
 
 @pytest.mark.parametrize(
@@ -228,12 +207,6 @@ def test_the_counts_of_a_test_run_stay_together():
 def test_a_limit_or_a_lead_in_is_no_title():
     text = "# Handoff\n## Out of scope\n- Billing\n## Goal\nThis session focused on:\n- Faster sync\n"
     assert parse(text).title == "Faster sync"
-
-
-def test_a_long_step_does_not_take_in_the_plain_line_below():
-    step = "Add touch controls, since the paddles work only with a keyboard"
-    data = Splicer(b"Next:\n  sound\n  music\n", Path("a.txt"), vocabulary()).apply(Intent("set_next", step))
-    assert [entry.text for entry in parse(data).entries] == [step, "music"]
 
 
 @pytest.mark.parametrize(

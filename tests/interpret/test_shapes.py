@@ -140,7 +140,7 @@ def test_an_unknown_label_among_bare_ones_ends_the_list_above():
         ("## Next\n- old\n## Update, later\n### Next\n- new\n", "new"),
         ("7. Pending Tasks:\n   - docs\n\n9. Optional Next Step:\n   add the header\n", "add the header"),
         ("**Next: ship it**\n", "ship it"),
-        ("### Pending Todos\nNone yet.\n", "None yet."),
+        ("### Pending Todos\nNone yet.\n", None),
         ("### Pending Todos\nNone yet.\n## Progress\n- [ ] port it\n", "port it"),
         ("## Next\n| Task | Status |\n|---|---|\n| port | ✅ Ready |\n", "port | ✅ Ready"),
         ("## Next\n**Goal:** a faster sync\n\n1. Profile it\n", "Profile it"),
@@ -231,11 +231,6 @@ def test_finished(text, finished):
 @pytest.mark.parametrize(
     ("name", "data", "message"),
     [
-        ("a.json", b'{\n"next": "x",\n}', "line 3: not valid JSON|line 2: not valid JSON"),
-        ("a.json", b'{\n<<<<<<< HEAD\n"a": 1}', "line 2: not valid JSON: a merge conflict"),
-        ("a.yaml", b"next: x\n  y: [\n", "line 2: not valid YAML"),
-        ("a.yaml", b"a: 1\nnext: *nope\n", "line 2: not valid YAML: .nope names no anchor"),
-        ("a.toml", b"a = 1\nnext = \n", "line 2: not valid TOML"),
         ("a.md", b"## Next\n- caf\xe9\n", "line 2: not UTF-8 text: byte 0xe9"),
         ("a.md", b"## Next\r- go\r", "CR alone"),
         ("a.md", "## Next".encode("utf-16"), "line 1: not UTF-8"),

@@ -1,142 +1,122 @@
-"""Whether a task says that it is over."""
+"""Whether a task says that it is over, by being finished or called off."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 
-from lastgood.interpret.marks import DONE_WORDS
-from lastgood.model.checkpoint import Entry, Section
+from lastgood.interpret.checklist import Checklist
+from lastgood.interpret.reading import Reading
+from lastgood.model.checkpoint import CLOSED, Entry, Role, Shape, Tag, TaskState
 from lastgood.patterns import pattern
-from lastgood.vocabulary.cues import clauses, cues, hits
-from lastgood.vocabulary.lexicon import tokens
-from lastgood.vocabulary.openings import opening
+from lastgood.vocabulary.cues import clauses, cues
+from lastgood.vocabulary.openings import Opening, opening
+from lastgood.vocabulary.states import marked_state, says_nothing_pending, status_state
 
-_OVER = frozenset(DONE_WORDS).union(
-    """finished closed archived resolved shipped 完成 全部完成 已結案 已结案 completo terminada concluido finalizado
-    finalizada abgeschlossen завершено завершена""".split()
-)
-_STILL_TO_COME = pattern(
-    r"(?i)\b(?:until|but|except|blocked|a?waiting|pero|hasta|salvo|mas|até|aber|bis|außer|mais|sauf|но|кроме|пока)\b"
-    r"|\b(?:falta|nur noch|(?<!не )осталось \w)"
-    r"|但|等待|ただし|待ち|하지만|다만"
-)
-_BESIDE_OVER = frozenset("the this task work all is are now fully and merged verified pushed".split())
-_NO_MORE = pattern(r"(?i)\W*no \w+ (?:code )?(?:blockers|changes|issues|fixes)")
-_UNDER_WAY = pattern(r"(?i)in.progress|\bblock(?:ers?|ed)\b")
-_WHOLE = pattern(r"(?i)\W*(?:this|the|all) (?:task|work) is ")
-_SET_ASIDE = pattern(r"(?i)status: \W*(?:superseded|obsolete)\W*")
-_SAYS_TRUE = pattern(r"(?i)(?:is_?)?(?:completed?|done|finished): true")
-_ONE_TASK = pattern(r"(?i)\btask #?\d")
 _GOES_ON = pattern(r"(?i)\b(?:still|next|moving|left|but|only|to be)\b")
 _A_SHARE = pattern(r"(?<![\d.])(?!100)[\d.]+ ?%|\b(\d+) ?(?:/|of) ?(?!\1\b)\d")  # of the work: 80%, 3/5
+_UNDER_WAY = pattern(r"(?i)in.progress|\bblock(?:ers?|ed)\b")
+_FLAG = pattern(r"(?i)(?:is_?)?(?:completed?|done|finished): true")
+_BANNER = pattern(r"(?i:\W*(?:this|the|all) (?:task|work|plan) (?:is|was|has been) )|\W*[A-Z]{4}|\W*\*\*")
+_LEFT_CUES = frozenset(("undone", "gap", "fail", "waits"))
+_OPENING_ENTRIES = 3
 
 
-def says_nothing_pending(text: str) -> bool:
-    """Whether a next step means that there is none: "None.", but not "Nothing until the user replies"."""
-    if len(text) > 200 or "nothing" not in cues(text) or _STILL_TO_COME.search(text):
-        return False
-    if " | " in text:
-        return says_nothing_pending(
-            next((cell for cell in text.split(" | ") if any(map(str.isalpha, cell))), "")
-        )
-    if any(opening(clause.strip()) == "order" for clause in clauses(text)[1:]) and _NO_MORE.match(text):
-        return False  # "No further changes; deploy it"
-    for clause in clauses(text):
-        words = tokens(clause)
-        for start, end, tag, _ in hits(words) if "nothing" in cues(clause) else ():
-            alone = len(words) - (end - start) <= (3 if end - start > 1 else words[0] == "nothing")
-            if tag == "nothing" and (alone or (start and end == len(words) and words[-1] > "\u2e80")):
-                return True
-        if words and not cues(clause) & {"did", "outcome"}:
-            break  # "Port the lanes. Nothing else." is a step
-    return False
-
-
-def _says_over(status: str) -> bool:
-    """Whether a status is "Complete" or "All tasks done", and goes on to name nothing that is left."""
-    first, *rest = clauses(status.replace(" - ", " — "))
-    words = [word for word in tokens(first) if word.isalpha()]
-    said = "".join(word for word in words if word not in _BESIDE_OVER)
-    is_over = (
-        said in _OVER
-        or said.startswith("supersededby")
-        or (words[:1] == ["all"] and says_nothing_pending(first))
-    )
-    if not is_over or _A_SHARE.search(status) or _ONE_TASK.search(first):
-        return False
-    return not any(
-        (cues(clause) & {"undone", "gap", "fail", "waits"} or _GOES_ON.search(clause))
-        and not says_nothing_pending(clause)
-        for clause in rest
-    )
-
-
-def _is_under_way(
-    entries: Sequence[Entry], sections: Sequence[Section], tags: tuple[str, ...] = ("doing", "open")
-) -> bool:
-    """Whether anything is listed as in progress, or as a blocker."""
-    return any(
-        entry.current
-        and not (entry.ticked or entry.is_blank or "nothing" in cues(entry.text) or entry.text[:3] == "No ")
-        for entry in entries
-        if sections[entry.section].tag in tags and _UNDER_WAY.search(sections[entry.section].label)
-    )
-
-
-def _is_set_aside(entry: Entry, sections: Sequence[Section]) -> bool:
-    """Whether an entry is the file's own status, and says that another file has taken over."""
-    section = sections[entry.section]
-    is_own = section.style == "field" and section.parent <= 1 and sections[section.parent].style != "key"
-    return bool(
-        is_own
-        and entry.current
-        and not entry.depth
-        and "status" in entry.label.lower()
-        and _SET_ASIDE.fullmatch(entry.full)
-    )
-
-
-def is_finished(entries: Sequence[Entry], sections: Sequence[Section], step: int | None) -> bool:
-    if any(_is_set_aside(entry, sections) for entry in entries[:8]):
-        return True
-    if step is not None:
-        first = entries[step]
-        if first.is_blank or not says_nothing_pending(first.text):
-            return False
-        beside = (entry for entry in entries[step + 1 : step + 20] if entry.section == first.section)
-        if first.shape == "item" and any(
-            not (entry.ticked or entry.depth) and opening(entry.text) == "order" for entry in beside
-        ):
-            return False
-        if len(first.text.split()) > 2 or not (
-            sections[first.section].tag == "todo" or _is_under_way(entries, sections)
-        ):
-            return True  # a bare "None" says less than the status, where it is of to-dos or work is under way
-    statuses = [
+def _statuses(reading: Reading) -> list[Entry]:
+    """The entries under labels such as "Status"."""
+    tags = {
+        index for index, section in enumerate(reading.sections) if section.tag == Tag.STATUS and section.named
+    }
+    return [
         entry
-        for entry in entries
-        if entry.current and entry.shape != "row" and not entry.depth
-        if sections[entry.section].tag == "status" and sections[entry.section].named
+        for entry in reading.entries
+        if entry.section in tags and entry.current and not entry.depth and entry.shape != Shape.ROW
     ]
+
+
+def _own_statuses(reading: Reading, statuses: list[Entry]) -> Iterator[str]:
+    """What the file says of the whole task, and not of one part: in a line that opens it, or its first status."""
+    for entry in reading.entries[:_OPENING_ENTRIES]:
+        if entry.current and entry.shape == Shape.TEXT and reading.is_file_wide(entry.section):
+            if _BANNER.match(entry.text):
+                yield entry.text
+    for entry in statuses[:1]:
+        outer = reading.sections[entry.section].parent
+        if reading.is_file_wide(outer) or reading.sections[outer].tag in (Tag.STATUS, Tag.STATE, Tag.NOTES):
+            yield entry.text
+
+
+def _says_done(status: str) -> bool:
+    """Whether a status is "Complete" or "All tasks done", and goes on to name nothing that is left."""
+    if status_state(status) != TaskState.DONE or _A_SHARE.search(status):
+        return False
+    rest = clauses(status.replace(" - ", " — ").replace(", ", "; ").replace("(", "; "))[1:]
+    return all(
+        says_nothing_pending(one) or not (cues(one) & _LEFT_CUES or _GOES_ON.search(one)) for one in rest
+    )
+
+
+def _lists_work(reading: Reading, *tags: Tag) -> bool:
+    """Whether anything is listed as in progress, or as a blocker."""
+    under = {
+        index
+        for index, one in enumerate(reading.sections)
+        if one.tag in tags and _UNDER_WAY.search(one.label)
+    }
+    return any(
+        entry.current and not (entry.is_closed or entry.is_blank or entry.text.startswith(("No ", "None")))
+        for entry in reading.entries
+        if entry.section in under and not says_nothing_pending(entry.text)
+    )
+
+
+def _step_ends_it(reading: Reading, step: int) -> bool | None:
+    """A step that says "nothing pending" does. A bare "None" may leave it to the status."""
+    entry = reading.entries[step]
+    others = (
+        one for one in reading.entries[step + 1 :] if one.section == entry.section and one.shape == Shape.ITEM
+    )
+    if not says_nothing_pending(entry.text):
+        return False
+    if entry.shape == Shape.ITEM and any(
+        not (one.is_closed or one.depth) and opening(one.text) == Opening.ORDER for one in others
+    ):
+        return False
+    is_bare = len(entry.text.split()) <= 2
+    if is_bare and (
+        reading.sections[entry.section].tag == Tag.TODO or _lists_work(reading, Tag.DOING, Tag.OPEN)
+    ):
+        return None
+    return True
+
+
+def _is_finished(reading: Reading, checklist: Checklist, step: int | None, statuses: list[Entry]) -> bool:
+    if step is not None and (ends := _step_ends_it(reading, step)) is not None:
+        return ends
+    if checklist.is_plan and checklist.tasks:
+        return not checklist.open
+    if any(map(_says_done, _own_statuses(reading, statuses))):
+        parts = (status_state(entry.text) for entry in statuses[1:] if entry.label)
+        return all(state is None or state in CLOSED for state in parts) and not _lists_work(
+            reading, Tag.DOING
+        )
     if statuses:
-        outer = sections[sections[statuses[0].section].parent]
-        is_of_a_part = outer.style == "heading" and outer.parent > 0 and outer.episode < 0 and not outer.named
-        others = (
-            entry.text.replace("_", " ") for entry in statuses[1:] if entry.label
-        )  # each phase may have its own
-        if is_of_a_part or any("undone" in cues(status) for status in others):
-            return False
-        return _says_over(statuses[0].text) and not _is_under_way(entries, sections, ("doing",))
-    if step is None and any(
-        entry.current and entry.shape == "text" and _WHOLE.match(entry.text) and _says_over(entry.text)
-        for entry in entries[:3]
-    ):
-        return True
-    if step is None and any(
-        _SAYS_TRUE.fullmatch(entry.full) and sections[entry.section].parent <= 0
-        for entry in entries[:40]
-        if entry.label
-    ):
-        return True
-    steps = [entry for entry in entries if entry.current and entry.role == "next" and not entry.depth]
+        return False
     if step is not None:
-        return not _is_under_way(entries, sections)
-    return bool(steps) and all(entry.ticked for entry in steps)
+        return not _lists_work(reading, Tag.DOING, Tag.OPEN)
+    if any(
+        one.label and _FLAG.fullmatch(one.full) and reading.sections[one.section].parent <= 0
+        for one in reading.entries
+    ):
+        return True
+    steps = [
+        entry for entry in reading.entries if entry.role == Role.NEXT and entry.current and not entry.depth
+    ]
+    return bool(steps) and all(entry.is_closed for entry in steps)
+
+
+def ending(reading: Reading, checklist: Checklist, step: int | None) -> TaskState | None:
+    """DONE or CANCELLED for a task that is over; else None."""
+    statuses = _statuses(reading)
+    title = reading.sections[reading.title]
+    said = [status_state(status) for status in _own_statuses(reading, statuses)]
+    if TaskState.CANCELLED in said or (title.current and marked_state(title.label) == TaskState.CANCELLED):
+        return TaskState.CANCELLED
+    return TaskState.DONE if _is_finished(reading, checklist, step, statuses) else None

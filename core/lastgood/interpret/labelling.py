@@ -2,137 +2,146 @@
 
 import re
 
-from lastgood.parse.blocks import Block
-from lastgood.parse.dates import YEAR
+from lastgood.model.checkpoint import Role, Tag
+from lastgood.parse.blocks import Block, Kind
 from lastgood.patterns import pattern
-from lastgood.vocabulary.labels import TAGS, Meaning, Vocabulary
+from lastgood.vocabulary.labels import DATE_TAGS, TAGS, Meaning, Vocabulary, is_stronger
 
-DATE_TAGS = ("updated", "date", "created")
 DECORATION = "*_:：[]【】 "
-# Sections that hold a bit of everything, and labels that mean what they say wherever they stand.
-LOOSE = frozenset(
-    (
-        "",
-        *DATE_TAGS,
-        *"notes topic state status log tasks stages doing subject lore session resume git howto".split(),
-    )
-)
 NUMBERED = pattern(
     r"(?i)\W*(?:(?:task|step|priority|phase|p|t-|#|任[务務]|步[骤驟]|タスク|pass?o|étape|schritt|шаг) ?\d+"
     r"|\d+[.)]|\d\ufe0f)"
 )
-_OVER = pattern(
+_BLANK = frozenset((Tag.NONE, Tag.SESSION, Tag.NOTES))
+_REFERENCE = frozenset((Tag.TOPIC, Tag.LORE, Tag.HOWTO))
+# Sections that hold a bit of everything.
+LOOSE = _BLANK.union(
+    _REFERENCE,
+    DATE_TAGS,
+    (Tag.STATE, Tag.STATUS, Tag.LOG, Tag.TASKS, Tag.STAGES, Tag.DOING, Tag.SUBJECT, Tag.RESUME, Tag.GIT),
+)
+_STEPS = frozenset((Tag.STEP, Tag.NEXT, Tag.TODO))
+# Labels that mean what they say wherever they stand.
+FIRM = _STEPS.union((Tag.DONE, Tag.OPEN, Tag.WATCH_OUT, Tag.DECISIONS, Tag.DEAD_ENDS, Tag.GAP))
+_NO_ROLE = frozenset((Tag.NONE, Tag.SESSION, Tag.CV, *DATE_TAGS))
+# Labels that only explain an entry, unless they stand in one of these.
+_HOSTS = frozendict(
+    {Tag.SUBJECT: _BLANK, Tag.WHY: _BLANK | {Tag.LOG}, Tag.PLAN: _BLANK | {Tag.GOAL, Tag.GIT, Tag.TOPIC}}
+)
+_VAGUE = frozenset((Tag.TASKS, Tag.STATE, Tag.STATUS, Tag.LOG, Tag.ISSUES, Tag.GOAL))
+_IN_THE_PAST = pattern(
     r"(?i)ed\b|done|did|complete|what|[ai]d[ao]s?\b|é|feito|hecho|fait|erledigt|[а-я]|[✅已済了료]|^\W*完成\W*$"
 )
-_BLANK = ("", "session", "notes")
-_SAYS_LITTLE = frozenset(("session", "cv", *DATE_TAGS))
-FIRM = frozenset(("step", "next", "todo", "done", "open", "watch_out", "decisions", "dead_ends", "gap"))
+_MOST_UNKNOWN = 2  # words, in a line that is still a label
 
 
-def overrides(outer: str, inner: Meaning, is_item: bool) -> bool:
-    """Whether a label inside a section changes the role, or is only a topic within it."""
-    tag, role = inner.tag, TAGS[inner.tag].role
-    if not tag or tag in _SAYS_LITTLE or (inner.passing and outer not in _BLANK):
-        return False
-    if role == "notes":
-        if outer in _BLANK or outer == "topic":
-            return True
-        hosts = ("state", "status") if tag == "notes" else LOOSE - {"lore", "tasks"}
-        return inner.exact and not is_item and (outer in hosts or (outer, tag) == ("artifacts", "topic"))
-    if tag == "subject":
-        return inner.exact and outer in _BLANK
-    if tag == "why":
-        return not is_item and outer in (*_BLANK, "log")
-    if tag == "plan":
-        return not is_item and (outer in _BLANK or outer in ("goal", "git", "topic"))
-    if outer in ("topic", "lore", "howto") and (is_item or (outer == "lore" and TAGS[tag].weight < 2.8)):
-        return inner.exact and tag in FIRM | {"status", "doing"}
-    if outer == "resume" and is_item:
-        return inner.exact and tag in FIRM
-    if outer in LOOSE:
-        return tag in FIRM or outer != "tasks" or (inner.exact and tag != "evidence")
-    if not inner.exact:
-        is_firm = tag in ("step", "next", "gap", "dead_ends") or (tag == "todo" and outer != "goal")
-        is_firm = is_firm or (outer, tag, inner.passing) == ("open", "done", False)  # "Login loop — RESOLVED"
-        if TAGS[outer].role == "next":
-            return tag == "done" and inner.verdict and not is_item  # "Parser ✅", among the tasks
-        return is_firm and not is_item
-    if TAGS[outer].role == "next":
-        return not is_item and (tag in FIRM or tag == "later")
-    if is_item:
-        return tag in ("step", "next", "todo") or (
-            outer in ("goal", "done") and (tag in FIRM or outer != "done")
-        )
-    if outer == "artifacts":
-        return tag not in ("evidence", "done")  # "Tests" among the files
-    return tag not in ("tasks", "state", "status", "log", "issues", "goal")
-
-
-def is_part_of_work(outer: str, meaning: Meaning) -> bool:
-    """Short of a heading of their own, the files of a finished piece of work are part of it."""
-    return (outer, meaning.tag) == ("done", "artifacts")
-
-
-def stands_apart(outer: str, label: str, meaning: Meaning) -> bool:
-    """Whether a sub-heading leaves its section. "2. Tests" is only one more of what the section holds."""
-    if outer == "stages" and NUMBERED.match(label) and meaning.tag not in (*FIRM, "doing"):
-        return False  # under "Phases", "Phase 4: Testing" holds tasks and not results
-    if outer in LOOSE and outer != "resume":
+def _background_counts(outer: Tag, inner: Meaning, is_item: bool) -> bool:
+    """For labels such as "Notes" and "Architecture"."""
+    if outer in _BLANK or outer == Tag.TOPIC:
         return True
-    if meaning.tag == "done" and TAGS[outer].role == "next":
-        return bool(_OVER.search(label))  # among work to do, "Fixes" is more of it
-    return not (meaning.passing or NUMBERED.match(label)) or (meaning.exact and meaning.tag in FIRM)
+    if is_item or not inner.exact:
+        return False
+    if inner.tag == Tag.NOTES:
+        return outer in (Tag.STATE, Tag.STATUS)
+    return outer in LOOSE - {Tag.LORE, Tag.TASKS} or (outer, inner.tag) == (Tag.ARTIFACTS, Tag.TOPIC)
+
+
+def _counts_in_loose(outer: Tag, inner: Meaning, is_item: bool) -> bool:
+    if outer in _REFERENCE and (is_item or (outer == Tag.LORE and is_stronger(Tag.ARTIFACTS, inner.tag))):
+        return inner.names(*FIRM, Tag.STATUS, Tag.DOING)
+    return outer != Tag.TASKS or inner.tag in FIRM or (inner.exact and inner.tag != Tag.EVIDENCE)
+
+
+def _counts_among_steps(inner: Meaning, is_item: bool) -> bool:
+    is_finished_task = inner.tag == Tag.DONE and inner.verdict  # "Parser ✅"
+    return not is_item and (is_finished_task or inner.names(*FIRM, Tag.LATER))
+
+
+def _counts_in_firm(outer: Tag, inner: Meaning, is_item: bool) -> bool:
+    if not inner.exact:
+        is_resolved = (outer, inner.tag) == (Tag.OPEN, Tag.DONE)  # "Login loop — RESOLVED"
+        return not is_item and (is_resolved or inner.tag in (*_STEPS, Tag.GAP, Tag.DEAD_ENDS))
+    if is_item:
+        return inner.tag in _STEPS or outer == Tag.GOAL or (outer == Tag.DONE and inner.tag in FIRM)
+    if outer == Tag.ARTIFACTS:
+        return inner.tag not in (Tag.EVIDENCE, Tag.DONE)  # "Tests" among the files
+    return inner.tag not in _VAGUE
+
+
+def overrides(outer: Tag, inner: Meaning, *, is_item: bool = False) -> bool:
+    """Whether a label inside a section changes the role, or is only a topic within it."""
+    if inner.tag in _NO_ROLE or (inner.passing and outer not in _BLANK):
+        return False
+    if inner.role == Role.NOTES:
+        return _background_counts(outer, inner, is_item)
+    if inner.tag in _HOSTS:
+        return outer in _HOSTS[inner.tag] and (inner.exact if inner.tag == Tag.SUBJECT else not is_item)
+    if outer in LOOSE:
+        return _counts_in_loose(outer, inner, is_item)
+    if TAGS[outer].role == Role.NEXT:
+        return _counts_among_steps(inner, is_item)
+    return _counts_in_firm(outer, inner, is_item)
+
+
+def is_part_of_work(outer: Tag, meaning: Meaning) -> bool:
+    """Short of a heading of their own, the files of a finished piece of work are part of it."""
+    return (outer, meaning.tag) == (Tag.DONE, Tag.ARTIFACTS)
+
+
+def stands_apart(outer: Tag, label: str, meaning: Meaning) -> bool:
+    """Whether a sub-heading leaves its section. "2. Tests" is only one more of what the section holds."""
+    if outer == Tag.STAGES and NUMBERED.match(label):
+        return meaning.tag in (*FIRM, Tag.DOING)  # "Phase 4: Testing" holds tasks and not results
+    if outer in LOOSE and outer != Tag.RESUME:
+        return True
+    if meaning.tag == Tag.DONE and TAGS[outer].role == Role.NEXT:
+        return bool(_IN_THE_PAST.search(label))  # among work to do, "Fixes" is more of it
+    return not (meaning.passing or NUMBERED.match(label)) or meaning.names(*FIRM)
 
 
 def lists_tasks(title: str, words: Vocabulary) -> bool:
     """Whether a file's title says that all of it is work to do."""
     meanings = [words.meaning(part) for part in re.split(r"[:：—–]| - ", title)]
-    return meanings[0].tag != "session" and any(
-        meaning.tag in ("step", "next", "todo") and meaning.unknown <= 2 and not meaning.passing
+    return meanings[0].tag != Tag.SESSION and any(
+        meaning.tag in _STEPS and meaning.unknown <= _MOST_UNKNOWN and not meaning.passing
         for meaning in meanings
     )
 
 
-def _numbers_a_section(block: Block, after: Block | None, has_colon: bool) -> bool:
-    """As "2. Next steps" does above its list. A bold item with sub-items is one step of a list."""
+def _item_may_label(block: Block, after: Block | None, meaning: Meaning, has_colon: bool) -> bool:
     is_bold = block.text[0] == "*"
-    if not block.indent and after and (not is_bold if after.indent else after.marker in ("-", "*")):
-        return True
-    return has_colon and not is_bold
+    has_sub_items = after is not None and after.indent > block.indent
+    if not block.marker[:1].isdigit():
+        is_set_off = has_sub_items or block.text != block.text.strip(DECORATION)
+        return is_set_off and (meaning.exact or (meaning.tag in FIRM and block.text.endswith(":**")))
+    # "2. Next steps" numbers a section, but a bold item with sub-items is one step of a list.
+    heads_bullets = after is not None and not has_sub_items and after.marker in ("-", "*")
+    return meaning.exact and (heads_bullets or (not is_bold and (has_sub_items or has_colon)))
 
 
 def may_label(block: Block, after: Block | None, words: Vocabulary) -> bool:
     """Whether a line's words and form could make it a label, rather than a statement."""
     label = block.text.strip(DECORATION)
     meaning, has_colon = words.meaning(label), block.text.rstrip("*_").endswith((":", "："))
-    if not meaning.tag or meaning.unknown > 2 or (meaning.tag in DATE_TAGS and YEAR.search(label)):
+    if not meaning.tag or meaning.unknown > _MOST_UNKNOWN or (meaning.tag in DATE_TAGS and "20" in label):
         return False
-    if block.kind == "item":
-        if block.marker[:1].isdigit():
-            return meaning.exact and _numbers_a_section(block, after, has_colon)
-        leads = label != block.text or (after is not None and after.indent > block.indent)
-        return leads and (meaning.exact or (meaning.tag in FIRM and block.text.endswith(":**")))
+    if block.kind == Kind.ITEM:
+        return _item_may_label(block, after, meaning, has_colon)
     if meaning.exact:
         return True
-    if (
-        after is None
-        or after.kind in ("heading", "banner", "rule", "close")
-        or (after.kind != "item" and not has_colon)
-    ):
+    if after is None or after.kind in (Kind.HEADING, Kind.BANNER, Kind.RULE, Kind.CLOSE):
         return False
-    # These two are often only a word in a sentence.
-    return meaning.tag not in ("todo", "resume") or bool(words.meaning(" ".join(label.split()[:2])).tag)
+    # These two are often only a word in a sentence, unless it opens with them.
+    is_in_sentence = (
+        meaning.tag in (Tag.TODO, Tag.RESUME) and not words.meaning(" ".join(label.split()[:2])).tag
+    )
+    return (has_colon or after.kind == Kind.ITEM) and not is_in_sentence
 
 
 def names_role(block: Block, meaning: Meaning) -> bool:
     """Whether a field's label can give it a role: `next_step_hint: …` can, but not `next_id` or `failed: 3`."""
-    is_task = (
-        block.ticked is not None
-        and block.marker
-        and not (meaning.tag == "status" and block.value[:1] == "✅")
-    )
-    if is_task or meaning.tag in ("tasks", "stages", "why"):
+    if block.box or meaning.tag in (Tag.TASKS, Tag.STAGES, Tag.WHY):
         return False
     if meaning.exact:
-        return not (meaning.tag in ("subject", "dead_ends", "decisions") and block.value.isdigit())
-    return TAGS[meaning.tag].weight > 2 and meaning.unknown <= 1 and " " in block.value
+        return not (meaning.tag in (Tag.SUBJECT, Tag.DEAD_ENDS, Tag.DECISIONS) and block.value.isdigit())
+    return is_stronger(meaning.tag, Tag.DOING) and meaning.unknown <= 1 and " " in block.value

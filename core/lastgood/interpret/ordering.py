@@ -1,6 +1,6 @@
-"""Which checkpoint of a log is the newest. The file's order decides, unless a heading plainly says otherwise."""
+"""Which checkpoint of a log is the newest."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 
 from lastgood.model.checkpoint import Stamp
@@ -18,43 +18,29 @@ _COUNTED = pattern(
 _NTH = pattern(r"(?i)\W*(?:第\d+[次轮輪回]|\d+(?:st|nd|rd|th) session)")
 _DAYTIMES = ("morning", "midday", "afternoon", "evening", "night")
 _DAYTIME = pattern(rf"(?i)\b({'|'.join(_DAYTIMES)})\b")
+_NEWEST = r"(?:newest|latest|most recent|new)(?: entr(?:y|ies)| sessions?)?(?: is| are| goes| go)?"
+_NEWEST_FIRST = pattern(
+    rf"(?i)\b{_NEWEST}[ -](?:first|(?:at|on) (?:the )?top)|reverse.chron|\bprepend|倒序|最新在[上前]"
+)
+_NEWEST_LAST = pattern(rf"(?i)\b{_NEWEST}[ -](?:last|at (?:the )?(?:bottom|end))|\boldest first")
+_MONTH = 31  # days, near enough to order them
+_HALF_DAY = 720  # minutes
 
 
 def _day_of_year(label: str) -> int | None:
-    """Roughly, for a heading such as "Jan 4"."""
     found = _NO_YEAR.match(label)
     month = found and MONTHS.get((found[1] or found[4]).lower())
-    return month * 31 + int(found[2] or found[3]) if found and month else None
-
-
-def tells_when(label: str, among_dates: bool) -> bool:
-    """Whether a heading that gives no sure date still says when: "04/01/2027", or "Jan 4" among its like."""
-    is_relative = _CLOCK.match(label) or _NTH.match(label) or _day_of_year(label)
-    return bool(_SLASHED.match(label) or (is_relative and not among_dates))
-
-
-def _by_slashed_dates(labels: Sequence[str]) -> int | None:
-    """The newest, where it is the same whether the day or the month comes first."""
-    dates = [tuple(map(int, found.groups())) for label in labels if (found := _SLASHED.match(label))]
-    if len(dates) < len(labels):
-        return None
-    readings = (
-        [(year, two, one) for one, two, year in dates],
-        [(year, one, two) for one, two, year in dates],
-    )
-    latest = {
-        max(range(len(days)), key=lambda at: (days[at], at if days[0] <= days[-1] else -at))
-        for days in readings
-        if all(month <= 12 for _, month, _ in days)
-    }
-    return latest.pop() if len(latest) == 1 else None
+    return month * _MONTH + int(found[2] or found[3]) if found and month else None
 
 
 def _minutes(label: str) -> int | None:
     clock = _CLOCK.match(label)
     if clock is None:
         return None
-    return (int(clock[1]) % 12 + 12 * (clock[3] in "Pp") if clock[3] else int(clock[1])) * 60 + int(clock[2])
+    minutes = int(clock[1]) * 60 + int(clock[2])
+    if clock[3]:
+        return minutes % _HALF_DAY + (_HALF_DAY if clock[3] in "Pp" else 0)
+    return minutes
 
 
 def session_number(label: str) -> int:
@@ -63,43 +49,90 @@ def session_number(label: str) -> int:
     return int(found[1] or found[2]) if found else 0
 
 
-def _number(label: str) -> int:
-    number = _NUMBER.match(label)
-    return int(number[1]) if number else 0
+def tells_when(label: str, among_dates: bool) -> bool:
+    """Whether a heading that gives no sure date still says when: "04/01/2027", or "Jan 4" among its like."""
+    is_relative = _CLOCK.match(label) or _NTH.match(label) or _day_of_year(label)
+    return bool(_SLASHED.match(label) or (is_relative and not among_dates))
 
 
-def _runs_backwards(first: str, last: str) -> bool:
-    """Whether the headings at the ends of one day's log put its newest part first. Only like is compared with like."""
-    if (start := _minutes(first)) is not None and (end := _minutes(last)) is not None:
-        dial = 1440 if max(start, end) >= 780 else 720
-        return (end - start) % dial > dial / 2  # the shorter way round the clock
-    if (start := session_number(first)) and (end := session_number(last)):
-        return start > end
-    if (one := _DAYTIME.search(first)) and (other := _DAYTIME.search(last)):
-        return _DAYTIMES.index(one[1].lower()) > _DAYTIMES.index(other[1].lower())
-    return _number(first) > _number(last)
+def stated_order(text: str) -> bool | None:
+    """Whether a title or an introduction says that the newest entry comes first."""
+    if _NEWEST_FIRST.search(text):
+        return True
+    return False if _NEWEST_LAST.search(text) else None
 
 
-def newest_of(labels: Sequence[str], stamps: Sequence[Stamp | None]) -> int:
-    if not all(stamps) and (found := _by_slashed_dates(labels)) is not None:
-        return found
-    last = len(labels) - 1
-    if not any(stamps) and (start := _day_of_year(labels[0])) and (end := _day_of_year(labels[last])):
-        return last if (end - start) % 372 <= 186 else 0  # the shorter way round the year
-    zoned = all(stamp.is_zoned for stamp in stamps if stamp)
-    dates = [
-        "" if not stamp else datetime.fromtimestamp(stamp.earliest, UTC).isoformat() if zoned else stamp.iso
-        for stamp in stamps
+# Each of these says whether a log's first heading is newer than its last, or None if it cannot tell.
+
+
+def _by_day_of_year(first: str, last: str) -> bool | None:
+    start, end = _day_of_year(first), _day_of_year(last)
+    return (end - start) % (12 * _MONTH) > 6 * _MONTH if start and end else None  # the shorter way round
+
+
+def _by_clock(first: str, last: str) -> bool | None:
+    start, end = _minutes(first), _minutes(last)
+    if start is None or end is None:
+        return None
+    dial = 2 * _HALF_DAY if max(start, end) >= _HALF_DAY + 60 else _HALF_DAY
+    return (end - start) % dial > dial / 2  # the shorter way round
+
+
+def _by_session(first: str, last: str) -> bool | None:
+    start, end = session_number(first), session_number(last)
+    return start > end if start and end and start != end else None
+
+
+def _by_daytime(first: str, last: str) -> bool | None:
+    start, end = _DAYTIME.search(first), _DAYTIME.search(last)
+    return _DAYTIMES.index(start[1].lower()) > _DAYTIMES.index(end[1].lower()) if start and end else None
+
+
+def _by_number(first: str, last: str) -> bool | None:
+    start, end = (int(found[1]) if (found := _NUMBER.match(label)) else 0 for label in (first, last))
+    return start > end if start != end else None
+
+
+_BY_HEADINGS = (_by_day_of_year, _by_clock, _by_session, _by_daytime, _by_number)
+
+
+def _slashed_days(labels: Sequence[str]) -> list[str] | None:
+    """Dates such as 04/01/2027 as sortable days, where the log allows only one reading or both agree."""
+    dates = [tuple(map(int, found.groups())) for label in labels if (found := _SLASHED.match(label))]
+    readings = [
+        [f"{year}-{month:02}-{day:02}" for day, month, year in reading]
+        for reading in (dates, [(second, first, year) for first, second, year in dates])
+        if len(dates) == len(labels) and all(month <= 12 for _, month, _ in reading)
     ]
-    dated = [at for at, date in enumerate(dates) if date]
+    return readings[0] if len({days.index(max(days)) for days in readings}) == 1 else None
+
+
+def _moments(labels: Sequence[str], stamps: Sequence[Stamp | None]) -> list[str]:
+    """A sortable date and time for each checkpoint; empty where it has none."""
+    if not all(stamps) and (days := _slashed_days(labels)):
+        return days
+    if all(stamp.is_zoned for stamp in stamps if stamp):
+        return [datetime.fromtimestamp(stamp.earliest, UTC).isoformat() if stamp else "" for stamp in stamps]
+    return [stamp.iso if stamp else "" for stamp in stamps]
+
+
+def newest_of(
+    labels: Sequence[str], stamps: Sequence[Stamp | None], is_later: Callable[[int, int], bool | None]
+) -> int:
+    """Dates decide which way a log runs, then its headings, then `is_later`. Failing those, it is appended to."""
+    moments = _moments(labels, stamps)
+    dated = [at for at, moment in enumerate(moments) if moment]
     if len(dated) < 2:
-        dated, dates = [0, last], [""] * len(dates)
-    first, final = dated[0], dated[-1]
-    # A time on one side only orders nothing.
-    is_tie = dates[first] == dates[final] or (
-        dates[first][:10] == dates[final][:10] and len(dates[first]) != len(dates[final])
-    )
-    backwards = _runs_backwards(labels[first], labels[final]) if is_tie else dates[first] > dates[final]
-    newest_first = range(last + 1) if backwards else range(last, -1, -1)
-    latest = max(date[:10] for date in dates)
-    return next(at for at in newest_first if dates[at][:10] in (latest, ""))
+        dated, moments = [0, len(labels) - 1], [""] * len(labels)
+    first, last = dated[0], dated[-1]
+    shared = min(len(moments[first]), len(moments[last]))  # a time on one side only orders nothing
+    backwards: bool | None = moments[first] > moments[last]
+    if moments[first][:shared] == moments[last][:shared]:
+        answers = (
+            answer for test in _BY_HEADINGS if (answer := test(labels[first], labels[last])) is not None
+        )
+        if (backwards := next(answers, None)) is None:
+            backwards = is_later(first, last)
+    newest_day = max(moments)[:10]
+    newest_first = range(len(labels)) if backwards else reversed(range(len(labels)))
+    return next(at for at in newest_first if moments[at][:10] in (newest_day, ""))

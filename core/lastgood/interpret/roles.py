@@ -2,107 +2,131 @@
 
 from collections import Counter, defaultdict
 
-from lastgood.interpret.outline import Outline, Part
-from lastgood.model.checkpoint import Role
-from lastgood.parse.blocks import Block
+from lastgood.interpret.outline import Outline, Part, Placed
+from lastgood.model.checkpoint import Role, Style, Tag, TaskState
+from lastgood.parse.blocks import Kind
 from lastgood.parse.dates import opens_with_date
 from lastgood.patterns import pattern
 from lastgood.vocabulary.cues import cues
 from lastgood.vocabulary.labels import TAGS
-from lastgood.vocabulary.openings import opening
+from lastgood.vocabulary.openings import Opening, opening
 
-_BY_ENTRY = ("", "session", "stages", "tasks")  # sections whose entries each find their own role
-_SAYS: dict[str, Role] = {"order": "next", "past": "done", "warning": "watch_out", "path": "artifacts"}
+_BY_ENTRY = frozenset((Tag.NONE, Tag.SESSION, Tag.STAGES, Tag.TASKS))  # each entry finds its own role
+_BY_OPENING = frozendict(
+    {
+        Opening.ORDER: Role.NEXT,
+        Opening.PAST: Role.DONE,
+        Opening.WARNING: Role.WATCH_OUT,
+        Opening.PATH: Role.ARTIFACTS,
+    }
+)
+_BY_STATE = frozendict(
+    {
+        TaskState.DONE: Role.DONE,
+        TaskState.OPEN: Role.NEXT,
+        TaskState.DOING: Role.NEXT,
+        TaskState.CANCELLED: Role.NOTES,
+    }
+)
 # By the tag of a label that says little: the roles that its entries may give it instead.
-_ANY: tuple[Role, ...] = ("next", "done", "watch_out", "artifacts")
-_OPEN_TO: dict[str, tuple[Role, ...]] = {
-    "": _ANY,
-    "session": _ANY,
-    "stages": _ANY,
-    "subject": ("done", "artifacts"),
-    "notes": ("done", "artifacts", "watch_out"),
-    "topic": ("done",),
-    "git": ("done", "next"),
-    "resume": ("done", "watch_out"),
-    "plan": ("done",),
-    "later": ("done",),
-    "lore": ("done",),
-}
+_ANY = frozenset(_BY_OPENING.values())
+_OPEN_TO: frozendict[Tag, frozenset[Role]] = frozendict(
+    dict.fromkeys((Tag.NONE, Tag.SESSION, Tag.STAGES), _ANY)
+    | dict.fromkeys((Tag.TOPIC, Tag.PLAN, Tag.LATER, Tag.LORE), frozenset({Role.DONE}))
+    | {
+        Tag.SUBJECT: frozenset({Role.DONE, Role.ARTIFACTS}),
+        Tag.NOTES: _ANY - {Role.NEXT},
+        Tag.GIT: frozenset({Role.DONE, Role.NEXT}),
+        Tag.RESUME: frozenset({Role.DONE, Role.WATCH_OUT}),
+    }
+)
+_VOTING = frozenset((Kind.ITEM, Kind.TEXT, Kind.ROW, Kind.FIELD))
+_MOST_VOTES = 30
 _RELEASE = pattern(r"v\d+\.\d+\.\d")
 _ONLY_A_MOMENT = pattern(r"20\d\d-[-\d:.+ TZ]+")
-_VOTERS = 30
+_LONGEST_STAMP = 60
 
 
-def _suggests(block: Block) -> Role | None:
-    if block.ticked is not None:
-        return "done" if block.ticked else None if "❌" in block.text else "next"
+def _state_role(one: Placed) -> Role | None:
+    """A blocked task is work to do, but "❌ No hooks" is only a fact."""
+    if one.state == TaskState.BLOCKED and one.block.box:
+        return Role.NEXT
+    return _BY_STATE.get(one.state) if one.state else None
+
+
+def _suggests(one: Placed) -> Role | None:
+    block = one.block
+    if one.state:
+        return _state_role(one)
     said = opening(block.text)
-    if block.label and block.kind != "item" and said == "past":
-        return None  # "Updated: …"
-    if said != "past" and {"check", "pass"} <= cues(block.text):
-        return "done"
-    return _SAYS.get(said)
+    if said == Opening.PAST:
+        return None if block.label and block.kind != Kind.ITEM else Role.DONE  # "Updated: …" reports no work
+    return Role.DONE if {"check", "pass"} <= cues(block.text) else _BY_OPENING.get(said)
 
 
-def _home(parts: list[Part], part: Part) -> Part:
-    while not part.named and part.parent >= 0:
-        part = parts[part.parent]
-    return part
-
-
-def _open_to(parts: list[Part], part: Part) -> tuple[Role, ...]:
-    choices = _ANY if _home(parts, part).own.passing else _OPEN_TO.get(part.tag, ())
-    # Results read like work done, and a log's entry lists the files that it touched.
-    unfit = "done" if part.tag == "evidence" else "artifacts" if part.episode >= 0 else ""
-    return tuple(role for role in choices if role != unfit)
+def _open_to(parts: list[Part], part: Part) -> frozenset[Role]:
+    home = part
+    while not home.named and home.parent >= 0:
+        home = parts[home.parent]
+    choices = _ANY if home.own.passing else _OPEN_TO.get(part.tag, frozenset())
+    if part.tag == Tag.EVIDENCE:
+        return choices - {Role.DONE}  # results read like work done
+    return (
+        choices - {Role.ARTIFACTS} if part.episode >= 0 else choices
+    )  # a log's entry lists the files it touched
 
 
 def guess_roles(outline: Outline) -> None:
     """Give a section whose label says little the role that half of its entries suggest."""
     parts = outline.parts
-    open_to = {
-        index: choices
-        for index, part in enumerate(parts)
-        if part.label != outline.title or not index or len(parts) == 2
-        if (choices := _open_to(parts, part))
-    }
+    open_to = [_open_to(parts, part) for part in parts]
+    if outline.title:  # what stands above the first section is a mix, unless there is no section
+        open_to[0] = frozenset()
+        if len(parts) > 2:
+            open_to[outline.title] = frozenset()
     votes: dict[int, list[Role | None]] = defaultdict(list)
     for one in outline.placed:
-        if one.section in open_to and not one.depth and one.block.kind in ("item", "text", "row", "field"):
-            if len(votes[one.section]) < _VOTERS:
-                votes[one.section].append(_suggests(one.block))
+        if open_to[one.section] and not one.depth and one.block.kind in _VOTING:
+            if len(votes[one.section]) < _MOST_VOTES:
+                votes[one.section].append(_suggests(one))
     for index, cast in votes.items():
+        part = parts[index]
+        fewest = 2 if part.named and not part.own.passing else 1
         for role, number in Counter(filter(None, cast)).most_common(1):
-            enough = max(len(cast) / 2, 1 + (parts[index].named and not parts[index].own.passing))
-            if role in open_to[index] and number >= enough and (index or not outline.title):
-                parts[index].guess = role
-        if not parts[index].tag and "next" not in cast and _RELEASE.match(parts[index].label):
-            parts[index].guess = "done"
+            if role in open_to[index] and number >= max(fewest, len(cast) / 2):
+                part.guess = role
+        if not part.tag and Role.NEXT not in cast and _RELEASE.match(part.label):
+            part.guess = Role.DONE
 
 
-def _is_stamp(block: Block) -> bool:
-    return len(block.value) < 40 and len(block.label) < 20 and opens_with_date(block.value)
-
-
-def role_of(block: Block, part: Part) -> Role:
-    role = part.guess or TAGS[part.tag].role
-    if role == "done" and part.style == "field" and _ONLY_A_MOMENT.fullmatch(block.value):
-        return "notes"  # "Last session: 2026-03-09T14:00Z"
-    if block.kind == "item" and part.tag not in _BY_ENTRY:
+def _own_role(one: Placed, part: Part) -> Role | None:
+    """In a section whose entries each find their own role."""
+    if role := _state_role(one):
         return role
-    if block.kind == "comment" or (role == "next" and block.label and _is_stamp(block)):
-        return "notes"
-    if block.kind == "text" and block.text.startswith("[20") and "did" in cues(block.text[:80]):
-        return "done"  # a line of a log, appended below whatever section came last
-    if part.tag == "tasks":
-        return "done" if block.ticked else "next"
-    if block.ticked and block.kind == "row" and not part.named and role == "next":
-        return "done"
-    if part.tag in _BY_ENTRY:
-        if block.ticked is not None and (block.ticked or "❌" not in block.text):
-            return "done" if block.ticked else "next"
-        if block.kind == "item" and block.text[:2] == "20" and opening(block.text) == "past":
-            return "done"
-        if part.episode >= 0 and not block.label and part.tag != "stages" and not part.guess:
-            return "done"  # such as what a log lists under a date
-    return role
+    if part.tag == Tag.TASKS:
+        return Role.NEXT
+    if part.episode >= 0 and not (one.block.label or part.guess):
+        return Role.DONE  # what a log lists under a date
+    return None
+
+
+def role_of(one: Placed, part: Part) -> Role:
+    block, role = one.block, part.guess or TAGS[part.tag].role
+    if block.kind == Kind.COMMENT:
+        return Role.NOTES
+    if role == Role.DONE and part.style == Style.FIELD and _ONLY_A_MOMENT.fullmatch(block.value):
+        return Role.NOTES  # "Last session: 2026-03-09T14:00Z"
+    if block.kind == Kind.ITEM and part.tag not in _BY_ENTRY:
+        return role
+    if (
+        role == Role.NEXT
+        and block.label
+        and len(block.text) < _LONGEST_STAMP
+        and opens_with_date(block.value)
+    ):
+        return Role.NOTES  # "Updated: 2026-03-09"
+    if block.text.startswith(("[20", "20")) and opening(block.text) == Opening.PAST:
+        return Role.DONE  # a line of a log, appended below whatever section came last
+    if block.kind == Kind.ROW and one.state == TaskState.DONE and role == Role.NEXT and not part.named:
+        return Role.DONE
+    return (_own_role(one, part) if part.tag in _BY_ENTRY else None) or role

@@ -1,135 +1,226 @@
-"""Which entry is the next step."""
+"""Which entry is the next step, how sure that is, and what else it could be."""
 
-from collections.abc import Iterator, Sequence
-from itertools import chain
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from lastgood.interpret.listing import first_step
-from lastgood.interpret.ordering import session_number
-from lastgood.interpret.ranking import IN_PASSING, oldest_first, rank_of
-from lastgood.model.checkpoint import Entry, Section
-from lastgood.parse.dates import opens_with_date
+from lastgood.interpret.checklist import Checklist
+from lastgood.interpret.hints import label_matches
+from lastgood.interpret.reading import Reading
+from lastgood.interpret.step_in_list import may_be_step, picks_in
+from lastgood.interpret.tiers import Source, Tier, preference, tier_of
+from lastgood.model.checkpoint import Candidate, Role, Shape, Style, Syntax, Tag
 from lastgood.patterns import pattern
-from lastgood.vocabulary.cues import cues
-from lastgood.vocabulary.labels import TAGS
-from lastgood.vocabulary.openings import opening
+from lastgood.vocabulary.openings import Opening, opening
 
-_QUALIFIED = pattern(r"(?i)\W*(?:\w+ ){1,3}next (?:step|action|task)\**:")
-_LOGGED = pattern(r"(?i)\[?20\d\d-[-\d:. TZ+]{5,30}\]?[ -]*(?:\[\w+\] )?(?:next(?: step)?:|(?-i:NEXT) )")
+MOST_CANDIDATES = 3
+
+_POINTER = pattern(
+    r"(?i)\W*(?:\w+ ){1,3}next (?:step|action|task)\**:"  # "Likeliest next step:"
+    r"|(?P<logged>\[?20\d\d-[-\d:. TZ+]{5,30}\]?[ -]*(?:\[\w+\] )?(?:next(?: step)?:|(?-i:NEXT) ))"
+)
 _TALLY = pattern(r"[*~ ]*\d[\d,]*\+?\**(?: \(|$)")  # "Remaining errors: 474"
+_UNFINISHED = frozenset((Tag.DOING, Tag.OPEN, Tag.GAP, Tag.ISSUES))
 
 
-def _home(sections: Sequence[Section], index: int) -> int:
-    """The section whose label gave this one its tag."""
-    while (
-        index > 0
-        and not sections[index].named
-        and sections[sections[index].parent].tag == sections[index].tag
-    ):
-        index = sections[index].parent
+class Option(NamedTuple):
+    """What one part of the file offers as the step."""
+
+    tier: Tier
+    reason: str
+    indexes: list[int]  # the likeliest first
+    stated: bool = False  # the file or its layout says that the step is here
+    plain: bool = True  # the first entry is plainly the one
+    home: int = -1
+
+
+class Choice(NamedTuple):
+    step: int | None = None
+    sure: bool = False
+    why: str = ""
+    candidates: tuple[Candidate, ...] = ()
+
+
+def _home(reading: Reading, index: int) -> int:
+    """The section whose steps this one's are: the one that gave it its tag. "Later" under "Next steps" is among them."""
+    sections = reading.sections
+    while index > 0:
+        section, outer = sections[index], sections[sections[index].parent]
+        is_inherited = not section.named and outer.tag == section.tag
+        is_among = section.tag in (Tag.LATER, Tag.TODO) and outer.tag in (Tag.STEP, Tag.NEXT, Tag.TODO)
+        is_among = is_among or (outer.tag == Tag.STEP and section.role == Role.NEXT)
+        if not (is_inherited or (is_among and section.parent != reading.title)):
+            break
+        index = section.parent
     return index
 
 
-def _speaks_for(sections: Sequence[Section], index: int) -> int:
-    """The section whose steps this one's are. "Later", under "Next steps", is still among them."""
-    home = _home(sections, index)
-    outer = sections[home].parent
-    least = {"later": 2, "todo": 3}.get(sections[home].tag)
-    if least and sections[outer].parent > 0 and TAGS[sections[outer].tag].rank >= least:  # not the title
-        return _home(sections, outer)
-    return home
-
-
-def _reports(text: str) -> bool:
-    return opening(text) == "past" or ":" in text[:16] or not cues(text).isdisjoint(("did", "outcome"))
-
-
-def _open_steps(entries: Sequence[Entry], sections: Sequence[Section]) -> dict[int, list[int]]:
-    """The entries that could be the step, by the section that names them as such."""
-    groups: dict[int, list[int]] = {}
-    unsure: dict[int, list[int]] = {}
+def _lists(reading: Reading) -> dict[int, list[int]]:
+    """The top entries of each section that could hold the step."""
+    entries, sections = reading.entries, reading.sections
+    skipped = reading.sections_under(*reading.hints.skipped_labels)
+    lists: dict[int, list[int]] = defaultdict(list)
     for index, entry in enumerate(entries):
-        if entry.role != "next" or not entry.current or entry.shape in ("header", "comment"):
+        tag = sections[entry.section].tag
+        if (
+            not entry.current
+            or (entry.role != Role.NEXT and tag not in _UNFINISHED)
+            or entry.section in skipped
+        ):
             continue
-        if entry.ticked or (entry.depth and entries[entry.parent].role == "next"):
-            continue
-        if entry.label and sections[entry.section].tag == "todo" and _TALLY.match(entry.text):
-            continue
-        home = _speaks_for(sections, entry.section)
-        if TAGS[sections[home].tag].rank > 1 or entry.ticked is False:
-            groups.setdefault(home, []).append(index)
-        elif sections[home].tag == "tasks" and entry.section == home and not opens_with_date(entry.text):
-            listed = unsure.setdefault(home, [])
-            if opening(entry.text) == "order":  # which shows that the items above it are steps too
-                groups.setdefault(home, []).extend([*listed, index])
-                listed.clear()
-            elif entry.shape == "item" and not _reports(entry.text):
-                listed.append(index)
-    return groups
-
-
-def _without_overruled(
-    groups: dict[int, list[int]], entries: Sequence[Entry], sections: Sequence[Section]
-) -> dict[int, list[int]]:
-    """Of a key that stands twice in JSON or YAML, programs read the last."""
-    keys = {
-        home: (sections[home].parent, sections[home].label)
-        for home, group in groups.items()
-        if entries[group[0]].syntax in ("json", "yaml")
+        is_detail = entry.depth and entries[entry.parent].role == entry.role
+        if not (is_detail or (entry.label and tag == Tag.TODO and _TALLY.match(entry.text))):
+            lists[_home(reading, entry.section)].append(index)
+    # Of a key that stands twice in JSON or YAML, programs read the last.
+    keyed = {home: (sections[home].parent, sections[home].label) for home in lists}
+    last = {key: home for home, key in keyed.items()}
+    return {
+        home: listed
+        for home, listed in lists.items()
+        if entries[listed[0]].syntax == Syntax.TEXT or last[keyed[home]] == home
     }
-    last = {key: home for home, key in keys.items()}
-    return {home: group for home, group in groups.items() if home not in keys or last[keys[home]] == home}
 
 
-def _pointed_at(entries: Sequence[Entry]) -> int | None:
-    """An entry of any section that opens with the likes of "The next step is", or "Likeliest next step:"."""
-    pointers = (
-        index
-        for index, entry in enumerate(entries)
-        if entry.current and entry.shape in ("item", "text") and not (entry.ticked or entry.label)
-        if opening(entry.text) == "pointer" or _QUALIFIED.match(entry.text)
-    )
-    logged = (
-        at for at in reversed(range(len(entries))) if entries[at].current and _LOGGED.match(entries[at].text)
-    )
-    return next(chain(pointers, logged), None)
+def _from_sections(reading: Reading) -> Iterator[Option]:
+    sources = []
+    for home, listed in _lists(reading).items():
+        if (picks := picks_in(reading, listed)).indexes:
+            sources.append((Source(reading=reading, home=home, entry=picks.indexes[0]), picks))
+    for source, picks in sorted(sources, key=lambda pair: preference(pair[0]), reverse=True):
+        tier, reason = tier_of(source)
+        if source.first.role != Role.NEXT:
+            tier = Tier.POSSIBLE
+        is_stated = tier <= Tier.LISTED or (tier == Tier.REMAINING and source.has(Tag.NEXT))
+        yield Option(
+            tier=tier,
+            reason=reason,
+            indexes=picks.indexes,
+            stated=is_stated,
+            plain=picks.plain,
+            home=source.home,
+        )
 
 
-def _named_by(entries: Sequence[Entry], step: int) -> int:
-    """The open record whose id a step such as `"next_task": "T2"` gives; else the step itself."""
-    name = entries[step]
-    ids = entries if name.syntax != "text" and " " not in name.text else ()
-    records = (one.parent for one in ids if one.depth and one.label.lower() == "id" and one.text == name.text)
-    return next((at for at in records if not entries[at].ticked), step)
-
-
-def _open_boxes(entries: Sequence[Entry]) -> Iterator[int]:
-    """In a report of progress, such as "Task status"."""
-    return (
-        index
-        for index, entry in enumerate(entries)
-        if entry.ticked is False and entry.current and (entry.role, entry.shape) == ("done", "item")
-        if entry.syntax == "text" and "❌" not in entry.text
-    )
-
-
-def find_step(entries: Sequence[Entry], sections: Sequence[Section]) -> int | None:
-    groups = _without_overruled(_open_steps(entries, sections), entries, sections)
-    ranks = {home: rank_of(home, entries[group[0]], sections) for home, group in groups.items()}
-    for lateness, home in enumerate(
-        oldest_first({home: group[0] for home, group in groups.items()}, entries)
-    ):
-        ranks[home] += lateness * 1e-8  # which only settles a tie
-    labels = {home: sections[home].label for home in groups if sections[home].tag in ("step", "next")}
-    if all("session" in label.lower() and session_number(label) for label in labels.values()):
-        ranks |= {home: ranks[home] + session_number(label) * 1e-6 for home, label in labels.items()}
-    for home in sorted(groups, key=ranks.__getitem__, reverse=True):
-        if (step := first_step(entries, sections, groups[home])) is not None:
-            pointed = (
-                _pointed_at(entries) if ranks[home] < IN_PASSING and entries[step].ticked is None else None
+def _from_layout(reading: Reading) -> Iterator[Option]:
+    for label in reading.hints.step_labels:
+        under = reading.sections_under(label)
+        listed = [
+            index
+            for index, entry in enumerate(reading.entries)
+            if entry.current and not entry.depth
+            if entry.section in under
+            or (":" in entry.full and label_matches(entry.full.split(":")[0], label))
+        ]
+        if indexes := picks_in(reading, listed).indexes:
+            yield Option(
+                tier=Tier.CURRENT,
+                reason=f'this kind of file keeps its step under "{label}"',
+                stated=True,
+                indexes=indexes,
             )
-            return _named_by(entries, step) if pointed is None else pointed
-    pointed = _pointed_at(entries)
-    if pointed is not None:
-        return pointed
-    blanks = (group[0] for group in groups.values() if entries[group[0]].is_blank)
-    return next(chain(_open_boxes(entries), blanks), None)
+            return
+
+
+def _from_checklist(reading: Reading, checklist: Checklist) -> Iterator[Option]:
+    for tasks, tier, reason in (
+        (checklist.under_way, Tier.CURRENT, "it is the task under way"),
+        (checklist.open, Tier.CHECKLIST, "it is the first open task"),
+    ):
+        if not tasks:
+            continue
+        if checklist.is_plan:
+            is_settled = reading.hints.is_plan or reading.entries[tasks[0]].boxed
+            yield Option(tier=tier, reason=reason, indexes=list(tasks[:MOST_CANDIDATES]), stated=is_settled)
+        else:  # in a handoff, the boxes of its goal or its checks are criteria rather than work
+            work = [index for index in tasks if reading.entries[index].role in (Role.NEXT, Role.DONE)]
+            indexes = list(work or tasks)[:MOST_CANDIDATES]
+            yield Option(tier=Tier.IMPLIED if work else Tier.POSSIBLE, reason=reason, indexes=indexes)
+
+
+def _from_wording(reading: Reading) -> Iterator[Option]:
+    """Entries of any section that open with the likes of "The next step is". Of a log's lines, the last counts."""
+    said: list[int] = []
+    in_passing: list[int] = []
+    for index, entry in enumerate(reading.entries):
+        if entry.current and entry.shape in (Shape.ITEM, Shape.TEXT) and not (entry.is_closed or entry.label):
+            found = _POINTER.match(entry.text)
+            if found and found["logged"]:
+                said.insert(0, index)
+            elif found or opening(entry.text) == Opening.POINTER:
+                said.append(index)
+            elif "ext step" in entry.text:
+                in_passing.append(index)
+    for tier, reason, listed in (
+        (Tier.MENTIONED, "its wording says that it comes next", said),
+        (Tier.POSSIBLE, "it speaks of a next step", in_passing),
+    ):
+        if indexes := [index for index in listed[:MOST_CANDIDATES] if may_be_step(reading, index)]:
+            yield Option(tier=tier, reason=reason, indexes=indexes)
+
+
+def _resolved(reading: Reading, checklist: Checklist, index: int) -> int:
+    """The record whose id a step such as `"next_task": "T2"` gives, or the open leaf under a plan's task."""
+    entries, step = reading.entries, reading.entries[index]
+    if step.syntax != Syntax.TEXT and " " not in step.text:
+        ids = (one for one in entries if one.depth and one.label.lower() == "id" and one.text == step.text)
+        return next((one.parent for one in ids if not entries[one.parent].is_closed), index)
+    if checklist.is_plan and step.state:
+        return next((leaf for leaf in checklist.open if step.start <= entries[leaf].start < step.end), index)
+    return index
+
+
+def _rival(reading: Reading, best: Option, others: list[Option]) -> Option | None:
+    """Another part of the file with as good a claim."""
+    if best.tier in (Tier.DECLARED, Tier.CHECKLIST):
+        return None
+    for other in others:
+        if other.indexes[0] == best.indexes[0] or best.home in reading.enclosing(other.home):
+            continue
+        # A layout's step gives way to no other label, but a list of next steps that is no part of the plan rivals it.
+        is_list = other.tier == Tier.LISTED and not reading.entries[other.indexes[0]].state
+        if is_list if best.tier == Tier.CURRENT else other.tier == best.tier:
+            return other
+    return None
+
+
+def _candidates(options: list[Option]) -> tuple[Candidate, ...]:
+    """The first entry of each option before the second of any, unless the best option's first is in doubt."""
+    best = options[0]
+    in_doubt = [] if best.plain else [(best, 1)]
+    strong = [(option, 0) for option in options if option.tier < Tier.POSSIBLE]
+    turns = [(best, 0), *in_doubt, *strong, (best, 1), *((option, 0) for option in options), (best, 2)]
+    reasons: dict[int, str] = {}
+    for option, turn in turns:
+        if turn < len(option.indexes):
+            reasons.setdefault(option.indexes[turn], "it follows in the same list" if turn else option.reason)
+    return tuple(
+        Candidate(index=index, reason=reason) for index, reason in list(reasons.items())[:MOST_CANDIDATES]
+    )
+
+
+def choose_step(reading: Reading, checklist: Checklist) -> Choice:
+    found = (
+        *_from_layout(reading),
+        *_from_sections(reading),
+        *_from_wording(reading),
+        *_from_checklist(reading, checklist),
+    )
+    options = sorted(found, key=lambda option: option.tier)
+    if checklist.is_plan and checklist.tasks:  # its notes on strategy and order are no steps
+        options = [option for option in options if option.tier <= Tier.CHECKLIST]
+    if not options:
+        return Choice()
+    best = options[0]
+    best.indexes[0] = _resolved(reading, checklist, best.indexes[0])
+    if best.tier == Tier.POSSIBLE:
+        return Choice(candidates=_candidates(options))
+    rival = _rival(reading, best, options[1:])
+    sure = best.stated and best.plain and rival is None
+    why = best.reason
+    if rival and best.stated:
+        why += f", but line {reading.entries[rival.indexes[0]].line} has as good a claim"
+    elif best.stated and not sure:
+        why += ", but it may only describe the entries after it"
+    elif not sure:
+        why += ", and the file states no next step"
+    return Choice(step=best.indexes[0], sure=sure, why=why, candidates=_candidates(options))

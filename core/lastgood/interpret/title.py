@@ -1,46 +1,86 @@
 """What a checkpoint is called."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from lastgood.interpret.outline import Outline
-from lastgood.model.checkpoint import Entry, Section
+from lastgood.interpret.hints import label_matches
+from lastgood.interpret.labelling import NUMBERED
+from lastgood.interpret.reading import Reading
+from lastgood.model.checkpoint import Role, Shape, Syntax, Tag
 from lastgood.patterns import pattern
 
 _SUBTITLE = pattern(r"(?:[:：—–]\s*| - )[^\W\d]")
 _STAMPED = pattern(r"^\[?20\d\d-\d\d-\d\d[\dT:Z]*\]? (?:\[[A-Z]+\] )?")
-_MEASURES = pattern(
-    r"(?i)criteria|targets|definition of done|acceptance"
-)  # which read as results, out of place
+# Goals that read as results out of place, or that are the whole project's slogan.
+_NOT_THE_TASK = pattern(
+    r"(?i)criteria|targets|definition of done|acceptance|core value|vision|north star|thesis"
+)
+_FIRST_ENTRIES = 40  # among which a key may name the task
+_LONGEST_PLAIN_TITLE = 60
+_LONGEST = 2000
+_SHORTEST_NAME = 12  # a shorter `phase` is a stage, such as "review"
 
 
-def _candidates(entries: Sequence[Entry], sections: Sequence[Section]) -> Iterator[Entry]:
-    keyed = [entry for entry in entries[:40] if entry.syntax != "text" and not entry.depth and entry.current]
-    yield from (entry for entry in keyed if entry.label.lower() == "title")
+def _by_layout(reading: Reading) -> Iterator[str]:
+    for label in reading.hints.title_labels:
+        under = reading.sections_under(label)
+        for entry in reading.entries:
+            name, colon, value = entry.full.partition(":")
+            if colon and label_matches(name, label):
+                yield value.strip("*_ ")
+            elif entry.section in under:
+                yield entry.text
+
+
+def _by_heading(reading: Reading) -> Iterator[str]:
+    """The title, unless it says no more than "Handoff", or heads only one part of the file."""
+    title = reading.sections[reading.title]
+    if not title.current:
+        yield from (one.label for one in reading.sections if one.current and one.episode >= 0)
+    meaning = reading.words.meaning(title.label.removesuffix(".md"))
+    is_first_part = sum(1 for one in reading.sections if one.parent == 0 and NUMBERED.match(one.label)) > 1
+    is_generic = meaning.exact and (
+        meaning.role in (Role.OPEN, Role.WATCH_OUT) or not _SUBTITLE.search(title.label)
+    )
+    if not (
+        is_generic
+        or is_first_part
+        or meaning.names(Tag.LIMITS)
+        or title.label.lower() == reading.name.lower()
+    ):
+        yield title.label.strip("*_ ")
+
+
+def _by_content(reading: Reading) -> Iterator[str]:
+    entries = reading.entries
+    keyed = [
+        one for one in entries[:_FIRST_ENTRIES] if one.syntax != Syntax.TEXT and not one.depth and one.current
+    ]
+    yield from (entry.text for entry in keyed if entry.label.lower() == "title")
+    yield reading.hints.default_title
     for entry in entries:
-        section = sections[entry.section]
-        if entry.role == "goal" and entry.current and entry.shape != "code" and section.tag != "limits":
-            if not (entry.ends_in_colon or _MEASURES.search(section.label)):
-                yield entry
-    yield from (entry for entry in keyed if entry.label.lower().endswith(("name", "description", "project")))
+        if entry.role == Role.GOAL and entry.current and entry.shape != Shape.CODE and not entry.leads_in:
+            section = reading.sections[entry.section]
+            if section.tag != Tag.LIMITS and not _NOT_THE_TASK.search(section.label):
+                yield entry.text
     yield from (
-        entry for entry in keyed if entry.label.lower() in ("phase", "feature") and len(entry.text) > 12
+        entry.text for entry in keyed if entry.label.lower().endswith(("name", "description", "project"))
+    )
+    yield from (
+        one.text
+        for one in keyed
+        if one.label.lower() in ("phase", "feature") and len(one.text) > _SHORTEST_NAME
     )
     for entry in entries[:1]:  # a title with no mark
-        if (entry.line, entry.end_line, entry.shape, entry.section) == (1, 1, "text", 0):
-            if len(entry.text) < 60 and not entry.text.endswith((".", "。")) and len(sections) > 1:
-                yield entry
+        if (entry.end_line, entry.shape, entry.section) == (1, Shape.TEXT, 0) and len(reading.sections) > 1:
+            if len(entry.text) < _LONGEST_PLAIN_TITLE and not entry.text.endswith((".", "。")):
+                yield entry.text
 
 
-def title_of(outline: Outline, entries: Sequence[Entry], sections: Sequence[Section]) -> str:
-    """The heading, unless it says no more than "Handoff" and the file has a title field or a goal to go by."""
-    title = outline.title.strip("*_ ")
-    if (
-        title and sections[1].label == outline.title and not sections[1].current
-    ):  # it only heads a log's first part
-        return next((one.label for one in sections if one.current and one.episode >= 0), title)
-    if title and (not outline.words.meaning(title.removesuffix(".md")).exact or _SUBTITLE.search(title)):
-        return title
-    chosen = next(
-        (one.text for one in _candidates(entries, sections) if any(map(str.isalpha, one.text))), title
-    )
-    return " ".join(_STAMPED.sub("", chosen[:2000]).replace("**", "").split())
+def title_of(reading: Reading) -> str:
+    """The first of these that has words: what its layout names, its heading, its goal, its name."""
+    for source in (_by_layout, _by_heading, _by_content):
+        for text in source(reading):
+            if any(map(str.isalpha, text)):
+                plain = text if source is _by_heading else _STAMPED.sub("", text[:_LONGEST]).replace("**", "")
+                return " ".join(plain.split())
+    return reading.sections[reading.title].label.strip("*_ ") or reading.name

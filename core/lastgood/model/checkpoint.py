@@ -154,6 +154,7 @@ class Section(Struct, frozen=True, gc=False, kw_only=True):
     parent: int
     current: bool
     episode: int  # the section that opens this checkpoint of a log, or -1
+    state: TaskState | None  # by a mark in its label, or a status under it
     stamp: Stamp | None
     line: int
     start: int
@@ -173,6 +174,7 @@ class Entry(Struct, frozen=True, gc=False, kw_only=True):
     shape: Shape
     syntax: Syntax
     state: TaskState | None  # None where nothing marks it as a task
+    boxed: bool  # a checkbox or a status key gave its state, so that its text does not show it
     optional: bool  # a task that may be left out
     leads_in: bool  # it only introduces what follows, as "In this order:" does
     depth: int
@@ -199,10 +201,8 @@ class Entry(Struct, frozen=True, gc=False, kw_only=True):
 
     @property
     def box(self) -> str:
-        """The checkbox to show before its text, unless a mark of its own or its pane says as much."""
-        first = self.text[:1]
-        is_marked = self.shape == Shape.ROW or "\u2190" <= first < "\u2e80" or first > "\uffff"
-        if self.state is None or is_marked or (self.ticked and self.role == Role.DONE):
+        """The checkbox to show before its text, unless its text or its pane says as much."""
+        if self.state is None or not self.boxed or (self.ticked and self.role == Role.DONE):
             return ""
         return _BOXES.get(self.state, "[ ] ")
 
@@ -265,6 +265,9 @@ class ReadingHints(Struct, frozen=True, kw_only=True):
     written_later: Callable[[int, int], bool | None] | None = None
 
 
+NO_HINTS = ReadingHints()
+
+
 class Checkpoint(Struct, frozen=True, kw_only=True):
     data: bytes
     syntax: Syntax  # TEXT where `syntax_error` is set
@@ -274,7 +277,7 @@ class Checkpoint(Struct, frozen=True, kw_only=True):
     step: int | None  # the index of the next step
     sure: bool = False  # the file states the step and it has no rival, or the layout settles it
     why: str = ""  # completes "It is the step because ..."
-    candidates: tuple[Candidate, ...] = ()  # up to three, the step first
+    candidates: tuple[Candidate, ...] = ()  # up to three, the step first; there may be some without a step
     stamp: Stamp | None
     unclear_date: tuple[int, str] | None  # the line and text of a date that reads two ways
     finished: bool
@@ -292,8 +295,8 @@ class Checkpoint(Struct, frozen=True, kw_only=True):
 
     @property
     def asks(self) -> bool:
-        """Whether it has a next step that is more than a blank."""
-        return self.step is not None and not self.entries[self.step].is_blank
+        """Whether it has a next step."""
+        return self.step is not None
 
     def family(self, index: int) -> range:
         """An entry and its sub-items."""

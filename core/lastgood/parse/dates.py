@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 from lastgood.model.base import DAY, HOUR
 from lastgood.model.checkpoint import Stamp
 from lastgood.patterns import pattern
-from lastgood.vocabulary.cues import cues
 
 _MONTH_NAMES = (
     "january jan enero ene janeiro januar jänner janvier janv января январь янв gennaio",
@@ -30,12 +30,6 @@ _ZONES |= {"SGT": 8, "HKT": 8, "AEST": 10, "EST": -5, "EDT": -4, "CDT": -5, "MDT
 _EAST, _WEST = 14 * HOUR, 12 * HOUR  # the furthest that any zone lies from UTC
 
 YEAR = pattern(r"20\d\d")
-# Words before a date which say that it is not the day of writing.
-ANOTHER_DAY = pattern(
-    r"(?i)\b(?:due|deadline|expir|target|planned|scheduled|eta\b|release date|until|previous|prior\b"
-    r"|l[ií]mite|entrega|livraison|prév|previst|échéance|vencim|frist|fällig|geplant|релиз|срок|планов)"
-    r"|截止|计划|計[劃畫]|到期|预计|預計|次回|予定|期限|예정|마감"
-)
 _YEAR_FIRST = pattern(r"(20\d\d) ?(?:[-/.]|年|년) ?(\d\d?) ?(?:[-/.]|月|월) ?(\d\d?)(?!\d)[日일]?")
 _YEAR_LAST = pattern(
     r"(?:(\d\d?)([./-])(\d\d?)\2"
@@ -43,9 +37,6 @@ _YEAR_LAST = pattern(
     r"|([^\W\d]{3,10})\.? (?:\d\d?[-–])?(\d\d?)(?:st|nd|rd|th)?,? )$"
 )
 _LAST_DAY = pattern(r"[/–](\d\d)(?![\w:/.-])")  # of a session that ran over midnight: 2026-08-16/17
-_CHECKED = pattern(
-    r"(?i)\W*(?:last )?(?:as of|(?:re-?)?(?:check|verifi|confirm|test|observ|fetch|measur)ed)(?: on| at)?\W*$"
-)
 # As date(1) prints it.
 _UNIX = pattern(r"(?:[A-Z][a-z]{2},? )?([A-Z][a-z]{2}) +(\d\d?) \d\d:\d\d:\d\d (?:[AP]M )?(?:\S+ )?$")
 _TIME = pattern(
@@ -53,6 +44,17 @@ _TIME = pattern(
     r"(\d\d?):(\d\d)(?::(\d\d)(?:\.\d+)?)?(?: ?([AaPp])\.?[Mm]\b\.?)?"
     r" ?\(?([A-Z]{1,4}(?![A-Za-z]))?(?:([+-])(\d\d?):?(\d\d)?(?![\d:]))?"
 )
+_NAME_GOES_ON = pattern(r"[-_/.][A-Za-z]")
+_SEARCHED = 2000  # characters of a text
+_BEFORE_YEAR = 32  # characters that the rest of a date can take
+_WEEK = 7
+
+
+class _Found(NamedTuple):
+    start: int
+    end: int
+    day: tuple[int, int, int] | None  # None where day and month could be either way round
+    time_at: int
 
 
 def _stamp(day: tuple[int, int, int], time: re.Match[str] | None, line: int) -> Stamp | None:
@@ -62,10 +64,10 @@ def _stamp(day: tuple[int, int, int], time: re.Match[str] | None, line: int) -> 
         return None
     text, start = midnight.date().isoformat(), midnight.timestamp()
     if time is None or int(time[1]) > 23 or int(time[2]) > 59:
-        return Stamp(text, start - _EAST, start + DAY + _WEST, line)
+        return Stamp(iso=text, earliest=start - _EAST, latest=start + DAY + _WEST, line=line)
     hour, minute, second = int(time[1]), int(time[2]), min(59, int(time[3] or 0))
     if time[4]:
-        hour = hour % 12 + 12 * (time[4] in "Pp")
+        hour = hour % 12 + (12 if time[4] in "Pp" else 0)
     text += f"T{hour:02}:{minute:02}" + (f":{second:02}" if time[3] else "")
     start += hour * HOUR + minute * 60 + second
     if time[6] and int(time[7]) <= 14:
@@ -73,45 +75,63 @@ def _stamp(day: tuple[int, int, int], time: re.Match[str] | None, line: int) -> 
     elif time[5] in _ZONES:
         offset = _ZONES[time[5]] * 60
     else:
-        return Stamp(text, start - _EAST, start + 60 + _WEST, line)
+        return Stamp(iso=text, earliest=start - _EAST, latest=start + 60 + _WEST, line=line)
     text += f"{'-' if offset < 0 else '+'}{abs(offset) // 60:02}:{abs(offset) % 60:02}"
-    return Stamp(text, start - offset * 60, start - offset * 60 + (1 if time[3] else 60), line)
+    start -= offset * 60
+    return Stamp(iso=text, earliest=start, latest=start + (1 if time[3] else 60), line=line)
+
+
+def _year_first(text: str, year: re.Match[str]) -> _Found | None:
+    """2026-03-09, 2026年3月9日, and the last day of 2026-03-08/09."""
+    found = _YEAR_FIRST.match(text, year.start())
+    if found is None or text[year.start() - 1 : year.start()].isdigit():
+        return None
+    day, end = int(found[3]), found.end()
+    if (last := _LAST_DAY.match(text, end)) and 0 < int(last[1]) - day < _WEEK:
+        day, end = int(last[1]), last.end()
+    return _Found(start=year.start(), end=end, day=(int(year[0]), int(found[2]), day), time_at=end)
+
+
+def _as_date_prints(text: str, year: re.Match[str]) -> _Found | None:
+    """Mon Mar  9 14:05:00 UTC 2026."""
+    found = _UNIX.search(text, max(0, year.start() - _BEFORE_YEAR), year.start())
+    if found is None:
+        return None
+    day = int(year[0]), MONTHS.get(found[1].lower(), 0), int(found[2])
+    return _Found(start=found.start(), end=year.end(), day=day, time_at=found.end(2))
+
+
+def _year_last(text: str, year: re.Match[str]) -> _Found | None:
+    """9 March 2026, March 9th, 2026, 09.03.2026 and 25/03/2026."""
+    found = _YEAR_LAST.search(text, max(0, year.start() - _BEFORE_YEAR), year.start())
+    if found is None or text[year.end() : year.end() + 1].isdigit():
+        return None
+    if found[2]:
+        day, month = int(found[1]), int(found[3])
+        if found[2] != "." and day != month and 0 < day <= 12 and 0 < month <= 12:
+            return _Found(start=found.start(), end=year.end(), day=None, time_at=year.end())
+        if month > 12:
+            day, month = month, day
+    else:
+        day, month = int(found[4] or found[7]), MONTHS.get((found[5] or found[6]).lower(), 0)
+    return _Found(start=found.start(), end=year.end(), day=(int(year[0]), month, day), time_at=year.end())
 
 
 def find_dates(text: str, line: int) -> Iterator[tuple[int, int, Stamp | None]]:
     """The span of each date. The stamp is None where day and month could be either way round."""
-    for year in YEAR.finditer(text, 0, 2000):
-        start, end = year.span()
-        if not text[start - 1 : start].isdigit() and (found := _YEAR_FIRST.match(text, start)):
-            day, end = (int(found[1]), int(found[2]), int(found[3])), found.end()
-            if (last := _LAST_DAY.match(text, end)) and 0 < int(last[1]) - day[2] < 7:
-                day, end = (*day[:2], int(last[1])), last.end()
-        elif found := _UNIX.search(text, max(0, start - 32), start):
-            day = (int(year[0]), MONTHS.get(found[1].lower(), 0), int(found[2]))
-            if stamp := _stamp(day, _TIME.match(text, found.end(2)), line):
-                yield found.start(), end, stamp
+    for year in YEAR.finditer(text, 0, _SEARCHED):
+        found = _year_first(text, year) or _as_date_prints(text, year) or _year_last(text, year)
+        if found is None:
             continue
-        elif not text[end : end + 1].isdigit() and (
-            found := _YEAR_LAST.search(text, max(0, start - 26), start)
-        ):
-            start = found.start()
-            if found[2]:
-                first, second = int(found[1]), int(found[3])
-                if found[2] != "." and first != second and 0 < first <= 12 and 0 < second <= 12:
-                    yield start, end, None
-                    continue
-                day = (int(year[0]), first, second) if second > 12 else (int(year[0]), second, first)
-            else:
-                month = MONTHS.get((found[5] or found[6]).lower(), 0)
-                day = (int(year[0]), month, int(found[4] or found[7]))
-        else:
+        start, end, day, time_at = found
+        if day is None:
+            yield start, end, None
             continue
-        before, after = text[max(0, start - 1) : start], text[end : end + 2]
-        if before in ("/", "-", "v", "=", ".") or re.match(r"[-_/.][A-Za-z]", after):
+        if text[max(0, start - 1) : start] in ("/", "-", "v", "=", ".") or _NAME_GOES_ON.match(text, end):
             continue  # part of a path, a version or an id
-        time = _TIME.match(text, end)
+        time = _TIME.match(text, time_at)
         if stamp := _stamp(day, time, line):
-            yield start, time.end() if time else end, stamp
+            yield start, max(end, time.end()) if time else end, stamp
 
 
 def opens_with_date(text: str) -> bool:
@@ -124,44 +144,11 @@ def epoch_date(text: str, line: int) -> Stamp | None:
     if not (text.isascii() and text.isdigit() and len(text) in (10, 13) and text[0] in "12"):
         return None
     seconds = int(text[:10])
-    return Stamp(datetime.fromtimestamp(seconds, UTC).isoformat(), seconds, seconds + 1, line)
+    return Stamp(
+        iso=datetime.fromtimestamp(seconds, UTC).isoformat(), earliest=seconds, latest=seconds + 1, line=line
+    )
 
 
 def date_in_name(name: str) -> Stamp | None:
     found = re.search(r"(?<!\d)(20\d\d)([-_.]?)(\d\d)\2(\d\d)", name) if "20" in name else None
     return _stamp((int(found[1]), int(found[3]), int(found[4])), None, 0) if found else None
-
-
-def own_date(text: str, line: int) -> tuple[Stamp | None, bool]:
-    """The date an entry gives for itself, as opposed to one it mentions; and whether it leads the entry."""
-    best, leads = None, False
-    for start, end, stamp in find_dates(text, line):
-        before, after = text[max(0, start - 40) : start], text[end : end + 2]
-        near = cues(" ".join(before.split()[-2:]))
-        if (
-            stamp is None
-            or "deadline" in near
-            or text[end : end + 12].lstrip().lower().startswith(("expir", "deadline"))
-        ):
-            continue
-        opens = start < 40 and not re.search(r"[^\W\d]", re.sub(r"^\W*[\w ]{1,12}[(\[]$", "", before))
-        set_off = before.rstrip("*_` ").endswith(("(", "[", "|", "（", "【", "@")) or (
-            end >= len(text.rstrip(" .)]*_`")) and before.rstrip().endswith((",", "—", "–", "-", "·", ";"))
-        )
-        says_so = "dated" in near or "dated" in cues(after) or before.endswith(" on ")
-        # A later cell of a table may hold a date of expiry, so there the first counts.
-        if (opens or set_off or says_so) and (
-            best is None or (stamp.iso > best.iso and not before.endswith("| "))
-        ):
-            best, leads = stamp, opens
-    return best, leads
-
-
-def only_a_date(text: str, line: int) -> Stamp | None:
-    """The date of a sub-item such as "checked 2026-03-09", which says nothing else and so dates its parent."""
-    if len(text) < 60:
-        for start, end, stamp in find_dates(text, line):
-            before = text[:start]
-            if len(before.split()) < 4 and not text[end:].strip(" .)*_") and _CHECKED.match(before):
-                return stamp
-    return None

@@ -5,17 +5,15 @@ from collections.abc import Callable
 from operator import attrgetter
 from typing import NamedTuple
 
-from lastgood.parse.blocks import Block
-from lastgood.parse.markdown import Scanner
+from lastgood.parse.blocks import Block, Kind
+from lastgood.parse.markdown import scan
+from lastgood.parse.page import Page
 from lastgood.vocabulary.labels import Vocabulary
 
 _WORTH_KEEPING = 20_000  # bytes
-_FAR_REACHING = (
-    b"```",
-    b"~~~",
-    b"<!--",
-    b"-->",
-)  # a line with one of these can change how distant lines read
+# A line with one of these can change how distant lines read.
+_FAR_REACHING = (b"```", b"~~~", b"<!--", b"-->")
+_copy: Callable[[Block], Block] = Block.__copy__  # type: ignore[attr-defined]
 
 
 class Scan(NamedTuple):
@@ -25,21 +23,25 @@ class Scan(NamedTuple):
     blocks: list[Block]
 
 
-_last: Scan | None = None
+class ScanCache:
+    """Holds the last large text that was scanned. Whoever reads a file again and again keeps one."""
 
+    def __init__(self) -> None:
+        self._last: Scan | None = None
 
-def scan_text(data: bytes, start: int, words: Vocabulary) -> list[Block]:
-    """The blocks of the text from `start` on, for the caller to change as it likes."""
-    global _last
-    last = _last if len(data) >= _WORTH_KEEPING else None
-    blocks = rescan(last, data) if last and (last.start, last.words) == (start, words) else None
-    if blocks is None:
-        scanner = Scanner(data, start, words)
-        blocks = scanner.scan()
-        if scanner.unfenced or len(data) < _WORTH_KEEPING:
-            return blocks
-    _last = Scan(data, start, words, blocks)
-    return list(map(Block.__copy__, blocks))  # type: ignore[attr-defined]
+    def scan(self, data: bytes, start: int, words: Vocabulary) -> list[Block]:
+        """The blocks of the text from `start` on, for the caller to change as it likes."""
+        if len(data) < _WORTH_KEEPING:
+            return scan(Page(data, start, words))
+        last = self._last
+        blocks = rescan(last, data) if last and (last.start, last.words) == (start, words) else None
+        if blocks is None:
+            page = Page(data, start, words)
+            blocks = scan(page)
+            if page.unfenced:
+                return blocks
+        self._last = Scan(data=data, start=start, words=words, blocks=blocks)
+        return list(map(_copy, blocks))
 
 
 def _longest(most: int, is_same: Callable[[int], bool]) -> int:
@@ -48,7 +50,7 @@ def _longest(most: int, is_same: Callable[[int], bool]) -> int:
 
 def _stands_alone(block: Block, data: bytes) -> bool:
     """Whether a block reads the same whatever comes before it, and leaves what comes before it as it was."""
-    return block.kind == "item" or (block.kind == "heading" and data[block.start] == ord("#"))
+    return block.kind == Kind.ITEM or (block.kind == Kind.HEADING and data[block.start] == ord("#"))
 
 
 def rescan(last: Scan, data: bytes) -> list[Block] | None:
@@ -69,12 +71,12 @@ def rescan(last: Scan, data: bytes) -> list[Block] | None:
     if any(mark in was or mark in now for mark in _FAR_REACHING):
         return None
     lines = now.count(b"\n") - was.count(b"\n")
-    middle = Scanner(data[: end + grown], start, last.words).scan()
+    middle = scan(Page(data, start, last.words, end + grown))
     return blocks[:first] + middle + [_moved(block, grown, lines) for block in blocks[after:]]
 
 
 def _moved(block: Block, size: int, lines: int) -> Block:
-    moved: Block = block.__copy__()  # type: ignore[attr-defined]
+    moved = _copy(block)
     moved.line += lines
     moved.end_line += lines
     moved.start += size

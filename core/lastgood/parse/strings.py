@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 
-from lastgood.parse.tree import Node
+from lastgood.parse.tree import Node, NodeKind
 from lastgood.patterns import pattern
 
 _LIST = pattern(r"(?s)\s*(?:[-*]|1[.)]) .*\n *(?:[-*]|\d+[.)]) ")
@@ -38,8 +38,8 @@ def _unescaped(source: str) -> str:
     return text.encode(errors="replace").decode()
 
 
-def escaped_items(data: bytes, node: Node) -> Iterator[tuple[Node, bool | None]]:
-    """The items in a string with escapes, such as "1. Port it\\n2. Tag it" or "[x] Port it", and whether each is ticked."""
+def escaped_items(data: bytes, node: Node) -> Iterator[tuple[Node, str]]:
+    """The items in a string with escapes, such as "1. Port it\\n2. Tag it" or "[x] Port it", each with its checkbox."""
     if not (data.startswith(b'"', node.start) and is_list(node.text)):
         return
     quotes = 3 if data.startswith(b'"""', node.start) else 1
@@ -52,7 +52,7 @@ def escaped_items(data: bytes, node: Node) -> Iterator[tuple[Node, bool | None]]
             return
         marker, start, end = (offset + len(source[at:to].encode()) for to in (found.start(1), *found.span(3)))
         items.append(
-            (Node("scalar", start, end, text, key_start=marker), found[2] != " " if found[2] else None)
+            (Node(kind=NodeKind.SCALAR, start=start, end=end, text=text, key_start=marker), found[2] or "")
         )
         at, offset = found.end(), end
     if re.fullmatch(f"{_BREAKS}*+", source[at:]):

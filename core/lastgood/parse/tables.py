@@ -3,12 +3,11 @@
 import re
 from itertools import takewhile
 
-from lastgood.interpret.marks import BOXES, DONE_WORDS, OPEN_MARKS, TICKS
+from lastgood.model.checkpoint import Tag
 from lastgood.patterns import pattern
 from lastgood.vocabulary.labels import Vocabulary
 
-_DONE_CELLS = frozenset((*DONE_WORDS, "merged", "fixed", "[x]"))
-_OPEN_CELLS = frozenset(("todo", "pending", "planned", "not started", "[ ]"))
+_LONGEST_FIELD = 2000
 _PAIR = pattern(r"\| *\**([^|*]{2,24}?):?\** *\| *((?:\\\||[^|])*[^| ]) *\|")
 _ROW = pattern(r"(?!(?:[-*+•>]|#+|\w{1,3}[.)]) +[^ |]|```|~~~|<!--)[^|]*\|")
 _FIGURE = pattern(r"[`^~v]*\d[\d.x]*`?(?:$| \()")  # a count, or the version of Next.js
@@ -26,7 +25,7 @@ def barless_rows(lines: list[str]) -> set[int]:
     """The rows of the tables that leave out their outer bars."""
     rows: set[int] = set()
     for at, line in enumerate(lines):
-        if at and line.startswith(("--", ":-")) and "|" in line and not line.strip("|-: ") and at not in rows:
+        if "|" in line and at and line.startswith(("--", ":-")) and not line.strip("|-: ") and at not in rows:
             if _ROW.match(lines[at - 1]) and len(cells(lines[at - 1])) == len(cells(line)):
                 rows.update(
                     (at - 1, at), takewhile(lambda row: _ROW.match(lines[row]), range(at + 1, len(lines)))
@@ -47,23 +46,7 @@ def row_text(row: str) -> str:
 
 def key_and_value(row: str, words: Vocabulary) -> re.Match[str] | None:
     """The label and the value of a row that is a field, such as `| Next step | Tag it |`."""
-    pair = _PAIR.fullmatch(row) if len(row) < 2000 else None
+    pair = _PAIR.fullmatch(row) if len(row) < _LONGEST_FIELD else None
     if pair is None or pair[1] == "next" or _FIGURE.match(pair[2]):
         return None
-    meaning = words.meaning(pair[1])
-    return pair if meaning.exact and meaning.tag in ("step", "next", "goal", "open") else None
-
-
-def row_ticked(text: str) -> bool | None:
-    """A row with several marks compares things, and is no task."""
-    cells = [cell for part in text.lower().split("|") if (cell := part.strip(" *"))]
-    if sum(cell[0] in BOXES for cell in cells) > 1:
-        return None
-    for cell in cells:
-        if cell.lstrip(TICKS + "\ufe0f ") in ("ready", "ready to start", "next", "unblocked"):
-            return None  # to be started, or to be used: its section says which
-        if cell in _DONE_CELLS or cell[0] in TICKS or cell[:2] == cell[-2:] == "~~":
-            return True
-        if cell in _OPEN_CELLS or cell[0] in OPEN_MARKS:
-            return False
-    return None
+    return pair if words.meaning(pair[1]).names(Tag.STEP, Tag.NEXT, Tag.GOAL, Tag.OPEN) else None

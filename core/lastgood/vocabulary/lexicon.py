@@ -1,10 +1,10 @@
 """Find known phrases in text. A table look-up, since a regular expression this size is slow to compile."""
 
-import os
 from collections.abc import Iterable
 from functools import lru_cache, reduce
 from itertools import pairwise
 from operator import iadd
+from pathlib import Path
 
 from lastgood.memo import memo
 from lastgood.patterns import pattern
@@ -38,7 +38,7 @@ class Lexicon:
         self._tags_of = memo(lambda word: [hit[2] for hit in self.find([word])])
         for tag, phrases in extra:
             self._add("", tag, phrases)
-        with open(os.path.join(os.path.dirname(__file__), name), encoding="utf-8") as file:
+        with Path(__file__).with_name(name).open(encoding="utf-8") as file:
             for line in file:
                 head, _, body = line.rstrip().partition(": ")
                 if not body or head[0] == "#":

@@ -1,6 +1,7 @@
 """What kind of statement an entry is, going by how it opens."""
 
 import re
+from enum import StrEnum, auto
 from functools import cache
 
 from lastgood.memo import memo
@@ -17,30 +18,46 @@ _LEAD = pattern(
 _TOPIC = pattern(r"[^:`]{1,48}:[* ]+")
 
 
+class Opening(StrEnum):
+    """The words of each are in openings.txt."""
+
+    NONE = ""
+    ORDER = auto()  # "Add the parser"
+    PAST = auto()  # "Added the parser"
+    WARNING = auto()  # "Never rebase"
+    POINTER = auto()  # "The next step is"
+    ASIDE = auto()  # "Root cause"
+    PATH = auto()
+
+
 @cache
 def _lexicon() -> Lexicon:
     return Lexicon("openings.txt")
 
 
-def _first_words(text: str) -> str:
+def _first_words(text: str) -> Opening:
     words = tokens(text[:40])
     if not words or text.lstrip("*_")[:1] == "`":
-        return ""
+        return Opening.NONE
     hit = next(iter(_lexicon().find(words[:4])), None)
     if hit and hit[0] == 0:
-        return hit[2]
+        return Opening(hit[2])
     first = words[0]
-    return "past" if (first.endswith("ed") and first[-3:] != "eed") or "did" in cues(first) else ""
+    is_past = (first.endswith("ed") and not first.endswith("eed")) or "did" in cues(first)
+    return Opening.PAST if is_past else Opening.NONE
 
 
 @memo
-def opening(text: str) -> str:
-    """A tag of openings.txt, or `path`; empty where the first words say nothing."""
+def opening(text: str) -> Opening:
+    """What the first words say, after any number, time or topic."""
     if _PATH.match(text, 0, 120):
-        return "path"
+        return Opening.PATH
     lead = _LEAD.match(text, 0, 60)
     start = text[lead.end() if lead else 0 :][:80]
     said = _first_words(start)
-    if said in ("", "order") and (topic := _TOPIC.match(start)):  # "Build: added scripts"
-        return "past" if _first_words(start[topic.end() :]) == "past" else said * (" " in topic[0].strip())
+    if said in (Opening.NONE, Opening.ORDER) and (topic := _TOPIC.match(start)):
+        if _first_words(start[topic.end() :]) == Opening.PAST:
+            return Opening.PAST  # "Build: added scripts"
+        if " " not in topic[0].strip():
+            return Opening.NONE  # "Build: green"
     return said

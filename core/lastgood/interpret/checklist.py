@@ -1,0 +1,197 @@
+"""The tasks of a checklist: which entries count, how far the work has got, and which task comes next."""
+
+import re
+from collections import defaultdict
+from pathlib import Path
+
+from msgspec import Struct
+
+from lastgood.interpret.labelling import NUMBERED
+from lastgood.interpret.reading import Reading
+from lastgood.model.checkpoint import Entry, Phase, Progress, Role, Shape, Style, Syntax, Tag, TaskState
+from lastgood.patterns import pattern
+
+_EXAMPLES = pattern(r"(?i)[\W\d]*(?:\w+ ){0,2}(?:format|legend|notation|template|example)s?\W*(?:$|[:(])")
+_EXAMPLE_TASK = pattern(r"(?i)\W*(?:\[?(?:task ?)?id\]|TXXX\b|example\W*:)")
+_OPTIONAL = pattern(r"(?i)[\W\d]*optional\b|.*\(optional\)\W*$")
+_CRITERIA = pattern(r"(?i)criteria|definition of done")
+_PLAN_TAGS = (Tag.TASKS, Tag.TODO, Tag.PLAN, Tag.STAGES)
+_TASK_SHAPES = frozenset((Shape.ITEM, Shape.TEXT, Shape.ROW, Shape.HEADING, Shape.FIELD))
+_UNSTARTED = frozenset((TaskState.OPEN, TaskState.DOING))
+_FEWEST_TASKS = 3  # for a file to be a plan by its content alone
+_PLAN_SHARE = 2 / 3  # of its entries
+
+
+class Checklist(Struct, frozen=True, kw_only=True):
+    tasks: tuple[int, ...] = ()  # the leaves, in the order to be done
+    is_plan: bool = False
+    progress: Progress | None = None
+    phases: tuple[Phase, ...] = ()
+    under_way: tuple[int, ...] = ()  # the open leaves that are marked so, or whose parent or phase is
+    open: tuple[
+        int, ...
+    ] = ()  # all the open leaves: those that can start, then the blocked, then the deferred
+
+
+def _in_scope(reading: Reading) -> list[int]:
+    """The entries that have a state and stand where tasks may."""
+    hints, entries = reading.hints, reading.entries
+    marked = [index for index, entry in enumerate(entries) if entry.state and entry.current]
+    wanted = reading.sections_under(*hints.task_labels)
+    if wanted and not any(entries[index].section in wanted for index in marked):  # a plain list of steps
+        items = (
+            index for index, entry in enumerate(entries) if entry.shape == Shape.ITEM and not entry.depth
+        )
+        marked = [index for index in items if entries[index].section in wanted] or marked
+    if any(entries[index].section in wanted for index in marked):
+        marked = [index for index in marked if entries[index].section in wanted]
+    skipped = reading.sections_under(*hints.skipped_labels)
+    for section in {entries[index].section for index in marked}:
+        if any(_EXAMPLES.match(reading.sections[one].label) for one in reading.enclosing(section)):
+            skipped.add(section)
+    return [
+        index
+        for index in marked
+        if entries[index].section not in skipped and _is_task(entries[index], reading)
+    ]
+
+
+def _is_task(entry: Entry, reading: Reading) -> bool:
+    if entry.shape not in _TASK_SHAPES or entry.label.lower() == "status" or _EXAMPLE_TASK.match(entry.text):
+        return False
+    return not (reading.hints.skipped_tasks and re.search(reading.hints.skipped_tasks, entry.full))
+
+
+def _tracked(reading: Reading, marked: list[int]) -> list[int]:
+    """Checkboxes are tasks. Marks and words are too, where there are no boxes and they track open work."""
+    entries = reading.entries
+    boxed = [index for index in marked if entries[index].boxed and entries[index].role != Role.DECISIONS]
+    if boxed and (reading.hints.is_plan or any(entries[index].syntax == Syntax.TEXT for index in boxed)):
+        return boxed
+    listed = [index for index in marked if entries[index].shape != Shape.TEXT]
+    if reading.hints.is_plan:
+        return listed
+    lists = {entries[index].section for index in listed if entries[index].state in _UNSTARTED}
+    lists |= {
+        entries[index].section
+        for index in boxed
+        if reading.sections[entries[index].section].tag in _PLAN_TAGS
+    }
+    return [index for index in listed if entries[index].section in lists]
+
+
+def _lineage(reading: Reading, index: int) -> list[Entry]:
+    """An entry and its parents."""
+    lineage = [reading.entries[index]]
+    while lineage[-1].parent >= 0:
+        lineage.append(reading.entries[lineage[-1].parent])
+    return lineage
+
+
+def _counts(reading: Reading, index: int) -> bool:
+    """Cancelled work does not, nor does optional work until it is done."""
+    lineage = _lineage(reading, index)
+    sections = [reading.sections[one] for one in reading.enclosing(lineage[0].section)]
+    if lineage[0].ticked:
+        return True
+    if TaskState.CANCELLED in [one.state for one in lineage] + [one.state for one in sections]:
+        return False
+    return not (any(one.optional for one in lineage) or any(_OPTIONAL.match(one.label) for one in sections))
+
+
+def _leaves(reading: Reading, tasks: list[int]) -> list[int]:
+    entries = reading.entries
+    counted = [index for index in tasks if _counts(reading, index)]
+    parents = {parent.key for index in counted for parent in _lineage(reading, index)[1:]}
+    headed = {
+        section
+        for index in counted
+        for section in reading.enclosing(entries[index].section)
+        if entries[index].shape != Shape.HEADING or section != entries[index].section
+    }
+    return [
+        index
+        for index in counted
+        if entries[index].key not in parents
+        if entries[index].shape != Shape.HEADING or entries[index].section not in headed
+    ]
+
+
+def _order(reading: Reading, index: int) -> float:
+    values = (reading.entries[below] for below in reading.children(index))
+    number = next((one.text for one in values if one.label == reading.hints.order_key), "")
+    return float(number) if re.fullmatch(r"-?\d+(\.\d+)?", number) else float("inf")
+
+
+def _is_under_way(reading: Reading, index: int) -> bool:
+    sections = (reading.sections[one] for one in reading.enclosing(reading.entries[index].section))
+    if any(one.state == TaskState.DOING or (one.named and one.tag == Tag.DOING) for one in sections):
+        return True
+    return any(one.state == TaskState.DOING for one in _lineage(reading, index))
+
+
+def _delay(reading: Reading, index: int) -> tuple[bool, bool]:
+    """Sorts last a backlog and the criteria of success, and before them the tasks that are blocked."""
+    entry = reading.entries[index]
+    section = reading.sections[entry.section]
+    tag = Tag.NONE if section.says_more or NUMBERED.match(section.label) else section.tag
+    is_last = tag == Tag.LATER or (tag == Tag.GOAL and bool(_CRITERIA.search(section.label)))
+    return is_last, TaskState.BLOCKED in (entry.state, section.state)
+
+
+def _phases(reading: Reading, tasks: list[int]) -> tuple[Phase, ...]:
+    """By the outermost headings that divide the tasks."""
+    paths = {
+        section: [one for one in reading.enclosing(section) if reading.sections[one].style != Style.FIELD][
+            ::-1
+        ]
+        for section in {reading.entries[index].section for index in tasks}
+    }
+    for depth in range(max(map(len, paths.values()))):
+        groups: dict[int, list[Entry]] = defaultdict(list)
+        for entry in map(reading.entries.__getitem__, sorted(tasks)):
+            if path := paths[entry.section][: depth + 1]:
+                groups[path[-1]].append(entry)
+        if len(groups) > 1:
+            return tuple(
+                Phase(section=section, done=sum(1 for one in group if one.ticked), total=len(group))
+                for section, group in groups.items()
+            )
+    return ()
+
+
+def _is_plan(reading: Reading, tasks: list[int]) -> bool:
+    """By its layout, by a name or title such as "TODO", or by holding little but tasks."""
+    names = (Path(reading.name).stem, reading.sections[reading.title].label)
+    tags = [reading.words.meaning(name).tag for name in names]
+    if reading.hints.is_plan or tags[0] in _PLAN_TAGS:
+        return True
+    if tags[0] in (Tag.SESSION, Tag.STATE, Tag.STATUS):  # a handoff
+        return False
+    others = sum(1 for one in reading.entries if one.current and not (one.depth or one.state))
+    return tags[1] in _PLAN_TAGS or len(tasks) >= max(_FEWEST_TASKS, _PLAN_SHARE * (len(tasks) + others))
+
+
+def read_checklist(reading: Reading) -> Checklist:
+    entries = reading.entries
+    tasks = _leaves(reading, _tracked(reading, _in_scope(reading)))
+    if not tasks:
+        return Checklist(is_plan=reading.hints.is_plan)
+    if reading.hints.order_key:
+        tasks.sort(key=lambda index: _order(reading, index))
+    open_tasks = sorted(
+        (index for index in tasks if not entries[index].ticked), key=lambda index: _delay(reading, index)
+    )
+    under_way = [
+        index
+        for index in open_tasks
+        if entries[index].state != TaskState.BLOCKED and _is_under_way(reading, index)
+    ]
+    return Checklist(
+        tasks=tuple(tasks),
+        is_plan=_is_plan(reading, tasks),
+        progress=Progress(done=len(tasks) - len(open_tasks), total=len(tasks)),
+        phases=_phases(reading, tasks),
+        under_way=tuple(sorted(under_way, key=lambda index: entries[index].state != TaskState.DOING)),
+        open=tuple(open_tasks),
+    )

@@ -1,0 +1,57 @@
+"""The sections and entries of a file, from which its tasks, step, status and title are worked out."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from lastgood.interpret.hints import label_matches
+from lastgood.model.checkpoint import Entry, ReadingHints, Section, Style
+from lastgood.vocabulary.labels import Vocabulary
+
+
+class Reading(Struct, frozen=True, kw_only=True):
+    name: str  # of the file
+    sections: tuple[Section, ...]
+    entries: tuple[Entry, ...]
+    title: int  # the section that the title opens, or 0
+    words: Vocabulary
+    hints: ReadingHints
+
+    def children(self, index: int) -> Iterator[int]:
+        depth = self.entries[index].depth
+        for below in range(index + 1, len(self.entries)):
+            if self.entries[below].depth <= depth:
+                break
+            if self.entries[below].parent == index:
+                yield below
+
+    def after(self, index: int) -> Entry | None:
+        return self.entries[index + 1] if index + 1 < len(self.entries) else None
+
+    def enclosing(self, section: int) -> Iterator[int]:
+        """A section and those around it, from the inside out, short of the title."""
+        while section > 0 and section != self.title:
+            yield section
+            section = self.sections[section].parent
+
+    def sections_under(self, *labels: str) -> set[int]:
+        """The sections that have one of these labels, or stand in one that has."""
+        found: set[int] = set()
+        if labels:
+            for index, section in enumerate(self.sections):
+                if section.parent in found or (index != self.title and label_matches(section.label, *labels)):
+                    found.add(index)
+        return found
+
+    def is_file_wide(self, section: int) -> bool:
+        """Whether a section is the top of the file, or of its current checkpoint."""
+        one = self.sections[section]
+        return section in (0, self.title, one.episode) or (
+            one.style == Style.KEY and not one.label and one.parent == 0
+        )
+
+    def in_header(self, section: int) -> bool:
+        """Whether a field stands above the first section, or is a key of the top level."""
+        above = (one for index, one in enumerate(self.sections[1:section], 1) if index != self.title)
+        is_top = self.sections[section].parent in (0, self.title)
+        return is_top and not any(one.style in (Style.HEADING, Style.BANNER) for one in above)

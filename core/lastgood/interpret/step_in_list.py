@@ -1,0 +1,169 @@
+"""Which entries of one section could be its step: not the lead-in, not the background, and not what is done."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from lastgood.interpret.reading import Reading
+from lastgood.model.checkpoint import Role, Shape, Syntax, Tag, TaskState
+from lastgood.patterns import pattern
+from lastgood.vocabulary.openings import Opening, opening
+from lastgood.vocabulary.states import says_nothing_pending
+
+_READS_ITSELF = pattern(
+    r"(?i)\W*(?:first,? )?(?:re-?)?(?:read|review|open|load)\W+(?:through )?"
+    r"(?:(?:this|the present) (?:entire |whole |full )?(?:file|doc\w*|hand-?(?:off|over)|checkpoint|note|page|summary)"
+    r"|(?:\S*/)?(?P<name>[\w.-]+\.\w+))(?P<rest>.*)"
+)
+_GOES_ON = pattern(r"(?i)(?:\band\b|\bthen\b|[,;.] )\W*(?:then )?(.*)")
+_CALLOUT = pattern(r"(?i)\W*(?:important|note|warning|caution|tip)\W*[:\]]")
+_ABOUT_THE_LIST = pattern(
+    r"(?i)(?:these|the following) |(?=[^\n]{,80}$).*(?:\b(?:these|the following|below(?! \S*\d)|ordered by"
+    r"|in (?:this )?order(?! to )|(?:things|items|steps|tasks) (?:are |is )?(?:left|remain|to do)|priority order"
+    r"|by priority|here (?:is|are)|este orden|reihenfolge|порядке)\b|以下|顺序|순서)"
+)
+_ASIDE = pattern(
+    r"(?i)\W*(?:goal|objective|problem|context|background|why|theme|branch|status|estimated?[ \w]*|effort)\**:"
+    r"|\(.*\)\.?$"
+)
+_URGENCY = pattern(
+    r"(?i)\W*(?:(?:high|top)(?:est)? priority|p[01]|now|today|immediate(?:ly)?|urgent|must do|short.term)\W*:\W*$"
+)
+_LATER = pattern(r"(?i)\W*(?:later|long.term|nice.to.have|someday|backlog)\W*(?:$|\()")
+_DETAIL = pattern(r"(?i)\W*(?:files?|why|where|owner|priority|effort|estimate|location|goal|status)\W*:")
+_FIGURE = pattern(r"(?i)[\w ]{0,20}(?:version|date|updated): v?\d[-\d.]*")
+_LIST_SHAPES = (Shape.ITEM, Shape.HEADER, Shape.HEADING)
+_LONGEST_LEAD_IN = 6  # words, of one that gives an order: a longer one is the step, and its list the details
+_LONGEST_TOPIC = 20  # characters, of a sub-heading such as "The problem"
+_MOST = 3  # entries that are wanted from one section
+
+
+class Picks(NamedTuple):
+    indexes: list[int]  # the likeliest first
+    plain: bool  # a reader would take the same one
+
+
+def _is_blank(reading: Reading, index: int) -> bool:
+    return reading.entries[index].is_blank
+
+
+def _says_to_read_this_file(reading: Reading, index: int) -> bool:
+    found = _READS_ITSELF.match(reading.entries[index].text)
+    if found is None or (found["name"] or reading.name).lower() != reading.name.lower():
+        return False
+    more = _GOES_ON.search(found["rest"])
+    return not (more and opening(more[1]) == Opening.ORDER)
+
+
+def _is_markup(reading: Reading, index: int) -> bool:
+    """The "[!NOTE]" of a callout, or a heading that only gives a figure."""
+    entry = reading.entries[index]
+    if entry.shape == Shape.HEADING:
+        return bool(_FIGURE.fullmatch(entry.text))
+    return entry.text.startswith("[!") and entry.text.endswith("]")
+
+
+def _precedes_step_on_its_line(reading: Reading, index: int) -> bool:
+    """As in "That is done. The next step is to …"."""
+    entry, after = reading.entries[index], reading.after(index)
+    return bool(after and after.line == entry.line and entry.syntax == Syntax.TEXT) and (
+        after is not None and opening(after.text) == Opening.POINTER
+    )
+
+
+def _heads_a_group(reading: Reading, index: int) -> bool:
+    """A sub-heading above a list of steps, rather than a task above its details."""
+    entry, after = reading.entries[index], reading.after(index)
+    if (
+        entry.shape != Shape.HEADING
+        or entry.label
+        or after is None
+        or after.depth
+        or after.shape not in _LIST_SHAPES
+    ):
+        return False
+    is_inside = entry.section in reading.enclosing(after.section)
+    if _DETAIL.match(after.text):
+        return False
+    return is_inside or (after.role == Role.NEXT and opening(entry.text) != Opening.ORDER)
+
+
+def _introduces_the_list(reading: Reading, index: int) -> bool:
+    entry, after = reading.entries[index], reading.after(index)
+    if entry.shape != Shape.TEXT or after is None or after.role != Role.NEXT:
+        return False
+    if after.depth or after.shape not in _LIST_SHAPES:
+        return False
+    if not entry.leads_in:
+        return bool(_CALLOUT.match(entry.text) or _ABOUT_THE_LIST.match(entry.text))
+    is_long_order = opening(entry.text) == Opening.ORDER and len(entry.text.split()) > _LONGEST_LEAD_IN
+    return not is_long_order or (opening(after.text) == Opening.ORDER and ". " not in entry.text)
+
+
+_NO_STEP: tuple[Callable[[Reading, int], bool], ...] = (
+    _is_blank,
+    _says_to_read_this_file,
+    _is_markup,
+    _precedes_step_on_its_line,
+    _heads_a_group,
+    _introduces_the_list,
+)
+
+
+def may_be_step(reading: Reading, index: int) -> bool:
+    entry = reading.entries[index]
+    if entry.is_closed or entry.optional or entry.shape in (Shape.HEADER, Shape.COMMENT):
+        return False
+    return says_nothing_pending(entry.text) or not any(test(reading, index) for test in _NO_STEP)
+
+
+def _is_background(reading: Reading, index: int) -> bool:
+    """Whether an entry tells how things stand, or stands under a sub-heading such as "The problem"."""
+    entry = reading.entries[index]
+    section = reading.sections[entry.section]
+    if not section.named and len(section.label) < _LONGEST_TOPIC and opening(section.label) == Opening.ASIDE:
+        return True
+    return entry.shape == Shape.TEXT and bool(_ASIDE.match(entry.text))
+
+
+def _steps_within(reading: Reading, index: int) -> Iterator[int]:
+    """An entry itself, unless it only groups its sub-items, as "High priority:" and a label above checkboxes do."""
+    entry, children = reading.entries[index], list(reading.children(index))
+    boxes = [below for below in children if reading.entries[below].boxed]
+    is_label = entry.shape == Shape.ITEM and not entry.state and (entry.leads_in or entry.text.endswith("**"))
+    if boxes and is_label:
+        yield from (below for below in boxes if may_be_step(reading, below))
+    elif children and _URGENCY.match(entry.text):
+        yield from (below for below in children if may_be_step(reading, below))
+    else:
+        yield index
+
+
+def _turn(reading: Reading, index: int) -> int:
+    """What is under way or immediate goes first. In a pool of tasks, one that is blocked waits."""
+    entry = reading.entries[index]
+    section = reading.sections[entry.section]
+    if (entry.boxed and entry.state == TaskState.DOING) or section.label.lower().startswith("immediate"):
+        return -1
+    is_blocked = section.tag == Tag.TASKS and entry.state == TaskState.BLOCKED
+    return 1 if is_blocked or _LATER.match(section.label) else 0
+
+
+def _is_plain(reading: Reading, picks: list[int]) -> bool:
+    """An item, a field or an order is. Other prose is only if nothing follows it."""
+    first = reading.entries[picks[0]]
+    if first.label or len(picks) == 1 or first.shape in (Shape.ITEM, Shape.ROW, Shape.HEADING):
+        return True
+    return opening(first.text) in (Opening.ORDER, Opening.POINTER)
+
+
+def picks_in(reading: Reading, listed: list[int]) -> Picks:
+    """The entries of a section that ask for something, then those that only give background."""
+    steps: list[int] = []
+    background: list[int] = []
+    for index in sorted(listed, key=lambda index: _turn(reading, index)):
+        if may_be_step(reading, index):
+            (background if _is_background(reading, index) else steps).extend(_steps_within(reading, index))
+        if len(steps) >= _MOST:
+            break
+    picks = steps + background
+    return Picks(indexes=picks[:_MOST], plain=bool(steps) and _is_plain(reading, picks))

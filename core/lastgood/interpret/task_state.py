@@ -1,0 +1,98 @@
+"""How each task stands. This is the only place that decides it; the words are in vocabulary/states.txt."""
+
+from lastgood.interpret.labelling import NUMBERED
+from lastgood.model.checkpoint import CLOSED, ReadingHints, Syntax, TaskState
+from lastgood.parse.blocks import Block, Kind
+from lastgood.patterns import pattern
+from lastgood.vocabulary.labels import Vocabulary
+from lastgood.vocabulary.states import MARKS, box_state, marked_state, status_state, word_state
+
+_DATED_BOX = pattern(r"20\d\d-[-\d:TZ]+ \[([ xX])\] ")
+_STATUS_LABELS = ("status", "state")
+_STATUS_REACH = 6  # blocks below a heading, apart from list items
+
+
+def _row_state(text: str) -> TaskState | None:
+    cells = [cell for part in text.split(" | ") if (cell := part.strip(" *"))]
+    if sum(cell[0] in MARKS for cell in cells) > 1:
+        return None  # it compares things
+    for cell in cells:
+        if (
+            cell[0] in MARKS
+            and word_state(cell) is None
+            and status_state(cell, of_task=True) == TaskState.OPEN
+        ):
+            return (
+                None if MARKS[cell[0]] == TaskState.DONE else TaskState.OPEN
+            )  # "✅ Ready": to start, or to use
+        is_marked = cell[0] in MARKS or cell.startswith(("[x]", "[ ]")) or cell[:2] == cell[-2:] == "~~"
+        if state := marked_state(cell) if is_marked else word_state(cell):
+            return state
+    return None
+
+
+def _field_state(block: Block, words: Vocabulary) -> TaskState | None:
+    """Of "Parser: done" and "Parser: ✅". In "Status: done" the state is another's, and "When done: push" has none."""
+    if block.value.startswith("✅"):
+        return TaskState.DONE
+    is_named = block.label.count(" ") < 2 and block.syntax == Syntax.TEXT
+    if is_named and (state := word_state(block.value)) in CLOSED and not words.meaning(block.label).exact:
+        return state
+    return None
+
+
+def _own_state(block: Block, words: Vocabulary) -> TaskState | None:
+    if block.box and block.box != " ":
+        return box_state(block.box)
+    if block.kind == Kind.ROW:
+        return _row_state(block.text)
+    if block.escaped or block.kind in (Kind.CODE, Kind.COMMENT, Kind.HEADER):
+        return TaskState.OPEN if block.box else None
+    state = marked_state(block.text)
+    if block.box:  # an empty box, which only words that say more can change
+        return TaskState.OPEN if state is None or block.text[0] in MARKS else state
+    if state is None and block.value:
+        state = _field_state(block, words)
+    if state is None and block.text.startswith("20") and (box := _DATED_BOX.match(block.text)):
+        return box_state(box[1])
+    return state
+
+
+def _status_owner(blocks: list[Block], at: int) -> int | None:
+    """The item that a "Status: …" is indented under, else the heading that it stands near."""
+    status, others = blocks[at], 0
+    for before in reversed(range(at)):
+        block = blocks[before]
+        if block.kind == Kind.HEADING or (block.kind == Kind.ITEM and block.indent < status.indent):
+            return before
+        if block.kind != Kind.ITEM:
+            others += 1
+        if others > _STATUS_REACH or block.kind == Kind.KEY or block.label.lower() in _STATUS_LABELS:
+            break
+    return None
+
+
+def task_states(blocks: list[Block], words: Vocabulary, hints: ReadingHints) -> list[TaskState | None]:
+    """The state of each block: by its checkbox, a mark or word at one end of it, or a status below it."""
+    states = [_own_state(block, words) if block.text or block.box else None for block in blocks]
+    for at, block in enumerate(blocks):
+        if block.label and block.label.lower() in _STATUS_LABELS and block.syntax == Syntax.TEXT:
+            owner = _status_owner(blocks, at)
+            if owner is not None and states[owner] not in CLOSED:
+                states[owner] = status_state(block.value, of_task=True) or states[owner]
+        elif (
+            hints.is_plan
+            and block.kind == Kind.FIELD
+            and not block.indent
+            and block.label not in _STATUS_LABELS
+        ):
+            states[at] = status_state(block.value, of_task=True)  # `2-1-list-orders: done`
+    if hints.is_plan and not any(block.box for block in blocks):  # then its numbered headings are its tasks
+        for at, block in enumerate(blocks):
+            if (
+                block.kind == Kind.HEADING
+                and NUMBERED.match(block.text)
+                and block.text.lstrip("*")[:1].isalpha()
+            ):
+                states[at] = states[at] or TaskState.OPEN
+    return states
