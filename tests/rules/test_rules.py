@@ -13,11 +13,12 @@ TOKEN = "ghp_" + "a1B2c3D4" * 5
 NAMES = """no-evidence only-attempted contradicted no-date expired wrong-date carried-over missing-file bad-line
 unknown-commit git-mismatch drifted stale-approval overtaken no-next-step vague-next-step next-already-done
 next-ruled-out risky-next-step placeholder secret edit-overwritten dropped-warning reopened goal-changed no-reason
-missing-section too-long not-loaded duplicate""".split()
+missing-section too-long not-loaded duplicate syntax-error behind missing-symbol untouched-file not-run failing-check
+lost-work""".split()
 
 
 def test_the_rule_names_are_stable():
-    assert sorted(rule.name for rule in RULES.values()) == sorted(NAMES)
+    assert set(RULES) == set(NAMES)
 
 
 @pytest.mark.parametrize(
@@ -145,7 +146,9 @@ def test_a_day_is_neither_expired_nor_wrong_because_of_a_time_zone(zone, hour):
 
 
 def test_an_ambiguous_date_is_named():
-    (finding,) = of_rule(judged("Date: 03/04/2026\n## Done\n- `pytest` 4 passed\n"), "no-date")
+    (finding,) = of_rule(
+        judged("Date: 03/04/2026\n## Done\n- `pytest` 4 passed\n", written=NOW - 3 * DAY), "no-date"
+    )
     assert "03/04/2026 is ambiguous" in finding.message and finding.severity == "warning"
 
 

@@ -1,130 +1,161 @@
-"""Evidence that stands away from its claim: below it, above it, or in an evidence section."""
+"""Evidence that stands away from its claim: below it, beside it, above it, or among the file's results."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 
-from lastgood.analysis.claims import check_kinds, reports_check
 from lastgood.analysis.handles import COUNTED, has_firm_handle, has_handle
-from lastgood.analysis.records import told
+from lastgood.analysis.records import record_sentences
 from lastgood.analysis.references import references
-from lastgood.analysis.results import particulars
-from lastgood.model.checkpoint import Checkpoint, Entry
+from lastgood.analysis.results import check_kinds, particulars, says_passed
+from lastgood.model.checkpoint import Checkpoint, Entry, Role, Shape, Style, Syntax
+from lastgood.model.repository import ReferenceKind
 from lastgood.patterns import pattern
 from lastgood.vocabulary.cues import READ, cues, gist
 from lastgood.vocabulary.openings import opening
 
-_ANY_CLAIM = (
+_IN_ANY_CLAIM = (
     "done fixed added works working verified tested implemented complete updated new deployed bug issue"
 )
-_PROOF = pattern(r"\**(?:Evidence|Proof)\**:")
-_ANSWER = pattern(r"→|`:? (?:[—–-] )?2\d\d\b")
+_PROOF_LABEL = pattern(r"\**(?:Evidence|Proof|Output|Result)\**:")
+_ANSWER = pattern(r"→|`:? (?:[—–-] )?2\d\d\b")  # what a command gave back
+_GENERAL_WORDS = 4  # at most, in a claim that any run of its kind of check covers
+_RECENT_RESULTS = 20  # that are compared for each word, to keep the time linear
+
+type _Result = tuple[int, int]  # an entry, and the line in it
 
 
-def _is_proof(entry: Entry) -> bool:
-    """A row that sets a commit beside what it proves."""
-    return entry.shape == "row" and any(one.kind == "commit" for one in references(entry.text))
+class Backing:
+    def __init__(self, checkpoint: Checkpoint) -> None:
+        self._checkpoint = checkpoint
+        self._entries = checkpoint.entries
 
-
-def _results(entry: Entry) -> Iterator[str]:
-    """What an evidence entry says was seen. Each line of pasted output stands alone; a command shows nothing."""
-    is_output = entry.shape == "code"
-    if entry.shape == "header" or not (is_output or has_handle(entry.full)):
-        return
-    for text in entry.full[:READ].split("\n") if is_output else (entry.full,):
-        found = cues(text)
-        is_seen = (
-            found & {"pass", "fail", "outcome", "reports"} or _ANSWER.search(text) or COUNTED.search(text)
+    def of(self, index: int) -> tuple[int, ...] | None:
+        """The entries that back a claim: none where its heading does, and None where nothing does."""
+        for find in (self._below, self._beside, self._above, self._among_results):
+            backer = find(index)
+            if backer is not None:
+                return (backer,)
+        section = self._checkpoint.sections[self._entries[index].section]
+        is_heading = (
+            section.style in (Style.HEADING, Style.BANNER) and section.label != self._checkpoint.title
         )
-        if "gap" not in found and (
-            is_seen or (not is_output and opening(text) == "past") or _is_proof(entry)
-        ):
-            yield text
+        return () if is_heading and has_firm_handle(section.label) else None
+
+    def _below(self, index: int) -> int | None:
+        """A sub-item, or an item of the list that the claim introduces."""
+        below = (*self._checkpoint.family(index)[1:], *self._lists.get(index, ()))
+        return next((at for at in below if _gives_handle(self._entries[at])), None)
+
+    def _beside(self, index: int) -> int | None:
+        """Pasted output next to the claim, or an "Evidence:" line after it."""
+        claim = self._entries[index]
+        after = self._checkpoint.family(index).stop
+        if after < len(self._entries):
+            entry = self._entries[after]
+            if _is_output(entry, claim) or (_PROOF_LABEL.match(entry.full) and has_handle(entry.text)):
+                return after
+        is_after_output = index > 0 and _is_output(self._entries[index - 1], claim)
+        return index - 1 if is_after_output and not cues(claim.full).isdisjoint(("pass", "outcome")) else None
+
+    def _above(self, index: int) -> int | None:
+        """The claim's parent, or the line that introduces its list."""
+        above = self._entries[index].parent
+        if above < 0:
+            above = self._introductions.get(index, -1)
+        return above if above >= 0 and has_firm_handle(self._entries[above].full) else None
+
+    def _among_results(self, index: int) -> int | None:
+        """A result that the claim sums up, or one about the same thing."""
+        if not self._results:
+            return None
+        claim = self._entries[index]
+        episode = self._checkpoint.sections[claim.section].episode
+        words = gist(claim.full) - gist(_IN_ANY_CLAIM)
+        if says_passed(claim.full) and (len(words) <= _GENERAL_WORDS or not particulars(claim.full)):
+            for kind in sorted(check_kinds(claim.full)):
+                if runs := self._results.get((episode, f"<{kind}>")):
+                    return runs[-1][0]
+        shared = Counter(
+            result for word in words for result in self._results.get((episode, word), ())[-_RECENT_RESULTS:]
+        )
+        best = max(sorted(shared), key=shared.__getitem__, default=None)
+        needed = max(min(2, len(words)), len(words) / 2)  # half of its words, and two if it has them
+        return best[0] if best and shared[best] >= needed and best[0] != index else None
+
+    @cached_property
+    def _introductions(self) -> dict[int, int]:
+        """By item: the lead-in above its list, or the text that opens its topic."""
+        found, lead = {}, -1
+        for index, entry in enumerate(self._entries):
+            if entry.depth:
+                continue
+            if entry.shape == Shape.TEXT:
+                lead = index if entry.leads_in or self._opens_topic(index) else -1
+            elif lead >= 0 and self._entries[lead].section == entry.section:
+                found[index] = lead
+        return found
+
+    @cached_property
+    def _lists(self) -> dict[int, list[int]]:
+        lists = defaultdict(list)
+        for item, lead in self._introductions.items():
+            lists[lead].append(item)
+        return lists
+
+    def _opens_topic(self, index: int) -> bool:
+        """Whether an entry is the first under a sub-heading that names a piece of work."""
+        sections, home = self._checkpoint.sections, self._entries[index].section
+        is_first = index == 0 or self._entries[index - 1].section != home
+        return is_first and not sections[home].named and sections[sections[home].parent].parent > 0
+
+    @cached_property
+    def _results(self) -> dict[tuple[int, str], list[_Result]]:
+        """By a log's checkpoint and a word or <kind of check>: the results that have it."""
+        found = defaultdict(list)
+        sentences = record_sentences(self._checkpoint)
+        for index, entry in enumerate(self._entries):
+            entry = sentences.get(index, entry)
+            for line, text in enumerate(_observations(entry)):
+                keys = [f"<{kind}>" for kind in check_kinds(entry.full)]
+                if entry.role == Role.EVIDENCE:
+                    keys += gist(text)
+                for key in keys:
+                    found[self._checkpoint.sections[entry.section].episode, key].append((index, line))
+        return found
+
+
+def _is_output(entry: Entry, claim: Entry) -> bool:
+    return entry.shape == Shape.CODE and entry.section == claim.section
 
 
 def _gives_handle(entry: Entry) -> bool:
     """In a record of a check, its verdict is one: `{check: helm lint, result: passed}`."""
-    is_verdict = entry.role == "evidence" and entry.syntax != "text" and cues(entry.text) & {"pass", "fail"}
-    return bool(is_verdict) or has_handle(entry.full)
+    if entry.role == Role.EVIDENCE and entry.syntax != Syntax.TEXT and cues(entry.text) & {"pass", "fail"}:
+        return True
+    return entry.shape == Shape.CODE or has_handle(entry.full)
 
 
-def _follows_with_proof(claim: Entry, after: Entry) -> bool:
-    is_output = after.shape == "code" and after.section == claim.section
-    return is_output or bool(_PROOF.match(after.full) and has_handle(after.text))
+def _observations(entry: Entry) -> Iterator[str]:
+    """What an entry says was seen. Each line of pasted output stands alone, and a command alone shows nothing."""
+    if entry.role == Role.DONE and entry.shape != Shape.CODE:
+        if "`" in entry.full and says_passed(entry.full):
+            yield entry.full
+    elif entry.role == Role.EVIDENCE and entry.shape == Shape.CODE:
+        yield from filter(_shows_result, entry.full[:READ].split("\n"))
+    elif entry.role == Role.EVIDENCE and entry.shape != Shape.HEADER and has_handle(entry.full):
+        is_report = opening(entry.full) == "past" or _cites_commit_in_row(entry)
+        if _shows_result(entry.full) or (is_report and "gap" not in cues(entry.full)):
+            yield entry.full
 
 
-class Backing:
-    def __init__(self, checkpoint: Checkpoint, wanted: Iterable[int]) -> None:
-        self._checkpoint, self._entries = checkpoint, checkpoint.entries
-        self._below: dict[int, int] = {}  # by entry: the first thing under it that has a handle
-        self._lead: dict[int, int] = {}  # by entry: the line that introduces its list
-        entries, lead = self._entries, -1
-        for index in wanted:
-            entry = entries[index]
-            if entry.depth and entry.role in ("done", "evidence") and _gives_handle(entry):
-                parent = entry.parent
-                while parent >= 0 and parent not in self._below:
-                    self._below[parent] = index
-                    parent = entries[parent].parent
-            elif not entry.depth and entry.shape == "text":
-                leads = entry.text.rstrip().endswith((":", "：", "**")) or self._opens_topic(index)
-                lead = index if leads else -1
-            elif not entry.depth and lead >= 0 and entries[lead].section == entry.section:
-                self._lead[index] = lead
-                if has_handle(entry.full) or entry.shape == "code":
-                    self._below.setdefault(lead, index)
+def _shows_result(text: str) -> bool:
+    found = cues(text)
+    is_seen = found & {"pass", "fail", "outcome", "reports"} or _ANSWER.search(text) or COUNTED.search(text)
+    return bool(is_seen) and "gap" not in found
 
-    def _opens_topic(self, index: int) -> bool:
-        """Whether an entry is the first under a sub-heading that names a piece of work."""
-        home = self._entries[index].section
-        section = self._checkpoint.sections[home]
-        return (
-            not section.named
-            and self._checkpoint.sections[section.parent].parent > 0
-            and (not index or self._entries[index - 1].section != home)
-        )
 
-    def leads(self, index: int) -> bool:
-        """Whether sub-items or a list follow from an entry."""
-        after = index + 1
-        return after < len(self._entries) and index in (self._entries[after].parent, self._lead.get(after))
-
-    def of(self, index: int) -> tuple[int, ...] | None:
-        """The entries that back one, or no entries where its heading does. None where nothing does."""
-        entries, entry = self._entries, self._entries[index]
-        if index in self._below:
-            return (self._below[index],)
-        if any(_follows_with_proof(entry, after) for after in entries[index + 1 : index + 2]):
-            return (index + 1,)
-        above = entry.parent if entry.parent >= 0 else self._lead.get(index, -1)
-        if above >= 0 and has_firm_handle(entries[above].full):
-            return (above,)
-        section = self._checkpoint.sections[entry.section]
-        if (result := self._result_for(entry.full, section.episode)) not in (None, index):
-            return (result,)
-        is_headed = section.style in ("heading", "banner") and section.label != self._checkpoint.title
-        return () if is_headed and has_firm_handle(section.label) else None
-
-    @cached_property
-    def _by_word(self) -> dict[tuple[int, str], list[tuple[int, int]]]:
-        """By checkpoint of a log and by word: the results that have it, each as its entry and its line there."""
-        found, sentences = defaultdict(list), told(self._checkpoint)
-        for at, own in enumerate(self._entries):
-            entry = sentences.get(at, own)
-            for line, text in enumerate(_results(entry) if entry.role == "evidence" else ()):
-                for word in (*gist(text), *check_kinds(entry.full)):
-                    found[self._checkpoint.sections[entry.section].episode, word].append((at, line))
-        return found
-
-    def _result_for(self, text: str, episode: int) -> int | None:
-        if not self._by_word:
-            return None
-        words = gist(text) - gist(_ANY_CLAIM)
-        is_general = len(words) <= 4 or not particulars(text)
-        if is_general and reports_check(text):  # "tests pass" is covered by any run of the tests
-            for kind in check_kinds(text):
-                if runs := self._by_word.get((episode, kind)):
-                    return runs[-1][0]
-        shared = Counter(one for word in words for one in self._by_word.get((episode, word), ())[-20:])
-        best = max(sorted(shared), key=shared.__getitem__, default=None)
-        return best[0] if best and shared[best] >= max(min(2, len(words)), len(words) / 2) else None
+def _cites_commit_in_row(entry: Entry) -> bool:
+    return entry.shape == Shape.ROW and any(
+        one.kind == ReferenceKind.COMMIT for one in references(entry.text)
+    )

@@ -1,107 +1,147 @@
-"""Which entries are claims, by their own words."""
+"""Which entries assert that something was done, works or was checked.
+
+An entry is a claim if a detector of CLAIMS matches it and no detector of NOT_CLAIMS does.
+"""
 
 from lastgood.analysis.handles import has_handle
-from lastgood.analysis.staleness import can_perish, perishable_kind
-from lastgood.memo import memo
-from lastgood.model.checkpoint import Role, Shape
-from lastgood.model.standing import Standing
+from lastgood.analysis.results import check_kinds as check_kinds
+from lastgood.analysis.statement import Detector, Statement, first_reason
+from lastgood.model.checkpoint import Role, Shape, Tag
 from lastgood.patterns import pattern
-from lastgood.vocabulary.cues import cues, gist
+from lastgood.vocabulary.cues import cues
 from lastgood.vocabulary.openings import opening
 
-_PAST = pattern(r"\b[A-Za-z]{3,}(?<![e])ed\b")
-_FOREIGN = pattern(r"[^\W\x00-\x7f]")  # a letter that English lacks; dashes and curly quotes are not
-_BOOKKEEPING = pattern(r"[:：|][\s*]*(?:[\d,+]+|20\d\d-[-\d]+[\dT:Z .+]*|[Nn]o|[Yy]es|true|false)\W*$|[?？]$")
-_NO_RESULT = pattern(
-    r"(?i)^[\W\w]{0,24}:[\s*]*(?:\W{0,3}in progress\b|(?:20\d\d-[-\d]+|[a-z]{3,9} \d\d?, 20\d\d)[\d:T ]*(?:UTC|Z)?\W*$)"
-    r"|^\W*nothing (?:has|was|is) "
+_AFFIRMING = ("did", "outcome", "pass")
+_WORK_LISTS = frozenset((Tag.DONE, Tag.TASKS, Tag.STAGES, Tag.LOG, Tag.SESSION, Tag.NONE))
+_PAST_TENSE = pattern(r"\b[A-Za-z]{3,}(?<!e)ed\b")
+_LAST_WORD = pattern(r"([A-Za-z]+)[\W]*$")
+_BARE_VALUE = pattern(  # "Completed plans: 1", "Finished: 2026-02-25", "Status: paused"
+    r"[:：|][\s*]*(?:[\d,+]+|20\d\d-[-\d]+[\dT:Z .+]*(?:UTC)?|[Nn][Oo]|[Yy]es|true|false)\W*$"
 )
-_OBSERVED = pattern(
-    r"[:：|→—][\s*✅]*PASS|\w \w+ ?[:—] pass\b|(?<![\w.#-])\d[\d,.]*(?![\w.-]*[:.)] )|\bv\d+\.\d+\.\d"
+
+
+def _is_ticked_box(statement: Statement) -> bool:
+    """A tick claims as much wherever it stands. A ✅ among the goals is only a bullet."""
+    return statement.is_ticked and statement.shape == Shape.ITEM and "✅" not in statement.text
+
+
+def _affirms(statement: Statement) -> bool:
+    return statement.is_work and (statement.is_ticked or statement.says(*_AFFIRMING))
+
+
+def _is_listed_as_done(statement: Statement) -> bool:
+    if statement.role != Role.DONE or statement.shape == Shape.TEXT:
+        return False
+    if "because" in statement.heading_cues:
+        return False  # "Why these changes"
+    return statement.tag in _WORK_LISTS or not statement.heading_cues.isdisjoint(("did", "outcome"))
+
+
+def _is_in_past_tense(statement: Statement) -> bool:
+    if not statement.is_work:
+        return False
+    if has_handle(statement.text):
+        return bool(_PAST_TENSE.search(statement.text))
+    if statement.shape != Shape.ITEM or ": " in statement.text:
+        return False  # "Status: paused"
+    return opening(statement.text) == "past" or statement.text.rstrip(".").endswith("ed")
+
+
+def _gives_result(statement: Statement) -> bool:
+    if statement.role == Role.EVIDENCE and statement.shape != Shape.TEXT:
+        return statement.shape == Shape.CODE or statement.says("fail") or has_handle(statement.text)
+    return statement.is_work and statement.says("fail") and has_handle(statement.text)
+
+
+def _ends_in_done(statement: Statement) -> bool:
+    """As "Admin dashboard complete" does, among notes or open issues."""
+    if statement.role not in (Role.NOTES, Role.OPEN) or not statement.says("did", "outcome"):
+        return False
+    last = _LAST_WORD.search(statement.text[-30:])
+    if last is None or opening(statement.text) == "past":  # "Updated after each plan completed"
+        return False
+    return not cues(last[1]).isdisjoint(("did", "outcome"))
+
+
+CLAIMS = (
+    Detector("it is ticked off", _is_ticked_box),
+    Detector("it says that something is done or works", _affirms),
+    Detector("it is listed as finished work", _is_listed_as_done),
+    Detector("it reports work in the past tense", _is_in_past_tense),
+    Detector("it gives a result", _gives_result),
+    Detector("it ends by saying that something is done", _ends_in_done),
 )
-_MEASURED = pattern(r"\d(?:%| \w+)? ?(?:→|->) ?\d|\d/\d+ \(\d+%|\d\.\d%|overage\W{1,4}\d")
-_MOMENT = pattern(r"20\d\d-\d\d-\d\d[\dT:Z]*|(?:Phase|Step|Task|Milestone) \d+")
-_REPORTING = ("done", "evidence", "watch_out", "open", "artifacts", "notes")
-PLAIN = Standing()
 
 
-def reports_check(text: str) -> bool:
-    found = cues(text)
-    return bool(found & {"check", "ci"} and found & {"pass", "fail"})
+def _only_introduces(statement: Statement) -> bool:
+    return statement.shape == Shape.HEADING or (statement.leads_in and not statement.says("outcome", "pass"))
 
 
-def only_records(text: str) -> bool:
-    """Whether a text says when something ended, that it is under way, or that nothing was done. It claims no result."""
-    return bool(_NO_RESULT.search(text)) and "pass" not in cues(text)
+def _is_open_task(statement: Statement) -> bool:
+    return statement.is_open_task
 
 
-def _opens_with_outcome(text: str) -> bool:
-    """As in "Android works. iOS is not started", which claims as much as its first sentence does."""
-    first = cues(text.partition(". ")[0])
-    return "outcome" in first and "undone" not in first
+def _is_question(statement: Statement) -> bool:
+    return statement.text.endswith(("?", "？"))
 
 
-def _is_claim(text: str, own: str, shape: Shape, ticked: bool | None, tag: str, leads: bool) -> bool:
-    """Whether an entry of role done or evidence asserts that something was done, works or was checked."""
-    if shape == "heading" or ticked is False or only_records(text):
+def _cites_a_pass(statement: Statement) -> bool:
+    return statement.says("pass") and has_handle(statement.text)
+
+
+def _admits_a_gap(statement: Statement) -> bool:
+    return statement.says("gap") and not _cites_a_pass(statement)
+
+
+def _is_unfinished(statement: Statement) -> bool:
+    """The first sentence decides: "Android works. iOS is not started" is a claim."""
+    if not statement.says("undone") or statement.is_ticked or opening(statement.text) == "past":
         return False
-    found = cues(text)
-    if leads and (
-        text.rstrip("*_ ").endswith((":", "："))
-        or (len(text.split()) < 3 and not _FOREIGN.search(text) and tag != "done")
-    ):
+    first = cues(statement.text.partition(". ")[0])
+    return ("undone" in first or first.isdisjoint(_AFFIRMING)) and not _cites_a_pass(statement)
+
+
+def _denies(statement: Statement) -> bool:
+    return statement.text.startswith(("Nothing has ", "Nothing was ", "Nothing is ")) and not statement.says(
+        "pass", "fail"
+    )
+
+
+def _gives_advice(statement: Statement) -> bool:
+    if statement.is_ticked or statement.says("did", "outcome") or has_handle(statement.text):
         return False
-    affirms = bool(found & {"did", "outcome", "pass"}) or ticked is True
-    is_settled = ticked or (affirms and tag == "done") or ("undone" in found and _opens_with_outcome(text))
-    if "gap" in found or ("undone" in found and not is_settled and opening(text) != "past"):
-        return has_handle(text) and affirms and "pass" in found
-    if not (ticked or has_handle(text)):
-        said = opening(text)
-        explains = said in ("aside", "warning") or (said == "order" and tag != "done" and not affirms)
-        if "advice" in found and said != "past" and not found & {"did", "outcome"}:
-            return False  # a rule for what is to come
-        if (explains and not found & {"pass", "outcome"}) or _BOOKKEEPING.search(text):
-            return False
-    if shape == "text" and not (affirms or "fail" in found or _FOREIGN.search(text)):
-        if not (_PAST.search(text) if has_handle(text) else opening(text) == "past"):
-            return False  # plain description
-    if ticked or tag in ("done", "tasks", "stages", "log", "session", "") or shape == "code":
-        return True
-    if tag == "evidence":
-        return affirms or "fail" in found or has_handle(text) or bool(_PAST.search(text))
-    return affirms or "fail" in found or bool(_PAST.match(own.lstrip("*_ ")))
+    said = opening(statement.text)
+    if said == "order":
+        return statement.says("advice") or not (statement.tag == Tag.DONE or statement.says("pass"))
+    return said != "past" and statement.says("advice")
 
 
-def _gives_figure(text: str, role: Role) -> bool:
-    if role != "evidence" and not ("%" in text or "→" in text or "->" in text or "overage" in text):
+def _explains(statement: Statement) -> bool:
+    if statement.is_ticked or statement.says("pass", "outcome") or has_handle(statement.text):
         return False
-    return bool((_OBSERVED if role == "evidence" else _MEASURED).search(_MOMENT.sub("", text)))
+    return opening(statement.text) in ("aside", "warning")
 
 
-@memo
-def by_cues(
-    text: str, own: str, role: Role, shape: Shape, ticked: bool | None, tag: str, leads: bool
-) -> Standing:
-    """An entry's standing as its cue words and handles give it."""
-    is_work = role in ("done", "evidence")
-    perishable = perishable_kind(text, role, tag) if can_perish(text, role, shape, ticked) else None
-    gap = role in _REPORTING and ("gap" in cues(text) or tag == "gap")
-    if not (is_work and _is_claim(text, own, shape, ticked, tag, leads)):
-        return Standing(None, perishable, gap) if perishable or gap else PLAIN
-    is_cited = shape == "code" or has_handle(text) or _gives_figure(text, role)
-    return Standing("cited" if is_cited else "bare", perishable, gap)
+def _only_records(statement: Statement) -> bool:
+    if statement.is_ticked or statement.says("pass") or has_handle(statement.text):
+        return False
+    return bool(_BARE_VALUE.search(statement.text))
 
 
-_TEST_IN_CJK = pattern("测试|測試|テスト|테스트")
-_KINDS = {
-    "<tests>": "test pytest unittest jest vitest rspec suite spec tox mocha playwright cypress pruebas testes тесты",
-    "<build>": "build compile tsc",
-    "<lint>": "lint linter ruff eslint clippy",
-    "<types>": "typecheck type mypy tsc pyright",
-    "<ci>": "ci",
-}
+NOT_CLAIMS = (
+    Detector("it only introduces what follows", _only_introduces),
+    Detector("it is an open task", _is_open_task),
+    Detector("it is a question", _is_question),
+    Detector("it says what was not checked", _admits_a_gap),
+    Detector("it says what is not done", _is_unfinished),
+    Detector("it says that nothing was done", _denies),
+    Detector("it says what should be done", _gives_advice),
+    Detector("it gives a cause or a warning", _explains),
+    Detector("it only records a date or a count", _only_records),
+)
 
 
-def check_kinds(text: str) -> list[str]:
-    words = gist(text) | ({"test"} if not text.isascii() and _TEST_IN_CJK.search(text) else set())
-    return [kind for kind, names in _KINDS.items() if not words.isdisjoint(gist(names))]
+def why_claim(statement: Statement) -> str:
+    """Why an entry is a claim; empty if it is none."""
+    reason = first_reason(CLAIMS, statement)
+    return "" if reason and first_reason(NOT_CLAIMS, statement) else reason

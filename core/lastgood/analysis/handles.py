@@ -7,7 +7,7 @@ from lastgood.memo import memo
 from lastgood.patterns import pattern
 from lastgood.vocabulary.cues import READ, cues
 
-_IN_A_WORD = pattern(
+_IN_A_WORD = pattern(  # a URL, a flag, an identifier, a path, a commit, an id or a program
     r"https?://|\w\(\)|(?<!\w)--[a-z]{2}|[A-Za-z0-9]_[A-Za-z0-9]|::\w"
     r"|\w\.(?:[a-z]{2,5}|[chRm])\b(?<!\.com)(?<!\.org)(?<!\.net)(?<!\.io)(?<!\.so)(?<!\.ai)"
     r"|\w\.[a-z]{2,8}/\w|(?<![\w.])\.[a-z]{3}|\w/(?![\w/])|(?<![\w/])[~.]{0,2}/[a-z]\w"
@@ -17,20 +17,20 @@ _IN_A_WORD = pattern(
     rf"|(?:{RUNNERS})\b)",
     re.ASCII,
 )
-# A class or a brand, a ticket or a numbered item of the file's own, a file or a kind of document.
-_FAINT = pattern(r"\b(?:[A-Z][a-z]{2,}[A-Z][a-z]{2}|[A-Z]{2,10}-\d{2}|README|CHANGELOG|LICENSE)", re.ASCII)
+# A class or a brand; a ticket, but not an item that the file numbers itself, such as AUTH-01.
+_FAINT = pattern(r"\b(?:[A-Z][a-z]{2,}[A-Z][a-z]{2}|[A-Z]{2,10}-[1-9]\d)", re.ASCII)
 _NUMBERED, _PROGRAMS = "PR|[Ii]ssue|[Rr]un|[Jj]ob|[Cc]ommit", "git|gh|curl|kubectl"
 _MAY_START = pattern(rf"#\d|\b(?:{_NUMBERED}|{TOOLS}|{_PROGRAMS})$", re.ASCII)
 _ACROSS_WORDS = pattern(
-    rf"(?<![\d.] )#\d|\b(?:(?:{_NUMBERED}) \d\d|(?:{_PROGRAMS}) [a-z-]"
+    rf"(?<![\d.] )(?<!^)#\d|^#\d\d|\b(?:(?:{_NUMBERED}) \d\d|(?:{_PROGRAMS}) [a-z-]"
     rf"|(?:{TOOLS}) (?:run|test|build|check|vet|lint|clippy|ci|analyze)\b)",
     re.ASCII,
 )
-_CODE = pattern(r"`[^`\n]{2}")
+_CODE = pattern(r"`[^`\n]{2,}`?")
 _BRANDS = pattern(
     r"Git[HL][ua]b|(?:Java|Type|Power)S\w+|Web[A-Z]\w+|You[Tt]ube|(?:Node|Next|Vue|Three|Chart|D3|Express)\.js|PayPal|LinkedIn"
 )
-COUNTED = pattern(
+COUNTED = pattern(  # a result with a number in it
     r"\d(?<!\d\.\d)\+?\** ?(?:[a-z0-9/-]+ ){0,2}\**"
     r"(?:pass|fail|green|skipped|errors?\b|ok\b|个|個|项|項|件|개|통과|通过|通過)"
     r"|\d ?/ ?\d|\bHTTP \d{3}"
@@ -38,6 +38,11 @@ COUNTED = pattern(
     r"|exit(?:ed|s)?(?: code)? \d|\d ?(?:ms|K? ops|req)\b",
     re.IGNORECASE,
 )
+_OBSERVED = pattern(
+    r"[:：|→—][\s*✅]*PASS|\w \w+ ?[:—] pass\b|(?<![\w.#-])\d[\d,.]*(?![\w.-]*[:.)] )|\bv\d+\.\d+\.\d"
+)
+_MEASURED = pattern(r"\d(?:(?:%| \w+)? ?(?:→|->) ?\d|/\d+ \(\d+%|\.\d%)|overage\W{1,4}\d|(?:--|—|:) PASS\b")
+_DATE_OR_STAGE = pattern(r"20\d\d-\d\d-\d\d[\dT:Z]*|(?:Phase|Step|Task|Milestone) \d+")
 
 
 @memo
@@ -70,6 +75,12 @@ def has_handle(text: str) -> bool:
 
 def first_handle(text: str) -> str:
     """The code span or the word that makes a text one to follow up; empty where it takes several words."""
-    if span := re.search(r"`[^`\n]{2,}`", text[:READ]):
+    if span := _CODE.search(text[:READ]):
         return span[0]
     return next((word.strip("*(),.:;") for word in text[:READ].split() if has_handle(word)), "")
+
+
+def gives_figure(text: str, *, is_evidence: bool) -> bool:
+    """Whether a text gives a measured change. Among the evidence, any figure or a verdict will do."""
+    figure = _OBSERVED if is_evidence else _MEASURED
+    return bool(figure.search(text) and figure.search(_DATE_OR_STAGE.sub("", text)))

@@ -1,151 +1,87 @@
-"""How far each entry can be relied on. Cues and handles settle what is plain, and the weights the rest."""
+"""How far each entry can be relied on: whether it is a claim, what backs it, and whether it can go stale."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
-
-from msgspec.structs import replace
+import copy
 
 from lastgood.analysis.backing import Backing
-from lastgood.analysis.claims import PLAIN, by_cues, only_records
-from lastgood.analysis.handles import has_firm_handle, has_handle
-from lastgood.analysis.staleness import can_perish, demands, is_plain, likely_kind
+from lastgood.analysis.claims import why_claim
+from lastgood.analysis.handles import gives_figure, has_handle
+from lastgood.analysis.staleness import why_perishable
+from lastgood.analysis.statement import Statement, statement_of
 from lastgood.memo import memo
-from lastgood.model.checkpoint import Checkpoint, Role, Shape
-from lastgood.model.standing import Standing
+from lastgood.model.checkpoint import Checkpoint, Role, Shape, Syntax, Tag
+from lastgood.model.standing import Standing, Support
 from lastgood.patterns import pattern
-from lastgood.vocabulary.cues import READ, cues, is_foreign
-from lastgood.vocabulary.openings import opening
-from lastgood.vocabulary.weights import Signs, Traits, speak_for, under
 
-_CHECKED = ("tested", "tested?", "verified", "verified?")
+_PLAIN = Standing()
+_NO_STATEMENTS = frozenset((Shape.HEADER, Shape.COMMENT))
+_PLANNING_ROLES = frozenset((Role.GOAL, Role.NEXT, Role.DECISIONS, Role.DEAD_ENDS))
+_TESTED_COLUMNS = frozenset(("tested", "tested?", "verified", "verified?"))
 _NOT_YET = pattern(r"(?i)\W*(?:no|not yet|pending|todo)\W*|[❌⬜⏳]")
-_TRAITS = "role tag shape ticked leads opens length handle support perishable".split()
-
-
-class Statement(NamedTuple):
-    """All that an entry's own standing depends on, so that it is worked out once and no neighbour changes it."""
-
-    text: str
-    own: str  # without its field label
-    role: Role
-    shape: Shape
-    ticked: bool | None
-    tag: str
-    leads: bool
-    heading: str
-    above: str  # its parent, or else the heading above its own
-
-    def by_cues(self) -> Standing:
-        return by_cues(*self[:7])
-
-    def can_perish(self, first: Standing) -> bool:
-        is_open = can_perish(self.text, self.role, self.shape, self.ticked)
-        return first.perishable == "test" or (is_open and not demands(self.text))
-
-    def can_be_bare(self, first: Standing) -> bool:
-        is_report = self.role in ("done", "evidence", "notes") and self.ticked is not False
-        is_prose = self.shape not in ("code", "heading")
-        is_seen = first.support == "cited" and (self.role == "evidence" or not has_handle(self.text))
-        return (
-            is_report
-            and is_prose
-            and not (first.gap or is_seen or has_firm_handle(self.text) or only_records(self.text))
-        )
-
-    def signs(self, first: Standing) -> Signs:
-        text = self.text
-        form = (self.role, self.tag, self.shape, self.ticked, self.leads, opening(self.own))
-        verdicts = (min(len(text).bit_length(), 8), has_handle(text), first.support, first.perishable)
-        own = _traits(form + verdicts), _cued(cues(text))
-        return Signs(text, (*own, under("heading", self.heading), under("above", self.above)))
-
-
-@memo
-def _traits(values: tuple[object, ...]) -> Traits:
-    return ("any=", *[f"{name}={value}" for name, value in zip(_TRAITS, values, strict=True)])
-
-
-@memo
-def _cued(found: frozenset[str]) -> Traits:
-    return tuple([f"cue={cue}" for cue in found])
-
-
-@memo
-def _alone(statement: Statement) -> tuple[Standing, bool]:
-    """An entry's standing by its own words, and whether evidence elsewhere would make it cited."""
-    first = statement.by_cues()
-    can_perish, can_be_bare = statement.can_perish(first), statement.can_be_bare(first)
-    if not (can_perish or can_be_bare):
-        return replace(first, perishable=None), first.support == "bare"
-    signs, support, kind = statement.signs(first), first.support, None
-    if can_perish and (is_plain(statement.text, first.perishable) or speak_for("perishable", signs)):
-        kind = first.perishable or likely_kind(statement.text, statement.role)
-    elif can_perish and first.perishable and is_foreign(statement.text):
-        kind = first.perishable  # the weights have seen too little of these languages to overrule a cue
-    if can_be_bare:
-        support = "bare" if speak_for("bare", signs) else "cited" if support == "cited" else None
-    standing = Standing(support, kind, first.gap) if support or kind or first.gap else PLAIN
-    return standing, "bare" in (support, first.support)
-
-
-def statements(
-    checkpoint: Checkpoint, wanted: list[int], backing: Backing
-) -> Iterator[tuple[int, Statement]]:
-    entries, sections = checkpoint.entries, checkpoint.sections
-    labels = ["" if section.label == checkpoint.title else section.label for section in sections]
-    for index in wanted:
-        entry = entries[index]
-        if entry.shape in ("header", "comment"):
-            continue
-        section, role = sections[entry.section], entry.role
-        tag = role if section.guessed else section.tag
-        if entry.ticked and entry.shape == "item" and role in ("goal", "next") and "✅" not in entry.text:
-            role, tag = "done", "tasks"  # a ticked box claims as much wherever it stands
-        text = f"{entry.label.replace('_', ' ')}: {entry.text}" if entry.label else entry.text
-        above = entries[entry.parent].full if entry.parent >= 0 else labels[max(section.parent, 0)]
-        yield (
-            index,
-            Statement(
-                text[:READ],
-                entry.text,
-                role,
-                entry.shape,
-                entry.ticked,
-                tag,
-                backing.leads(index),
-                labels[entry.section],
-                above,
-            ),
-        )
-
-
-def _unchecked_rows(checkpoint: Checkpoint) -> set[int]:
-    """The rows that say "no" in a column such as "Tested", and so are gaps."""
-    rows, column = set(), None
-    for index, entry in enumerate(checkpoint.entries):
-        if entry.shape != "row":
-            names = entry.text.lower().replace("*", "").split(" | ") if entry.shape == "header" else ()
-            column = next((at for at, name in enumerate(names) if name in _CHECKED), None) if names else None
-        elif column and _NOT_YET.fullmatch("".join(entry.text.split(" | ")[column : column + 1])):
-            rows.add(index)
-    return rows
+_TERSE = 60  # characters: a gap this short, such as "Not tested", speaks of the entry above it
 
 
 def assess(checkpoint: Checkpoint, *, current_only: bool = True) -> tuple[Standing, ...]:
+    """The standing of each entry, by the file's text alone."""
     entries = checkpoint.entries
     wanted = [index for index, entry in enumerate(entries) if entry.current or not current_only]
-    backing, standings = Backing(checkpoint, wanted), [PLAIN] * len(entries)
-    unchecked = _unchecked_rows(checkpoint) if b"|" in checkpoint.data else set()
-    for index, statement in statements(checkpoint, wanted, backing):
-        standing, needs_backing = _alone(statement)
-        if entries[index].syntax != "text" and entries[index].depth:
-            standing = replace(standing, support=None)  # a record's field
-        elif needs_backing and (links := backing.of(index)) is not None:
-            standing = replace(standing, support="cited", evidence=links)
-        if index in unchecked:
-            standing = replace(standing, gap=True, support="cited" if standing.support == "cited" else None)
+    backing = Backing(checkpoint)
+    standings = [_PLAIN] * len(entries)
+    for index in wanted:
+        entry = entries[index]
+        if entry.shape in _NO_STATEMENTS:
+            continue
+        standing = _by_own_words(statement_of(entry, checkpoint.sections[entry.section]))
+        if entry.depth and entry.syntax != Syntax.TEXT:
+            standing = copy.replace(standing, support=None, why_claim="")  # a field of a record
+        elif standing.support == Support.BARE and (evidence := backing.of(index)) is not None:
+            standing = copy.replace(standing, support=Support.CITED, evidence=evidence)
         standings[index] = standing
-        parent = entries[index].parent
-        if standing.gap and parent >= 0 and standings[parent].support == "bare" and len(statement.text) < 60:
-            standings[parent] = replace(standings[parent], support=None)  # "Not tested", below a claim
+        if standing.gap and entry.parent >= 0 and len(entry.full) < _TERSE:
+            standings[entry.parent] = _without_bare_claim(standings[entry.parent])
+    for index in _untested_rows(checkpoint):
+        standings[index] = copy.replace(_without_bare_claim(standings[index]), gap=True)
     return tuple(standings)
+
+
+@memo
+def _by_own_words(statement: Statement) -> Standing:
+    claim_reason = why_claim(statement)
+    kind, state_reason = why_perishable(statement)
+    return Standing(
+        support=_support(statement) if claim_reason else None,
+        perishable=kind,
+        gap=statement.role not in _PLANNING_ROLES and (statement.says("gap") or statement.tag == Tag.GAP),
+        why_claim=claim_reason,
+        why_perishable=state_reason,
+    )
+
+
+def _support(claim: Statement) -> Support:
+    if (
+        claim.shape == Shape.CODE
+        or has_handle(claim.text)
+        or gives_figure(claim.text, is_evidence=claim.role == Role.EVIDENCE)
+    ):
+        return Support.CITED
+    return Support.BARE
+
+
+def _without_bare_claim(standing: Standing) -> Standing:
+    """A claim that admits to being unchecked is not faulted for its lack of evidence."""
+    return (
+        copy.replace(standing, support=None, why_claim="") if standing.support == Support.BARE else standing
+    )
+
+
+def _untested_rows(checkpoint: Checkpoint) -> list[int]:
+    """The rows that say "no" in a column such as "Tested"."""
+    rows, column = [], 0
+    for index, entry in enumerate(checkpoint.entries if b"|" in checkpoint.data else ()):
+        if entry.shape == Shape.HEADER:
+            names = entry.text.lower().replace("*", "").split(" | ")
+            column = next((at for at, name in enumerate(names) if name in _TESTED_COLUMNS), 0)
+        elif entry.shape != Shape.ROW:
+            column = 0
+        elif column and any(map(_NOT_YET.fullmatch, entry.text.split(" | ")[column : column + 1])):
+            rows.append(index)
+    return rows

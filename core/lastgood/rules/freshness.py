@@ -2,157 +2,212 @@
 
 from collections.abc import Iterator
 
+from lastgood.analysis.comparing import checks_in
+from lastgood.analysis.results import check_kinds
 from lastgood.analysis.staleness import is_history, is_pointer
 from lastgood.formatting import moment
 from lastgood.model.base import HOUR
+from lastgood.model.checkpoint import Entry, Role, Stamp
 from lastgood.model.report import Severity
-from lastgood.model.standing import Perishable
-from lastgood.rules.rule import Case, Flag, age_of, rule, written_at
+from lastgood.model.standing import Perishable, Standing, Support
+from lastgood.rules.rule import HINT, WARNING, Case, Flag, age_of, rule, written_at
+from lastgood.vocabulary.cues import cues
 
-KINDS: dict[Perishable, str] = {
-    "test": "test result",
-    "branch": "branch state",
-    "ci": "CI or pull request state",
-    "service": "service state",
-    "approval": "approval",
-    "value": "fetched value",
-    "status": "reported status",
-}
+KINDS = frozendict(
+    {
+        Perishable.TEST: "test result",
+        Perishable.BRANCH: "branch state",
+        Perishable.CI: "CI or pull request state",
+        Perishable.SERVICE: "service state",
+        Perishable.APPROVAL: "approval",
+        Perishable.VALUE: "fetched value",
+        Perishable.STATUS: "reported status",
+    }
+)
+_JUDGED_BY_GIT = (Perishable.TEST, Perishable.BRANCH)
+_RECEIPTS = (Perishable.TEST, Perishable.CI)
+_CLOCK_SLACK = HOUR
+_WIDEST_ZONE = 14 * HOUR  # from UTC
 
 
-def _needs_no_check(text: str, kind: Perishable | None) -> bool:
-    return (kind == "branch" and is_pointer(text)) or (kind == "ci" and is_history(text))
+def _ageing(case: Case) -> Iterator[tuple[int, Entry, Perishable]]:
+    """The entries whose age matters."""
+    for index, entry, standing in case.perishables:
+        if standing.perishable and not _needs_no_check(entry, standing):
+            yield index, entry, standing.perishable
+
+
+def _needs_no_check(entry: Entry, standing: Standing) -> bool:
+    if standing.perishable == Perishable.BRANCH:
+        return is_pointer(entry.full)
+    if standing.perishable == Perishable.CI and is_history(entry.full):
+        return True
+    return standing.support == Support.CONFIRMED
+
+
+def _is_within_shelf_life(case: Case, entry: Entry, kind: Perishable) -> bool | None:
+    """None where its age is not known."""
+    time, _ = written_at(entry, case.facts)
+    if time is None or case.facts.now is None:
+        return None
+    return case.facts.now - time <= case.settings.life(kind)
+
+
+def _misleads_nobody(entry: Entry, kind: Perishable) -> bool:
+    """Whether its going stale does no harm: a general status, or an admission such as "not pushed"."""
+    return kind == Perishable.STATUS or (kind == Perishable.BRANCH and "unsaved" in cues(entry.full))
 
 
 @rule(
-    "warning, hint",
+    WARNING,
+    HINT,
     bad="## State\n- Staging is running build 412",
     good="Updated: 2026-03-09 14:00 UTC\n\n## State\n- Staging is running build 412",
 )
 def no_date(case: Case) -> Iterator[Flag]:
-    """Nothing says when this was so. It is a warning where the file holds something that can change
-    (a test result, a branch, a service, an approval), and otherwise a hint. An entry inherits the date of its
-    section, the header or the file's name."""
+    """Nothing says when this was so. For something that can change (a test result, a branch, a service, an
+    approval) it is a hint while the time of writing is known and within its shelf life, and otherwise a warning.
+    An entry inherits the date of its section, the header or the file's name."""
     checkpoint = case.checkpoint
-    undated = [
-        index
-        for index, entry, standing in case.perishables
-        if not entry.stamp
-        and standing.support != "confirmed"
-        and standing.perishable != "status"
-        and not _needs_no_check(entry.full, standing.perishable)
-    ]
+    undated = {
+        index: HINT if _is_within_shelf_life(case, entry, kind) or _misleads_nobody(entry, kind) else WARNING
+        for index, entry, kind in _ageing(case)
+        if not entry.stamp and kind != Perishable.STATUS
+    }
     if checkpoint.unclear_date and (undated or not checkpoint.stamp):
         line, text = checkpoint.unclear_date
-        problem = f"the date {text} is ambiguous between day and month"
-        yield Flag("warning" if undated else "hint", None, problem, "write it as YYYY-MM-DD", line=line)
-        return
-    for index in undated:
         yield Flag(
-            "warning",
-            index,
-            "no date",
-            "say when this was checked",
-            "{n} entries that can go stale have no date",
+            WARNING if WARNING in undated.values() else HINT,
+            None,
+            problem=f"the date {text} is ambiguous between day and month",
+            advice="write it as YYYY-MM-DD",
+            line=line,
         )
-    if not undated and not checkpoint.stamp and checkpoint.entries and not case.facts.follows:
-        yield Flag("hint", None, "no date", "say when this checkpoint was written")
+    elif undated:
+        many = "{n} entries that can go stale have no date"
+        for index, severity in undated.items():
+            yield Flag(severity, index, problem="no date", advice="say when this was checked", many=many)
+    elif checkpoint.entries and not (checkpoint.stamp or checkpoint.is_plan or case.facts.follows):
+        yield Flag(HINT, None, problem="no date", advice="say when this checkpoint was written")
 
 
 @rule(
-    "warning, hint",
+    WARNING,
+    HINT,
     bad="Updated: 2020-01-06\n\n## State\n- Staging is running build 412",
     good="## State\n- Staging is running build 412 (checked 2026-03-09 14:00 UTC)",
 )
 def expired(case: Case) -> Iterator[Flag]:
     """It was last checked longer ago than its shelf life. That goes for what lies outside the repository: a service,
     an approval, a fetched value, CI. Test results and branch state age by time only where git cannot say whether
-    the code has changed. A general status, such as "ready", gets only a hint."""
-    facts = case.facts
-    if facts.now is None or not case.active:
+    the code has changed. It is a hint for a general status, for an admission such as "not pushed", and for a
+    result that has a later one for the same check."""
+    now = case.facts.now
+    if now is None or not case.active:
         return
-    stale = sorted(_past_their_life(case, facts.now))
+    stale = [one for one in _ageing(case) if _has_expired(case, one[1], one[2])]
+    stale.sort(key=lambda one: written_at(one[1], case.facts)[0] or now)
+    last_runs = _last_runs(case) if stale else {}
     oldest: dict[Severity, str] = {}
-    for _, index, kind in stale:
-        severity: Severity = "hint" if kind == "status" else "warning"
-        age = age_of(case.checkpoint.entries[index], facts, facts.now)
-        many = f"{{n}} entries are up to {oldest.setdefault(severity, age.lstrip('~'))} old ({{names}})"
-        problem = f"{KINDS[kind]} is {age.replace('~', 'about ')} old"
-        yield Flag(severity, index, problem, "check again", many, KINDS[kind])
+    for index, entry, kind in stale:
+        is_minor = _misleads_nobody(entry, kind) or (kind in _RECEIPTS and _was_rerun(case, entry, last_runs))
+        severity = HINT if is_minor else WARNING
+        age = age_of(entry, case.facts, now)
+        greatest = oldest.setdefault(severity, age.lstrip("~"))
+        yield Flag(
+            severity,
+            index,
+            problem=f"{KINDS[kind]} is {age.replace('~', 'about ')} old",
+            advice="check again",
+            many=f"{{n}} entries are up to {greatest} old ({{names}})",
+            name=KINDS[kind],
+        )
 
 
-def _past_their_life(case: Case, now: float) -> Iterator[tuple[float, int, Perishable]]:
-    """When each such entry was written, its index and its kind."""
-    facts = case.facts
-    for index, entry, standing in case.perishables:
-        kind = standing.perishable or "value"
-        if standing.support == "confirmed" or (
-            kind in ("test", "branch") and facts.repository and entry.key in facts.repository.baselines
-        ):
-            continue
-        if _needs_no_check(entry.full, kind):
-            continue
-        time, _ = written_at(entry, facts)
-        if time is not None and now - time > case.settings.life(kind):
-            yield time, index, kind
+def _has_expired(case: Case, entry: Entry, kind: Perishable) -> bool:
+    repository = case.facts.repository
+    if kind in _JUDGED_BY_GIT and repository and entry.key in repository.baselines:
+        return False
+    return _is_within_shelf_life(case, entry, kind) is False
+
+
+def _last_runs(case: Case) -> dict[str, float]:
+    """By command and by kind of check: when the file's newest result for it was written."""
+    newest: dict[str, float] = {}
+    for _, entry, standing in case.perishables:
+        time, _ = written_at(entry, case.facts)
+        if time is not None and standing.perishable in _RECEIPTS:
+            for check in checks_in(entry.full) | check_kinds(entry.full):
+                newest[check] = max(time, newest.get(check, time))
+    return newest
+
+
+def _was_rerun(case: Case, entry: Entry, last_runs: dict[str, float]) -> bool:
+    checks, (time, _) = checks_in(entry.full), written_at(entry, case.facts)
+    return bool(checks) and time is not None and all(last_runs.get(check, time) > time for check in checks)
 
 
 @rule(
-    "warning",
+    WARNING,
+    HINT,
     bad="Updated: 2099-03-09\n\n## Done\n- Added src/auth.py",
     good="Updated: 2026-03-09\n\n## Done\n- Added src/auth.py",
 )
 def wrong_date(case: Case) -> Iterator[Flag]:
-    """A stated date is later than the file was written, in every time zone. Models guess dates, and a date
-    in the future makes stale entries look fresh."""
+    """A stated date is later than the file was written. Models guess dates, and a date in the future makes stale
+    entries look fresh. It is a hint where a wrong time zone would explain it, as when local time is marked UTC."""
     written = case.facts.written
     if written is None:
         return
-    starts = {entry.line: index for index, entry, _ in reversed(case.current)}
-    stamps = {entry.stamp for _, entry, _ in case.current if entry.role in ("done", "evidence")} | {
-        case.checkpoint.stamp
-    }
-    for stamp in sorted(filter(None, stamps), key=lambda stamp: stamp.line):
-        if stamp.earliest > written + HOUR:
-            # Where it can be, it is given in the reader's zone, as the write time is.
-            stated = moment(stamp.earliest) if stamp.is_zoned else stamp.iso[:16].replace("T", " ")
-            problem = f"dated {stated}, but written on {moment(written)}"
-            yield Flag(
-                "warning",
-                starts.get(stamp.line),
-                problem,
-                "correct the date",
-                "{n} dates are later than the file was written",
-                line=stamp.line or 1,
-            )
+    stamps = {entry.stamp for _, entry, _ in case.current if entry.role in (Role.DONE, Role.EVIDENCE)}
+    future = [
+        one for one in stamps | {case.checkpoint.stamp} if one and one.earliest > written + _CLOCK_SLACK
+    ]
+    first_on_line = {entry.line: index for index, entry, _ in reversed(case.current)} if future else {}
+    for stamp in sorted(future, key=lambda stamp: stamp.line):
+        is_slip = stamp.is_zoned and stamp.earliest <= written + _WIDEST_ZONE + _CLOCK_SLACK
+        yield Flag(
+            HINT if is_slip else WARNING,
+            first_on_line.get(stamp.line),
+            problem=f"dated {_as_shown(stamp)}, but written on {moment(written)}",
+            advice="check the time zone" if is_slip else "correct the date",
+            many="{n} dates are later than the file was written",
+            line=stamp.line or 1,
+        )
+
+
+def _as_shown(stamp: Stamp) -> str:
+    """In the reader's zone, as the write time is, where the date has a zone."""
+    return moment(stamp.earliest) if stamp.is_zoned else stamp.iso[:16].replace("T", " ")
 
 
 @rule(
-    "warning",
+    WARNING,
     bad="Monday's \"42 tests pass\" stands unchanged under Friday's date, after changes to the code.",
     good="The tests are run again on Friday, or the entry keeps Monday's date.",
 )
 def carried_over(case: Case) -> Iterator[Flag]:
     """A result was copied forward word for word under a newer date while the code moved, so it looks
     fresher than it is."""
-    for index, _, standing in case.perishables if case.active else ():
-        if standing.support in ("bare", "cited") and (first := carried_from(case, index)):
+    if not case.active:
+        return
+    for index, _, standing in case.perishables:
+        if standing.support in (Support.BARE, Support.CITED) and (first := carried_from(case, index)):
             yield Flag(
-                "warning",
+                WARNING,
                 index,
-                f"copied unchanged from {first} while the code moved",
-                "check again",
-                "{n} results were copied forward under a newer date while the code moved",
+                problem=f"copied unchanged from {first} while the code moved",
+                advice="check again",
+                many="{n} results were copied forward under a newer date while the code moved",
             )
 
 
 def carried_from(case: Case, index: int) -> str:
+    """The earlier date that a test result first stood under, if the code has changed since; otherwise empty."""
     entry, repository = case.checkpoint.entries[index], case.facts.repository
-    sighting = case.facts.memory.sightings.get(entry.key)
-    baseline = repository.baselines.get(entry.key) if repository else None
-    moved = baseline is not None and bool(baseline.changed) and case.standings[index].perishable == "test"
-    return (
-        sighting.date
-        if moved and sighting and entry.stamp and "" < sighting.date < entry.stamp.iso[:10]
-        else ""
-    )
+    if not (repository and entry.stamp) or case.standings[index].perishable != Perishable.TEST:
+        return ""
+    sighting, baseline = case.facts.memory.sightings.get(entry.key), repository.baselines.get(entry.key)
+    if not (sighting and baseline and baseline.changed):
+        return ""
+    return sighting.date if sighting.date < entry.stamp.iso[:10] else ""

@@ -1,84 +1,79 @@
 """What a checkpoint should and should not contain."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from operator import attrgetter
 
 from lastgood.analysis.handles import has_handle
-from lastgood.model.checkpoint import Checkpoint, Entry, Role
+from lastgood.model.checkpoint import Checkpoint, Entry, Role, Shape, Tag
 from lastgood.patterns import pattern
-from lastgood.rules.rule import Case, Flag, rule
+from lastgood.rules.rule import ERROR, HINT, WARNING, Case, Flag, rule
 from lastgood.secrets.credentials import secrets
 from lastgood.vocabulary.cues import clauses, coverage, cues
+from lastgood.vocabulary.placeholders import is_placeholder
 
-_PLACEHOLDER = pattern(
-    r"\[(?:TODO|TBD|FILL|INSERT|PLACEHOLDER)\b(?:[^\]]{1,200}\](?!\()|\]\W*$)|^[Ll]orem ipsum|^\[?YYYY-MM-DD"
-    r"|^\[(?!\w+, \w+, )[A-Za-z][^\]\[]{0,200} [^\]\[]{1,200}\]\.?$"
-    r"|^<[A-Za-z][^<>=/]{0,200}[ |][^<>=]{1,200}>$|^\{\{[^{}]{1,60}\}\}$"
-    r"|^\[(?!CI/CD|N/A)[A-Z]+(?:/[A-Z]+)+\]$|\[A/B(?:/[C-F])*\]|(?<![\"“])\[[Yy]our \w+\](?![(\[])"
-    r"|\[(?:PROJECT|FEATURE|TASK|BRANCH)[ _]NAME\]|^<[a-z]+[-_]name>$|^\{[a-z]+(?:_[a-z]+)+\}$"
-    r"|(?i:^\[(?:待填写|待补充|待補充|[请請]填[写寫]|ここに|여기에|preencher|rellenar|à compléter|заполнить)[^\]]*\]$)"
-    r"|(?i:^\W*(?:to be filled in|your \w+ here|TODO: (?:write|fill in) this(?: section)?)\W*$)"
-)
 _UNWRITTEN = pattern(r"\W*(?:TODO|TBD)\W*|(?:TODO: )?fill (?:this )?in\W*|\[在此[^\]]*\]")
-_PROMPT = pattern(r"(?:List|Describe|Summari[sz]e|Outline) (?:the|any|all|your|what|key) ")
+_PROMPTS = ("List ", "Describe ", "Summarize ", "Summarise ", "Outline ")
+_LABEL_IN_PROMPT = 0.6  # the share of a label's words that a prompt for it repeats
 _SAMPLE_KEY = pattern(r"(?:[a-z]{2,4}[-_])+(?:abc123def|abcdefgh)")
-_EXPECTED: dict[Role, str] = {
-    "goal": "goal",
-    "watch_out": "watch-outs",
-    "decisions": "decisions",
-    "dead_ends": "dead ends",
-}
-_LONG_WORDS, _MANY_ENTRIES, _LONG_BLOCK = 2500, 280, 80
-
-
-def is_placeholder(text: str) -> bool:
-    has_sign = "[" in text or "<" in text or "{" in text or "YYYY" in text or "orem ipsum" in text
-    if not (has_sign or (len(text) < 40 and (" here" in text or "filled in" in text or "TODO" in text))):
-        return False
-    text = re.sub(r"`[^`]*`", "code", text[:1000])
-    value = (
-        text.rpartition(": ")[2]
-        if "]" not in text.rpartition(": ")[0] and not text.startswith(("[", "<"))
-        else text
-    )
-    return bool(_PLACEHOLDER.search(text) or _PLACEHOLDER.match(value.strip("*_ ")))
-
-
-def is_unfilled(entry: Entry, checkpoint: Checkpoint) -> bool:
-    """Also where it says what belongs in its place: "List the next steps", under "Next steps"."""
-    if entry.role == "goal" and _UNWRITTEN.fullmatch(entry.text):
-        return True
-    if entry.text[:1] in "LDSO" and _PROMPT.match(entry.text):
-        label = entry.label or checkpoint.sections[entry.section].label
-        if " " in label and coverage(label, clauses(entry.text)[0]) >= 0.6 and not has_handle(entry.text):
-            return True
-    return is_placeholder(entry.text)
+_EXPLANATION = pattern(r"[:;(—–→（：]| - |[.,] \w+ \w+ \w")
+_TERSE_DECISION = 120  # characters: a longer one explains itself
+_EXPECTED = frozendict(
+    {
+        Role.GOAL: "goal",
+        Role.WATCH_OUT: "watch-outs",
+        Role.DECISIONS: "decisions",
+        Role.DEAD_ENDS: "dead ends",
+    }
+)
+_MAX_WORDS = 2500
+_MAX_ENTRIES = 280
+_MAX_PASTED_LINES = 80
 
 
 @rule(
-    "warning", bad="## Goal\n[TODO: one sentence on the goal]", good="## Goal\nMove sessions out of cookies"
+    WARNING,
+    bad='`handoff.json` ends in `"next": "Add coupon codes",}`, with a comma too many.',
+    good='`"next": "Add coupon codes"}`',
 )
+def syntax_error(case: Case) -> Iterator[Flag]:
+    """A JSON, YAML or TOML file does not parse. lastgood reads it as plain text, which may misplace entries, and
+    will not edit it. Other tools may not read it at all."""
+    if error := case.checkpoint.syntax_error:
+        advice = "fix the syntax; until then it is read as text and cannot be edited"
+        yield Flag(WARNING, None, problem=error.message, advice=advice, line=error.line)
+
+
+@rule(WARNING, bad="## Goal\n[TODO: one sentence on the goal]", good="## Goal\nMove sessions out of cookies")
 def placeholder(case: Case) -> Iterator[Flag]:
     """Template text was left in, so part of the checkpoint was never written."""
     for index, entry, _ in case.current:
-        if entry.shape not in ("code", "comment") and is_unfilled(entry, case.checkpoint):
+        if entry.shape not in (Shape.CODE, Shape.COMMENT) and _is_unfilled(entry, case.checkpoint):
             yield Flag(
-                "warning", index, "template text", "fill it in, or delete it", "{n} entries are template text"
+                WARNING,
+                index,
+                problem="template text",
+                advice="fill it in, or delete it",
+                many="{n} entries are template text",
             )
 
 
-def _holder(entries: Sequence[Entry], offset: int) -> int | None:
-    """The innermost current entry at a byte."""
-    index = bisect_right(entries, offset, key=attrgetter("start")) - 1
-    while index >= 0 and entries[index].end <= offset:
-        index = entries[index].parent
-    return index if index >= 0 and entries[index].current else None
+def _is_unfilled(entry: Entry, checkpoint: Checkpoint) -> bool:
+    if entry.role == Role.GOAL and _UNWRITTEN.fullmatch(entry.text):
+        return True
+    return is_placeholder(entry.text) or (entry.text.startswith(_PROMPTS) and _is_prompt(entry, checkpoint))
+
+
+def _is_prompt(entry: Entry, checkpoint: Checkpoint) -> bool:
+    """Whether it says what belongs in its place: "List the next steps", under "Next steps"."""
+    label = entry.label or checkpoint.sections[entry.section].label
+    repeats_label = " " in label and coverage(label, clauses(entry.text)[0]) >= _LABEL_IN_PROMPT
+    return repeats_label and not has_handle(entry.text)
 
 
 @rule(
-    "error, warning",
+    ERROR,
+    WARNING,
     bad="## Notes\n- Connect with postgres://app:" + "Tr0ub4dor3@db.internal/app",
     good="## Notes\n- Connect with the URL in $DATABASE_URL",
 )
@@ -87,90 +82,105 @@ def secret(case: Case) -> Iterator[Flag]:
     checkpoints too, and masked wherever lastgood shows it. It is a warning for what looks like a made-up key:
     one in no provider's format, that counts through the alphabet."""
     text = case.checkpoint.data.decode()
-    line, at, offset = 1, 0, 0
+    line, counted, offset = 1, 0, 0  # the line and the byte offset of the character `counted`
     for start, end, kind in secrets(text):
-        line, offset, at = line + text.count("\n", at, start), offset + len(text[at:start].encode()), start
-        holder = _holder(case.checkpoint.entries, offset)
+        line += text.count("\n", counted, start)
+        offset += len(text[counted:start].encode())
+        counted = start
+        index = _entry_at(case.checkpoint.entries, offset)
         if kind == "password or key" and _SAMPLE_KEY.match(text, start, end):
-            many = "{n} keys are written here, perhaps made up"
             yield Flag(
-                "warning", holder, "a key is written here, perhaps made up", "remove it", many, line=line
+                WARNING,
+                index,
+                problem="a key is written here, perhaps made up",
+                advice="remove it",
+                many="{n} keys are written here, perhaps made up",
+                line=line,
             )
         else:
-            problem, many = (
-                f"a credential is written here ({kind})",
-                "{n} credentials are written here ({names})",
+            yield Flag(
+                ERROR,
+                index,
+                problem=f"a credential is written here ({kind})",
+                advice="remove it and rotate it",
+                many="{n} credentials are written here ({names})",
+                name=kind,
+                line=line,
             )
-            yield Flag("error", holder, problem, "remove it and rotate it", many, kind, line)
 
 
-@rule(
-    "hint", bad="## Decisions\n- Use SQLite", good="## Decisions\n- Use SQLite, because there is one writer"
-)
+def _entry_at(entries: Sequence[Entry], offset: int) -> int | None:
+    """The innermost current entry at a byte."""
+    index = bisect_right(entries, offset, key=attrgetter("start")) - 1
+    while index >= 0 and entries[index].end <= offset:
+        index = entries[index].parent
+    return index if index >= 0 and entries[index].current else None
+
+
+@rule(HINT, bad="## Decisions\n- Use SQLite", good="## Decisions\n- Use SQLite, because there is one writer")
 def no_reason(case: Case) -> Iterator[Flag]:
     """A decision has no reason, so the next run cannot tell whether it still holds."""
-    for index, entry, _ in case.current:
-        if (
-            entry.role == "decisions"
-            and entry.shape in ("item", "field")
-            and not entry.depth
-            and len(entry.text) < 120
-        ):
-            explained = len(case.checkpoint.family(index)) > 1 or re.search(
-                r"[:;(—–→（：]| - |[.,] \w+ \w+ \w", entry.text
+    for index in case.checkpoint.having(Role.DECISIONS):
+        entry = case.checkpoint.entries[index]
+        if entry.depth or entry.shape not in (Shape.ITEM, Shape.FIELD):
+            continue
+        if len(case.checkpoint.family(index)) == 1 and not _gives_reason(entry.text):
+            yield Flag(
+                HINT, index, problem="no reason", advice="say why", many="{n} decisions have no reason"
             )
-            if not explained and not cues(entry.text) & {"because", "nothing"}:
-                yield Flag("hint", index, "no reason", "say why", "{n} decisions have no reason")
+
+
+def _gives_reason(text: str) -> bool:
+    return len(text) >= _TERSE_DECISION or bool(
+        _EXPLANATION.search(text) or cues(text) & {"because", "nothing"}
+    )
 
 
 @rule(
-    "hint",
+    HINT,
     bad="## Next\n- Add tests/test_login.py",
     good="Goal: log in by e-mail\nDecisions: none\nRuled out: none\nWatch out: none\nNext: add tests/test_login.py",
 )
 def missing_section(case: Case) -> Iterator[Flag]:
     """There is no goal, or no watch-outs, decisions or dead ends. The last three are what people leave out,
-    and what the next run pays for."""
-    present = {
-        section.role for section in case.checkpoint.sections if section.current
-    } | case.facts.companions
-    if any(
-        section.tag == "doing" and "task" in section.label.lower() for section in case.checkpoint.sections
-    ):
-        present |= {"goal"}  # "Current task"
-    missing = [name for role, name in _EXPECTED.items() if role not in present]
-    if missing and case.active and not case.facts.follows:
-        names = " or ".join(filter(None, (", ".join(missing[:-1]), missing[-1])))
-        yield Flag("hint", None, f"no {names}", "add what the next run should know")
-
-
-@rule("hint", bad="Three hundred lines of pasted test output.", good="`pytest`: 42 passed")
-def too_long(case: Case) -> Iterator[Flag]:
-    """The current checkpoint is a transcript. One that reads in fifteen seconds gets read."""
-    words = sum(entry.text.count(" ") + 1 for _, entry, _ in case.current)
-    if words > _LONG_WORDS or len(case.current) > _MANY_ENTRIES:
-        yield Flag(
-            "hint",
-            None,
-            f"about {round(words, -2):,} words long"
-            if words > _LONG_WORDS
-            else f"{len(case.current)} entries long",
-            "keep what the next run needs, and link to the rest",
-        )
+    and what the next run pays for. A plan is not expected to have them."""
+    if case.checkpoint.is_plan or case.facts.follows or not case.active:
         return
-    for index, entry, _ in case.current:
-        if entry.text.count("\n") > _LONG_BLOCK:
-            yield Flag(
-                "hint", index, "a long paste", "keep the result, and link to the rest", "{n} long pastes"
-            )
+    present = set(case.facts.companions)
+    for section in case.checkpoint.sections:
+        if section.current:
+            is_current_task = section.tag == Tag.DOING and "task" in section.label.lower()
+            present.add(Role.GOAL if is_current_task else section.role)
+    if missing := [name for role, name in _EXPECTED.items() if role not in present]:
+        *first, last = missing
+        names = f"{', '.join(first)} or {last}" if first else last
+        yield Flag(HINT, None, problem=f"no {names}", advice="add what the next run should know")
+
+
+@rule(HINT, bad="Three hundred lines of pasted test output.", good="`pytest`: 42 passed")
+def too_long(case: Case) -> Iterator[Flag]:
+    """The current checkpoint is a transcript. One that reads in fifteen seconds gets read. A plan may be long."""
+    if case.checkpoint.is_plan:
+        return
+    advice = "keep what the next run needs, and link to the rest"
+    words = sum(entry.text.count(" ") + 1 for _, entry, _ in case.current)
+    if words > _MAX_WORDS:
+        yield Flag(HINT, None, problem=f"about {round(words, -2):,} words long", advice=advice)
+    elif len(case.current) > _MAX_ENTRIES:
+        yield Flag(HINT, None, problem=f"{len(case.current)} entries long", advice=advice)
+    else:
+        advice = "keep the result, and link to the rest"
+        for index, entry, _ in case.current:
+            if entry.text.count("\n") > _MAX_PASTED_LINES:
+                yield Flag(HINT, index, problem="a long paste", advice=advice, many="{n} long pastes")
 
 
 @rule(
-    "hint",
+    HINT,
     bad="HANDOFF.md lies in a project whose agent has no hook and no instruction that names it.",
     good="`lastgood setup claude` has been run, or AGENTS.md says to read HANDOFF.md.",
 )
 def not_loaded(case: Case) -> Iterator[Flag]:
-    """No agent would load this checkpoint by default, so it is a diary."""
+    """No agent would load this checkpoint by default, so the next run will not see it."""
     if case.facts.loaded is False and case.active and not case.facts.follows:
-        yield Flag("hint", None, "no agent loads this file by default", "see `lastgood doctor`")
+        yield Flag(HINT, None, problem="no agent loads this file by default", advice="see `lastgood doctor`")

@@ -69,22 +69,6 @@ def _after_negation(hit: Hit, words: list[str]) -> str:
     return "gap" if tag == "outcome" and words[start].startswith(_TRIED) else _NEGATED[tag]
 
 
-def is_foreign(text: str) -> bool:
-    """Whether a text tells a state in Spanish, Portuguese, German, French or Russian."""
-    return any(
-        language in ("es", "pt", "de", "fr", "ru") and tag in ("pass", "branch", "service", "approval")
-        for _, _, tag, language in hits(_prose(text))
-    )
-
-
-def cue_places(text: str) -> dict[str, list[int]]:
-    """By tag: the positions of its words."""
-    places: dict[str, list[int]] = {}
-    for start, _, tag, _ in hits(_prose(text)):
-        places.setdefault(tag, []).append(start)
-    return places
-
-
 def clauses(text: str) -> list[str]:
     return _CLAUSE.split(text[:READ])
 
