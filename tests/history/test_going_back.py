@@ -14,6 +14,8 @@ from lastgood.project import going_back
 from lastgood.project.catalog import Project
 from lastgood.project.edits import Editor
 from support.history import history, note, written
+from support.sandbox import LASTGOOD
+from support.terminal import Terminal
 
 NAMES = [
     "a",
@@ -226,3 +228,24 @@ def test_an_ignored_folder_in_the_project_will_do(box, good):
     box.write(".git/info/exclude", "trees/\n")
     going_back.restore_code(history(box.root), good, box.root / "trees/back")
     assert box.read("trees/back/rates.py") == "good\n"
+
+
+def test_at_a_terminal_it_asks_why_and_offers_to_resume_there(box, good):
+    client = box.write(
+        "../bin/codex", '#!/bin/sh\necho "resumed in $(basename "$PWD") with $(cat rates.py) code"\n'
+    )
+    client.chmod(0o755)
+    (client.parent / "git").symlink_to(shutil.which("git"))
+    environment = box.env | {"PATH": f"{client.parent}:/usr/bin:/bin"}
+    with Terminal(
+        [LASTGOOD, "restore", good.id, "--code", "../back"], box.root, environment, (200, 24)
+    ) as terminal:
+        for question, answer in (
+            ("Make a new worktree", "y"),
+            ("Why?", "Too slow"),
+            ("Resume an agent", "codex"),
+        ):
+            terminal.until(question)
+            terminal.send(f"{answer}\n")
+        terminal.until("resumed in back with good code")
+    assert "SQLite — Too slow" in box.read("../back/HANDOFF.md")

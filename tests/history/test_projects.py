@@ -7,6 +7,7 @@ import time
 import pytest
 
 from lastgood.edit.intents import Intent, Op
+from lastgood.history import identity
 from lastgood.history.store import Store
 from lastgood.project.catalog import Project
 from lastgood.project.edits import Editor
@@ -85,6 +86,17 @@ def test_a_moved_project_is_found_after_a_stranger_took_its_path(box, with_git):
     assert step_at(box.root) is None
     assert step_at(moved) == STEP
     assert len(Store().revisions(box.root / "HANDOFF.md")) == 1
+
+
+def test_without_creation_times_a_reused_inode_is_not_taken_for_a_move(box, monkeypatch):
+    monkeypatch.chdir(box.home)
+    monkeypatch.setattr(identity, "_file_identity", lambda path: "77:" if path.exists() else "")
+    box.write("HANDOFF.md", note("Fix the parser"))
+    give_step(box.root)
+    shutil.rmtree(box.root)
+    (box.home / "garden").mkdir()
+    (box.home / "garden/HANDOFF.md").write_text(note("Draw the logo"))
+    assert step_at(box.home / "garden") is None
 
 
 def test_a_backup_put_back_in_place_is_the_same_project(box, with_git):

@@ -70,7 +70,9 @@ def test_forget_all_purges_checks_and_runs_too(box):
     box.hook("SessionStart", source="startup")
     checked(box.root, True)
     assert box.run("forget", "--all", "--yes").returncode == 0
-    assert bytes(box.root) not in b"".join(path.read_bytes() for path in box.store.parent.rglob("*") if path.is_file())
+    assert bytes(box.root) not in b"".join(
+        path.read_bytes() for path in box.store.parent.rglob("*") if path.is_file()
+    )
 
 
 @pytest.mark.parametrize("trouble", ["damaged", "newer", "unwritable"])

@@ -6,6 +6,9 @@ from lastgood.history import snapshots
 from lastgood.history.store import Store
 from lastgood.model.base import UserError
 from lastgood.model.revision import CodeStatus
+from lastgood.project.catalog import Project
+from lastgood.project.inspector import Inspector
+from lastgood.project.recording import record_all
 from support.history import checked, history, note, written
 
 TOKEN = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
@@ -87,6 +90,25 @@ def test_content_is_kept_once_and_never_what_git_ignores(box):
     first, _ = (written(box.root, note(f"Round {number}")) for number in range(2))
     assert set(history(box.root).snapshot(first).files) == {"a.py", "b.py"}
     assert Store().value("SELECT count(*) FROM blobs") == 1
+
+
+def test_checkpoints_that_are_seen_together_each_get_the_code(box):
+    box.write("draft.py", "good\n")
+    project = Project(box.root)
+    paths = [box.write(name, note(f"Work on {name}")) for name in ("HANDOFF.md", "PROGRESS.md")]
+    record_all(Inspector(project), map(project.load, paths))
+    for kept in (history(box.root, path.name) for path in paths):
+        files = kept.snapshot(kept.revisions[0]).files
+        assert (
+            set(files) == {"draft.py", "HANDOFF.md", "PROGRESS.md"} and files["draft.py"].content == b"good\n"
+        )
+
+
+def test_a_file_that_git_has_come_to_ignore_is_not_called_deleted(box):
+    box.write("local.cfg", "mine\n")
+    revision = written(box.root, note("Go on"))
+    box.write(".git/info/exclude", "local.cfg\n")
+    assert history(box.root).code_diff(revision) == ""
 
 
 def test_limits_make_a_snapshot_incomplete_and_spare_small_files(box, monkeypatch):

@@ -92,7 +92,9 @@ class ScriptedAgent:
         environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
         environment |= {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
         command = ["git", "-c", "user.name=Demo", "-c", "user.email=demo@example.invalid", *arguments]
-        done = subprocess.run(command, cwd=self.root, env=environment, check=True, capture_output=True, text=True)
+        done = subprocess.run(
+            command, cwd=self.root, env=environment, check=True, capture_output=True, text=True
+        )
         return done.stdout.strip()
 
     def _commit(self, message: str) -> str:

@@ -17,6 +17,11 @@ class Identity(Struct, frozen=True, kw_only=True):
     folder: str  # empty if there is none
     git: str
 
+    @property
+    def is_unique(self) -> bool:
+        """False on a file system that records no creation times."""
+        return not self.folder.endswith(":")
+
 
 def identify(root: Path) -> Identity:
     return Identity(folder=_file_identity(root), git=_file_identity(root / ".git"))

@@ -106,7 +106,10 @@ def _stored_as(
         if project.has_folder(identity.folder) and (
             project == here or not _is_second_path(project, identity)
         ):
-            if project.identity.git in ("", identity.git) or _is_related(db, project, root):
+            is_certain = project.identity.git in ("", identity.git) and (
+                identity.is_unique or project == here
+            )
+            if is_certain or _is_related(db, project, root):
                 return project
     for project in projects:
         if project.root == root:  # cloned afresh, or brought back from a backup

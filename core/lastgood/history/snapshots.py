@@ -88,6 +88,15 @@ def save(db: Database, revision: int, root: Path, snapshot: Snapshot, state: Cod
         db.write(sql, revision, os.fsencode(name), file.mode, blob, file.skipped)
 
 
+def share(db: Database, revision: int, source: int) -> None:
+    """Give a revision the same code as another, without reading it again."""
+    for table, columns in (
+        ("snapshots", "root, size, complete, state"),
+        ("snapshot_files", "name, mode, blob, skipped"),
+    ):
+        db.write(f"INSERT INTO {table} SELECT ?, {columns} FROM {table} WHERE revision = ?", revision, source)
+
+
 def _blob(db: Database, content: bytes) -> int | None:
     digest = blake2b(content, digest_size=_DIGEST_BYTES).digest()
     if known := db.value("SELECT id FROM blobs WHERE digest = ?", digest):

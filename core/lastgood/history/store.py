@@ -1,17 +1,16 @@
 """What lastgood keeps between runs: revisions, what it remembers of each file, drafts, checks and choices."""
 
 import os
-lazy import shutil
 import zlib
 from collections.abc import Callable, Iterable
 from copy import replace
 from pathlib import Path
 from typing import override
+lazy import shutil
 
 import msgspec
 
 from lastgood.files import inside
-lazy from lastgood.history.activity import Activity
 from lastgood.history.database import Database
 from lastgood.model.checks import CheckRun
 from lastgood.model.memory import Memory
@@ -19,6 +18,7 @@ from lastgood.model.revision import Author, Revision
 from lastgood.model.task import Status
 from lastgood.paths import STEPS_MARK, store_key
 lazy from lastgood.history import projects, snapshots
+lazy from lastgood.history.activity import Activity
 lazy from lastgood.history.pruning import prune
 
 MAX_RUNS = 200  # of one project

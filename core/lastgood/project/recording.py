@@ -43,7 +43,7 @@ class _Write(Struct, frozen=True, kw_only=True):
     head: str | None
     branch: str
     committed: float | None
-    snapshot: Snapshot | None = None
+    code: Code | None = None  # if the write was seen, so that this is the code that it is about
     state: CodeState | None = None
     files_changed: int | None = None
     checks: tuple[SeenCheck, ...] = ()
@@ -57,7 +57,7 @@ def record(
     `seen_written` says that the caller knows the file was written just now, whatever its write time.
     """
     project, write = inspector.project, _prepare(inspector, file, author, seen_written)
-    if write is None or not project.store.atomically(lambda: _keep(project, write)):
+    if write is None or not _keep_all(project, [write]):
         return None
     report = inspector.full(file)
     keep_verdict(project, report)
@@ -67,7 +67,7 @@ def record(
 def record_all(inspector: Inspector, files: Iterable[LoadedFile]) -> None:
     """In one transaction, since each waits for the disk. The caller judges them, and calls `keep_verdict`."""
     if writes := [write for file in files if (write := _prepare(inspector, file, Author.OTHER, False))]:
-        inspector.project.store.atomically(lambda: [_keep(inspector.project, write) for write in writes])
+        _keep_all(inspector.project, writes)
 
 
 def keep_verdict(project: Project, report: Report) -> None:
@@ -122,7 +122,7 @@ def _is_latest(store: Store, file: LoadedFile, author: Author) -> bool:
 
 
 def _prepare(inspector: Inspector, file: LoadedFile, author: Author, seen_written: bool) -> _Write | None:
-    """Ask git and read the code before the transaction, to keep that short."""
+    """Ask git before the transaction, to keep that short."""
     store, now = inspector.project.store, inspector.clock()
     if file.checkpoint is None:
         return None
@@ -146,18 +146,18 @@ def _prepare(inspector: Inspector, file: LoadedFile, author: Author, seen_writte
     changed = code.changed_since(before) if before else None
     return replace(
         write,
-        snapshot=_without_checkpoint(snapshots.capture(file.root, code.head, code.dirty_paths), file),
+        code=code,
         state=code.state,
         files_changed=None if changed is None else len(changed),
         checks=_checks_so_far(store, code),
     )
 
 
-def _without_checkpoint(snapshot: Snapshot, file: LoadedFile) -> Snapshot:
-    """The revision holds the checkpoint's content already. Only a link or an unusual mode needs more."""
-    name = relative(file.path, file.root)
-    if name in snapshot.files and snapshot.files[name].mode in (_PLAIN_FILE, 0):
-        del snapshot.files[name]
+def _capture(code: Code, writes: list[_Write]) -> Snapshot:
+    snapshot = snapshots.capture(code.root, code.head, code.dirty_paths or ())
+    name = relative(writes[0].file.path, code.root)
+    if len(writes) == 1 and name in snapshot.files and snapshot.files[name].mode == _PLAIN_FILE:
+        del snapshot.files[name]  # the revision holds all that there is to it
     return snapshot
 
 
@@ -179,14 +179,35 @@ def _checks_so_far(store: Store, code: Code) -> tuple[SeenCheck, ...]:
     return tuple([check for check in checks if check.on_its_code] or checks[-1:])
 
 
-def _keep(project: Project, write: _Write) -> bool:
-    """Add the revision, within a transaction. False if another process has recorded it, or a later one."""
+def _keep_all(project: Project, writes: list[_Write]) -> bool:
+    """Whether any revision was added. Each worktree's code is read once, before the transaction."""
+    store = project.store
+    captured = {code: _capture(code, writes) for code in {write.code for write in writes if write.code}}
+
+    def work() -> bool:
+        added = [(write, revision) for write in writes if (revision := _keep(project, write))]
+        first_with: dict[Code, int] = {}
+        for write, revision in added:
+            if write.code in first_with:
+                snapshots.share(store, revision, first_with[write.code])
+            elif write.code:
+                snapshots.save(store, revision, write.code.root, captured[write.code], write.state)
+                first_with[write.code] = revision
+        for write, revision in added[-1:]:
+            prune(store, store_key(write.file.path), revision)
+        return bool(added)
+
+    return bool(store.atomically(work))
+
+
+def _keep(project: Project, write: _Write) -> int | None:
+    """Add the revision, within a transaction. None if another process has recorded it, or a later one."""
     store, file, checkpoint = project.store, write.file, write.file.require()
     latest = next(iter(store.revisions(file.path, latest=1)), None)
     if _is_latest(store, file, write.author):
-        return False
+        return None
     if latest and latest.time > file.written and signature(file.path) != file.signature:
-        return False
+        return None
     changed = _changes_from(project, store.content(latest.id), file) if latest else ()
     added = store.add_revision(file.path, checkpoint.data, file.written, write.head, write.author) or 0
     summary = Summary(
@@ -194,9 +215,6 @@ def _keep(project: Project, write: _Write) -> bool:
     )
     summaries.save(store, added, summary)
     summaries.save_checks(store, [added], write.checks)
-    if write.snapshot:
-        snapshots.save(store, added, file.root, write.snapshot, write.state)
-        prune(store, store_key(file.path), added)
 
     def advance(memory: Memory) -> Memory:
         # A checkout has a fresh write time too, but nobody wrote its entries on this code.
@@ -207,7 +225,7 @@ def _keep(project: Project, write: _Write) -> bool:
         return replace(memory, sightings=sightings, states=states, seen=added if is_seen else memory.seen)
 
     store.remember(file.path, advance)
-    return True
+    return added
 
 
 def _changes_from(project: Project, data: bytes | None, file: LoadedFile) -> tuple[Change, ...]:

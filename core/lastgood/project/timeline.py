@@ -121,7 +121,9 @@ class History:
         checkpoint = self.checkpoint(revision)
         file = replace(self.project.load(self.path), checkpoint=checkpoint, written=revision.time, problem="")
         facts = inspector.full(file, Place()).facts
-        facts = replace(facts, memory=replace(facts.memory, step=None, instructions=()), last_write=LastWrite())
+        facts = replace(
+            facts, memory=replace(facts.memory, step=None, instructions=()), last_write=LastWrite()
+        )
         return judge(self.path, checkpoint, facts, self.project.settings)
 
     def before(self, data: bytes | None) -> Revision | None:
@@ -238,7 +240,7 @@ class History:
     def code_diffs(self, revision: Revision, later: Revision | None = None) -> dict[str, str]:
         """By path, what the code has done since: up to now, or to a later revision. It is masked and printable."""
         old = self.snapshot(revision)
-        new = self.snapshot(later) if later else self._present_code()
+        new = self.snapshot(later) if later else self._present_code(old)
         checkpoint = self.project.load(self.path).checkpoint
         diffs = code_diffs(self.git, old, new, (checkpoint.redactor if checkpoint else Redactor()).mask)
         return {name: diff for name, diff in diffs.items() if name != self.name}
@@ -247,8 +249,9 @@ class History:
         """`code_diffs` as one unified diff; empty if nothing differs."""
         return "".join(self.code_diffs(revision, later).values())
 
-    def _present_code(self) -> Snapshot:
+    def _present_code(self, old: Snapshot) -> Snapshot:
+        """The files of `old` are read too, since git may have come to ignore them."""
         code = Repositories().code_at(self.root)
         if code.dirty_paths is None:
             raise UserError(code.git.problem or f"{shown_path(self.root)} is not a git repository")
-        return snapshots.capture(self.root, code.head, code.dirty_paths)
+        return snapshots.capture(self.root, code.head, {*code.dirty_paths, *old.files})

@@ -3,7 +3,7 @@
 from argparse import Namespace
 from pathlib import Path
 
-from lastgood.clients.known import claude_memory
+from lastgood.clients.claude import claude_memory
 from lastgood.files import from_home, inside, shown_path
 from lastgood.formatting import count
 from lastgood.history.projects import adopted_only_by, count_revisions, gone_projects
