@@ -1,6 +1,11 @@
 """The app on a scratch project, at a fixed moment."""
 
+import asyncio
 import os
+from contextlib import asynccontextmanager
+
+from textual import events
+from textual.keys import _character_to_key
 
 from lastgood.project.catalog import Project
 from lastgood_tui.app import LastGood
@@ -19,15 +24,73 @@ def shop(box, text):
     box.write("HANDOFF.md", text, when=NOW - 300)
 
 
-def still_app(box, *paths):
+def still_app(box, *paths, clock=lambda: NOW):
     """It reads the files when told to, so that a test knows what it has seen."""
-    return LastGood(Project(box.root, paths), clock=lambda: NOW, watch=False)
+    return LastGood(Project(box.root, paths), clock=clock, watch=False)
 
 
-async def agent_writes(app, box, text, name="HANDOFF.md", when=None):
-    tick(box)
-    await app.reread(box.write(name, text, when))
+class User:
+    """Someone at the keyboard, who types each group of keys as one burst."""
+
+    def __init__(self, pilot, box):
+        self.pilot, self.app, self.box = pilot, pilot.app, box
+
+    async def press(self, keys=""):
+        """Keys are separated by spaces."""
+        await self._send(keys.split())
+
+    async def type(self, text):
+        await self._send(text)
+
+    async def _send(self, keys):
+        for key in keys:
+            character = {"space": " "}.get(key, key if len(key) == 1 else None)
+            self.app.post_message(events.Key(_character_to_key(key) if len(key) == 1 else key, character))
+        await self.wait()
+
+    async def wait(self):
+        """Until the keys are handled and the screen is drawn."""
+        await self.pilot.pause(0)
+        async with asyncio.timeout(20):
+            await self.app.type_ahead.waiting.join()
+        for _ in range(3):  # for the layout, the footer that follows it, and the footer's layout
+            await self.pilot.pause(0)
+
+    async def until(self, wanted):
+        """Wait for text on the screen, or for a function to be true."""
+        for _ in range(1500):
+            if wanted() if callable(wanted) else wanted in self.text:
+                return
+            await asyncio.sleep(0.02)
+        raise AssertionError(f"{wanted!r} never came:\n{self.text}")
+
+    async def agent_writes(self, text, name="HANDOFF.md", when=None):
+        tick(self.box)
+        await self.app.reread(self.box.write(name, text, when))
+        await self.wait()
+
+    @property
+    def text(self):
+        return "\n".join(strip.text.rstrip() for strip in self.app.screen._compositor.render_strips())
+
+    @property
+    def words(self):
+        """The text on the screen, as if no line were wrapped."""
+        return " ".join(self.text.replace("│", " ").replace("┃", " ").split())
+
+    @property
+    def selected(self):
+        lines = (line.partition("┃")[2].partition("│")[0] for line in self.text.splitlines())
+        return " ".join(" ".join(lines).split())
+
+    @property
+    def footer(self):
+        return self.text.splitlines()[-1]
 
 
-async def type_in(pilot, text):
-    await pilot.press(*("space" if character == " " else character for character in text))
+@asynccontextmanager
+async def using(box, *paths, size=(60, 24), **options):
+    async with still_app(box, *paths, **options).run_test(size=size, notifications=True) as pilot:
+        user = User(pilot, box)
+        await user.wait()
+        yield user

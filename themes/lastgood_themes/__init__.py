@@ -1,40 +1,35 @@
 """Themes: one TOML file each, here or in the `themes` folder beside the user's config.toml."""
 
-import os
+from pathlib import Path
+
+lazy from rich.color import Color, ColorParseError
 
 from lastgood.paths import config_folder
 from lastgood.settings import read_toml
 
-Theme = dict[str, str]
-DEFAULT = "dark"
+_DEFAULT = Path(__file__).with_name("dark.toml")
 
 
-def _files() -> dict[str, str]:
-    folders = (os.path.dirname(__file__), os.path.join(config_folder(), "themes"))
-    return {
-        name[:-5]: os.path.join(folder, name)
-        for folder in folders
-        if os.path.isdir(folder)
-        for name in sorted(os.listdir(folder))
-        if name.endswith(".toml")
-    }
+def _files() -> dict[str, Path]:
+    folders = (_DEFAULT.parent, Path(config_folder(), "themes"))
+    return {path.stem: path for folder in folders for path in sorted(folder.glob("*.toml"))}
 
 
 def names() -> list[str]:
     return list(_files())
 
 
-def load(name: str) -> tuple[Theme, list[str]]:
-    """A theme, and what is wrong with it. What it lacks or gets wrong is taken from the default."""
-    from rich.color import Color, ColorParseError
+def load(name: str, origin: str = "") -> tuple[dict[str, str], list[str]]:
+    """A theme's colours, and what is wrong with it. What it lacks or gets wrong is taken from the default.
 
-    builtin = os.path.join(os.path.dirname(__file__), f"{DEFAULT}.toml")
-    theme: Theme = read_toml(builtin)
+    `origin` is the settings file that names it.
+    """
+    theme: dict[str, str] = read_toml(str(_DEFAULT))
     path = _files().get(name)
     if path is None:
-        return theme, [f'theme: there is no "{name}"; there are {", ".join(names())}']
+        return theme, [f'{origin}: theme: there is no "{name}"; there are {", ".join(names())}']
     try:
-        given = {} if path == builtin else read_toml(path)
+        given = {} if path == _DEFAULT else read_toml(str(path))
     except ValueError as error:
         return theme, [str(error)]
     problems = []

@@ -1,50 +1,58 @@
-"""Every action, once. Keys, help, the palette and the documentation all come from this table."""
+"""Every action, once. Bindings, help, the palette and the documentation all come from this table."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
+
+from textual.binding import Binding, BindingType
+from textual.events import Key
+from textual.keys import Keys
 
 from lastgood_tui.widgets.rows import PANES
 
 
 class Action(NamedTuple):
-    name: str
+    name: str  # the id of its binding, and its key in the settings
     keys: str
     title: str
+    call: str = ""  # the Textual action, where that is not its name
 
 
-# By the module in `handlers` that has a function for each.
-GROUPS: dict[tuple[str, str], tuple[Action, ...]] = {
-    ("The next step", "editing"): (
+GROUPS: dict[str, tuple[Action, ...]] = {
+    "The next step": (
         Action("edit_next", "e", "Edit the next step"),
         Action("push_next", "E", "Put a new step first"),
         Action("promote", "p", "Make this entry the next step"),
-        Action("restore_step", "R", "Restore your overwritten step"),
-        Action("release_step", "L", "Let your step go"),
+        Action("restore_step", "R", "Restore your overwritten edit"),
+        Action("release_step", "L", "Let your step or overwritten edit go"),
     ),
-    ("Look", "looking"): (
+    "Look": (
         Action("next_flag", "n", "Next flag"),
         Action("previous_flag", "N", "Previous flag"),
-        Action("details", "enter", "Explain this entry"),
+        Action("details", "enter", "Explain this entry and show its receipts"),
         Action("findings", "!", "List all findings"),
         Action("flagged_only", "f", "Show flagged entries only"),
         Action("search", "/", "Search"),
         Action("mark_seen", "m", "Mark the changes as seen"),
         Action("zoom", "z +", "Zoom this pane"),
         Action("raw", "v", "View the file as written"),
-        Action("history", "H", "History"),
-        Action("overview", "o", "Overview of all checkpoints"),
+        Action("open_cited", "b", "Open the cited file at its line"),
+        Action("history", "H", "History, and the way back"),
+        Action("overview", "o", "Overview of all tasks and runs"),
+        Action("other_files", "F", "The task's other files"),
         Action("brief", "r", "Resume: preview, copy or launch the brief"),
     ),
-    ("Answer a flag", "answering"): (
+    "Answer a flag": (
         Action("attach_evidence", "A", "Attach evidence"),
         Action("checked_now", "t", "Stamp as checked now"),
         Action("unverified", "w", "Mark as unverified"),
         Action("rerun", "C", "Run this entry's check again"),
-        Action("dismiss", "i", "Dismiss this flag until the entry changes"),
+        Action("answer", "Q", "Answer the open question"),
+        Action("dismiss", "i", "Dismiss this flag until the entry changes", "dismiss_flag"),
         Action("dismiss_rule", "I", "Dismiss this rule for this file"),
         Action("undismiss", "", "Bring dismissed flags back"),
         Action("status", "s", "Set the status: active, finished, archived"),
     ),
-    ("Edit", "editing"): (
+    "Edit": (
         Action("change", "c", "Change this entry"),
         Action("add", "a", "Add an entry"),
         Action("delete", "d", "Delete this entry"),
@@ -58,7 +66,7 @@ GROUPS: dict[tuple[str, str], tuple[Action, ...]] = {
         Action("open_editor", "O", "Open in $VISUAL or $EDITOR"),
         Action("copy", "y", "Copy this entry"),
     ),
-    ("Move", "moving"): (
+    "Move": (
         Action("down", "j down", "Down"),
         Action("up", "k up", "Up"),
         Action("page_down", "pagedown ctrl+d", "Page down"),
@@ -68,47 +76,67 @@ GROUPS: dict[tuple[str, str], tuple[Action, ...]] = {
         Action("next_pane", "tab l right", "Next pane"),
         Action("previous_pane", "shift+tab h left", "Previous pane"),
         *(
-            Action(f"pane_{number}", str(number), f"Pane: {title}")
-            for number, (title, _) in enumerate(PANES, 1)
+            Action(f"pane_{number}", str(number), f"Pane: {title}", f"pane({number})")
+            for number, title in PANES.items()
         ),
         Action("back", "escape", "Leave the search, filter or zoom"),
     ),
-    ("App", "general"): (
-        Action("palette", "ctrl+p :", "Palette"),
+    "App": (
+        Action("palette", "ctrl+p :", "Palette", "app.command_palette"),
         Action("theme", "T", "Choose a theme"),
         Action("help", "? f1", "Help"),
-        Action("suspend", "ctrl+z", "Suspend"),
-        Action("quit", "q ctrl+c", "Quit"),
+        Action("suspend", "ctrl+z", "Suspend", "app.suspend_process"),
+        Action("quit", "q ctrl+c", "Quit", "app.quit"),
     ),
 }
 ACTIONS = {action.name: action for actions in GROUPS.values() for action in actions}
-MODULES = {action.name: module for (_, module), actions in GROUPS.items() for action in actions}
+
+
+def _key_list(name: str, keys: Iterable[str]) -> str:
+    """Keys as Textual writes them. A binding must have a key, so an action with none gets one that no keyboard has."""
+    return ",".join("comma" if key == "," else key for key in keys) or f"unbound_{name}"
+
+
+def binding(name: str, call: str = "") -> Binding:
+    """The binding of an action. A screen can give the same keys another `call`."""
+    action = ACTIONS[name]
+    return Binding(_key_list(name, action.keys.split()), call or action.call or name, action.title, id=name)
+
+
+def bindings(*names: str) -> list[BindingType]:
+    return [binding(name) for name in names]
 
 
 class Keymap:
-    def __init__(self, chosen: dict[str, str], source: str = "") -> None:
-        """A chosen key is taken from whichever action had it."""
-        from textual.keys import Keys
+    """The keys of each action under the `[keys]` setting. A chosen key is taken from whichever action had it."""
 
-        self.problems = []
-        self.actions = {key: action.name for action in ACTIONS.values() for key in action.keys.split()}
+    def __init__(self, chosen: dict[str, str], source: str = "") -> None:
+        self.problems: list[str] = []
+        self.keys = {name: action.keys.split() for name, action in ACTIONS.items()}
         named = {key.value for key in Keys} | {"space"}
-        for name, keys in chosen.items():
-            odd = [
-                key
-                for key in keys.split()
-                if len(key) > 1 and key not in named and not key.startswith("alt+")
+        for name, text in chosen.items():
+            keys = text.split()
+            unknown = [
+                key for key in keys if len(key) > 1 and key not in named and not key.startswith("alt+")
             ]
-            if name not in ACTIONS or odd:
-                self.problems.append(
-                    f"{source}: keys.{name}: "
-                    + (f'there is no key "{odd[0]}"' if odd else "there is no such action")
-                )
-                continue
-            self.actions = {
-                key: action for key, action in self.actions.items() if action != name
-            } | dict.fromkeys(keys.split(), name)
-        self.keys = {
-            name: [key for key, action in self.actions.items() if action == name] for name in ACTIONS
-        }
-        self.first = {name: keys[0] if keys else "ctrl+p" for name, keys in self.keys.items()}
+            if name not in ACTIONS:
+                self.problems.append(f"{source}: keys.{name}: there is no such action")
+            elif unknown:
+                self.problems.append(f'{source}: keys.{name}: there is no key "{unknown[0]}"')
+            else:
+                self.keys = {
+                    other: [key for key in had if key not in keys] for other, had in self.keys.items()
+                }
+                self.keys[name] = keys
+
+    def __getitem__(self, name: str) -> str:
+        """The key to name in a message. The palette reaches an action that has none."""
+        return next(iter(self.keys[name] or self.keys["palette"]), "")
+
+    def has(self, event: Key) -> bool:
+        return any(event.key in keys or event.character in keys for keys in self.keys.values())
+
+    def overrides(self) -> dict[str, str]:
+        """For `App.set_keymap`."""
+        moved = (name for name, keys in self.keys.items() if keys != ACTIONS[name].keys.split())
+        return {name: _key_list(name, self.keys[name]) for name in moved}

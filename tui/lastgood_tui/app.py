@@ -1,267 +1,232 @@
-"""The app: it joins the monitor, the keyboard and the terminal to a stack of screens."""
+"""The app: it joins the live project, the settings and the terminal to the screens."""
 
 import asyncio
 import gc
 import os
 import signal
 import sys
+import threading
 import time
-from collections.abc import Callable, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Mapping
 from inspect import isawaitable
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, ClassVar
+lazy import subprocess
 
 from textual import events
-from textual.app import App, ComposeResult, SuspendNotSupported
+from textual.app import App, SuspendNotSupported, SystemCommand
+from textual.binding import BindingType
+from textual.message import Message
+from textual.notifications import SeverityLevel
+from textual.screen import Screen
 
 import lastgood_themes
 from lastgood.formatting import clip
 from lastgood.model.base import UserError
 from lastgood.project.catalog import Project
-from lastgood.watch.live import LiveProject, Snapshot
-from lastgood_tui.actions import Keymap
+from lastgood.settings import Alert
+from lastgood.watch.live import LiveProject
+from lastgood_tui.actions import ACTIONS, Keymap
 from lastgood_tui.attention import Attention
-from lastgood_tui.screens.board import Board
-from lastgood_tui.screens.screen import Callback, Screen
-from lastgood_tui.widgets.canvas import Canvas
-from lastgood_tui.widgets.header import ago, title_of, verdict
-from lastgood_tui.widgets.text import safe
+from lastgood_tui.screens.base import BaseScreen, Callback
+from lastgood_tui.screens.main import MainScreen
+from lastgood_tui.theme import Colours
+from lastgood_tui.type_ahead import TypeAhead
+from lastgood_tui.widgets.header import run_state, runs_of, title_of, verdict
+from lastgood_tui.widgets.lines import LinesView
+from lastgood_tui.widgets.text import joined, safe
 
-T = TypeVar("T")
-_SAID_FOR = 5.0  # seconds
-_SAVE_TITLE, _RESTORE_TITLE = "\x1b[22;0t", "\x1b[23;0t"
+_SAVE_TITLE, _RESTORE_TITLE = "\x1b[22;0t", "\x1b]2;\x07\x1b[23;0t"
+_AGES_SECONDS = 10  # between updates of the ages in the header
+_MESSAGE_SECONDS = {"information": 4, "warning": 8, "error": 60}
+_LONGEST_ALERT = 150
+
+
+class Changed(Message):
+    """There is a new snapshot. Of several that come faster than the screen, only the last is handled."""
+
+    def can_replace(self, message: Message) -> bool:
+        return isinstance(message, Changed)
 
 
 class LastGood(App[None], inherit_bindings=False):
-    ENABLE_COMMAND_PALETTE = False
-    ALLOW_SELECT = False
-    CSS = "Screen { layers: under over; overflow: hidden; }"
+    CSS_PATH = "app.tcss"
+    COMMAND_PALETTE_BINDING = "unbound"  # the board binds it, so that the settings can move it
+    BINDINGS: ClassVar[list[BindingType]] = []
 
     def __init__(self, project: Project, clock: Callable[[], float] = time.time, watch: bool = True) -> None:
         """Unless it is to `watch`, it judges everything before it starts and never looks again by itself."""
         super().__init__(ansi_color=True)
+        self.animation_level = "none"
         self.project, self.clock, self.started = project, clock, clock()
-        self.monitor, self._watch_files = LiveProject(project, clock), watch
-        self.message: tuple[str, str] | None = None
-        self.tip, self.editing = "", False
-        self.drafts: dict[tuple[Path, str], str | None] = {}  # here too, should the store fail
-        self._drafting = ThreadPoolExecutor(1)
-        self._attention = Attention(self.started)
-        self._latest: Snapshot | None = None
-        self._said_at, self._age, self._title_shown = 0.0, "", ""
-        self._clicked = ((0, 0), 0.0)
+        self.live, self._watches = LiveProject(project, clock), watch
+        self.ready, self.caption = threading.Event(), ""
+        self.type_ahead = TypeAhead(self, super().on_event)
+        self._attention, self._terminal_title = Attention(self.started), ""
         self._read_settings()
-        self.stack: list[Screen] = []
-        self.board = Board(self, self.monitor.first())
-        self.stack.append(self.board)
+        self.snapshot = self.live.first()
         if not watch:
-            self.board.take(self.monitor.settle())
-        self.canvas = Canvas(
-            lambda width, height: self.stack[-1].draw(max(20, width), max(7, height)), self.colours
-        )
+            self.live.selected = next(iter(self.snapshot.views), Path())
+            self.snapshot = self.live.settle()
+        self.board = MainScreen()
 
-    def compose(self) -> ComposeResult:
-        yield self.canvas
+    def get_default_screen(self) -> Screen[None]:
+        return self.board
+
+    def on_mount(self) -> None:
+        self.set_keymap(self.keymap.overrides())
+        self.run_worker(self.type_ahead.run(), name="type-ahead")
 
     def on_ready(self) -> None:
         """The first screen is up; now the slow things may start."""
-        self._loop_running = loop = asyncio.get_running_loop()
         self._write(_SAVE_TITLE)
-        self._show(self.board.snapshot)
-        self.set_interval(1, self._tick)
-        if self._watch_files:
+        self._tell_terminal()
+        self.set_interval(_AGES_SECONDS, self.board.header.redraw)
+        if self._watches:
             gc.freeze()
             gc.set_threshold(20_000, 20, 100)
             gc.enable()
             sys.setswitchinterval(0.001)  # so that a key never waits long for a background thread
-            self.monitor.start(self._post)
+            self.live.start(lambda _: self.post_message(Changed()))
         if not self.is_headless and sys.platform != "win32":
             for number in (signal.SIGTERM, signal.SIGHUP):
-                loop.add_signal_handler(number, self.exit, None, 128 + number)
+                asyncio.get_running_loop().add_signal_handler(number, self.exit, None, 128 + number)
+        self.ready.set()
 
     def on_unmount(self) -> None:
-        self.monitor.stop()
-        for screen in self.stack[1:]:
-            screen.closed()
-        self._drafting.shutdown()
+        self.live.stop()
 
-    def exit(self, *arguments: object, **options: object) -> None:
-        self._write(f"\x1b]2;\x07{_RESTORE_TITLE}")
-        super().exit(*arguments, **options)  # type: ignore[arg-type]
+    def exit(self, *arguments: Any, **options: Any) -> None:
+        self._write(_RESTORE_TITLE)
+        super().exit(*arguments, **options)
 
     # Settings.
 
     def _read_settings(self) -> None:
         settings = self.project.settings
         self.keymap = Keymap(settings.keys, settings.origins.get("keys", ""))
-        # The last word counts: a choice made in the app holds until the setting itself is changed.
-        over, _, chosen = (self.project.store.choice("theme") or "").partition("/")
-        self.theme_name = (
-            "terminal" if os.environ.get("NO_COLOR") else chosen if over == settings.theme else settings.theme
-        )
-        self.colours, problems = lastgood_themes.load(self.theme_name)
-        self._theme_problems = [
-            f"{settings.origins.get('theme', 'the chosen')}: {text}" if text.startswith("theme:") else text
-            for text in problems
-        ]
+        # A theme chosen in the app holds until the setting itself is changed.
+        replaced, _, chosen = (self.project.store.choice("theme") or "").partition("/")
+        name = chosen if replaced == settings.theme else settings.theme
+        colours, problems = lastgood_themes.load(name, settings.origins.get("theme", "the chosen"))
         if os.environ.get("NO_COLOR"):
-            self.colours = dict.fromkeys(self.colours, "default") | {"selection": ""}
+            colours = dict.fromkeys(colours, "default") | {"selection": ""}
+        self.colours, self.problems = Colours(name, colours), [*self.keymap.problems, *problems]
+        self.register_theme(theme := self.colours.textual_theme())
+        self.theme = theme.name
+
+    def _apply_settings(self) -> None:
+        self._read_settings()
+        self.set_keymap(self.keymap.overrides())
+        self.mutate_reactive(App.theme)
+        for screen in self.screen_stack:
+            for widget in screen.query(LinesView):
+                widget.restyle()
 
     def choose_theme(self, name: str) -> None:
         self.project.store.choose("theme", f"{self.project.settings.theme}/{name}")
-        self._read_settings()
-        self.canvas.set_theme(self.colours)
-
-    def problems(self) -> list[str]:
-        return [*self.board.snapshot.problems, *self.keymap.problems, *self._theme_problems]
+        self._apply_settings()
 
     # From the files.
 
-    def _post(self, snapshot: Snapshot) -> None:
-        """Called from the monitor's threads. Of snapshots that come faster than the screen, the last is shown."""
-        waiting, self._latest = self._latest, snapshot
-        if waiting is None and not self._loop_running.is_closed():
-            self._loop_running.call_soon_threadsafe(self.canvas.call_next, self._take_latest)
-
-    def _take_latest(self) -> None:
-        self._latest = None
-        self._show(self.monitor.snapshot())
-
-    def _show(self, snapshot: Snapshot) -> None:
-        if snapshot.settings != self.board.snapshot.settings:
-            self._read_settings()
-            self.canvas.set_theme(self.colours)
-        before = self.board.snapshot.views.get(self.board.path)
-        self.board.take(snapshot)
-        view = snapshot.views.get(self.board.path)
-        if view and before and view.file.signature != before.file.signature:
-            self.message = None  # it was about the file as it was
-        self.canvas.redraw()
-        title = (
-            "".join(text for text, _ in verdict(view))
-            + f" · {clip(safe(title_of(view, self.project.root)), 60)}"
-            if view
-            else "lastgood"
-        )
-        if title != self._title_shown:
-            self._title_shown = title
-            self._write(f"\x1b]2;{title}\x07")
-        news, alert = self._attention.news(snapshot.views), self.project.settings.alert
-        if news and alert != "off":
-            self._write(f"\x1b]9;lastgood: {clip(safe(news[0]), 150)}\x07" if alert == "notify" else "\a")
+    def on_changed(self) -> None:
+        before, self.snapshot = self.snapshot, self.live.snapshot()
+        if self.snapshot.settings != before.settings:
+            self._apply_settings()
+        for screen in self.screen_stack:
+            if isinstance(screen, BaseScreen) and screen.is_mounted:
+                screen.snapshot_changed()
+        self.call_later(self._tell_terminal)
 
     async def reread(self, path: Path) -> None:
-        await self.in_thread(lambda: self.monitor.reread(path))
-        self._show(self.monitor.snapshot() if self._watch_files else self.monitor.settle())
+        await asyncio.to_thread(self.live.reread, path)
+        if not self._watches:
+            self.live.settle()
+        self.on_changed()
 
-    def _tick(self) -> None:
-        view = self.board.snapshot.views.get(self.board.path)
-        age = ago(view, self.clock()) if view else ""
-        stale = (
-            self.message is not None
-            and self.message[1] != "error"
-            and self.clock() - self._said_at > _SAID_FOR
-        )
-        if stale or age != self._age:
-            self._age, self.message = age, None if stale else self.message
-            self.canvas.redraw()
+    def _tell_terminal(self) -> None:
+        """Set its title, and ring for what needs the developer."""
+        view, now = self.snapshot.views.get(self.board.path), self.clock()
+        about = [verdict(view), title_of(view, self.project.root)] if view else [[("lastgood", "")]]
+        line = joined([run_state(runs_of(view, self.snapshot, or_unbound=True), now)[:2], *about])
+        if (title := clip("".join(text for text, _ in line), _LONGEST_ALERT)) != self._terminal_title:
+            self._terminal_title = title
+            self._write(f"\x1b]2;{title}\x07")
+        news, alert = self._attention.news(self.snapshot), self.project.settings.alert
+        if news and alert == Alert.NOTIFY:
+            self._write(f"\x1b]9;lastgood: {clip(safe(news[0]), _LONGEST_ALERT)}\x07")
+        elif news and alert == Alert.BELL:
+            self.bell()
+
+    def show_caption(self, text: str) -> None:
+        """Show a line under the header, as the demo does. Any thread may call this."""
+        self.caption = text
+        self.post_message(Changed())
 
     # From the developer.
 
     async def on_event(self, event: events.Event) -> None:
-        """Input is dealt with here, each event to its end, so that fast typing never lands on the wrong screen."""
-        screen = self.stack[-1]
-        if isinstance(event, events.Key):
-            key = (
-                event.character
-                if event.is_printable and event.character and event.key != "space" and "+" not in event.key
-                else event.key
-            )
-            self.message = None
-            await self.do(lambda: screen.press(key))
-        elif isinstance(event, events.Paste):
-            await self.do(lambda: screen.paste(event.text))
-        elif isinstance(event, events.MouseEvent) and not (
-            self.editing and event.screen_y < self.size.height - 1
-        ):
-            await self._on_mouse(event, screen)
+        if isinstance(event, events.InputEvent | events.Paste) and not event.is_forwarded:
+            self.board.is_pinned |= isinstance(event, events.Key | events.MouseDown)
+            self.type_ahead.waiting.put_nowait(event)
         else:
-            if isinstance(event, events.AppFocus):
-                self.monitor.recheck(self.board.path)
             await super().on_event(event)
 
-    async def _on_mouse(self, event: events.MouseEvent, screen: Screen) -> None:
-        x, y = event.screen_x, event.screen_y
-        if isinstance(event, events.MouseScrollDown | events.MouseScrollUp):
-            await self.do(lambda: screen.wheel(x, y, 2 if isinstance(event, events.MouseScrollDown) else -2))
-        elif isinstance(event, events.MouseDown) and event.button == 1:
-            (place, when), self._clicked = self._clicked, ((x, y), event.time)
-            self.message = None
-            await self.do(lambda: screen.click(x, y, place == (x, y) and event.time - when < 0.4))
+    def on_app_focus(self) -> None:
+        self.live.recheck(self.board.path)
 
-    async def do(self, deed: Callback) -> None:
-        """Carry something out, and say why if it is refused."""
+    def on_app_blur(self, event: events.AppBlur) -> None:
+        event.prevent_default()  # it stands beside an agent's terminal, and keeps its cursor while that is used
+
+    async def run_action(self, action: Any, default_namespace: Any = None, namespaces: Any = None) -> bool:
         try:
-            if isawaitable(result := deed()):
+            return await super().run_action(action, default_namespace, namespaces)
+        except UserError as error:
+            self.refuse(error)
+            return True
+
+    async def attempt(self, callback: Callback) -> None:
+        try:
+            if isawaitable(result := callback()):
                 await result
-        except UserError as refusal:
-            if text := str(refusal):
-                self.say(
-                    text[0].upper() + text[1:] if text.split()[0].isalpha() else text,
-                    "error" if self.editing else "warning",
-                )
-        self.canvas.redraw()
+        except UserError as error:
+            self.refuse(error)
 
-    async def act_from_anywhere(self, name: str) -> None:
-        if self.editing:
-            raise UserError("Choose one of the keys below")
-        for screen in self.stack[:0:-1]:
-            self.close(screen)
-        await self.board.act(name)
+    def back_to_board(self) -> None:
+        while self.screen is not self.board:
+            self.pop_screen()
 
-    # For screens and handlers.
+    async def run_on_board(self, name: str) -> None:
+        self.back_to_board()
+        await self.run_action(ACTIONS[name].call or name, self.board)
 
-    def open(self, screen: Screen) -> None:
-        self.stack.append(screen)
-        self._show_field()
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        for name, action in ACTIONS.items():
+            if name != "palette":
+                keys = "".join(f"  ({key})" for key in self.keymap.keys[name][:1] if key not in "[\\")
+                yield SystemCommand(action.title + keys, "", lambda name=name: self.run_on_board(name))
 
-    def close(self, screen: Screen) -> None:
-        if screen in self.stack:
-            self.stack.remove(screen)
-            screen.closed()
-            self._show_field()
+    # For screens.
 
-    def _show_field(self) -> None:
-        """The editor's field is a widget of its own, which would lie over a question asked on top of it."""
-        for screen in self.stack:
-            if field := getattr(screen, "field", None):
-                field.display = screen is self.stack[-1]
-                if field.display and field.is_mounted:
-                    self.screen.set_focus(field)
+    @property
+    def is_editing(self) -> bool:
+        return self.board.editor in self.screen_stack
 
-    def say(self, text: str, style: str = "muted") -> None:
-        self.message, self._said_at = (text, style), self.clock()
+    def say(self, text: str, severity: SeverityLevel = "information") -> None:
+        """Show a message until the next key. It is never read as markup."""
+        self.clear_notifications()
+        self.notify(safe(text), severity=severity, timeout=_MESSAGE_SECONDS[severity], markup=False)
 
-    async def in_thread(self, work: Callable[[], T]) -> T:
-        return await asyncio.to_thread(work)
-
-    def keep_draft(self, path: Path, target: str, text: str | None) -> None:
-        def write() -> None:
-            if self.drafts[path, target] is text:  # else a later keystroke is on its way
-                self.project.store.set_draft(path, target, text)
-
-        self.drafts[path, target] = text
-        self._drafting.submit(write)
+    def refuse(self, error: UserError) -> None:
+        text = str(error)
+        self.say(text[:1].upper() + text[1:] if text.partition(" ")[0].isalpha() else text, "warning")
 
     def copy(self, text: str, what: str) -> None:
         self.copy_to_clipboard(text)
-        self.say(f"Copied {what}", "ok")
+        self.say(f"Copied {what}")
 
     def hand_over(self, arguments: list[str], environment: Mapping[str, str] | None, folder: Path) -> None:
         """Give the terminal to another program until it ends."""
-        import subprocess
-
         failure = ""
         interrupt = signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl+C is for that program
         try:
@@ -269,9 +234,9 @@ class LastGood(App[None], inherit_bindings=False):
                 try:
                     subprocess.run(arguments, env=environment, cwd=folder, check=False)
                 except OSError as error:
-                    failure = f"Cannot run {arguments[0]}: {(error.strerror or '').lower()}"
+                    failure = f"cannot run {arguments[0]}: {(error.strerror or '').lower()}"
         except SuspendNotSupported:
-            failure = "This terminal cannot be handed over"
+            failure = "this terminal cannot be handed over"
         finally:
             signal.signal(signal.SIGINT, interrupt)
         if failure:

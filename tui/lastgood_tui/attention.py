@@ -2,60 +2,77 @@
 
 from pathlib import Path
 
+from lastgood.model.agent_run import RunState
+from lastgood.model.checkpoint import Role
+from lastgood.model.report import Report, Severity
+from lastgood.model.task import Status
 from lastgood.vocabulary.cues import cues
-from lastgood.watch.live import View
+from lastgood.watch.state import Snapshot
 
 
-def needs(view: View) -> dict[tuple[str, str], str]:
+def questions(report: Report) -> list[int]:
+    """The open questions of a task that is still going."""
+    entries = report.checkpoint.entries
+    listed = report.checkpoint.having(Role.OPEN) if report.facts.status == Status.ACTIVE else ()
+    return [
+        at
+        for at in listed
+        if entries[at].text.rstrip("*_ ").endswith(("?", "？")) and not entries[at].is_closed
+    ]
+
+
+def approvals(report: Report) -> list[int]:
+    checkpoint = report.checkpoint
+    listed = [*checkpoint.having(Role.OPEN), checkpoint.step] if report.facts.status == Status.ACTIVE else []
+    entries = ((at, checkpoint.entries[at]) for at in listed if at is not None)
+    return [at for at, entry in entries if not entry.is_closed and "waits" in cues(entry.text)]
+
+
+def _needs(report: Report) -> dict[tuple[str, str], str]:
     """The errors, questions and approvals that wait in a checkpoint, each with what to say of it."""
-    report = view.report
-    if report is None or report.facts.status != "active":
-        return {}
-    entries, sightings = report.checkpoint.entries, report.facts.memory.sightings
-    step = report.facts.memory.step
+    entries, memory = report.checkpoint.entries, report.facts.memory
 
     def identity(index: int) -> str:
-        seen = sightings.get(entries[index].key)
+        seen = memory.sightings.get(entries[index].key)
         return seen.identity if seen else entries[index].key
 
-    found: dict[tuple[str, str], str] = {}
-    for finding in report.findings[: report.count("error")]:
-        names = (
-            [str(step.time)]
-            if step and finding.rule == "edit-overwritten"
-            else map(identity, finding.marks)
-            if finding.marks
-            else [""]
-        )
-        found |= {(finding.rule, name): finding.message for name in names}
-    for index in report.checkpoint.having("open", "next"):
-        entry = entries[index]
-        if entry.role == "open" and entry.text.rstrip("*_ ").endswith(("?", "？")):
-            found["question", identity(index)] = f"a question waits: {entry.text}"
-        elif (
-            (entry.role == "open" or index == report.checkpoint.step)
-            and not entry.ticked
-            and "waits" in cues(entry.text)
-        ):
-            found["approval", identity(index)] = f"an approval waits: {entry.text}"
-    return found
+    needs = {}
+    for finding in report.findings if report.facts.status == Status.ACTIVE else ():
+        if finding.rule == "edit-overwritten" and finding.severity == Severity.ERROR:
+            needs[finding.rule, str(memory.last_instruction)] = finding.message
+        elif finding.severity == Severity.ERROR:
+            needs |= {
+                (finding.rule, name): finding.message for name in [*map(identity, finding.marks)] or [""]
+            }
+    for kind, indexes in (("a question", questions(report)), ("an approval", approvals(report))):
+        for index in indexes:
+            text = report.checkpoint.redactor.mask(entries[index].text)
+            needs.setdefault(("waits", identity(index)), f"{kind} waits: {text}")
+    return needs
 
 
 class Attention:
     def __init__(self, started: float) -> None:
         self._started = started
         self._said: dict[Path, set[tuple[str, str]]] = {}
-        self._judged: dict[Path, int] = {}
+        self._judged: dict[Path, Report] = {}
+        self._waiting: set[str] = set()  # sessions
 
-    def news(self, views: dict[Path, View]) -> list[str]:
+    def news(self, snapshot: Snapshot) -> list[str]:
         """What has come up since the last call. What was there when the app started is no news."""
-        news = []
-        for path, view in views.items():
-            if not view.settled or self._judged.get(path) == id(view.report):
+        waiting = [run for run in snapshot.runs if run.state == RunState.WAITING]
+        news = [
+            f"{run.client or 'an agent'} waits for your permission"
+            for run in waiting
+            if run.session not in self._waiting and run.time > self._started
+        ]
+        self._waiting = {run.session for run in waiting}
+        for path, view in snapshot.views.items():
+            if view.report is None or not view.settled or self._judged.get(path) is view.report:
                 continue
-            self._judged[path] = id(view.report)
-            waiting, known = needs(view), path in self._said or view.file.written > self._started
+            self._judged[path] = view.report
+            needs, is_known = _needs(view.report), path in self._said or view.file.written > self._started
             said = self._said.setdefault(path, set())
-            news += [text for name, text in waiting.items() if known and name not in said]
-            said.update(waiting)
+            news += [text for name, text in needs.items() if is_known and name not in said]
+            said.update(needs)
         return news

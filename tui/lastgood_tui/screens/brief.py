@@ -1,43 +1,51 @@
 """The brief for the next run: preview it, copy it, or start an agent with it."""
 
-import shutil
 from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from lastgood.agents.brief import brief
-from lastgood.agents.launch import launch
+from lastgood.agents.launch import installed_clients, launch
 from lastgood.clients.known import CLIENTS
-from lastgood.model.report import Report
-from lastgood_tui.screens.board import Board
-from lastgood_tui.screens.sheet import Keys, Paragraph, Sheet, confirm, prose
-from lastgood_tui.widgets.text import safe
+from lastgood.model.report import Report, Severity, Verdict
+from lastgood_tui.screens.dialog import Choice, Dialog, confirmation
+from lastgood_tui.widgets.text import BLANK, Paragraph, prose, safe
+
+if TYPE_CHECKING:
+    from lastgood_tui.app import LastGood
 
 
-def open_brief(board: Board, report: Report, revision: str = "") -> None:
-    app, root = board.app, board.view.file.root
-    text = brief(report, root, revision=revision)
+def launchers(
+    app: LastGood, report: Report, root: Path, revision: str = ""
+) -> tuple[list[Choice], list[Paragraph]]:
+    """A key for each client, and what to say if none is installed."""
 
-    def start(client: str) -> None:
+    async def start(client: str) -> None:
         run = partial(app.hand_over, *launch(client, report, root, revision))
-        if report.verdict != "blocked":
+        if report.verdict != Verdict.BLOCKED:
             run()
             return
-        errors = [
-            part
-            for finding in report.findings[: report.count("error")]
-            for part in prose(finding.message, "error", "✗ ")
-        ]
-        confirm(app, "The checkpoint is blocked. Start anyway?", errors, f"start {client}", run)
-
-    keys: Keys = {"y": ("copy", lambda: app.copy(text, "the brief"))}
-    for number, client in enumerate(CLIENTS, 1):
-        keys[str(number)] = (client if shutil.which(client) else "", partial(start, client))
-    parts: list[Paragraph] = []
-    for line in text.split("\n"):
-        margin, dash, rest = line.partition("- ")
-        listed = dash and not margin.strip()
-        parts.append(
-            ([(margin + dash, "muted")], [(safe(rest), "")])
-            if listed
-            else ((), [(safe(line), "accent bold" if line.endswith(":") else "")])
+        errors = (finding.message for finding in report.findings if finding.severity == Severity.ERROR)
+        text = [part for message in errors for part in prose(message, "error", "✗ ")]
+        await app.push_screen(
+            confirmation("The checkpoint is blocked. Start anyway?", text, f"start {client}", run)
         )
-    app.open(Sheet(app, "Brief for the next run", parts, keys))
+
+    names, problem = installed_clients()
+    choices = [
+        Choice(str(at), name if name in names else "", partial(start, name))
+        for at, name in enumerate(CLIENTS, 1)
+    ]
+    return choices, [*prose(problem, "warning", "! "), BLANK] if problem else []
+
+
+def brief_dialog(app: LastGood, report: Report, root: Path, revision: str = "") -> Dialog:
+    text = brief(report, root, revision=revision)
+    choices, parts = launchers(app, report, root, revision)
+    for line in text.split("\n"):
+        margin = line[:2] if line.startswith(("> ", "- ")) else ""
+        style = "accent bold" if line.endswith(":") and not margin else ""
+        parts.append(Paragraph([(safe(line.removeprefix(margin)), style)], [(margin, "muted")]))
+    return Dialog(
+        "Brief for the next run", parts, [Choice("y", "copy", lambda: app.copy(text, "the brief")), *choices]
+    )

@@ -1,141 +1,80 @@
 """The editor, under the panes, which go on following the file. What is typed is kept as a draft until it is saved."""
 
 from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING
+from typing import ClassVar
 
-from rich.color import Color as RichColor
-from textual.color import Color
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
 from textual.content import Content
+from textual.screen import ModalScreen
 from textual.widgets import TextArea
-from textual.widgets.text_area import TextAreaTheme
 
+from lastgood.edit.drafts import Typing
+from lastgood.edit.intents import Intent
 from lastgood.model.base import UserError
-from lastgood.secrets.redact import RedactedText, printable
-from lastgood_tui.screens.screen import Screen
-from lastgood_tui.widgets.text import Line, hints, safe, wrap
-
-if TYPE_CHECKING:
-    from lastgood_tui.app import LastGood
-
-_NEW_LINE = ("ctrl+n", "alt+enter", "shift+enter", "ctrl+j")
-_KEYS = [("enter", "save"), ("ctrl+n", "new line"), ("ctrl+u", "clear"), ("esc", "keep as draft")]
+from lastgood_tui.screens.base import BaseScreen, Hint, KeyBar
+from lastgood_tui.widgets.text import safe
 
 
 class Field(TextArea):
-    DEFAULT_CSS = """
-    Field {
-        layer: over; dock: bottom; height: auto; max-height: 45%;
-        margin-bottom: 1; padding: 0 1; scrollbar-size-vertical: 1;
-    }
-    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter,ctrl+s", "screen.save", priority=True),
+        Binding("escape,ctrl+c", "screen.leave", priority=True),
+        Binding("ctrl+n,ctrl+j,alt+enter,shift+enter", "new_line"),
+        Binding("ctrl+u", "clear"),
+    ]
+
+    def action_new_line(self) -> None:
+        self.replace("\n", *self.selection, maintain_selection_offset=False)
+
+    def action_clear(self) -> None:
+        self.clear()
 
 
-class TextEditor(Screen):
+class TextEditor(BaseScreen, ModalScreen[None], inherit_bindings=False):
     def __init__(
         self,
-        app: LastGood,
         title: str,
-        target: str,
-        original: RedactedText,
-        save: Callable[[str], Awaitable[object]],
+        typing: Typing,
+        keep: Callable[[str | None], None],
+        save: Callable[[Intent], Awaitable[bool]],
     ) -> None:
-        """`target` names the draft. `save` gets the real text, with whatever was masked put back."""
-        super().__init__(app)
-        self.path, self.target, self._save = app.board.path, target, save
-        self._veiled = original
-        self._kept = app.drafts.get((self.path, target)) or app.project.store.drafts(self.path).get(target)
-        self.field = Field(printable(self._kept or self._veiled.shown), highlight_cursor_line=False)
-        self.field.border_title = Content(f"{title} (your draft)" if self._kept else title)
+        """`keep` stores the draft. `save` says whether the text was dealt with, or a question came up."""
+        super().__init__()
+        self._typing, self._keep, self._save = typing, keep, save
+        self.field = Field(typing.text, highlight_cursor_line=False)
+        self.field.border_title = Content(safe(f"{title} (your draft)" if typing.is_draft else title))
         self.field.cursor_blink = False
-        self._typed: str | None = None
 
-    async def open(self) -> None:
-        app, field, style = self.app, self.field, self.app.canvas.style
-        app.board.pinned = app.editing = True
-        app.open(self)
-        field.register_theme(
-            TextAreaTheme(
-                "ours",
-                style(""),
-                cursor_style=style("reverse"),
-                selection_style=style("accent reverse"),
-                bracket_matching_style=style(""),
-            )
-        )
-        field.theme = "ours"
-        field.styles.border = ("round", _colour(app.colours["accent"]))
-        field.styles.border_title_color = _colour(app.colours["accent"])
-        field.styles.background = _colour(app.colours["background"])
-        await app.screen.mount(field)
-        app.screen.set_focus(field)
-        field.move_cursor(
-            (0, len(field.document.get_line(0)))
-            if "\n-" in field.text and not self._kept
-            else field.document.end
-        )
+    def compose(self) -> ComposeResult:
+        yield self.field
+        yield KeyBar()
 
-    def draw(self, width: int, height: int) -> list[Line]:
-        # The field lies over the lines above the last.
-        said = (
-            wrap([(safe(self.app.message[0]), self.app.message[1])], width - 1, [(" ", "")])[:3]
-            if self.app.message
-            else []
-        )
-        covered = min(max(1, self.field.wrapped_document.height) + 2, height * 45 // 100)
-        line, spots = hints(_KEYS, width)
-        board = self.app.board.draw(width, height - covered - len(said) - 1)
-        self.spots = {height - 1: spots}
-        return [*board, *said, *[[]] * covered, line]
+    def on_mount(self) -> None:
+        """The cursor stands at the end of the entry's own text, before any sub-items."""
+        document = self.field.document
+        has_sub_items = document.line_count > 1 and not self._typing.is_draft
+        self.field.move_cursor((0, len(document.get_line(0))) if has_sub_items else document.end)
 
-    async def press(self, key: str) -> None:
-        if key in ("enter", "ctrl+s"):
-            await self._submit()
-        elif key in ("escape", "ctrl+c"):
-            self.app.close(self)
-            if self._draft() is not None:
-                self.app.say("Kept as a draft", "muted")
-        elif key == "ctrl+u":
-            self.field.clear()
-        elif len(key) == 1 or key == "space" or key in _NEW_LINE:
-            self.paste("\n" if key in _NEW_LINE else key.replace("space", " "))
-        elif (binding := self.app.active_bindings.get(key)) and binding.node is self.field:
-            await self.field.run_action(binding.binding.action)
-        self._keep()
+    def hints(self) -> list[Hint]:
+        keys = {"enter": "save", "ctrl+n": "new line", "ctrl+u": "clear", "escape": "keep as draft"}
+        return [Hint(*pair) for pair in keys.items()]
 
-    def paste(self, text: str) -> None:
-        text = printable(text.replace("\r\n", "\n").replace("\r", "\n"))
-        self.field.replace(text, *self.field.selection, maintain_selection_offset=False)
-        self._keep()
+    def on_text_area_changed(self) -> None:
+        self._keep(self._typing.draft(self.field.text))
 
-    def _draft(self) -> str | None:
-        text = self.field.text
-        return text if text.strip() and text not in (self._veiled.shown, self._typed) else None
-
-    def _keep(self) -> None:
-        if (draft := self._draft()) != self._kept:
-            self._kept = draft
-            self.app.keep_draft(self.path, self.target, draft)
-
-    async def _submit(self) -> None:
+    async def action_save(self) -> None:
         if not self.field.text.strip():
-            raise UserError("Type something first, or leave with esc")
-        await self._save(self._veiled.restore(self.field.text))  # a refusal leaves the editor open
-        self.finish()
+            raise UserError("type something first, or leave with esc")
+        if await self._save(self._typing.intent(self.field.text)):  # a refusal leaves the editor open
+            self.finish()
 
     def finish(self) -> None:
         """The text has been dealt with, and is a draft no longer."""
-        self._typed = self.field.text
-        self._keep()
-        self.app.close(self)
+        self._keep(None)
+        self.dismiss()
 
-    def closed(self) -> None:
-        self.app.editing = False
-        self.field.display = False
-        self.field.remove()
-
-
-def _colour(name: str) -> Color:
-    rich = RichColor.parse(name)
-    return Color(
-        *rich.get_truecolor(), ansi=None if rich.triplet else -1 if rich.number is None else rich.number
-    )
+    def action_leave(self) -> None:
+        self.dismiss()
+        if self._typing.draft(self.field.text):
+            self.app.say("Kept as a draft")

@@ -1,229 +1,223 @@
-"""Step through a checkpoint's revisions, and the earlier checkpoints of a log."""
+"""A timeline of a checkpoint's revisions to choose from, and the earlier checkpoints of a log."""
 
+import asyncio
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, ClassVar
 
-from lastgood.formatting import moment
+from textual import work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+
+from lastgood.formatting import clip, count, moment
 from lastgood.history.changes import as_of, changes
 from lastgood.model.base import UserError
-from lastgood.model.checkpoint import ROLE_TITLES, Checkpoint
-from lastgood.model.memory import Change
-from lastgood.model.revision import Revision
+from lastgood.model.checkpoint import Checkpoint
+from lastgood.model.revision import Author, CodeStatus, Revision
+from lastgood.model.task import LoadedFile
 from lastgood.project.inspector import Inspector
-from lastgood.project.recording import History
-from lastgood_tui.handlers.saving import commit
-from lastgood_tui.screens.board import Board
-from lastgood_tui.screens.brief import open_brief
-from lastgood_tui.screens.details import reworded
-from lastgood_tui.screens.screen import Screen
-from lastgood_tui.screens.sheet import Paragraph, Sheet, confirm, draw_paragraph, prose, scroll_by_key
-from lastgood_tui.widgets.rows import CHANGE_MARKS
-from lastgood_tui.widgets.scroller import Scroller
-from lastgood_tui.widgets.text import Line, fit, inline, safe
+from lastgood.project.recording import record, step_line
+from lastgood.project.timeline import History, TimelineRow
+from lastgood.secrets.redact import Redactor
+from lastgood_tui.actions import binding
+from lastgood_tui.screens.base import Hint, KeyBar
+from lastgood_tui.screens.brief import brief_dialog
+from lastgood_tui.screens.dialog import Dialog, Options, Popup
+from lastgood_tui.screens.going_back import WayBack
+from lastgood_tui.widgets.layout import WIDE
+from lastgood_tui.widgets.receipts import of_changes
+from lastgood_tui.widgets.row_list import Highlighted, Pager
+from lastgood_tui.widgets.text import BLANK, Line, Paragraph, diff, fit, inline, joined, prose, safe, spread
+
+if TYPE_CHECKING:
+    from lastgood_tui.app import LastGood
+
+type Stop = TimelineRow | int  # or the section that opens an earlier checkpoint of the log
+_RESTING = 0.08  # seconds that the cursor stays on a row before git is asked about it
+_WHEN = "%m-%d %H:%M"
+_COMMAND = 18  # characters
+_COLUMNS = (20, 14, 9, 30, 22)  # when and who, choice, verdict, check, change; the step has the rest
 
 
-class Stop(NamedTuple):
-    revision: Revision | None
-    episode: int = -1  # or the section that opens an earlier checkpoint of the log
+def load_history(app: LastGood, path: Path) -> History:
+    """With its rows read, which takes a while."""
+    record(Inspector(app.project, app.clock), app.project.load(path))
+    history = History(app.project, path)
+    _ = history.rows
+    return history
 
 
-def describe(changed: tuple[Change, ...]) -> list[Paragraph]:
-    parts: list[Paragraph] = []
-    for role, title in ROLE_TITLES.items():
-        here = [
-            (change, entry)
-            for change in changed
-            if (entry := change.new or change.old) and entry.role == role
-        ]
-        parts += prose(title, "muted bold") if here else []
-        for change, entry in here[:200]:
-            mark, style = CHANGE_MARKS[change.kind]
-            old = change.old
-            text = (
-                reworded(old, entry)
-                if old and old.full != entry.full
-                else [*inline(entry.full[:1000], "" if change.new else "muted")]
-            )
-            how = (
-                f"  from {ROLE_TITLES[old.role]}"
-                if old and old.role != role
-                else ("  ticked" if entry.ticked else "  unticked") * (change.kind == "ticked")
-            )
-            parts.append(([(f"{mark} ", style)], [*text, (how, "muted")]))
-    return parts or prose("No entry differs.", "muted")
+class HistoryScreen(Popup):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        binding("history", "close"),
+        Binding("W", "worktree"),
+        Binding("R", "restore"),
+        Binding("*", "mark"),
+        Binding("space", "compare"),
+        Binding("r", "brief"),
+        Binding("v,enter", "view"),
+        Binding("J", "scroll_changes(1)"),
+        Binding("K", "scroll_changes(-1)"),
+    ]
 
+    def __init__(self, file: LoadedFile, history: History) -> None:
+        super().__init__()
+        self._present = file.checkpoint
+        self._base: Stop | None = None  # what to compare with, if not the one before
+        self.timeline, self.pager = Options[Stop]("History", self._draw), Pager()
+        self.pager.can_focus = False
+        self._fill(history)
 
-class HistoryScreen(Screen):
-    def __init__(self, board: Board, history: History) -> None:
-        super().__init__(board.app)
-        self.board, self.history, self.present = board, history, board.view.file.checkpoint
-        self.base: Stop | None = None  # what to compare with, if not the one before
-        self.list, self.diff = Scroller[Stop](self._row), Scroller[Paragraph](draw_paragraph)
-        self._compared: tuple[int, Stop | None] | None = None
-        self._list_height = 0
-        self._fill()
+    def compose(self) -> ComposeResult:
+        yield from (self.timeline, self.pager, KeyBar())
 
-    def _fill(self) -> None:
-        sections = self.present.sections if self.present else ()
+    def hints(self) -> list[Hint]:
+        stop = self.timeline.current
+        keys = {"W": "worktree"} if isinstance(stop, TimelineRow) and stop.code.can_restore else {}
+        if isinstance(stop, TimelineRow):
+            keys |= {"R": "restore note", "*": "last good"}
+        keys |= {"J": "scroll", "space": "compare", "r": "brief", "v": "view"}
+        return [*(Hint(key, word) for key, word in keys.items()), self.hint("back", "close")]
+
+    def _fill(self, history: History) -> None:
+        self.history, self._suggested = history, history.suggested
         episodes = [
-            at for at, section in enumerate(sections) if section.episode == at and not section.current
+            (at, one)
+            for at, one in enumerate(self._present.sections if self._present else ())
+            if one.episode == at
         ]
-        current = next(
-            (at for at, section in enumerate(sections) if section.episode == at and section.current), 0
+        current = next((at for at, section in episodes if section.current), 0)
+        earlier = sorted(
+            (at for at, section in episodes if not section.current), key=lambda at: abs(at - current)
         )
-        episodes.sort(key=lambda at: abs(at - current))
-        self.list.fill(
-            [*(Stop(revision) for revision in self.history.revisions), *(Stop(None, at) for at in episodes)]
-        )
+        self.timeline.fill([*history.rows, *earlier])
+        if self._suggested:
+            self.timeline.note = [(f"☆ suggested: {moment(self._suggested.time, _WHEN)}", "ok")]
 
     def _checkpoint(self, stop: Stop) -> Checkpoint:
-        if stop.revision is None:
-            return as_of(
-                self.board.view.file.require() if self.present is None else self.present, stop.episode
-            )
-        return self.history.checkpoint(stop.revision)
+        if isinstance(stop, TimelineRow):
+            return self.history.checkpoint(stop.revision)
+        assert self._present is not None
+        return as_of(self._present, stop)
 
-    def _name(self, stop: Stop) -> str:
-        return (
-            moment(stop.revision.time, "%m-%d %H:%M:%S")
-            if stop.revision
-            else safe(self.present.sections[stop.episode].label if self.present else "")
+    def _when(self, stop: Stop) -> str:
+        if isinstance(stop, TimelineRow):
+            return moment(stop.revision.time, _WHEN)
+        log = self._checkpoint(stop)
+        return safe(log.redactor.mask(log.sections[stop].label))
+
+    def _draw(self, stop: Stop, width: int) -> list[Line]:
+        when: Line = [(" ◆" if stop == self._base else " ", "accent"), (self._when(stop), "")]
+        if not isinstance(stop, TimelineRow):
+            step = safe(step_line(self._checkpoint(stop)))
+            return [fit([(" log ", "muted"), *when, (f"  {step}", "muted")], width - 1)]
+        revision = stop.revision
+        who = ("you", "accent") if revision.author == Author.DEVELOPER else ("agent", "muted")
+        when += [(" ", ""), ("commit", "muted") if revision.is_commit else who]
+        choice = [("☆ suggested", "ok bold")] if revision == self._suggested else []
+        choice = [("★ last good", "ok bold")] if revision.last_good else choice
+        verdict = [(stop.verdict.upper(), f"{stop.verdict} bold")] if stop.verdict else []
+        code = "" if stop.code == CodeStatus.WHOLE else stop.code.label
+        size = [(", ".join(filter(None, (stop.change, code))), "muted")] if stop.change or code else []
+        action = (
+            [("→ ", "accent"), *inline(stop.step, Redactor())] if stop.step else [("no next step", "muted")]
         )
-
-    def _row(self, stop: Stop, width: int) -> list[Line]:
-        line: Line = [("◆" if stop == self.base else " ", "accent"), (self._name(stop), "")]
-        if revision := stop.revision:
-            who = "you" if revision.author == "developer" else "commit" if revision.is_commit else "agent"
-            line += [
-                (f"  {who:<6}", "accent" if who == "you" else "muted"),
-                (f" {(revision.commit or '')[:7]}", "code"),
-                ("  ★ last good" * revision.last_good, "ok"),
+        if width >= WIDE:
+            cells = zip((when, choice, verdict, _last_check(stop), size), _COLUMNS, strict=True)
+            return [
+                fit(
+                    [*(run for cell, room in cells for run in (*fit(cell, room - 1), (" ", ""))), *action],
+                    width - 1,
+                )
             ]
-        else:
-            line.insert(1, ("log  ", "muted"))
-        return [fit(line, width)]
-
-    def _compare(self) -> str:
-        """Fill the diff, and give its title."""
-        stops, at = self.list.items, self.list.cursor
-        if not stops:
-            self.diff.fill(prose(self.app.project.store.problem or "No revisions yet.", "muted"))
-            return "Changes"
-        before = (
-            stops[at + 1]
-            if at + 1 < len(stops) and bool(stops[at + 1].revision) == bool(stops[at].revision)
-            else None
-        )
-        old, new = (
-            sorted((self.base, stops[at]), key=stops.index, reverse=True)
-            if self.base
-            else (before, stops[at])
-        )
-        if self._compared != (at, self.base):
-            self._compared = (at, self.base)
-            try:
-                earlier = self._checkpoint(old) if old else self.app.project.parse(b"", Path("empty.md"))
-                self.diff.fill(describe(changes(earlier, self._checkpoint(new))), top=0)
-            except UserError as refusal:
-                self.diff.fill(prose(str(refusal), "error"), top=0)
-            self.diff.skip = 0
-        return (
-            f"{self._name(old)} → {self._name(new)}"
-            if old and self.base
-            else "What this one changed"
-            if old
-            else "The first one"
-        )
-
-    def draw(self, width: int, height: int) -> list[Line]:
-        pairs = [
-            ("space", "compare"),
-            ("*", "last good"),
-            ("R", "restore"),
-            ("J/K", "scroll"),
-            ("r", "brief"),
-            ("v", "view"),
-            ("escape", "close"),
-        ]
-        footer = self.footer(pairs, width, height)
-        room, title = height - len(footer), [(self._compare(), "bold")]
-        name = [("History", "accent bold")]
-        if width >= 110:
-            self._list_height = room
-            left = self.list.boxed(name, [], 50, room)
-            right = self.diff.boxed(title, [], width - 50, room, focused=False, cursor=False)
-            return [*([*one, *other] for one, other in zip(left, right, strict=True)), *footer]
-        self._list_height = max(3, min(len(self.list.items) + 2, room * 2 // 5))
         return [
-            *self.list.boxed(name, [], width, self._list_height),
-            *self.diff.boxed(title, [], width, room - self._list_height, focused=False, cursor=False),
-            *footer,
+            spread(joined([when, choice], "  "), joined([size, verdict], "  "), width - 1),
+            spread([("   ", ""), *action], _last_check(stop), width - 1),
         ]
+
+    def on_mount(self) -> None:
+        self.post_message(Highlighted())
+
+    def on_highlighted(self) -> None:
+        stops, stop = self.timeline.rows, self.timeline.current
+        if stop is None:
+            self.pager.show(prose(self.app.project.store.problem or "No revisions yet.", "muted"))
+            return
+        old, new = (
+            next((one for one in stops[self.timeline.cursor + 1 :][:1] if type(one) is type(stop)), None),
+            stop,
+        )
+        title = "What this one changed" if old is not None else "The first one"
+        if self._base is not None:
+            old, new = sorted((self._base, stop), key=stops.index, reverse=True)
+            title = f"{self._when(old)} → {self._when(new)}"
+        try:
+            earlier = self.app.project.parse(b"", Path("empty.md")) if old is None else self._checkpoint(old)
+            later = self._checkpoint(new)
+            text = of_changes(changes(earlier, later), earlier.redactor | later.redactor)
+        except UserError as error:
+            text = prose(str(error), "error")
+        self.pager.title = [(title, "bold")]
+        self.pager.show(text)
+        self._add_code(stop, text)
+
+    @work(exclusive=True)
+    async def _add_code(self, stop: Stop, text: list[Paragraph]) -> None:
+        if not isinstance(stop, TimelineRow):
+            return
+        await asyncio.sleep(_RESTING)
+        try:
+            diffs = await asyncio.to_thread(self.history.code_diffs, stop.revision)
+            summary = (
+                f"{count(len(diffs), 'file')} changed: {', '.join(diffs)}" if diffs else "It is the same now."
+            )
+            code = diff("".join(diffs.values()))
+        except UserError as error:
+            summary, code = str(error).capitalize(), []
+        since = [Paragraph([("The code since: ", "accent bold"), (safe(summary)[:400], "")]), BLANK]
+        self.pager.show([*since, *text, *code], top=None)
 
     def _revision(self) -> Revision:
-        stop = self.list.current
-        if stop is None or stop.revision is None:
-            raise UserError(
-                "This is an earlier checkpoint within the log, not a revision of the file"
-                if stop
-                else "There are no revisions yet"
-            )
+        stop = self.timeline.current
+        if stop is None:
+            raise UserError("there are no revisions yet")
+        if not isinstance(stop, TimelineRow):
+            raise UserError("this is an earlier checkpoint within the log, not a revision of the file")
         return stop.revision
 
-    async def press(self, key: str) -> None:
-        app, action = self.app, self.app.keymap.actions.get(key)
-        if key == "space":
-            self.base = None if self.base == self.list.current else self.list.current
-            self.list.fill(self.list.items)
-        elif key == "*":
-            self.history.mark_last_good(None if self._revision().last_good else self._revision())
-            self.history, self.base, self._compared = History(app.project, self.history.path), None, None
-            self._fill()
-        elif key == "R":
-            self._restore(self._revision())
-        elif key in ("J", "K"):
-            self.diff.scroll(max(1, self.diff.height // 2) * (1 if key == "J" else -1))
-        elif key == "r":
-            revision = self._revision()
-            report = await app.in_thread(
-                lambda: self.history.report(Inspector(app.project, app.clock), revision)
-            )
-            open_brief(self.board, report, revision.id)
-        elif key in ("v", "enter"):
-            app.open(
-                Sheet(
-                    app,
-                    self._name(Stop(self._revision())),
-                    prose(self.history.content(self._revision()).decode(errors="replace")),
-                )
-            )
-        elif action in ("back", "quit", "history") or key == "escape":
-            app.close(self)
-        elif action == "edit_next":
-            await app.act_from_anywhere(action)
-        elif not scroll_by_key(self.list, action, with_cursor=True):
-            app.say(f"{key} does nothing here; esc goes back", "muted")
+    def action_scroll_changes(self, step: int) -> None:
+        self.pager.page(step)
 
-    def _restore(self, revision: Revision) -> None:
-        data, path = self.history.content(revision), self.history.path
+    def action_compare(self) -> None:
+        self._base = None if self._base == self.timeline.current else self.timeline.current
+        self.timeline.go(self.timeline.cursor)
 
-        async def restore() -> None:
-            self.app.close(self)
-            await commit(self.board, lambda editor: editor.restore(path, data), "Restored")
+    async def action_mark(self) -> None:
+        revision = self._revision()
+        self.history.mark_last_good(None if revision.last_good else revision)
+        self._base = None
+        self._fill(await asyncio.to_thread(load_history, self.app, self.history.path))
+        self.timeline.go(self.timeline.cursor)
 
-        code = f"The code was at {revision.commit[:7]} then. " if revision.commit else ""
-        parts = prose(f"{code}Only the checkpoint changes, and this can be undone.")
-        parts += describe(changes(self.present, self.history.checkpoint(revision))) if self.present else []
-        confirm(self.app, f"Restore {self._name(Stop(revision))}?", parts, "restore", restore)
+    async def action_view(self) -> None:
+        checkpoint = self.history.checkpoint(revision := self._revision())
+        text = prose(checkpoint.redactor.mask(checkpoint.data.decode("utf-8-sig")))
+        await self.app.push_screen(Dialog(f"As it was on {moment(revision.time, _WHEN)}", text))
 
-    def _in_list(self, x: int, y: int) -> bool:
-        return x < self.list.width + 2 and y < self._list_height
+    async def action_brief(self) -> None:
+        revision, inspector = self._revision(), Inspector(self.app.project, self.app.clock)
+        report = await asyncio.to_thread(self.history.report, inspector, revision)
+        await self.app.push_screen(brief_dialog(self.app, report, self.history.root, revision.id))
 
-    async def click(self, x: int, y: int, double: bool) -> None:
-        if self._in_list(x, y) and 0 < y <= len(self.list.shown):
-            self.list.go(self.list.shown[y - 1])
-        else:
-            await super().click(x, y, double)
+    async def action_restore(self) -> None:
+        await WayBack(self.app, self.history, self._revision()).restore_checkpoint()
 
-    def wheel(self, x: int, y: int, lines: int) -> None:
-        (self.list if self._in_list(x, y) else self.diff).scroll(lines)
+    async def action_worktree(self) -> None:
+        await WayBack(self.app, self.history, self._revision()).make_worktree()
+
+
+def _last_check(row: TimelineRow) -> Line:
+    if (check := row.last_check) is None:
+        return []
+    mark = ("✓ ", "ok" if check.on_its_code else "muted") if check.passed else ("✗ ", "error")
+    when = "" if check.on_its_code else " earlier"
+    return [mark, (clip(safe(check.command), _COMMAND), "code"), (when, "muted")]

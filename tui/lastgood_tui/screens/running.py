@@ -7,76 +7,85 @@ import re
 import signal
 from subprocess import DEVNULL, PIPE, STDOUT
 
+from textual import work
+
 from lastgood.model.base import UserError
-from lastgood.project.check_runs import code_state, witness, write_evidence
-from lastgood_tui.screens.board import Board
-from lastgood_tui.screens.sheet import BLANK, Sheet, prose
+from lastgood.model.task import LoadedFile
+from lastgood.project.check_runs import NEVER_STARTED, code_state, record_check, write_evidence
+from lastgood_tui.screens.dialog import Dialog
+from lastgood_tui.widgets.text import BLANK, prose
 
 _KEPT = 60_000  # bytes of output
+_PAUSE = 0.05  # seconds between updates
 _COLOURS = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 
 
-class Running(Sheet):
-    def __init__(self, board: Board, command: str) -> None:
-        super().__init__(board.app, f"$ {command}", prose("Running…", "muted"), leave="cancel")
-        self.board, self.command, self.found = board, command, board.view.file
-        self.task = asyncio.create_task(self._run())
+class Running(Dialog):
+    """Closing it cancels its worker, which ends the command."""
 
-    def _show(self, output: bytes, ending: str = "", style: str = "") -> None:
-        text = (
-            _COLOURS.sub("", output.decode(errors="replace"))
-            .replace("\r\n", "\n")
-            .replace("\r", "\n")
-            .rstrip()
+    def __init__(self, file: LoadedFile, command: str) -> None:
+        super().__init__(f"$ {command}", prose("Running…", "muted"), leave="cancel")
+        self._file, self._command, self._output = file, command, b""
+
+    def on_mount(self) -> None:
+        self._check()
+
+    def action_close(self) -> None:
+        super().action_close()
+        if self.leave == "cancel":
+            self.app.say("Cancelled; nothing was recorded")
+
+    def _show(self, ending: str = "Running…", style: str = "muted") -> None:
+        text = re.sub(r"\r\n?", "\n", _COLOURS.sub("", self._output.decode(errors="replace"))).rstrip()
+        self.pager.fill([*prose(text), BLANK, *prose(ending, style)] if text else prose(ending, style))
+        self.action_bottom()
+
+    async def _exit_status(self) -> int:
+        process = await asyncio.create_subprocess_shell(
+            self._command,
+            cwd=self._file.root,
+            start_new_session=True,
+            stdin=DEVNULL,
+            stdout=PIPE,
+            stderr=STDOUT,
         )
-        self.scroller.fill(
-            [
-                *(prose(text) if text else []),
-                *([BLANK] if text else []),
-                *prose(ending or "Running…", style or "muted"),
-            ]
-        )
-        self.scroller.go(len(self.scroller.items))
-        self.app.canvas.redraw()
-
-    async def _run(self) -> None:
-        project, root, output = self.app.project, self.found.root, b""
-        before = await self.app.in_thread(lambda: code_state(project, root))
-
-        try:
-            process = await asyncio.create_subprocess_shell(
-                self.command, cwd=root, start_new_session=True, stdin=DEVNULL, stdout=PIPE, stderr=STDOUT
-            )
-        except OSError as error:
-            self._show(b"", f"Could not run it: {error.strerror}", "error")
-            return
         try:
             while process.stdout and (chunk := await process.stdout.read(_KEPT)):
-                output = (output + chunk)[-_KEPT:]
-                self._show(output)
-                await asyncio.sleep(0.05)
-            status = await process.wait()
+                self._output = (self._output + chunk)[-_KEPT:]
+                self._show()
+                await asyncio.sleep(_PAUSE)
+            return await process.wait()
         except asyncio.CancelledError:
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL) if hasattr(os, "killpg") else process.kill()
             await process.wait()
             raise
-        self.leave = "close"
-        if status < 0 or status in (126, 127):
-            self._show(output, "It did not run to its end, so nothing was recorded.", "warning")
-            return
-        ending = "Passed" if status == 0 else f"Failed with exit status {status}"
-        try:
-            run = await self.app.in_thread(
-                lambda: witness(project, root, root, self.command, status == 0, before)
-            )
-            await self.app.in_thread(lambda: write_evidence(project, self.found, run, status))
-            ending += "; recorded in the checkpoint."
-        except UserError as refusal:
-            ending += f"; not added to the checkpoint: {refusal}"
-        self._show(output, ending, "ok" if status == 0 else "error")
-        await self.app.reread(self.found.path)
 
-    def closed(self) -> None:
-        if self.leave == "cancel" and self.task.cancel():
-            self.app.say("Cancelled; nothing was recorded", "muted")
+    @work
+    async def _check(self) -> None:
+        project, root = self.app.project, self._file.root
+        before = await asyncio.to_thread(code_state, project, root)
+        try:
+            status = await self._exit_status()
+        except OSError as error:
+            self._show(f"Could not run it: {error.strerror}", "error")
+            return
+        finally:
+            self.leave = "close"
+        if status < 0 or status in NEVER_STARTED:
+            self._show("It did not run to its end, so nothing was recorded.", "warning")
+            return
+
+        def record() -> None:
+            output = self._output.decode(errors="replace")
+            check = record_check(project, root, self._command, status == 0, output, before)
+            write_evidence(project, self._file, check, status, root)
+
+        outcome = "Passed" if status == 0 else f"Failed with exit status {status}"
+        try:
+            await asyncio.to_thread(record)
+            kept = "recorded in the checkpoint."
+        except UserError as error:
+            kept = f"not added to the checkpoint: {error}"
+        await self.app.reread(self._file.path)
+        self._show(f"{outcome}; {kept}", "ok" if status == 0 else "error")

@@ -1,80 +1,66 @@
-"""Share the screen among panes: each takes the room that its content needs, and what does not fit folds away."""
+"""Share the screen among panes. The most important get room first, and what does not fit becomes a tab."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-FRAME = 2
+from textual.geometry import Region, Size
+
+BORDER = 2
+WIDE = 110  # columns from which there are two panes side by side, and a place for the details
+_WIDEST = 200  # and from which there are three
 
 
-class Slot(NamedTuple):
+class Claim(NamedTuple):
+    """The heights that a pane asks for, with its border."""
+
     pane: int
-    x: int
-    y: int
-    width: int
-    height: int
+    least: int  # to be worth opening
+    wanted: int  # to show what matters most in it
+    folded: int  # to show every entry, the long ones folded
+    whole: int
+    is_vital: bool  # it opens even if the others then get less than they want
+    column: int | None = None  # where it stands if there is room
 
 
-def _share(needs: dict[int, int], room: int, first: int) -> dict[int, int]:
-    """Heights for one column. The next step gets `first` lines before the others get more than one."""
-    heights = dict.fromkeys(needs, FRAME + 1)
+def _heights(claims: Sequence[Claim], room: int) -> dict[int, int]:
+    """Lines go in turn to the panes that have more to show. The longest gets what is left over."""
+    heights = {claim.pane: claim.least for claim in claims}
     room -= sum(heights.values())
-    if 0 in heights:
-        extra = max(0, min(room, first - 1, needs[0] - heights[0]))
-        heights[0], room = heights[0] + extra, room - extra
-    while room > 0 and (wanting := [pane for pane in needs if heights[pane] < needs[pane]]):
-        # Done is where claims stand, so it grows fastest.
-        heights[
-            min(
-                wanting,
-                key=lambda pane: (heights[pane] - FRAME) * {0: 1.2, 2: 0.5, 7: 1.5}.get(pane, 1),
-            )
-        ] += 1
-        room -= 1
+    for targets in ({one.pane: one.wanted for one in claims}, {one.pane: one.folded for one in claims}):
+        while room > 0 and (wanting := [pane for pane in heights if heights[pane] < targets[pane]]):
+            for pane in wanting[:room]:
+                heights[pane] += 1
+                room -= 1
+    for claim in claims:
+        if 0 < (more := claim.whole - heights[claim.pane]) <= room:
+            heights[claim.pane] += more
+            room -= more
+    heights[max(claims, key=lambda claim: claim.whole).pane] += room
     return heights
 
 
-def arrange(
-    panes: list[int],
-    focus: int,
-    need: Callable[[int, int], int],
-    step: Callable[[int], int],
-    width: int,
-    height: int,
-) -> list[Slot]:
-    """`panes` have content, most important first. `need` gives a pane's lines at a width, `step` the next step's."""
-    count = max(1, min(1 if width < 100 else 2 if width < 190 else 3, len(panes)))
-    column_width = width // count
-    needs = {pane: max(1, need(pane, column_width - FRAME)) + FRAME for pane in panes}
-    first = min(step(column_width - FRAME), max(2, height // 3))
-    columns: list[dict[int, int]] = [{} for _ in range(count)]
+def _admit(claim: Claim, columns: list[list[Claim]], height: int) -> None:
+    """Put a pane in its own column, or else in the emptiest that has room for it."""
+    choices = sorted(columns, key=lambda column: sum(one.folded for one in column))
+    for column in choices if claim.column is None else [columns[claim.column], *choices]:
+        free = height - sum(one.least if claim.is_vital else one.wanted for one in column)
+        if free >= claim.least or (claim.is_vital and free > BORDER):
+            column.append(claim._replace(least=min(claim.least, free)))
+            return
 
-    def claim(pane: int) -> int:
-        """The height that a pane keeps before a less important one may open beside it."""
-        comfortable = {0: max(first, height // 4), 1: height // 3, 2: height * 2 // 3}.get(
-            pane, max(2, height // 6)
-        )
-        return min(needs[pane], comfortable + FRAME)
 
-    for pane in panes:
-        roomy = [column for column in columns if height - sum(map(claim, column)) >= claim(pane)]
-        column = min(roomy or columns, key=lambda column: sum(column.values()))
-        column = columns[0] if pane == 0 or (pane == 1 and 2 in panes) else column
-        if pane > 2 and not roomy:
-            break
-        if len(column) < height // (FRAME + 1):
-            column[pane] = needs[pane]
-    if not any(focus in column for column in columns):
-        column = min(columns, key=lambda column: sum(map(claim, column)))
-        if len(column) > 1:  # it takes the place of the least important
-            del column[[*column][-1]]
-        if height < 2 * (FRAME + 1):
-            column.clear()
-        column[focus] = needs[focus]
-    slots, x = [], 0
-    for number, column in enumerate(columns):
-        y, across = 0, width - x if number == count - 1 else column_width
-        for pane, lines in sorted(_share(column, height, first).items()):
-            slots.append(Slot(pane, x, y, across, lines))
-            y += lines
-        x += across
-    return slots
+def arrange(claims_at: Callable[[int], list[Claim]], order: Sequence[int], size: Size) -> dict[int, Region]:
+    """Where each pane stands. `claims_at` gives the claims at a width, the most important first."""
+    count = 1 + sum(1 for limit in (WIDE, _WIDEST) if size.width >= limit)
+    width = size.width // count
+    columns: list[list[Claim]] = [[] for _ in range(count)]
+    for claim in claims_at(width):
+        _admit(claim, columns, size.height)
+    regions = {}
+    filled = [column for column in columns if column]
+    for number, column in enumerate(filled):
+        x, y, heights = number * width, 0, _heights(column, size.height)
+        for pane in sorted(heights, key=order.index):
+            regions[pane] = Region(x, y, size.width - x if column is filled[-1] else width, heights[pane])
+            y += heights[pane]
+    return regions

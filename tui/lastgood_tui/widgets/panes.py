@@ -1,267 +1,260 @@
-"""The panes of one checkpoint, with the developer's place in them. A reload moves neither cursor nor view."""
+"""The panes of one checkpoint, side by side or stacked. A reload moves neither cursor nor view."""
 
-from functools import partial
+from collections.abc import Callable
+from functools import cache
 
-from lastgood.formatting import moment
+from textual import events
+from textual.app import ComposeResult
+from textual.geometry import NULL_OFFSET, NULL_SPACING, Region, Size
+from textual.layout import ArrangeResult, Layout, WidgetPlacement
+from textual.widget import Widget
+
 from lastgood.history.changes import changes
 from lastgood.model.checkpoint import Checkpoint, Entry
-from lastgood.model.report import Report
-from lastgood.watch.live import View
-from lastgood_tui.marks import SYMBOLS
-from lastgood_tui.widgets.layout import Slot, arrange
-from lastgood_tui.widgets.rows import PANE_OF, PANES, Row, Rows
-from lastgood_tui.widgets.scroller import Scroller
-from lastgood_tui.widgets.text import Line, fit, width_of
+from lastgood.model.report import Report, Severity
+from lastgood.watch.state import View
+from lastgood_tui.widgets.drawing import Drawing
+from lastgood_tui.widgets.layout import BORDER, WIDE, Claim, arrange
+from lastgood_tui.widgets.lines import LinesView
+from lastgood_tui.widgets.pane import Pane, tally
+from lastgood_tui.widgets.row_list import Highlighted, Pager
+from lastgood_tui.widgets.rows import (
+    DONE,
+    GOAL,
+    NEXT,
+    OPEN,
+    PANE_OF,
+    PANES,
+    SINCE,
+    WATCH_OUT,
+    Filter,
+    Row,
+    Rows,
+    doubts,
+)
+from lastgood_tui.widgets.text import Line, width_of
 
-_ORDER = (0, 1, 2, 3, 6, 4, 5, 7)  # who gets room first
+DETAILS, TABS = 9, 10  # they have places, like the panes
+_BY_IMPORTANCE = (NEXT, WATCH_OUT, DONE, SINCE, GOAL, OPEN, *PANES)
+_DETAILS_LINES = 6
 
 
-class Panes:
-    def __init__(self, view: View, report: Report, now: float, add_key: str, edit_key: str) -> None:
-        self.scrollers = [
-            Scroller[Row](
-                lambda row, width: self.rows.draw(row, width),
-                lambda row: not row.title,
-                lambda row, width: self.rows.reasons(row, width),
-            )
-            for _ in PANES
+class Tabs(LinesView):
+    """The panes for which there is no room."""
+
+    def __init__(self, panes: Panes) -> None:
+        super().__init__()
+        self._panes = panes
+        self._ends: dict[int, int] = {}
+
+    def draw(self, size: Size) -> list[Line]:
+        for letters, is_counted in ((9, True), (9, False), (5, False), (4, False), (2, False), (0, False)):
+            line: Line = []
+            self._ends = {}
+            for pane in self._panes.folded:
+                name = "Since" if pane.number == SINCE else PANES[pane.number]
+                counted = [(str(pane.count), "muted")] if is_counted and pane.count > 1 else []
+                line += [(f" {pane.number} ", "accent"), (f"{name[:letters].rstrip()} ", "")]
+                line += [*(tally(pane.severities)[:1] or counted), (" " if is_counted else "", "")]
+                self._ends[pane.number] = width_of(line)
+            if width_of(line) <= size.width:
+                break
+        return [line]
+
+    def on_click(self, event: events.Click) -> None:
+        if numbers := [number for number, end in self._ends.items() if event.x < end]:
+            self._panes.go_to_pane(numbers[0])
+
+
+class _PaneLayout(Layout):
+    def arrange(
+        self, parent: Widget, children: list[Widget], size: Size, greedy: bool = True
+    ) -> ArrangeResult:
+        assert isinstance(parent, Panes)
+        regions = parent.regions(size)
+        return [
+            WidgetPlacement(area, NULL_OFFSET, NULL_SPACING, parent.widgets[at])
+            for at, area in regions.items()
         ]
-        self.focus, self.zoomed, self.flagged_only, self.search = 0, False, False, ""
-        self.slots: list[Slot] = []
-        self.counts = [0] * len(PANES)
-        self._placed, self._step_row = False, 0
-        self._nothing = (
-            f"No next step. Press {edit_key} to set one.",
-            f"Nothing here. Press {add_key} to add an entry.",
-        )
-        self.rows = Rows(view, report, now)
-        self.show(view, report, now)
+
+
+class Panes(Widget):
+    def __init__(self, placeholder: Callable[[int], str]) -> None:
+        """`placeholder` gives the text of an empty pane."""
+        super().__init__()
+        self.panes = {number: Pane(number) for number in PANES}
+        self.details, self._tabs = Pager("Details"), Tabs(self)
+        self.details.can_focus = False
+        self.widgets: dict[int, LinesView] = {**self.panes, DETAILS: self.details, TABS: self._tabs}
+        self.current = self.panes[NEXT]
+        self.filter, self.is_zoomed = Filter(), False
+        self.unfolded: set[str] = set()
+        self.drawing: Drawing | None = None
+        self.placed: dict[int, Region] = {}
+        self._placeholder = placeholder
+        self._arranged: tuple[object, ...] = ()
+
+    def compose(self) -> ComposeResult:
+        yield from self.widgets.values()
+
+    @property
+    def layout(self) -> Layout:
+        return _PaneLayout()
+
+    @property
+    def folded(self) -> list[Pane]:
+        return [pane for pane in self.panes.values() if pane.count and pane.number not in self.placed]
 
     def show(self, view: View, report: Report, now: float) -> None:
-        old, self.rows = self.rows.report.checkpoint, Rows(view, report, now)
-        self._placed = self._placed or old is not report.checkpoint
-        self._fill(None if old is report.checkpoint else old)
-        if not self._placed:
-            self._open_at_doubts()
-            self._placed = view.settled
+        old = self.drawing.report if self.drawing and self.drawing.report.path == report.path else None
+        self.drawing = Drawing(Rows(report, view.unread), now)
+        if old is None:
+            self.filter, self.unfolded, self.current = Filter(), set(), self.panes[NEXT]
+        self._fill(_heirs(old.checkpoint, report.checkpoint) if old else None)
 
-    def refilter(self) -> None:
-        self._fill()
-        if not self.counts[self.focus] and any(self.counts):
-            self.focus = next(pane for pane, count in enumerate(self.counts) if count)
-        self.scroller.go(self.scroller.cursor)
+    def _fill(self, heir: Callable[[str], str] | None = str) -> None:
+        if (drawing := self.drawing) is None:
+            return
+        checkpoint = drawing.checkpoint
+        for number, rows in drawing.rows.by_pane(self.filter, self.unfolded, drawing.now).items():
+            lacks_step = number == NEXT and not (checkpoint.asks or checkpoint.finished or any(self.filter))
+            if lacks_step or not rows:
+                rows.insert(0, Row("", runs=((self._placeholder(number), "muted"),)))
+            self.panes[number].show(drawing, rows, heir)
+        self._rearrange()
+        for number in self.placed:
+            self.widgets[number].redraw()
 
-    def _fill(self, earlier: Checkpoint | None = None) -> None:
-        heirs: dict[str, str] | None = None
-        for pane, (scroller, rows) in enumerate(
-            zip(self.scrollers, self.rows.by_pane(self.flagged_only, self.search), strict=True)
-        ):
-            self.counts[pane] = sum(not row.title for row in rows)
-            filtered = self.flagged_only or self.search
-            if not rows or (
-                pane == 0
-                and not self.rows.report.checkpoint.asks
-                and not filtered
-                and not self.rows.report.checkpoint.finished
-            ):
-                rows.insert(0, Row("", title="Nothing matches." if filtered else self._nothing[pane > 0]))
-            places: list[int | None] = []
-            positions = (
-                {row.key: at for at, row in enumerate(rows)}
-                if scroller.cursor or scroller.top or pane == self.focus
-                else {}
+    # Where each pane stands.
+
+    def _claims(self, width: int, size: Size) -> list[Claim]:
+        def is_vital(pane: Pane) -> bool:
+            is_first_look = pane.number in (NEXT, WATCH_OUT, SINCE) or (
+                pane.number == DONE and not errors_elsewhere
             )
-            for at in (scroller.cursor, scroller.top):
-                key = scroller.items[at].key if scroller.items and positions else ""
-                if key and key not in positions and earlier:
-                    if heirs is None:
-                        heirs = {
-                            c.old.key: c.new.key
-                            for c in changes(earlier, self.rows.report.checkpoint)
-                            if c.old and c.new
-                        }
-                    key = heirs.get(key, "")
-                places.append(positions.get(key) if key else None)
-            at_start = not (scroller.top or scroller.skip)
-            if pane == 0:  # from the next step, the cursor goes to whatever that becomes
-                step = self.rows.report.checkpoint.step
-                was, self._step_row = (
-                    self._step_row,
-                    next((at for at, row in enumerate(rows) if row.at == step), 0),
-                )
-                places[0] = self._step_row if scroller.cursor == was else places[0]
-            scroller.fill(rows, places[0], 0 if at_start else places[1])
+            return is_first_look or pane is self.current or bool(tally(pane.severities))
 
-    def _open_at_doubts(self) -> None:
-        """Until the developer or the agent moves, Done opens on its worst flag, and any pane on an error."""
-        for pane, scroller in enumerate(self.scrollers[1:], 1):
-            flagged = [
-                (doubts[0].severity, at)
-                for at, row in enumerate(scroller.items)
-                if row.at in self.rows.flags and (doubts := self.rows.doubts(row.at))
-            ]
-            if flagged and (pane == PANE_OF["done"] or min(flagged)[0] == "error"):
-                scroller.go(min(flagged)[1], high=True)
-            else:  # what git added may have cleared the flag that it opened on
-                scroller.rewind()
+        def importance(pane: Pane) -> tuple[bool, bool, bool, int]:
+            is_urgent = pane.number in (NEXT, WATCH_OUT, SINCE) or pane.severities[Severity.ERROR]
+            return (
+                pane is not self.current,
+                not is_urgent,
+                not tally(pane.severities),
+                _BY_IMPORTANCE.index(pane.number),
+            )
 
-    @property
-    def scroller(self) -> Scroller[Row]:
-        return self.scrollers[self.focus]
+        errors_elsewhere = any(pane.severities[Severity.ERROR] for pane in self.panes.values())
+        always = (self.current,) if any(self.filter) else (self.current, self.panes[NEXT])
+        listed = sorted(
+            (pane for pane in self.panes.values() if pane.count or pane in always), key=importance
+        )
+        claims = [pane.claim(width, size.height, pane is self.current, is_vital(pane)) for pane in listed]
+        if size.width >= WIDE:
+            least, wanted = _DETAILS_LINES + BORDER, max(_DETAILS_LINES + BORDER, size.height // 3)
+            claims.insert(1, Claim(DETAILS, least, wanted, wanted, size.height * 2, is_vital=True, column=-1))
+        return sorted(claims, key=lambda claim: not claim.is_vital)
 
-    @property
-    def index(self) -> int | None:
-        """Of the entry under the cursor."""
-        row = self.scroller.current
-        return row.at if row and row.at >= 0 else None
+    def regions(self, size: Size) -> dict[int, Region]:
+        state = (
+            size,
+            self.drawing,
+            self.current,
+            self.is_zoomed,
+            id(self.current.rows),
+            self.current.is_on_step,
+        )
+        if self.drawing is None or not size or state == self._arranged:
+            return self.placed
+        self._arranged, claims = state, cache(lambda width: self._claims(width, size))
+        for height in (size.height, size.height - 1):
+            room = Size(size.width, height)
+            if self.is_zoomed:
+                self.placed = {self.current.number: room.region}
+            else:
+                self.placed = arrange(claims, [*PANES, DETAILS], room)
+            if not self.folded:
+                return self.placed
+        self.placed[TABS] = Region(0, size.height - 1, size.width, 1)
+        return self.placed
 
-    def hold_still(self) -> None:
-        self._placed = True
+    def _rearrange(self) -> None:
+        before = self.placed
+        if self.regions(self.size) != before:
+            for number, region in self.placed.items():
+                if before.get(number, Region()).size != region.size:
+                    self.widgets[number].restyle()  # it is drawn when it has its new size
+            self.current.refresh(layout=True)  # Textual arranges a container again for a child
+        self._tabs.redraw()
+
+    def on_highlighted(self) -> None:
+        self._rearrange()
+
+    def on_descendant_focus(self) -> None:
+        if isinstance(pane := self.screen.focused, Pane) and pane is not self.current:  # by the mouse
+            self.go_to_pane(pane.number)
+
+    # Moving.
+
+    def go_to_pane(self, number: int, row: int | None = None, focus: bool = True) -> None:
+        self.current = pane = self.panes[number]
+        if focus:
+            self.screen.set_focus(pane, scroll_visible=False)
+        self._rearrange()
+        pane.go(pane.cursor if row is None else row)
 
     def go_to(self, entry: Entry) -> None:
-        pane = PANE_OF[entry.role]
-        if not any(row.key == entry.key for row in self.scrollers[pane].items):
-            self.flagged_only, self.search = False, ""
+        pane = self.panes[PANE_OF[entry.role]]
+        if not any(row.key == entry.key for row in pane.rows):
+            self.filter = Filter()
+            self.unfolded |= {row.key for row in pane.rows if row.phase}
             self._fill()
-        self.focus = pane
-        self.scroller.go(next((at for at, row in enumerate(self.scroller.items) if row.key == entry.key), 0))
+        self.go_to_pane(
+            pane.number, next((at for at, row in enumerate(pane.rows) if row.key == entry.key), None)
+        )
 
     def cycle(self, step: int) -> None:
-        order = [pane for pane in range(len(PANES)) if self.counts[pane] or pane in (0, self.focus)]
-        self.focus = order[(order.index(self.focus) + step) % len(order)]
+        order = [
+            pane for pane in self.panes.values() if pane.count or pane.number == NEXT or pane is self.current
+        ]
+        self.go_to_pane(order[(order.index(self.current) + step) % len(order)].number)
 
-    def next_flag(self, step: int) -> bool:
+    def next_flag(self, report: Report, step: int) -> bool:
         """Errors and warnings, in the order of the panes; hints when there are none of those."""
-        rows = self.rows
-        wanted = {at for at in rows.flags if rows.doubts(at)} or set(rows.flags)
+        wanted = {index for index in report.flags if doubts(report, index)} or set(report.flags)
+        order = list(self.panes.values())
         stops = [
-            (pane, at)
-            for pane, scroller in enumerate(self.scrollers)
-            for at, row in enumerate(scroller.items)
+            (place, at)
+            for place, pane in enumerate(order)
+            for at, row in enumerate(pane.rows)
             if row.at in wanted
         ]
-        here = (self.focus, self.scroller.cursor)
-        if stops:
-            ahead = (
-                [stop for stop in stops if stop > here]
-                if step > 0
-                else [stop for stop in stops if stop < here]
-            )
-            self.focus, at = (ahead or stops)[0 if step > 0 else -1]
-            self.scroller.go(at)
+        here = (order.index(self.current), self.current.cursor)
+        ahead = [stop for stop in stops[::step] if stop != here and (stop > here) == (step > 0)]
+        for place, at in (ahead or stops[::step])[:1]:
+            self.go_to_pane(order[place].number, at)
         return bool(stops)
 
-    def _marks(self, pane: int, within: range) -> Line:
-        """What stands out among some of a pane's rows."""
-        rows, items = self.rows, self.scrollers[pane].items
-        part = items[within.start : within.stop] if rows.flags or rows.changes else ()
-        worst = [flags[0].severity for row in part if (flags := rows.flags.get(row.at))]
-        line: Line = [
-            (f" {SYMBOLS[name]} {number}", name)
-            for name in ("error", "warning")
-            if (number := worst.count(name))
-        ]
-        changed = sum(row.key in rows.changes for row in part) if rows.changes else 0
-        return [*line, (f" +{changed}", "added")] if changed else line
+    def narrow(self, shown: Filter, focus: bool = True) -> None:
+        self.filter = shown
+        self._fill()
+        with_rows = (pane for pane in (self.current, *self.panes.values()) if pane.count)
+        self.go_to_pane(next(with_rows, self.current).number, focus=focus)
 
-    def _note(self, pane: int) -> Line:
-        report = self.rows.report
-        step = report.facts.memory.step
-        if pane == 0 and step and report.fate in ("pending", "delivered"):
-            state = (
-                f"delivered {moment(step.delivered, '%H:%M')}"
-                if step.delivered
-                else "not delivered yet"
-                if report.facts.hooked
-                else ""
-            )
-            return [("yours", "accent"), (f" · {state}" if state else "", "muted")]
-        flagged = sum(
-            PANE_OF[self.rows.entries[at].role] == pane and flags[0].severity != "hint"
-            for at, flags in self.rows.flags.items()
+    def zoom(self, is_zoomed: bool) -> None:
+        self.is_zoomed = is_zoomed
+        self.post_message(Highlighted())
+
+    def toggle_phase(self, row: Row) -> None:
+        self.unfolded ^= {row.key}
+        self._fill()
+
+
+def _heirs(old: Checkpoint, new: Checkpoint) -> Callable[[str], str]:
+    """From an entry's key to its key after it was reworded. The files are compared only if one is asked for."""
+
+    def heir(key: str) -> str:
+        return next(
+            (one.new.key for one in changes(old, new) if one.old and one.new and one.old.key == key), ""
         )
-        return [(f"{flagged} flagged", "warning")] if flagged else []
 
-    def draw(self, width: int, height: int) -> tuple[list[Line], list[tuple[int, int, str]]]:
-        """The panes and, on the last line, the folded ones; with where each of those stands."""
-        wanted = [
-            pane
-            for pane in _ORDER
-            if self.counts[pane]
-            or pane == self.focus
-            or (pane == 0 and not (self.search or self.flagged_only))
-        ]
-        first = self.scrollers[0]
-        reach = max((at for at, row in enumerate(first.items[:12]) if row.at in self.rows.step), default=0)
-
-        def step_lines(across: int) -> int:
-            return sum(len(first.lines(at, across)) for at, row in enumerate(first.items[:12]) if at <= reach)
-
-        for room in (height, height - 1):
-            if self.zoomed:
-                self.slots = [Slot(self.focus, 0, 0, width, room)]
-            else:
-                self.slots = arrange(
-                    wanted,
-                    self.focus,
-                    lambda pane, across: self.scrollers[pane].natural(across, height),
-                    step_lines,
-                    width,
-                    room,
-                )
-            folded = sorted(set(wanted) - {slot.pane for slot in self.slots})
-            if not folded:
-                break
-        lines: list[Line] = [[] for _ in range(height)]
-        reached = [0] * height
-        for slot in self.slots:
-            focused = slot.pane == self.focus
-            title: Line = [
-                (f"{slot.pane + 1} ", "accent" if focused else "muted"),
-                (PANES[slot.pane][0], "accent bold" if focused else "bold"),
-            ]
-            box = self.scrollers[slot.pane].boxed(
-                title,
-                self._note(slot.pane),
-                slot.width,
-                slot.height,
-                focused=focused,
-                beyond=partial(self._marks, slot.pane),
-            )
-            for y, line in enumerate(box[: height - slot.y], slot.y):
-                lines[y] += [(" " * (slot.x - reached[y]), ""), *line]
-                reached[y] = slot.x + slot.width
-        spots: list[tuple[int, int, str]] = []
-        if folded:
-            lines[-1], spots = self._tabs(folded, width)
-        return lines, spots
-
-    def _tabs(self, folded: list[int], width: int) -> tuple[Line, list[tuple[int, int, str]]]:
-        marks = {pane: self._marks(pane, range(len(self.scrollers[pane].items))) for pane in folded}
-        for letters, counted in ((9, True), (9, False), (5, False), (4, False), (2, False), (0, False)):
-            line: Line = []
-            spots = []
-            for pane in folded:
-                start = width_of(line) + 1
-                count = f" ({self.counts[pane]})" if counted else ""
-                line += [
-                    (f" {pane + 1}", "accent"),
-                    (f" {PANES[pane][0][:letters]}".rstrip(), ""),
-                    (count, "muted"),
-                ]
-                line += [
-                    *((f" {text[1]}", style) for text, style in marks[pane][:1]),
-                    (" " * (letters > 5), ""),
-                ]
-                spots.append((start, width_of(line), str(pane + 1)))
-            if width_of(line) <= width:
-                break
-        return fit(line, width), spots
-
-    def at(self, x: int, y: int) -> tuple[int, int | None] | None:
-        """The pane and the row at a point."""
-        for slot in self.slots:
-            if slot.x <= x < slot.x + slot.width and slot.y <= y < slot.y + slot.height:
-                shown, line = self.scrollers[slot.pane].shown, y - slot.y - 1
-                return slot.pane, shown[line] if 0 <= line < len(shown) else None
-        return None
+    return heir

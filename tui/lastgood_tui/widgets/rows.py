@@ -1,204 +1,189 @@
-"""A report as the rows of eight panes, and how one row is drawn."""
+"""Which rows each pane of a report has, and in what order."""
 
-from functools import cached_property
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from lastgood.arranging import depth_of, labelled, step_first
-from lastgood.model.checkpoint import Entry, Role
-from lastgood.model.report import Finding, Report
-from lastgood.rules.rule import age_of
-from lastgood.secrets.redact import mask, redact
-from lastgood.watch.live import View
-from lastgood_tui.marks import flags_by_entry, symbol
-from lastgood_tui.widgets.tables import Tables
-from lastgood_tui.widgets.text import MAX_SHOWN, Line, Run, fit, inline, safe, width_of, wrap
+from lastgood.arranging import labelled, step_first
+from lastgood.formatting import count, span
+from lastgood.model.checkpoint import Phase, Role, Syntax
+from lastgood.model.memory import Change
+from lastgood.model.report import Finding, Report, Severity
+from lastgood_tui.marks import SYMBOLS
+from lastgood_tui.widgets.text import Line, Run, inline, joined, safe
 
-PANES: tuple[tuple[str, tuple[Role, ...]], ...] = (
-    ("Next step", ("next",)),
-    ("Watch out", ("watch_out",)),
-    ("Done", ("done", "evidence")),
-    ("Goal", ("goal",)),
-    ("Decisions", ("decisions",)),
-    ("Ruled out", ("dead_ends",)),
-    ("Open", ("open",)),
-    ("More", ("artifacts", "notes")),
-)
-PANE_OF = {role: number for number, (_, roles) in enumerate(PANES) for role in roles}
-CHANGE_MARKS = {
-    "added": ("+", "added"),
-    "reworded": ("~", "accent"),
-    "moved": (">", "accent"),
-    "ticked": ("~", "accent"),
-    "removed": ("-", "removed"),
+SINCE, NEXT, WATCH_OUT, DONE, GOAL, DECISIONS, RULED_OUT, OPEN, MORE = range(9)  # also their keys
+PANES = {
+    NEXT: "Next step",
+    WATCH_OUT: "Watch out",
+    DONE: "Done",
+    SINCE: "Since this was written",
+    GOAL: "Goal",
+    DECISIONS: "Decisions",
+    RULED_OUT: "Ruled out",
+    OPEN: "Open",
+    MORE: "More",
 }
+PANE_OF = {  # a pane's first role is the one that a new entry gets
+    Role.NEXT: NEXT,
+    Role.WATCH_OUT: WATCH_OUT,
+    Role.DONE: DONE,
+    Role.EVIDENCE: DONE,
+    Role.GOAL: GOAL,
+    Role.DECISIONS: DECISIONS,
+    Role.DEAD_ENDS: RULED_OUT,
+    Role.OPEN: OPEN,
+    Role.NOTES: MORE,
+    Role.ARTIFACTS: MORE,
+}
+_SINCE_RULES = ("behind", "failing-check")
 _NO_MARKUP = str.maketrans("", "", "*`")
-_REPEATS = 3  # a finding on more entries than this gives its reason once
-_UNSAID = ("no-evidence", "no-reason")  # hints so common that their mark is enough
+_SHORT_FIELD = 24  # characters up to which a record's field shares the record's row
+_BAR = 8
 
 
 class Row(NamedTuple):
-    key: str
+    key: str  # the same after a reload
     at: int = -1  # the entry's index
-    title: str = ""  # a section's label, or a line of explanation
-    removed: Entry | None = None
+    runs: tuple[Run, ...] = ()  # what a row that is no entry shows
+    mark: Run | None = None  # such a row can be selected if it has one
+    label: str = ""  # or it is a section's label, in the file's words
+    phase: Phase | None = None
+    is_lifted: bool = False  # it stands above the file's order, as a doubt or a change
+
+
+class Filter(NamedTuple):
+    search: str = ""
+    flagged_only: bool = False
+
+
+def bar(done: int, total: int) -> Line:
+    filled = max(min(done, 1), _BAR * done // max(total, 1))
+    return [("━" * filled, "ok"), ("─" * (_BAR - filled), "border"), (f" {done}/{total}", "muted")]
+
+
+def doubts(report: Report, index: int) -> list[Finding]:
+    return [finding for finding in report.flags.get(index, ()) if finding.severity != Severity.HINT]
+
+
+def is_about_since(finding: Finding) -> bool:
+    return finding.rule in _SINCE_RULES and not finding.marks
+
+
+def since_rows(report: Report, now: float) -> list[Row]:
+    """What happened after the checkpoint was written. Outside git there may still be checks."""
+    repository, rows = report.facts.repository, []
+    since = repository.since if repository else None
+    flags = {
+        one.rule: (SYMBOLS[one.severity], one.severity) for one in report.findings if is_about_since(one)
+    }
+    mark = flags.get("behind", (" ", ""))
+    if since and since.commits:
+        last = ", the last" if len(since.commits) > 1 else ":"
+        text = f'{count(len(since.commits), "commit")}{last} "{safe(since.commits[0].subject)}"'
+        rows.append(Row("commits", runs=((text, ""),), mark=mark))
+        mark = (" ", "")
+    parts = [[(f"{count(len(since.files), 'file')} not committed", "")]] if since and since.files else []
+    for check in sorted(report.last_checks, key=lambda check: bool(check.passed)):
+        outcome = (" passed", "ok") if check.passed else (" failed", "error")
+        parts.append([(safe(check.command), "code"), outcome, (f" {span(now - check.time)} ago", "muted")])
+    if parts:
+        rows.append(Row("work", runs=tuple(joined(parts)), mark=flags.get("failing-check", mark)))
+    return rows
 
 
 class Rows:
-    def __init__(self, view: View, report: Report, now: float) -> None:
-        self.report, self.now, self.unread = report, now, view.unread
-        self.entries = report.checkpoint.entries
-        self.flags = flags_by_entry(report)
-        self.changes = {change.new.key: change for change in view.unread if change.new}
-        self._firsts = {
-            (id(f), PANE_OF[self.entries[at].role]): at
-            for f in report.findings
-            if f.severity != "hint"
-            for at in sorted(f.marks, reverse=True)
-        }
-        self._tables = Tables(self.entries)
+    def __init__(self, report: Report, unread: tuple[Change, ...]) -> None:
+        self.report, self.checkpoint, self.unread = report, report.checkpoint, unread
+        self.changes = {change.new.key: change for change in unread if change.new}
+        self._phases = {phase.section: phase for phase in self.checkpoint.phases}
 
-    def doubts(self, index: int) -> list[Finding]:
-        return [finding for finding in self.flags.get(index, ()) if finding.severity != "hint"]
-
-    @cached_property
-    def step(self) -> range:
-        checkpoint = self.report.checkpoint
-        return range(0) if checkpoint.step is None else checkpoint.family(checkpoint.step)
-
-    def by_pane(self, flagged_only: bool, search: str) -> list[list[Row]]:
-        indexes: list[list[int]] = [[] for _ in PANES]
-        wanted = search.lower().translate(_NO_MARKUP)
-        for index, entry in enumerate(self.entries):
-            if (
-                entry.current
-                and (not flagged_only or index in self.flags)
-                and (not wanted or wanted in entry.full.lower().translate(_NO_MARKUP))
-            ):
-                if wanted or not (entry.depth and self._is_detail(index)):
-                    indexes[PANE_OF[entry.role]].append(index)
-        panes = [self._titled(number, listed) for number, listed in enumerate(indexes)]
-        for change in reversed(self.unread) if not (flagged_only or search) else ():
-            if change.new is None and change.old:
-                rows = panes[PANE_OF[change.old.role]]
-                rows.insert(
-                    len(rows) if change.old.role == "next" else 0,
-                    Row(f"-{change.old.key}", removed=change.old),
+    def by_pane(self, shown: Filter, unfolded: Collection[str], now: float) -> dict[int, list[Row]]:
+        """`unfolded` has the keys of the finished phases that the developer has opened."""
+        indexes: dict[int, list[int]] = {pane: [] for pane in PANES}
+        for index in self._matching(shown):
+            indexes[PANE_OF[self.checkpoint.entries[index].role]].append(index)
+        lifted = {} if any(shown) else self._lifted()
+        panes = {}
+        for pane, listed in indexes.items():
+            if pane == NEXT:
+                panes[pane] = list(self._labelled(step_first(self.checkpoint, listed), unfolded))
+            else:
+                first = sorted(lifted.keys() & listed, key=lambda index: (lifted[index], index))
+                rest = self._labelled(
+                    [index for index in listed if index not in lifted], unfolded, any(shown)
                 )
+                panes[pane] = [*(Row(self.key(index), index, is_lifted=True) for index in first), *rest]
+        if not any(shown):
+            panes[SINCE] = since_rows(self.report, now)
+            for old in (change.old for change in self.unread if change.old and not change.new):
+                rows, runs = (
+                    panes[PANE_OF[old.role]],
+                    inline(old.full, self.checkpoint.redactor, "muted strike"),
+                )
+                at = len(rows) if old.role == Role.NEXT else sum(row.is_lifted for row in rows)
+                rows.insert(at, Row(f"-{old.key}", runs=runs, mark=("-", "error")))
         return panes
 
-    def _titled(self, pane: int, indexes: list[int]) -> list[Row]:
-        """Entries under the labels of their sections, where those add something."""
-        checkpoint = self.report.checkpoint
-        rows: list[Row] = []
-        for label, index in labelled(checkpoint, indexes if pane else step_first(checkpoint, indexes)):
-            entry = self.entries[index]
-            if label and (rows or pane or checkpoint.sections[entry.section].says_more):
-                rows.append(Row(f"#{entry.section}", title=label))
-            rows.append(Row(entry.key, index))
-        return rows
+    def key(self, index: int) -> str:
+        return self.checkpoint.entries[index].key
 
-    def draw(self, row: Row, width: int) -> list[Line]:
-        if row.removed:
-            return wrap(
-                inline(row.removed.full, "muted strike"), width - 1, [CHANGE_MARKS["removed"], ("   ", "")]
-            )[:3]
-        if row.at < 0:
-            return wrap(
-                inline(row.title, "muted bold" if row.key else "muted"),
-                width - 1,
-                [(" ", "")],
-            )
-        index, entry = row.at, self.entries[row.at]
-        mark = symbol(self.report, index, self.flags.get(index, []))
-        if index == self.report.checkpoint.step and not self.doubts(index):
-            mark = ("→", "accent bold")
-        elif mark[0] == " " and entry.shape not in ("heading", "header", "code"):
-            mark = ("✓", "muted") if entry.ticked and entry.role == "next" else ("·", "muted")
-        change = self.changes.get(entry.key)
-        gutter: Line = [
-            CHANGE_MARKS[change.kind] if change else (" ", ""),
-            (" " + self._indent(index), ""),
-            mark,
-            (" ", ""),
-        ]
-        if entry.shape == "heading" and mark[0] == " ":
-            return wrap(inline(entry.full, "muted bold"), width - 1, gutter[:1])  # as any other label
-        perishable = bool(self.report.standings) and self.report.standings[index].perishable
-        age = (
-            age_of(entry, self.report.facts, self.now)
-            if (perishable or self.doubts(index)) and width > 44
-            else ""
-        )
-        room = width - (len(age) + 2 if age else 1)
-        reasons = self._explained(index)
-        tags = [
-            (f" ({f.rule.replace('-', chr(160))})", f.severity)
-            for f in self.flags.get(index, ())
-            if not any(f is said for said in reasons) and (f.severity != "hint" or f.rule not in _UNSAID)
-        ]
-        if entry.shape == "code":
-            texts = redact(entry.text[:MAX_SHOWN]).split("\n")
-            lines = [
-                line
-                for number, text in enumerate(texts)
-                for line in wrap(
-                    [(safe(text), "code")],
-                    room,
-                    gutter if not number else [(" " * width_of(gutter), "")],
-                    width_of(gutter) + 2,
-                )
-            ]
-        else:
-            lines = wrap([*self._runs(index, room - width_of(gutter)), *tags], room, gutter)
-        if age:
-            lines[0] = [*fit(lines[0], room + 1), (age, "muted")]
-        return lines + self.reasons(row, width)
+    def _matching(self, shown: Filter) -> Iterator[int]:
+        wanted = shown.search.lower().translate(_NO_MARKUP)
+        for index, entry in enumerate(self.checkpoint.entries):
+            if not entry.current or (shown.flagged_only and index not in self.report.flags):
+                continue
+            if wanted:
+                if wanted in entry.full.lower().translate(_NO_MARKUP):
+                    yield index
+            elif not (entry.depth and self.is_short_field(index)):
+                yield index
 
-    def _indent(self, index: int) -> str:
-        return "  " * min(depth_of(self.report.checkpoint, index), 4)
-
-    def _explained(self, index: int) -> list[Finding]:
-        pane = PANE_OF[self.entries[index].role]
-        return [
-            f for f in self.doubts(index) if len(f.marks) <= _REPEATS or self._firsts[id(f), pane] == index
-        ]
-
-    def reasons(self, row: Row, width: int) -> list[Line]:
-        """The lines under an entry that say what is wrong with it."""
-        if row.at < 0:
-            return []
-        indent = [("    " + self._indent(row.at), "")]
-        said = ((safe(finding.marks[row.at]), finding.severity) for finding in self._explained(row.at))
-        return [line for run in said for line in wrap([run], width - 1, indent)]
-
-    def _runs(self, index: int, width: int) -> list[Run]:
-        entry = self.entries[index]
-        quiet = entry.shape in ("comment", "header") or (entry.role == "next" and entry.ticked)
-        style = "muted" if quiet else "bold" if index == self.report.checkpoint.step else ""
-        style += " bold" * (entry.shape in ("header", "heading"))
-        if entry.shape in ("row", "header") and " | " in entry.text:
-            return self._tables.runs(index, width, style)
-        label = (
-            [(f"{safe(entry.label)}: ", "muted")]
-            if entry.label and index != self.report.checkpoint.step
-            else []
-        )
-        box = [(entry.box, "muted")] if entry.box and entry.role != "next" else []
-        family = self.report.checkpoint.family(index)[1:] if entry.syntax != "text" else ()
-        details = [
-            (f"  {safe(self.entries[at].full)}".replace(": ", ":\xa0"), "muted")
-            for at in family
-            if self._is_detail(at)
-        ]
-        return [
-            *box,
-            *label,
-            *inline(mask(entry.text, entry.label) if entry.label else entry.text, style),
-            *details,
-        ]
-
-    def _is_detail(self, index: int) -> bool:
+    def is_short_field(self, index: int) -> bool:
         """A short field of a record, such as its id, which shares the record's row."""
-        entry = self.entries[index]
-        is_short = entry.syntax != "text" and entry.depth > 0 and len(entry.text) < 24
-        return is_short and index not in self.flags and entry.key not in self.changes
+        entry = self.checkpoint.entries[index]
+        is_short = entry.syntax != Syntax.TEXT and entry.depth > 0 and len(entry.text) < _SHORT_FIELD
+        return is_short and index not in self.report.flags and entry.key not in self.changes
+
+    def _lifted(self) -> dict[int, int]:
+        """The entries that come first in their pane, with their rank: errors, warnings, then changes in Done."""
+        entries = enumerate(self.checkpoint.entries) if self.changes else ()
+        changed = (at for at, one in entries if one.key in self.changes and PANE_OF[one.role] == DONE)
+        ranks = dict.fromkeys(changed, len(Severity))
+        for rank, severity in enumerate((Severity.ERROR, Severity.WARNING)):
+            ranks |= {
+                index: rank for index, flags in self.report.flags.items() if flags[0].severity == severity
+            }
+        return ranks
+
+    def _phase_of(self, section: int) -> Phase | None:
+        while section >= 0 and section not in self._phases:
+            section = self.checkpoint.sections[section].parent
+        return self._phases.get(section)
+
+    def _labelled(
+        self, indexes: list[int], unfolded: Collection[str], show_all: bool = False
+    ) -> Iterator[Row]:
+        """Entries under the labels of their sections, where those add something. A finished phase is one row."""
+        entries, sections = self.checkpoint.entries, self.checkpoint.sections
+        last_phase, is_first, listed = None, True, set(indexes)
+        for label, index in labelled(self.checkpoint, indexes):
+            entry = entries[index]
+            phase = self._phase_of(entry.section) if self._phases else None
+            if phase:
+                name = sections[phase.section].label
+                is_finished = phase.done == phase.total and entry.role == Role.DONE and not show_all
+                is_folded = is_finished and f"#{name}" not in unfolded
+                if phase is not last_phase:
+                    mark = ("▸" if is_folded else "▾", "muted") if is_finished else None
+                    yield Row(f"#{name}", label=name, phase=phase, mark=mark)
+                last_phase, label = phase, "" if label == name else label
+                if is_folded:
+                    continue
+            repeats_pane = is_first and entry.role == Role.NEXT and not sections[entry.section].says_more
+            if label and not repeats_pane:
+                yield Row(f"#{entry.section}", label=label)
+            if entry.parent >= 0 and entry.parent not in listed and entries[entry.parent].role == entry.role:
+                listed.add(entry.parent)  # it was lifted or filtered out, and its sub-items still need it
+                yield Row(f"^{entry.parent}", label=entries[entry.parent].full)
+            is_first = False
+            yield Row(entry.key, index)

@@ -1,58 +1,44 @@
 """A table's rows: in columns where those fit, else as cells that each carry their column's name."""
 
-from collections.abc import Sequence
 from itertools import zip_longest
 
-from rich.cells import cell_len
-
-from lastgood.model.checkpoint import Entry
-from lastgood.secrets.redact import redact
-from lastgood_tui.widgets.text import MAX_SHOWN, Run, fit, inline, safe
+from lastgood.model.checkpoint import Checkpoint, Shape
+from lastgood_tui.widgets.text import MAX_SHOWN, Run, fit, inline, joined, width_of
 
 _LONGEST = 60  # rows that are worth measuring
-
-
-def _plain_cells(entry: Entry) -> list[str]:
-    return safe(entry.text[:1000]).replace("`", "").replace("**", "").split(" | ")
+_GAP = 2
 
 
 class Tables:
-    def __init__(self, entries: Sequence[Entry]) -> None:
-        self._entries = entries
-        self._known: dict[int, tuple[list[str], list[int]]] = {}
+    def __init__(self, checkpoint: Checkpoint) -> None:
+        self._entries, self._redactor = checkpoint.entries, checkpoint.redactor
+        self._widths: dict[range, list[int]] = {}
+
+    def _cells(self, index: int, style: str = "") -> list[tuple[Run, ...]]:
+        cells = self._redactor.mask(self._entries[index].text[:MAX_SHOWN]).split(" | ")
+        return [inline(cell, self._redactor, style) for cell in cells]
+
+    def _table_of(self, index: int) -> range:
+        entries, first, last = self._entries, index, index
+        while first and entries[first].shape == Shape.ROW and index - first < _LONGEST:
+            if entries[first - 1].shape not in (Shape.ROW, Shape.HEADER):
+                break
+            first -= 1
+        while last + 1 < len(entries) and entries[last + 1].shape == Shape.ROW and last - first < _LONGEST:
+            last += 1
+        return range(first, last + 1)
 
     def runs(self, index: int, width: int, style: str) -> list[Run]:
-        entry = self._entries[index]
-        cells = [inline(cell, style) for cell in redact(entry.text[:MAX_SHOWN]).split(" | ")]
-        names, widths = self._columns(index)
-        if len(cells) <= len(widths) and sum(widths) + 2 * (len(widths) - 1) <= width:
-            sized = zip(cells, widths, strict=False)
-            return [run for cell, size in sized for run in fit(cell, size + 2 * (cell is not cells[-1]))]
-        is_named = entry.shape == "row" and len(names) == len(cells) > 2
-        runs: list[Run] = []
-        for cell, name in zip_longest(cells, names if is_named else (), fillvalue=None):
-            if cell and (cell[0][0] or len(cell) > 1):
-                runs += (
-                    [(" │ ", "border")] * bool(runs)
-                    + [(f"{name}: ", "muted")] * bool(runs and name)
-                    + [*cell]
-                )
-        return runs
-
-    def _columns(self, index: int) -> tuple[list[str], list[int]]:
-        """The names and the widths, for the table that an entry is a row of."""
-        if index not in self._known:
-            entries, first, last = self._entries, index, index
-            while entries[first].shape == "row" and first and index - first < _LONGEST:
-                if entries[first - 1].shape not in ("row", "header"):
-                    break
-                first -= 1
-            while last + 1 < len(entries) and entries[last + 1].shape == "row" and last - first < _LONGEST:
-                last += 1
-            table = [_plain_cells(entry) for entry in entries[first : last + 1]]
-            widths = [max(map(cell_len, column)) for column in zip_longest(*table, fillvalue="")]
-            names = table[0] if entries[first].shape == "header" else []
-            self._known |= dict.fromkeys(
-                range(first, last + 1), (names, widths if last - first < _LONGEST else [])
-            )
-        return self._known[index]
+        cells, table = self._cells(index, style), self._table_of(index)
+        if table not in self._widths:
+            columns = zip_longest(*map(self._cells, table), fillvalue=())
+            self._widths[table] = [max(map(width_of, column)) + _GAP for column in columns]
+        widths = self._widths[table]
+        if len(table) <= _LONGEST and sum(widths) - _GAP <= width:
+            padded = (fit(cell, size) for cell, size in zip(cells[:-1], widths, strict=False))
+            return [*(run for cell in padded for run in cell), *cells[-1]]
+        names = self._cells(table[0], "muted") if self._entries[table[0]].shape == Shape.HEADER else []
+        if index != table[0] and len(names) == len(cells) > 2:
+            named = zip(names[1:], cells[1:], strict=True)
+            cells[1:] = [(*name, (": ", "muted"), *cell) for name, cell in named if width_of(cell)]
+        return joined(filter(width_of, cells), " │ ")

@@ -1,17 +1,21 @@
-"""Lines of styled text, and how they are wrapped and framed. Nothing here knows a colour or a widget."""
+"""Lines of styled text, and how they are wrapped. Nothing here knows a colour or a widget."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
+import pyromark
 from rich.cells import cell_len, chop_cells, set_cell_size
 
-from lastgood.secrets.redact import printable, redact
+from lastgood.secrets.redact import Redactor, printable, redact
 
 Run = tuple[str, str]  # text, and the names of its styles
 Line = list[Run]
 
 MAX_SHOWN = 20_000  # characters of one entry
+_NARROWEST = 8  # cells that a margin leaves for the text
+_CLOSERS = frozenset(",.;:)")
 _MARKUP = re.compile(r"[`*\[~_]")
 _WORD = re.compile(r"[^ \u2e80-\uabff\uff00-\uffef]+ *|[^ ][。、，：；）」！？]? *| +")
 _INLINE = {"Strong": "bold", "Emphasis": "italic", "Strikethrough": "strike", "Link": "underline"}
@@ -24,17 +28,17 @@ def tidy(text: str) -> str:
 
 
 def safe(text: str) -> str:
-    return tidy(redact(text[: MAX_SHOWN * 2])[:MAX_SHOWN]) + "…" * (len(text) > MAX_SHOWN)
+    """Untrusted text for one line: masked, with no control character, and of bounded length."""
+    shown = tidy(redact(text[: MAX_SHOWN * 2])[:MAX_SHOWN])
+    return f"{shown}…" if len(text) > MAX_SHOWN else shown
 
 
-@lru_cache(maxsize=512)
-def inline(text: str, style: str = "") -> tuple[Run, ...]:
-    """Untrusted text, with its inline Markdown styled."""
-    text = safe(text)
+@lru_cache(maxsize=1024)
+def inline(text: str, redactor: Redactor, style: str = "", label: str = "") -> tuple[Run, ...]:
+    """A checkpoint's text, masked, with its inline Markdown styled. `label` is that of its field."""
+    text = safe(redactor.mask(text[: MAX_SHOWN * 2], label))
     if not _MARKUP.search(text):
         return ((text, style),)
-    import pyromark
-
     source = f". {text}"  # so that nothing at the start is taken for a block
     data, runs, styles = source.encode(), [], [style]
     for event, span in pyromark.events_with_range(source, options=pyromark.Options.ENABLE_STRIKETHROUGH):
@@ -64,7 +68,7 @@ def fit(line: Sequence[Run], width: int) -> Line:
     room = width - 1
     for text, style in line:
         if cell_len(text) >= room:
-            return [*cut, (set_cell_size(text, max(0, room)) + "…" * (width > 0), style)]
+            return [*cut, (f"{set_cell_size(text, room)}…", style)] if width > 0 else []
         cut.append((text, style))
         room -= cell_len(text)
     return cut
@@ -76,69 +80,77 @@ def spread(left: Sequence[Run], right: Sequence[Run], width: int) -> Line:
     return [*fit(left, room - 1), (" ", ""), *right] if room > 1 and right else fit(right or left, width)
 
 
-def wrap(
-    runs: Iterable[Run], width: int, first: Sequence[Run] = (), hanging: int | None = None
-) -> list[Line]:
-    """Break at spaces and between CJK characters; a word too long for a line breaks after a slash if it can.
+def joined(parts: Iterable[Sequence[Run]], separator: str = " · ") -> Line:
+    """The parts that are not empty, with a muted separator between them."""
+    return [run for part in parts if part for run in ((separator, "muted"), *part)][1:]
 
-    A comma may hang one cell over, into the margin that callers leave.
+
+def _words(text: str, room: int) -> Iterator[str]:
+    """A word that is too long for a line breaks after a slash if it can."""
+    for match in _WORD.finditer(text):
+        if cell_len(match[0].rstrip()) <= room:
+            yield match[0]
+        else:
+            for part in re.findall(r"[^/]*/|[^/]+", match[0]):
+                yield from chop_cells(part, room)
+
+
+@lru_cache(maxsize=1024)
+def wrap(
+    runs: tuple[Run, ...], width: int, margin: tuple[Run, ...] = (), most: int = MAX_SHOWN
+) -> list[Line]:
+    """Break at spaces and between CJK characters, into `most` lines. Later lines hang under the first's text.
+
+    A comma may stand one cell over, in the space that callers leave. The result is shared: do not change it.
     """
-    used = width_of(first)
-    indent = min(used if hanging is None else hanging, max(0, width - 8))
-    lines: list[Line] = [list(first)]
-    empty, room = True, max(2, width - indent)
+    used = width_of(margin)
+    indent = min(used, max(0, width - _NARROWEST))
+    lines: list[Line] = [list(margin)]
     for text, style in runs:
-        if used + (size := cell_len(text)) <= width:
-            lines[-1].append((text, style))
-            used, empty = used + size, empty and not text
-            continue
-        for word in _WORD.findall(text):
-            parts = (
-                [word]
-                if cell_len(word.rstrip()) <= room
-                else [piece for part in re.findall(r"[^/]*/|[^/]+", word) for piece in chop_cells(part, room)]
-            )
-            for part in parts:
-                if used + cell_len(part.rstrip()) > width + (part.rstrip() in tuple(",.;:)")) and not empty:
-                    lines.append([(" " * indent, "")])
-                    used, part = indent, part.lstrip()
-                part = part if used + cell_len(part) <= width else part.rstrip()
-                line = lines[-1]
-                if line and line[-1][1] == style:
-                    line[-1] = (line[-1][0] + part, style)
-                else:
-                    line.append((part, style))
-                used, empty = used + cell_len(part), False
-                if not part.endswith(" ") and word.endswith(" ") and word.rstrip().endswith(part):
-                    used += 1  # the space that did not fit still ends the word
+        for word in [text] if used + cell_len(text) <= width else _words(text, max(2, width - indent)):
+            limit = width + 1 if word.rstrip() in _CLOSERS else width
+            if used + cell_len(word.rstrip()) > limit and used > indent:
+                if len(lines) == most:
+                    return [*lines[:-1], fit([*lines[-1], (word, style), ("…", style)], width)]
+                lines.append([(" " * indent, "")])
+                used, word = indent, word.lstrip()
+            used += cell_len(word)
+            word = word if used <= width else word.rstrip()
+            if lines[-1] and lines[-1][-1][1] == style:
+                word = lines[-1].pop()[0] + word
+            lines[-1].append((word, style))
     return lines
 
 
-def edge(corners: str, left: Sequence[Run], right: Sequence[Run], width: int, style: str) -> Line:
-    """The top or the bottom of a box, with text let into it."""
-    left = [(" ", ""), *left, (" ", "")] if left else []
-    right = (
-        [(" ", ""), *right, (" ", "")]
-        if right and width_of(right) + min(14, width_of(left)) + 5 <= width
-        else []
-    )
-    rule = width - 2 - width_of(left) - width_of(right)
-    middle = (
-        [*left, ("─" * rule, style)] if rule > 0 else [*fit(left, width - 4 - width_of(right)), (" ─", style)]
-    )
-    return [(corners[0], style), *middle, *right, (corners[1], style)]
+class Paragraph(NamedTuple):
+    """Text for a pager, which wraps it when it comes into view."""
+
+    runs: Sequence[Run] = ()
+    margin: Sequence[Run] = ()
+
+    def lines(self, width: int) -> list[Line]:
+        runs = tuple((tidy(text[:MAX_SHOWN]), style) for text, style in self.runs)
+        return wrap(runs, width - 1, ((" ", ""), *self.margin))
 
 
-def hints(pairs: Iterable[tuple[str, str]], width: int) -> tuple[Line, list[tuple[int, int, str]]]:
-    """A line of keys and what they do, as many as fit, always with the last; and where each stands."""
-    *others, last = [*pairs]
-    line: Line = [(" ", "")]
-    spots = []
-    for key, meaning in [*others, last]:
-        start = width_of(line)
-        end = start + cell_len(key + meaning) + 1
-        if (key, meaning) == last or end + cell_len("".join(last)) + 3 <= width:
-            line += [(key, "accent bold"), (f" {meaning}  ", "muted")]
-            spots.append((start, end, key))
-    line[-1] = (line[-1][0].rstrip(), "muted")
-    return fit(line, width), spots
+BLANK = Paragraph()
+
+
+def prose(text: str, style: str = "", margin: str = "") -> list[Paragraph]:
+    return [Paragraph([(line, style)], [(margin, style)]) for line in redact(text).split("\n")]
+
+
+def heading(text: str) -> list[Paragraph]:
+    return [BLANK, Paragraph([(safe(text), "accent bold")])]
+
+
+def diff(text: str) -> list[Paragraph]:
+    """A unified diff, coloured."""
+    styles = {"+": "ok", "-": "error", "@": "muted"}
+    parts = []
+    for line in redact(text).splitlines():
+        if line.startswith("diff --git "):
+            parts += heading(line.rpartition(" b/")[2])
+        elif not line.startswith(("index ", "--- a/", "+++ b/", "--- /dev/null", "+++ /dev/null")):
+            parts.append(Paragraph([(line, styles.get(line[:1], ""))]))
+    return parts

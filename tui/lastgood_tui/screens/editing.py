@@ -1,0 +1,150 @@
+"""The board's actions that change the file."""
+
+import asyncio
+import os
+import shlex
+from pathlib import Path
+
+from lastgood.files import inside, shown_path
+from lastgood.model.base import UserError
+from lastgood.model.checkpoint import Role, Syntax
+from lastgood_tui.screens.saving import SavingBoard
+from lastgood_tui.widgets.receipts import lookups
+from lastgood_tui.widgets.rows import PANE_OF, PANES
+lazy from lastgood.edit.editable import body
+lazy from lastgood.edit.intents import Intent, Op
+lazy from lastgood_tui.screens.lists import StepPicker
+
+
+class EditingBoard(SavingBoard):
+    async def action_edit_next(self) -> None:
+        """Edit the step in the file that the task's tool resumes from. A guess is never overwritten."""
+        self.require_writable()
+        file = self.app.project.step_file(self.view.file)
+        if file.path == self.path or file.checkpoint is None:
+            file = self.view.file
+        checkpoint, title = file.require(), "Next step"
+        if file.path != self.path:
+            title = f"Next step, in {shown_path(file.path, self.app.project.root)}"
+        is_yours = file.path == self.path and self.report.step_is_yours
+
+        async def choose(index: int | None) -> None:
+            if index is None:
+                await self.type_into(
+                    title, "next", Intent(op=Op.PUSH_NEXT if checkpoint.asks else Op.SET_NEXT), file=file
+                )
+            else:
+                await self.apply(
+                    Intent.on(checkpoint, index, Op.CHOOSE), "Now the stated next step", file.path
+                )
+
+        if checkpoint.step is not None and (checkpoint.sure or is_yours):
+            await self.type_into(title, "next", Intent.on(checkpoint, checkpoint.step, Op.CHANGE), file=file)
+        elif checkpoint.candidates:
+            await self.app.push_screen(StepPicker(checkpoint, choose))
+        else:
+            await choose(None)
+
+    async def action_push_next(self) -> None:
+        await self.type_into("New first step", "push", Intent(op=Op.PUSH_NEXT))
+
+    async def action_promote(self) -> None:
+        checkpoint = self.report.checkpoint
+        if self.index == checkpoint.step and checkpoint.sure:
+            raise UserError("this is the next step already")
+        await self.apply(
+            self.intent(Op.CHOOSE if self.index == checkpoint.step else Op.PROMOTE), "Now the next step"
+        )
+
+    async def action_restore_step(self) -> None:
+        self.require_writable()
+        await self.commit(
+            lambda: self.edits.restore_lost(self.app.project.load(self.path)), "Your edit is back"
+        )
+
+    async def action_release_step(self) -> None:
+        await asyncio.to_thread(self.edits.let_go, self.view.file)
+        await self.app.reread(self.path)
+        self.app.say("It is no longer guarded or delivered")
+
+    async def action_change(self) -> None:
+        await self.type_into(
+            f"Change line {self.entry.line}", self.draft_name("change"), self.intent(Op.CHANGE)
+        )
+
+    async def action_add(self) -> None:
+        pane = self.panes.current.number
+        role = next((role for role, number in PANE_OF.items() if number == pane), None)
+        if self.report and role is None:
+            raise UserError("this pane comes from git; choose another to add to")
+        key, role = ("", role or Role.NOTES) if self.selected is None else (self.entry.key, self.entry.role)
+        await self.type_into(
+            f"Add to {PANES[pane]}", f"add {role}", Intent(op=Op.ADD, key=key, role=role), "Added"
+        )
+
+    async def action_delete(self) -> None:
+        await self.apply(self.intent(Op.DELETE), "Deleted")
+
+    async def action_tick(self) -> None:
+        await self.apply(self.intent(Op.TICK), "Unticked" if self.entry.ticked else "Ticked")
+
+    async def _move(self, role: Role, question: str) -> None:
+        if self.entry.role == role:
+            raise UserError("it is there already")
+        if self.entry.syntax != Syntax.TEXT:
+            raise UserError(
+                f"in {self.entry.syntax.upper()}, entries can be changed and added, but not moved"
+            )
+        await self.type_into(question, self.draft_name(role), self.intent(Op.MOVE, role=role), "Moved")
+
+    async def action_to_done(self) -> None:
+        await self._move(Role.DONE, "Done: what shows it? A check, file or commit")
+
+    async def action_rule_out(self) -> None:
+        await self._move(Role.DEAD_ENDS, "Ruled out: why?")
+
+    async def action_move_up(self) -> None:
+        await self.apply(self.intent(Op.UP), "Moved up")
+
+    async def action_move_down(self) -> None:
+        await self.apply(self.intent(Op.DOWN), "Moved down")
+
+    def action_copy(self) -> None:
+        checkpoint = self.report.checkpoint
+        self.app.copy(checkpoint.redactor.redact(body(checkpoint, self.index), self.entry.label), "the entry")
+
+    async def action_open_editor(self) -> None:
+        error = self.view.report.checkpoint.syntax_error if self.view.report else None
+        line = 1 if self.selected is None else self.entry.line
+        await self._open(self.view.file.path, error.line if error else line)
+
+    def cited_file(self) -> tuple[Path, int] | None:
+        """The first file of the project that the selected entry cites, and the line."""
+        found = [one for one in lookups(self.report, self.index) if one.found and one.path]
+        root = self.view.file.root
+        places = ((root / one.path, one.line or 1) for one in sorted(found, key=lambda one: not one.line))
+        return next(
+            (place for place in places if place[0].is_file() and inside(place[0].resolve(), root)), None
+        )
+
+    async def action_open_cited(self) -> None:
+        if (place := self.cited_file()) is None:
+            raise UserError("this entry cites no file of the project")
+        await self._open(*place)
+
+    async def _open(self, path: Path, line: int) -> None:
+        try:
+            words = shlex.split(os.environ.get("VISUAL") or os.environ.get("EDITOR") or "")
+        except ValueError as error:
+            raise UserError(f"$VISUAL or $EDITOR: {error}") from None
+        if not words:
+            raise UserError("set $VISUAL or $EDITOR first")
+        match Path(words[0]).name:
+            case "code" | "cursor" | "codium":
+                words += ["--goto", f"{path}:{line}"]
+            case "subl" | "zed" | "hx":
+                words += [f"{path}:{line}"]
+            case _:
+                words += [f"+{line}", str(path)]
+        self.app.hand_over(words, None, self.view.file.root)
+        await self.app.reread(self.path)

@@ -1,0 +1,112 @@
+"""The way back to a revision, as a few questions: its checkpoint alone, or a worktree with its code."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lastgood.files import from_home
+from lastgood.formatting import moment
+from lastgood.history.changes import changes
+from lastgood.model.revision import Revision
+from lastgood.project import going_back
+from lastgood.project.catalog import Project
+from lastgood.project.inspector import Inspector
+from lastgood.project.timeline import History
+from lastgood_tui.screens.brief import launchers
+from lastgood_tui.screens.dialog import Choice, Dialog, confirmation
+from lastgood_tui.widgets.receipts import of_changes
+from lastgood_tui.widgets.text import BLANK, Paragraph, prose
+
+if TYPE_CHECKING:
+    from lastgood_tui.app import LastGood
+
+
+class WayBack:
+    def __init__(self, app: LastGood, history: History, revision: Revision) -> None:
+        self.app, self.history, self.revision = app, history, revision
+        self.abandoned = going_back.abandoned_path(history, revision)
+
+    async def restore_checkpoint(self) -> None:
+        app, history, revision = self.app, self.history, self.revision
+
+        async def restore() -> None:
+            app.back_to_board()
+            saved = await app.board.commit(lambda: going_back.restore(history, revision), "Restored")
+            record = partial(self._ask_why, app.project, saved.path)
+            await app.push_screen(
+                Dialog("Restored", self._offer(), [Choice("X", "rule it out", record)], "skip")
+            )
+
+        text = prose(
+            "Only the checkpoint changes, and this can be undone. For its code too, go back and press W.\n"
+        )
+        if present := app.project.load(history.path).checkpoint:
+            then = history.checkpoint(revision)
+            text += of_changes(changes(present, then), present.redactor | then.redactor)
+        await app.push_screen(confirmation(f"Restore {moment(revision.time)}?", text, "restore", restore))
+
+    async def make_worktree(self) -> None:
+        """Nothing of the repository's runs without a yes."""
+        folder = going_back.default_folder(self.history, self.revision)
+        going_back.check_restore(self.history, self.revision, folder)
+        if filters := going_back.filters_in_use(self.history):
+            text = prose(f"This repository has git filters, which are programs: {', '.join(filters)}.")
+            text += prose("Without them, their files are left as git stores them.", "muted")
+            choices = [Choice("y", "run them", partial(self._make, folder, run_filters=True))]
+            choices.append(Choice("n", "do without", partial(self._make, folder, run_filters=False)))
+            await self.app.push_screen(Dialog("Run the filters?", text, choices, "cancel"))
+        else:
+            await self._make(folder, run_filters=False)
+
+    async def _make(self, folder: Path, run_filters: bool) -> None:
+        self.app.say("Making the worktree…")
+        made = await asyncio.to_thread(
+            going_back.restore_code, self.history, self.revision, folder, run_filters
+        )
+        self.app.clear_notifications()
+        self.app.back_to_board()
+        await self._offer_to_resume(made, can_rule_out=True)
+
+    async def _offer_to_resume(self, made: going_back.Restored, can_rule_out: bool) -> None:
+        app, project = self.app, Project(made.folder, store=self.app.project.store)
+        report = await asyncio.to_thread(
+            lambda: Inspector(project, app.clock).full(project.load(made.checkpoint))
+        )
+        clients, problem = launchers(app, report, made.folder)
+        text = [
+            *prose(from_home(made.folder), "code bold"),
+            *prose(f"on the new branch {made.branch}", "muted"),
+            BLANK,
+        ]
+        text += prose(
+            f"It has the code and the checkpoint of {moment(self.revision.time)}. This tree is unchanged."
+        )
+        text += [*(part for notice in made.notices for part in prose(notice, "warning", "! ")), BLANK]
+        choices = [*clients, Choice("y", "copy path", lambda: app.copy(str(made.folder), "the path"))]
+        if can_rule_out:
+            again = partial(self._offer_to_resume, made, can_rule_out=False)
+            choices.insert(
+                0, Choice("X", "rule it out", partial(self._ask_why, project, made.checkpoint, again))
+            )
+            text += [*self._offer(), BLANK]
+        text += problem[:-1] or prose("A number resumes that agent there.")
+        await app.push_screen(Dialog("The worktree is ready", text, choices))
+
+    def _offer(self) -> list[Paragraph]:
+        text = prose(
+            "X records the abandoned path under Ruled out, with your reason, so that no run takes it again."
+        )
+        return [*text, *prose(self.abandoned, "muted", "  ")] if self.abandoned else text
+
+    async def _ask_why(
+        self, project: Project, path: Path, then: Callable[[], Awaitable[None]] | None = None
+    ) -> None:
+        async def record(reason: str) -> None:
+            edit = partial(going_back.rule_out, project, path, self.abandoned, reason)
+            await self.app.board.commit(edit, "Ruled out")
+            if then:
+                self.app.call_next(then)
+
+        await self.app.board.ask_text("Ruled out: why did you go back?", "went back", record)

@@ -1,0 +1,93 @@
+"""Small screens that list something: the findings, the candidates for the step, and the keys."""
+
+from collections.abc import Awaitable, Callable
+
+from lastgood.model.checkpoint import Candidate, Checkpoint
+from lastgood.model.report import SEVERITIES, Finding, Report
+from lastgood_tui.actions import GROUPS, Keymap
+from lastgood_tui.marks import LEGEND, SYMBOLS
+from lastgood_tui.screens.base import Hint
+from lastgood_tui.screens.dialog import Dialog, Picker
+from lastgood_tui.widgets.drawing import OTHER_MARKS
+from lastgood_tui.widgets.text import Line, Paragraph, fit, heading, inline, joined, safe, wrap
+
+type Flag = tuple[Finding, int | None]  # and the entry that it is on
+_KEYS_WIDTH = 11
+_CANDIDATE_LINES = 3
+
+
+def findings_picker(report: Report, choose: Callable[[Finding, int | None], object]) -> Picker[Flag]:
+    """One row for each flag that the header counts: an entry by its worst finding, or the whole file."""
+    checkpoint = report.checkpoint
+
+    def draw(flag: Flag, width: int) -> list[Line]:
+        finding, index = flag
+        margin = ((f" {SYMBOLS[finding.severity]} ", finding.severity),)
+        if index is None:
+            return wrap(
+                ((safe(finding.message), finding.severity), (f"  {finding.rule}", "muted")), width - 1, margin
+            )
+        lines = [fit([*margin, *inline(checkpoint.entries[index].full, checkpoint.redactor)], width - 1)]
+        for one in report.flags[index]:
+            lines += wrap(
+                ((safe(one.marks[index]), one.severity), (f"  {one.rule}", "muted")),
+                width - 1,
+                (("   ", ""),),
+            )
+        return lines
+
+    flags: list[Flag] = [(findings[0], index) for index, findings in sorted(report.flags.items())]
+    flags += [(finding, None) for finding in report.findings if not finding.marks]
+    flags.sort(key=lambda flag: SEVERITIES.index(flag[0].severity))
+    picker = Picker("Findings", flags, draw, lambda flag: choose(*flag))
+    counts = ([(f"{SYMBOLS[one]} {report.count(one)}", one)] for one in SEVERITIES if report.count(one))
+    picker.options.note = joined(counts, "  ")
+    return picker
+
+
+class StepPicker(Picker[Candidate | str]):
+    """`choose` gets the index of an entry, or None for a new step."""
+
+    def __init__(self, checkpoint: Checkpoint, choose: Callable[[int | None], Awaitable[None]]) -> None:
+        def draw(row: Candidate | str, width: int) -> list[Line]:
+            if isinstance(row, str):
+                return [[(" + ", "accent"), (row, "accent")]]
+            entry = checkpoint.entries[row.index]
+            text = inline(entry.full, checkpoint.redactor)
+            reason = ((f"line {entry.line}: {safe(row.reason)}", "muted"),)
+            return [
+                *wrap(text, width - 1, ((" → ", "accent"),), _CANDIDATE_LINES),
+                *wrap(reason, width - 1, (("   ", ""),)),
+            ]
+
+        rows: list[Candidate | str] = [*checkpoint.candidates, "Write a new step"]
+        title = "The file states no single step. Which is it?"
+        super().__init__(title, rows, draw, lambda row: choose(None if isinstance(row, str) else row.index))
+
+    def hints(self) -> list[Hint]:
+        return [
+            self.hint("details", "state it in the file"),
+            self.hint("edit_next", "new step"),
+            super().hints()[-1],
+        ]
+
+    async def action_edit_next(self) -> None:
+        self.action_bottom()
+        await self.action_choose()
+
+
+def help_dialog(keymap: Keymap) -> Dialog:
+    text: list[Paragraph] = []
+    for title, actions in GROUPS.items():
+        text += heading(title)
+        for action in actions:
+            keys = " ".join(keymap.keys[action.name]) or "(palette)"
+            keys = keys if len(keys) < _KEYS_WIDTH else keymap[action.name]
+            text.append(Paragraph([(action.title, "")], [(f"{safe(keys):<{_KEYS_WIDTH}}", "accent")]))
+        if title == "Look":
+            text += heading("Marks")
+            text += [
+                Paragraph([(meaning, "")], [(f"{mark:<8}", style)])
+                for mark, style, meaning in (*LEGEND, *OTHER_MARKS)
+            ]
+    return Dialog("Help", text[1:])

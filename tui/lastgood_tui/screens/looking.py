@@ -1,0 +1,166 @@
+"""The board's actions that open another screen to look closer."""
+
+import asyncio
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from textual import work
+
+import lastgood_themes
+from lastgood.files import shown_path
+from lastgood.model.base import UserError
+from lastgood.model.checkpoint import Entry
+from lastgood.model.report import Finding
+from lastgood.project.inspector import Inspector
+from lastgood.repo.git import Git
+from lastgood_tui.screens.answering import ANSWERS, AnsweringBoard
+from lastgood_tui.widgets import receipts
+from lastgood_tui.widgets.panes import DETAILS
+from lastgood_tui.widgets.rows import SINCE
+from lastgood_tui.widgets.text import Line, Paragraph, prose, safe
+lazy from lastgood_tui.screens.brief import brief_dialog
+lazy from lastgood_tui.screens.dialog import Choice, Dialog, Picker
+lazy from lastgood_tui.screens.history import HistoryScreen, load_history
+lazy from lastgood_tui.screens.lists import findings_picker, help_dialog
+lazy from lastgood_tui.screens.overview import Overview
+
+_RESTING = 0.08  # seconds that the cursor stays on an entry before git is asked about it
+_ABOVE_LINE = 3
+
+
+class LookingBoard(AnsweringBoard):
+    _described: object = None  # what the receipts in the details pane are of
+    _receipts: tuple[Paragraph, ...] = ()
+
+    def _details(self) -> tuple[list[Paragraph], Callable[[], list[Paragraph]]]:
+        """What is known of the selection, and a function that reads its receipts from the repository."""
+        report, app, git = self.report, self.app, Git(self.view.file.root)
+        if self.panes.current.number == SINCE:
+            return receipts.of_since(report, app.clock()), lambda: receipts.changes_since(git, report)
+        if (index := self.selected) is None:
+            return [], list
+        change = next((one for one in self.view.unread if one.new and one.new.key == self.entry.key), None)
+        known = receipts.of_entry(
+            report, index, change, app.project.settings, app.clock(), app.keymap["attach_evidence"]
+        )
+        return known, lambda: [
+            part for one in receipts.lookups(report, index) for part in receipts.cited(git, one)
+        ]
+
+    def on_highlighted(self) -> None:
+        if DETAILS not in self.panes.placed or self.row_list is self.no_panes:
+            return
+        known, read = self._details()
+        subject = (self.path, self.panes.current.number, None if self.selected is None else self.entry.key)
+        is_same, self._described = subject == self._described, subject
+        self._receipts = self._receipts if is_same else ()
+        self.panes.details.show([*known, *self._receipts], top=None if is_same else 0)
+        self._add_receipts(known, read)
+
+    @work(exclusive=True, group="receipts")
+    async def _add_receipts(self, known: list[Paragraph], read: Callable[[], list[Paragraph]]) -> None:
+        await asyncio.sleep(_RESTING)
+        self._receipts = tuple(await asyncio.to_thread(read))
+        self.panes.details.show([*known, *self._receipts], top=None)
+
+    def on_activated(self) -> None:
+        self.app.call_later(self.app.run_on_board, "details")
+
+    async def action_details(self) -> None:
+        row = self.panes.current.current
+        if row and row.phase:
+            self.panes.toggle_phase(row)
+            return
+        title, choices = "Since this was written", []
+        if self.panes.current.number != SINCE:
+            entry, offered = self.entry, self.answers() | {"change": "change", "copy": "copy"}
+            offered = {"open_cited": "open file"} | offered if self.cited_file() else offered
+            title = "Details"
+            for name in dict.fromkeys((*offered, *ANSWERS, "dismiss_rule")):
+                choices.append(
+                    Choice(self.app.keymap[name], offered.get(name, ""), partial(self._act_on, entry, name))
+                )
+        known, read = self._details()
+        text = [*known, *await asyncio.to_thread(read)] or prose("Nothing has happened since.")
+        await self.app.push_screen(Dialog(title, text, choices))
+
+    async def _act_on(self, entry: Entry, action: str) -> None:
+        if self.report.checkpoint.find(entry.key) is None:
+            raise UserError("the agent has changed this entry in the meantime")
+        self.panes.go_to(entry)
+        await self.app.run_on_board(action)
+
+    async def action_findings(self) -> None:
+        report = self.report
+        if not report.findings:
+            raise UserError("nothing was found against this checkpoint")
+
+        async def choose(finding: Finding, index: int | None) -> None:
+            if index is not None:
+                self.panes.go_to(report.checkpoint.entries[index])
+                return
+            dismiss = partial(self.action_dismiss_rule, finding.rule)
+            choice = Choice(self.app.keymap["dismiss_rule"], "dismiss for this file", dismiss)
+            await self.app.push_screen(
+                Dialog(finding.rule, receipts.explained(finding, finding.message), [choice])
+            )
+
+        await self.app.push_screen(findings_picker(report, choose))
+
+    async def action_raw(self) -> None:
+        checkpoint = self.report.checkpoint
+        lines = checkpoint.redactor.redact(checkpoint.data.decode("utf-8-sig")).removesuffix("\n").split("\n")
+        digits = len(str(len(lines)))
+        text = [Paragraph([(line, "")], [(f"{at:>{digits}} ", "muted")]) for at, line in enumerate(lines, 1)]
+        dialog = Dialog(shown_path(self.path, self.app.project.root), text)
+        dialog.pager.top = 0 if self.selected is None else max(0, self.entry.line - _ABOVE_LINE)
+        await self.app.push_screen(dialog)
+
+    async def action_history(self) -> None:
+        file = self.view.file
+        await self.app.push_screen(
+            HistoryScreen(file, await asyncio.to_thread(load_history, self.app, file.path))
+        )
+
+    async def action_overview(self) -> None:
+        if not (self.snapshot.views or self.snapshot.runs):
+            raise UserError("there is no checkpoint yet")
+        await self.app.push_screen(Overview())
+
+    async def action_other_files(self) -> None:
+        root = self.app.project.root
+        paths = [path for path in self.view.place.others if path != self.path]
+        if not paths:
+            raise UserError("this task has no other file")
+
+        async def choose(path: Path) -> None:
+            if path in self.snapshot.views:
+                self.select(path)
+                return
+            checkpoint = self.app.project.load(path).require()  # a document, such as a design
+            text = prose(checkpoint.redactor.mask(checkpoint.data.decode("utf-8-sig")))
+            await self.app.push_screen(Dialog(shown_path(path, root), text))
+
+        await self.app.push_screen(
+            Picker(
+                "The task's other files",
+                paths,
+                lambda path, _: [[(f" {safe(shown_path(path, root))}", "")]],
+                choose,
+            )
+        )
+
+    async def action_brief(self) -> None:
+        view, inspector = self.view, Inspector(self.app.project, self.app.clock)
+        report = await asyncio.to_thread(inspector.full, view.file, view.place)
+        await self.app.push_screen(brief_dialog(self.app, report, view.file.root))
+
+    async def action_help(self) -> None:
+        await self.app.push_screen(help_dialog(self.app.keymap))
+
+    async def action_theme(self) -> None:
+        def draw(name: str, width: int) -> list[Line]:
+            return [[(" ● " if name == self.app.colours.name else "   ", "accent"), (safe(name), "")]]
+
+        await self.app.push_screen(Picker("Themes", lastgood_themes.names(), draw, self.app.choose_theme))

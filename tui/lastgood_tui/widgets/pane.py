@@ -1,0 +1,143 @@
+"""One pane: the rows of a role, with the developer's place among them."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+from lastgood.model.report import Severity
+from lastgood_tui.marks import SYMBOLS
+from lastgood_tui.widgets.drawing import Drawing, delivery
+from lastgood_tui.widgets.layout import BORDER, Claim
+from lastgood_tui.widgets.row_list import RowList
+from lastgood_tui.widgets.rows import DONE, NEXT, PANES, SINCE, WATCH_OUT, Row, is_about_since
+from lastgood_tui.widgets.text import Line, joined
+
+_COUNTED_RULES = ("no-evidence", "no-date")
+_LEAST_LINES = {NEXT: 3, DONE: 3, SINCE: 1}  # for the others, 2
+_NEAR_TOP = 12  # rows among which the step stands, under its lead-ins
+
+
+class Pane(RowList[Row]):
+    drawing: Drawing
+
+    def __init__(self, number: int) -> None:
+        super().__init__()
+        self.number, self.count = number, 0
+        self.severities: Counter[Severity] = Counter()
+        self._step_row, self._is_folded = 0, True
+        self._flagged: list[tuple[int, Severity]] = []  # rows, with their worst flag
+
+    def is_selectable(self, row: Row) -> bool:
+        return row.at >= 0 or row.mark is not None
+
+    @property
+    def is_on_step(self) -> bool:
+        return self.number == NEXT and self.cursor == self._step_row
+
+    def show(self, drawing: Drawing, rows: list[Row], heir: Callable[[str], str] | None) -> None:
+        """`heir` gives the key that an entry has after this reload. It is None for another file."""
+        report, was_on_step = drawing.report, self.is_on_step
+        self._step_row = next(
+            (at for at, row in enumerate(rows[:_NEAR_TOP]) if row.at == report.checkpoint.step), 0
+        )
+        if heir is None or (was_on_step and not self.skip):
+            self.fill(
+                rows, self._step_row, top=0
+            )  # from the step, the cursor goes to whatever the step becomes
+        elif self.cursor == self.nearest(0) and not (self.is_focused or self.top):
+            self.fill(rows, 0, top=0)  # so that a new doubt comes into view
+        elif self.rows:
+            keys = [row.key for row in rows]
+            key = self.rows[self.cursor].key
+            key = key if key in keys else heir(key)
+            self.fill(rows, keys.index(key) if key in keys else None)
+        else:
+            self.fill(rows)
+        self.drawing, self.count, flags = drawing, sum(map(self.is_selectable, rows)), report.flags
+        self._flagged = [(at, flags[row.at][0].severity) for at, row in enumerate(rows) if row.at in flags]
+        self.severities = Counter(severity for _, severity in self._flagged)
+        if self.number == SINCE:
+            self.severities.update(one.severity for one in report.findings if is_about_since(one))
+        self.note = joined([self._about_step(), tally(self.severities, tuple(Severity))], "  ")
+
+    def _about_step(self) -> Line:
+        report = self.drawing.report
+        if self.number != NEXT or not report.checkpoint.asks:
+            return []
+        if report.step_is_yours and report.facts.memory.step:
+            return delivery(report, report.facts.memory.step)
+        return (
+            []
+            if report.checkpoint.sure
+            else [(f"a guess · {self.app.keymap['edit_next']} to choose", "warning")]
+        )
+
+    def _lines(self, rows: Sequence[Row], width: int, most: int, is_folded: bool) -> int:
+        height = 0
+        for row in rows:
+            if (height := height + len(self.drawing.lines(row, width, is_folded))) >= most:
+                return most
+        return height
+
+    def claim(self, width: int, height: int, is_current: bool, is_vital: bool) -> Claim:
+        """The room that this pane asks for, on a screen of this height."""
+        width -= BORDER
+        whole = max(1, self._lines(self.rows, width, height, is_folded=False))
+        folded = max(1, self._lines(self.rows, width, height, is_folded=True))
+        if self.is_on_step:
+            wanted = self._lines(self.rows[: self._step_row + 1], width, height // 4, is_folded=False)
+            wanted = max(wanted, min(folded, 2))
+        elif is_current:
+            wanted = min(whole, height // 2)
+        elif self.number in (WATCH_OUT, SINCE):
+            wanted = min(folded, height // 5)
+        else:
+            lifted = [row for row in self.rows[:height] if row.is_lifted]
+            wanted = self._lines(
+                self.rows if self.number == DONE else lifted, width, height // 3, is_folded=True
+            )
+        least = min(_LEAST_LINES.get(self.number, 2), wanted if self.number == NEXT else folded)
+        least = max(1, least, min(wanted, height // 4) if is_current else 0)
+        return Claim(
+            pane=self.number,
+            least=least + BORDER,
+            wanted=max(least, wanted) + BORDER,
+            folded=folded + BORDER,
+            whole=whole + BORDER,
+            is_vital=is_vital,
+            column=0 if self.number in (NEXT, WATCH_OUT, DONE) else None,
+        )
+
+    def prepare(self) -> None:
+        width, height = self.room
+        self._is_folded = self._lines(self.rows, width, height + 1, is_folded=False) > height
+        style = "accent bold" if self.is_focused else "bold"
+        self.title = [
+            (f"{self.number} ", "accent" if self.is_focused else "muted"),
+            (PANES[self.number], style),
+        ]
+
+    def draw_row(self, index: int, width: int) -> list[Line]:
+        is_selected = index == self.cursor and self.is_focused
+        return self.drawing.lines(self.rows[index], width, self._is_folded and not is_selected)
+
+    def cut_short(self, index: int, lines: list[Line], room: int) -> list[Line]:
+        """An entry's reason stays in view."""
+        reasons = self.drawing.reasons(self.rows[index], self.room.width, is_folded=True)
+        if reasons and room > 1 and len(lines) - len(reasons) >= room:
+            return [*lines[: room - 1], [(" … ", "muted"), *reasons[0][1:]]]
+        return lines[:room]
+
+    def beyond(self, rows: range) -> Line:
+        doubts = tally(Counter(severity for at, severity in self._flagged if at in rows))
+        return [*super().beyond(rows), *([(" ", ""), *doubts] if doubts else [])]
+
+    def summary(self) -> Line:
+        flags = self.drawing.report.flags
+        rules = Counter(finding.rule for at, _ in self._flagged for finding in flags[self.rows[at].at])
+        return joined(
+            [(f"{rules[rule]} {rule.replace('-', ' ')}", "muted")] for rule in _COUNTED_RULES if rules[rule]
+        )
+
+
+def tally(counts: Counter[Severity], shown: Sequence[Severity] = (Severity.ERROR, Severity.WARNING)) -> Line:
+    return joined(([(f"{SYMBOLS[one]} {counts[one]}", one)] for one in shown if counts[one]), "  ")

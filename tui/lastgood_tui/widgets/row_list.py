@@ -1,0 +1,211 @@
+"""A scrolling list of rows of any height. Only what is in view is ever laid out, so its length costs nothing."""
+
+from collections.abc import Sequence
+from itertools import chain
+
+from textual import events
+from textual.geometry import Size
+from textual.message import Message
+
+from lastgood_tui.widgets.lines import CURSOR, LinesView
+from lastgood_tui.widgets.text import Line, Paragraph, fit, joined
+
+_WHEEL_LINES = 2
+
+
+class Highlighted(Message):
+    """The cursor of a list has moved."""
+
+
+class Activated(Message):
+    """The row under the cursor was double-clicked."""
+
+
+class RowList[T](LinesView, can_focus=True):
+    has_cursor = True
+
+    def __init__(self, title: str = "") -> None:
+        super().__init__()
+        self.title: Line = [(title, "accent bold")] if title else []
+        self.note: Line = []
+        self.rows: Sequence[T] = ()
+        self.cursor = self.top = self.skip = 0  # `skip` lines of the `top` row are above the view
+        self.shown: list[int] = []  # the row on each line
+        self.room = Size(40, 10)  # until it is first drawn
+        self._reveal = False
+
+    def draw_row(self, index: int, width: int) -> list[Line]:
+        """A row's lines. The first cell of each is left for the cursor."""
+        raise NotImplementedError
+
+    def is_selectable(self, row: T) -> bool:
+        return True
+
+    def beyond(self, rows: range) -> Line:
+        """What the lower border says of rows that are out of view."""
+        return [(f" {len(rows)}", "muted")] if rows and self.has_cursor else []
+
+    @property
+    def current(self) -> T | None:
+        return self.rows[self.cursor] if self.rows and self.is_selectable(self.rows[self.cursor]) else None
+
+    def fill(self, rows: Sequence[T], cursor: int | None = None, top: int | None = None) -> None:
+        """Show other rows. Unless `top` is given, the cursor stays on the line of the screen that it is on."""
+        was, is_in_view = self.cursor, self.has_cursor and self.cursor in self.shown
+        line = self.shown.index(was) if is_in_view else 0
+        self.rows = rows
+        self.cursor = self.nearest(was if cursor is None else cursor)
+        if top is not None:
+            self.top, self.skip = top, 0
+        elif line:
+            self.top, self.skip = self.cursor, -line
+        else:
+            self.top += self.cursor - was
+        self.top = max(0, min(self.top, len(rows) - 1))
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        rows = range(min(len(self.rows), viewport.height))
+        return max(1, sum(len(self.draw_row(index, width)) for index in rows))
+
+    # Moving.
+
+    def nearest(self, at: int, step: int = 1) -> int:
+        at = max(0, min(at, len(self.rows) - 1))
+        ways = (range(at, len(self.rows)), range(min(at, len(self.rows) - 1), -1, -1))[::step]
+        return next((index for index in chain(*ways) if self.is_selectable(self.rows[index])), 0)
+
+    def _height(self, index: int) -> int:
+        return len(self.draw_row(index, self.room.width))
+
+    def go(self, index: int, step: int = 1) -> None:
+        self.cursor, self._reveal = self.nearest(index, step), True
+        self.redraw()
+        self.post_message(Highlighted())
+
+    def move(self, step: int) -> None:
+        """To a neighbour, but first through a row that is taller than the view."""
+        hidden = 0
+        if self.rows and self.top == self.cursor:
+            hidden = self._height(self.cursor) - self.skip - self.room.height if step > 0 else self.skip
+        if not self.has_cursor:
+            self.scroll_lines(step)
+        elif hidden > 0:
+            self.scroll_lines(step * min(hidden, max(1, self.room.height - 1)))
+        else:
+            self.go(self.cursor + step, step)
+
+    def page(self, step: int) -> None:
+        if self.has_cursor:
+            self.go(self.cursor + step * max(2, len(set(self.shown)) - 1), step)
+        else:
+            self.scroll_lines(step * max(1, self.room.height - 1))
+
+    def scroll_lines(self, lines: int) -> None:
+        self.skip += lines
+        self.redraw()
+
+    def _ending_at(self, index: int) -> tuple[int, int]:
+        """The position from which this row is the last in view."""
+        room = self.room.height
+        while (room := room - self._height(index)) > 0 and index > 0:
+            index -= 1
+        return index, max(0, -room)
+
+    def _position(self) -> None:
+        """Bring `top` and `skip` into range, and the cursor into view if it has moved."""
+        while self.skip < 0 and self.top > 0:
+            self.top -= 1
+            self.skip += self._height(self.top)
+        while self.top < len(self.rows) - 1 and self.skip >= self._height(self.top):
+            self.skip -= self._height(self.top)
+            self.top += 1
+        position = (self.top, max(0, self.skip))
+        if self._reveal:
+            has_label = self.cursor > 0 and not self.is_selectable(self.rows[self.cursor - 1])
+            highest = (self.cursor - 1 if has_label else self.cursor, 0)
+            top, skip = self._ending_at(self.cursor)
+            lowest = (min(top + 1 if skip else top, self.cursor), 0)  # with a whole row at the top
+            position, self._reveal = max(lowest, min(position, highest)), False
+        if len(self.rows) - position[0] <= self.room.height:
+            top, skip = self._ending_at(len(self.rows) - 1)
+            position = min(position, (top + 1, 0) if skip and top < len(self.rows) - 1 else (top, skip))
+        self.top, self.skip = position
+
+    # Drawing.
+
+    def prepare(self) -> None:
+        """Called before each drawing, once `room` is known."""
+
+    def cut_short(self, index: int, lines: list[Line], room: int) -> list[Line]:
+        """What to show of a row that runs past the lower edge."""
+        return lines[:room]
+
+    def draw(self, size: Size) -> list[Line]:
+        self._reveal |= size != self.room and self.cursor in self.shown and self.has_cursor
+        self.room, self.shown = size, []
+        lines: list[Line] = []
+        is_cut = False
+        self.prepare()
+        if self.rows:
+            self._position()
+        for index in range(self.top, len(self.rows)):
+            if (room := size.height - len(lines)) <= 0:
+                break
+            row = self.draw_row(index, size.width)[self.skip if index == self.top else 0 :]
+            if is_cut := len(row) > room:
+                row = self.cut_short(index, row, room)
+            if index == self.cursor and self.has_cursor and self.is_focused and self.current is not None:
+                row = [_under_cursor(line, size.width) for line in row]
+            lines += row
+            self.shown += [index] * len(row)
+        above, below = range(self.top), range(self.shown[-1] + 1 if self.shown else 0, len(self.rows))
+        up = [("↑", "muted"), *self.beyond(above)] if above or self.skip else []
+        down = [("↓", "muted"), *self.beyond(below)] if below or is_cut else []
+        self.label(self.title, self.note, joined([self.summary(), up, down], "  "), size.width)
+        return lines
+
+    def summary(self) -> Line:
+        """What else the lower border says."""
+        return []
+
+    def on_click(self, event: events.Click) -> None:
+        event.prevent_default()  # a double click would select all the text
+        offset = event.get_content_offset(self)
+        if offset and offset.y < len(self.shown) and self.has_cursor and not self.text_selection:
+            if event.chain == 1:
+                self.go(self.shown[offset.y])
+            else:
+                self.post_message(Activated())
+
+    def on_mouse_scroll_down(self) -> None:
+        self.scroll_lines(_WHEEL_LINES)
+
+    def on_mouse_scroll_up(self) -> None:
+        self.scroll_lines(-_WHEEL_LINES)
+
+    def on_focus(self) -> None:
+        self.redraw()
+
+    def on_blur(self) -> None:
+        self.redraw()
+
+
+def _under_cursor(line: Line, width: int) -> Line:
+    (first, style), *rest = fit(line, width)
+    return [
+        (CURSOR, "accent selected"),
+        *((text, f"{names} selected") for text, names in ((first[1:], style), *rest)),
+    ]
+
+
+class Pager(RowList[Paragraph]):
+    """Text to scroll through."""
+
+    has_cursor = False
+
+    def draw_row(self, index: int, width: int) -> list[Line]:
+        return self.rows[index].lines(width)
+
+    def show(self, paragraphs: Sequence[Paragraph], top: int | None = 0) -> None:
+        self.fill(paragraphs, top=top)
+        self.redraw()
