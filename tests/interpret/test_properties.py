@@ -145,7 +145,7 @@ def test_a_rescan_around_a_change_gives_what_a_whole_scan_does(before, after, ch
     old, new = head + b"\n" + tail, head[: len(head) - cut] + change.encode() + (b"\n" + tail)[skip:]
     for one, other in ((old, new), (new, old), (before.encode(), after.encode())):
         page = Page(one, 0, vocabulary())
-        last = Scan(one, 0, vocabulary(), scan(page))
+        last = Scan(data=one, start=0, words=vocabulary(), blocks=scan(page))
         if not page.unfenced:
             assert rescan(last, other) in (None, scan(Page(other, 0, vocabulary())))
 

@@ -1,7 +1,7 @@
 """Blocks to a tree of sections, with every entry placed in the one whose label speaks for it."""
 
+from copy import replace
 from itertools import zip_longest
-from math import inf
 
 from msgspec import Struct
 
@@ -23,6 +23,7 @@ _SECTION_ENDS = HEADINGS | {Kind.LABEL, Kind.RULE, Kind.CLOSE}
 _LISTS_STEPS = frozenset(STEP_TAGS) - {Tag.TASKS}
 _HOLDS_STEPS = frozenset((*STEP_TAGS, Tag.LATER))
 _NESTS = frozenset((Kind.ITEM, Kind.TEXT))
+_INNERMOST = float("inf")  # a level inside every section
 _LONGEST_PEER = 5  # words
 _TOO_DEEP = f"nested more than {MAX_DEPTH} deep, which is the limit"
 
@@ -133,7 +134,7 @@ class Outline:
     def _begin(self, block: Block, label: str, style: Style, level: float, named: bool) -> Part:
         own = self.words.meaning(label)
         if role := next((role for wanted, role in self._hints.roles if label_matches(label, wanted)), None):
-            own, named = own._replace(tag=Tag(role)), True
+            own, named = replace(own, tag=Tag(role)), True
         tag = own.tag if named else self._inherited_tag(label, style)
         part = Part(
             block=block,
@@ -180,7 +181,7 @@ class Outline:
         )
         if is_of_log and not meaning.exact:
             return False  # the rest of such a heading is only its subject
-        outer = self._outer_tag(inf)
+        outer = self._outer_tag(_INNERMOST)
         around = self._under_title if self._inner.block is self._title_block else outer
         return overrides(outer, meaning) and labelling.stands_apart(around, label, meaning)
 
@@ -291,7 +292,7 @@ class Outline:
         is_item = block.kind == Kind.ITEM
         ends_label = not (is_item or self._items) and self._inner.level == LABEL_LEVEL
         ends_label = ends_label and block.indent <= self._inner.block.indent
-        outer = self._outer_tag(LABEL_LEVEL if ends_label else inf)
+        outer = self._outer_tag(LABEL_LEVEL if ends_label else _INNERMOST)
         counts = overrides(outer, meaning, is_item=is_item) and not labelling.is_part_of_work(outer, meaning)
         if counts and labelling.names_role(block, meaning):
             if ends_label:

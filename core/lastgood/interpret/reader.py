@@ -17,9 +17,9 @@ from lastgood.parse.dates import date_in_name
 from lastgood.parse.document import body_start as body_start
 from lastgood.parse.document import front_matter as front_matter
 from lastgood.parse.document import parse_document
-from lastgood.parse.rescan import ScanCache
 from lastgood.secrets.redact import redactor_for
 from lastgood.vocabulary.labels import Vocabulary, vocabulary
+lazy from lastgood.parse.rescan import ScanCache
 
 _DATING_NAMES = 3  # the file's own, and those of two folders
 

@@ -2,14 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from lastgood.interpret.checklist import Checklist
 from lastgood.interpret.hints import label_matches
 from lastgood.interpret.reading import Reading
 from lastgood.interpret.step_in_list import may_be_step, picks_in
 from lastgood.interpret.tiers import Source, Tier, preference, tier_of
-from lastgood.model.checkpoint import Candidate, Role, Shape, Style, Syntax, Tag
+from lastgood.model.checkpoint import Candidate, Role, Shape, Syntax, Tag
 from lastgood.patterns import pattern
 from lastgood.vocabulary.openings import Opening, opening
 
@@ -23,7 +24,7 @@ _TALLY = pattern(r"[*~ ]*\d[\d,]*\+?\**(?: \(|$)")  # "Remaining errors: 474"
 _UNFINISHED = frozenset((Tag.DOING, Tag.OPEN, Tag.GAP, Tag.ISSUES))
 
 
-class Option(NamedTuple):
+class Option(Struct, frozen=True, kw_only=True):
     """What one part of the file offers as the step."""
 
     tier: Tier
@@ -34,7 +35,7 @@ class Option(NamedTuple):
     home: int = -1
 
 
-class Choice(NamedTuple):
+class Choice(Struct, frozen=True, kw_only=True):
     step: int | None = None
     sure: bool = False
     why: str = ""
@@ -77,7 +78,7 @@ def _lists(reading: Reading) -> dict[int, list[int]]:
     return {
         home: listed
         for home, listed in lists.items()
-        if entries[listed[0]].syntax == Syntax.TEXT or last[keyed[home]] == home
+        if entries[listed[0]].syntax in (Syntax.TEXT, Syntax.TOML) or last[keyed[home]] == home
     }
 
 
@@ -183,6 +184,15 @@ def _rival(reading: Reading, best: Option, others: list[Option]) -> Option | Non
     return None
 
 
+def _doubt(reading: Reading, best: Option, others: list[Option]) -> str:
+    """Why the best option is not sure, to follow its reason. Empty if it is."""
+    if not best.stated:
+        return ", and the file states no next step"
+    if rival := _rival(reading, best, others):
+        return f", but line {reading.entries[rival.indexes[0]].line} has as good a claim"
+    return "" if best.plain else ", but it may only describe the entries after it"
+
+
 def _candidates(options: list[Option]) -> tuple[Candidate, ...]:
     """The first entry of each option before the second of any, unless the best option's first is in doubt."""
     best = options[0]
@@ -198,13 +208,7 @@ def _candidates(options: list[Option]) -> tuple[Candidate, ...]:
     )
 
 
-def choose_step(reading: Reading, checklist: Checklist) -> Choice:
-    found = (
-        *_from_layout(reading),
-        *_from_sections(reading),
-        *_from_wording(reading),
-        *_from_checklist(reading, checklist),
-    )
+def _choose(reading: Reading, checklist: Checklist, found: list[Option]) -> Choice:
     options = sorted(found, key=lambda option: option.tier)
     if checklist.is_plan and checklist.tasks:  # its notes on strategy and order are no steps
         options = [option for option in options if option.tier <= Tier.CHECKLIST]
@@ -214,13 +218,15 @@ def choose_step(reading: Reading, checklist: Checklist) -> Choice:
     best.indexes[0] = _resolved(reading, checklist, best.indexes[0])
     if best.tier == Tier.POSSIBLE:
         return Choice(candidates=_candidates(options))
-    rival = _rival(reading, best, options[1:])
-    sure = best.stated and best.plain and rival is None
-    why = best.reason
-    if rival and best.stated:
-        why += f", but line {reading.entries[rival.indexes[0]].line} has as good a claim"
-    elif best.stated and not sure:
-        why += ", but it may only describe the entries after it"
-    elif not sure:
-        why += ", and the file states no next step"
-    return Choice(step=best.indexes[0], sure=sure, why=why, candidates=_candidates(options))
+    doubt = _doubt(reading, best, options[1:])
+    return Choice(
+        step=best.indexes[0], sure=not doubt, why=best.reason + doubt, candidates=_candidates(options)
+    )
+
+
+def choose_step(reading: Reading, checklist: Checklist) -> Choice:
+    options = [*_from_layout(reading), *_from_sections(reading), *_from_checklist(reading, checklist)]
+    choice = _choose(reading, checklist, options)
+    if choice.sure:  # which spares reading the words of every entry
+        return choice
+    return _choose(reading, checklist, [*options, *_from_wording(reading)])

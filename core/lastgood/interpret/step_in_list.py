@@ -1,7 +1,8 @@
 """Which entries of one section could be its step: not the lead-in, not the background, and not what is done."""
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from lastgood.interpret.reading import Reading
 from lastgood.model.checkpoint import Role, Shape, Syntax, Tag, TaskState
@@ -37,7 +38,7 @@ _LONGEST_TOPIC = 20  # characters, of a sub-heading such as "The problem"
 _MOST = 3  # entries that are wanted from one section
 
 
-class Picks(NamedTuple):
+class Picks(Struct, frozen=True, kw_only=True):
     indexes: list[int]  # the likeliest first
     plain: bool  # a reader would take the same one
 

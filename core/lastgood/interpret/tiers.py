@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from enum import IntEnum, auto
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from lastgood.interpret.hints import plain_label
 from lastgood.interpret.ordering import session_number
@@ -38,7 +39,7 @@ _NEXT_SESSION = pattern(r"(?i)[\W\d]*(?:for (?:the )?)?next")
 _NO_ACTION = pattern(r"(?i)\w*(?:phase|stage): [-\w.]{1,20}|\w+: \d+")  # "next_phase": "review"
 
 
-class Source(NamedTuple):
+class Source(Struct, frozen=True, kw_only=True):
     """A section that may hold the step, and the entry that it would give."""
 
     reading: Reading
@@ -211,7 +212,7 @@ def tier_of(source: Source) -> tuple[Tier, str]:
     return tier, reason.format(f'"{label}"' if label else "no heading")
 
 
-class Preference(NamedTuple):
+class Preference(Struct, frozen=True, kw_only=True, order=True):
     """Decides between sections of one tier. Each field counts before the next, and the greatest wins."""
 
     in_update: bool

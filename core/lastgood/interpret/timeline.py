@@ -2,7 +2,8 @@
 
 import re
 from enum import IntEnum, auto
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from lastgood.interpret.logs import mark_episodes
 from lastgood.interpret.outline import Outline, Part, Placed
@@ -37,7 +38,7 @@ class _Standing(IntEnum):
     BY_PLACE = auto()  # a date alone at the top
 
 
-class _Stated(NamedTuple):
+class _Stated(Struct, frozen=True, kw_only=True):
     rank: tuple[_Standing, int]
     part: int
     stamp: Stamp

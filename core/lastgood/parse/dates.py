@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from lastgood.model.base import DAY, HOUR
 from lastgood.model.checkpoint import Stamp
@@ -50,7 +51,7 @@ _BEFORE_YEAR = 32  # characters that the rest of a date can take
 _WEEK = 7
 
 
-class _Found(NamedTuple):
+class _Found(Struct, frozen=True, kw_only=True):
     start: int
     end: int
     day: tuple[int, int, int] | None  # None where day and month could be either way round
@@ -123,13 +124,13 @@ def find_dates(text: str, line: int) -> Iterator[tuple[int, int, Stamp | None]]:
         found = _year_first(text, year) or _as_date_prints(text, year) or _year_last(text, year)
         if found is None:
             continue
-        start, end, day, time_at = found
+        start, end, day = found.start, found.end, found.day
         if day is None:
             yield start, end, None
             continue
         if text[max(0, start - 1) : start] in ("/", "-", "v", "=", ".") or _NAME_GOES_ON.match(text, end):
             continue  # part of a path, a version or an id
-        time = _TIME.match(text, time_at)
+        time = _TIME.match(text, found.time_at)
         if stamp := _stamp(day, time, line):
             yield start, max(end, time.end()) if time else end, stamp
 

@@ -4,17 +4,18 @@ import re
 from codecs import BOM_UTF8
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from lastgood.model.base import MAX_BYTES, MAX_PARTS, UserError
 from lastgood.model.checkpoint import Syntax, SyntaxProblem
 from lastgood.parse.blocks import FRONT_MATTER_LEVEL, Block, Kind
 from lastgood.parse.markdown import scan
 from lastgood.parse.page import Page
-from lastgood.parse.rescan import ScanCache
 from lastgood.parse.syntax_errors import BrokenSyntax
 from lastgood.vocabulary.labels import Vocabulary
 lazy from lastgood.parse.loose import loose_tree
+lazy from lastgood.parse.rescan import ScanCache
 lazy from lastgood.parse.structured import flatten
 lazy from lastgood.parse.tree import parse
 
@@ -24,7 +25,7 @@ _SYNTAXES = frozendict(
 _FRONT_MATTER = rb"(?s)(---|\+\+\+)[ \t]*\r?\n(?=[\w\"#][^\n]*[:=])(.{0,20000}?\n)\1[ \t]*\r?(?:\n|\Z)"
 
 
-class Document(NamedTuple):
+class Document(Struct, frozen=True, kw_only=True):
     blocks: list[Block]
     syntax: Syntax
     problem: SyntaxProblem | None = None

@@ -9,7 +9,7 @@ from lastgood.parse.page import Line, Page
 from lastgood.parse.prose import BOX as BOX  # fmt: skip
 from lastgood.parse.prose import CLOSE_MARKER as CLOSE_MARKER
 from lastgood.parse.prose import MARKER as MARKER
-from lastgood.parse.prose import add_prose, continues, unescaped
+from lastgood.parse.prose import RULE_CHARACTERS, add_prose, continues, unescaped
 from lastgood.parse.prose import kept_whole as kept_whole
 from lastgood.parse.shapes import CONFLICT_MARKS, FENCES, PROSE_FENCES, SHAPES, table_row
 from lastgood.parse.tables import barless_rows
@@ -33,17 +33,20 @@ def _unwrap(page: Page, rows: list[int]) -> None:
 
 def _line(page: Page, row: int) -> Line:
     whole = page.lines[row]
+    if whole[0] not in " >":
+        return Line(row=row, column=0, indent=0, text=whole)
     is_quoted = whole[0] == ">" and not whole.startswith(CONFLICT_MARKS)
     text = whole.lstrip(" >") if is_quoted else whole.lstrip()
     column = indent = len(whole) - len(text)
-    if column:
-        indent += (_TAB_WIDTH - 1) * page.raw[row].count("\t", 0, column)
-    return Line(row, column, max(0, indent - len("> ")) if is_quoted else indent, text)
+    indent += (_TAB_WIDTH - 1) * page.raw[row].count("\t", 0, column)
+    if is_quoted:
+        indent = max(0, indent - len("> "))
+    return Line(row=row, column=column, indent=indent, text=text)
 
 
 def _take_shape(page: Page, line: Line) -> bool:
     text = line.text
-    if text[0] not in _SHAPE_STARTS or (text[:2] in ("- ", "* ") and text[2].isalpha()):
+    if text[0] not in _SHAPE_STARTS or (text[:2] in ("- ", "* ") and not RULE_CHARACTERS.issuperset(text)):
         return False
     return any(text[0] in starts and take(page, line) for starts, take in SHAPES)
 

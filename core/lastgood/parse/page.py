@@ -1,13 +1,14 @@
 """The lines of a text, and the blocks made from them so far."""
 
 from itertools import accumulate
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from lastgood.parse.blocks import Block, Kind
 from lastgood.vocabulary.labels import Vocabulary
 
 
-class Line(NamedTuple):
+class Line(Struct, frozen=True, kw_only=True):
     row: int
     column: int  # where its text starts
     indent: int  # the same, with tabs expanded and without a quotation mark

@@ -121,7 +121,7 @@ def _gaps_around_step(text: str, words: Vocabulary) -> list[tuple[int, int]]:
 
 def add_prose(page: Page, line: Line) -> Block:
     """Add a line's entries, which is nearly always one. Returns the last."""
-    row, column, indent, text = line
+    row, column, indent, text = line.row, line.column, line.indent, line.text
     if "Next" not in text and "he next step" not in text:
         return _add_entry(page, row, column, indent, text)
     start = 0

@@ -3,7 +3,8 @@
 from bisect import bisect_left
 from collections.abc import Callable
 from operator import attrgetter
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from lastgood.parse.blocks import Block, Kind
 from lastgood.parse.markdown import scan
@@ -16,7 +17,7 @@ _FAR_REACHING = (b"```", b"~~~", b"<!--", b"-->")
 _copy: Callable[[Block], Block] = Block.__copy__  # type: ignore[attr-defined]
 
 
-class Scan(NamedTuple):
+class Scan(Struct, frozen=True, kw_only=True):
     data: bytes
     start: int
     words: Vocabulary

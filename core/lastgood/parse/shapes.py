@@ -37,7 +37,7 @@ def _holds_prose(page: Page, row: int, inside: list[str]) -> bool:
 
 
 def _fence(page: Page, line: Line) -> bool:
-    row, column, indent, text = line
+    row, column, indent, text = line.row, line.column, line.indent, line.text
     language = text.lstrip(text[0])
     if not text.startswith(FENCES) or "`" in language:
         return False
@@ -76,7 +76,7 @@ def _comment(page: Page, line: Line) -> bool:
 
 
 def table_row(page: Page, line: Line) -> bool:
-    row, column, indent, text = line
+    row, column, indent, text = line.row, line.column, line.indent, line.text
     if not text.strip("|-: "):
         above = page.blocks[-1] if page.blocks else None
         if above and above.kind == Kind.ROW and "-" in text:

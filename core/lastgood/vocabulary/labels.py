@@ -1,16 +1,18 @@
 """What a section label means. The words are in labels.txt."""
 
 import re
+from copy import replace
 from functools import cache, lru_cache
 from itertools import takewhile
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from lastgood.model.checkpoint import Role, Tag
 from lastgood.patterns import pattern
 from lastgood.vocabulary.lexicon import Lexicon, tokens
 
 
-class TagInfo(NamedTuple):
+class TagInfo(Struct, frozen=True, kw_only=True):
     role: Role
     strength: int
 
@@ -86,7 +88,7 @@ _CODE = pattern(r"`[^`]*`|\S*\w\.[a-z]{1,4}\b|\bnext-(?!step|action|task|session
 _FORBIDS = pattern(r"(?:never|don t|no|do not) |.* not next$")
 
 
-class Meaning(NamedTuple):
+class Meaning(Struct, frozen=True, kw_only=True):
     tag: Tag = Tag.NONE
     exact: bool = False  # the label says nothing else
     language: str = "en"
@@ -103,7 +105,7 @@ class Meaning(NamedTuple):
         return self.exact and self.tag in tags
 
 
-class _Phrase(NamedTuple):
+class _Phrase(Struct, frozen=True, kw_only=True):
     start: int
     end: int
     tag: Tag
@@ -116,7 +118,7 @@ def is_stronger(tag: Tag, than: Tag) -> bool:
 
 def _is_head(phrase: _Phrase, words: list[str], covered: set[int]) -> bool:
     """Whether a phrase says what a label is about: it ends a noun phrase, or is of a kind that leads one."""
-    start, end, tag, language = phrase
+    start, end, tag, language = phrase.start, phrase.end, phrase.tag, phrase.language
     first = next((at + 1 for at in reversed(range(start)) if words[at] in _JOINS), 0)
     last = next(
         (at for at in range(end, len(words)) if words[at] in _JOINS or words[at] in _LINKS), len(words)
@@ -174,7 +176,7 @@ def _with_asides(main: Meaning, others: list[Meaning], is_blank: bool) -> Meanin
         return min(steps, key=lambda one: STEP_TAGS.index(one.tag))
     if is_stronger(main.tag, Tag.UPDATED):
         return main
-    return next((one._replace(exact=is_blank) for one in others if is_stronger(one.tag, Tag.UPDATED)), main)
+    return next((replace(one, exact=is_blank) for one in others if is_stronger(one.tag, Tag.UPDATED)), main)
 
 
 class Vocabulary:
@@ -222,13 +224,16 @@ class Vocabulary:
             if word.isalpha() or (word.isalnum() and not word[0].isdigit())
         ]
         phrases = [
-            _Phrase(start, end, Tag(tag), language) for start, end, tag, language in self._lexicon.find(words)
+            _Phrase(start=start, end=end, tag=Tag(tag), language=language)
+            for start, end, tag, language in self._lexicon.find(words)
         ]
         known = [phrase for phrase in phrases if phrase.tag != Tag.FILLER]
         if not known:
             return Meaning()
         if _FORBIDS.match(" ".join(words)):  # "Do not do next"
-            known = [one for one in known if one.tag not in STEP_TAGS] or [_Phrase(0, 1, Tag.WATCH_OUT, "en")]
+            known = [one for one in known if one.tag not in STEP_TAGS] or [
+                _Phrase(start=0, end=1, tag=Tag.WATCH_OUT, language="en")
+            ]
         covered = {at for phrase in phrases for at in range(phrase.start, phrase.end)}
         heads = [phrase for phrase in known if _is_head(phrase, words, covered)]
         deciding = _deciding(heads, known, words)

@@ -24,9 +24,11 @@ _LONGEST_MARK = 60  # characters, as in "(already done, see 9be01d2)"
 _LONGEST_NOTHING = 200
 
 _BREAK = pattern(r"[.,;:(（，。]| [-—–|] ")
-_BRACKETED = r"[(\[（【]([^()\[\]（）【】]+)[)\]）】]"
-_LEADING = pattern(rf"(?:[Ss]tep \d+ )?{_BRACKETED}|([^\W\d]+)(?: [-\d]+)?\**(?: [-—–] |[:：])")
-_TRAILING = pattern(rf"(?:{_BRACKETED}|(?: [-—–] |——)((?:(?! [-—–] )[^;])+))[*_.]*$")
+_OPENERS = frozendict({")": "(", "]": "[", "）": "（", "】": "【"})
+_DASHES = (" — ", " – ", " - ", "——")
+_LEADING = pattern(
+    r"(?:[Ss]tep \d+ )?[(\[（【]([^)\]）】]+)[)\]）】]|([^\W\d]++)(?: [-\d]+)?\**(?: [-—–] |[:：])"
+)
 _TRAILING_TICK = pattern(r"(?<! to) [✅✓✔☑]\ufe0f?(?: \(?[-\da-f]{7,40}\)?)?[*_.]*$")
 _CAVEAT = pattern(
     r"(?i)\b(?:until|but|except|blocked|a?waiting|pero|hasta|salvo|mas|até|aber|bis|außer|mais|sauf|но|кроме|пока)\b"
@@ -77,7 +79,10 @@ def box_state(box: str) -> TaskState:
 
 def word_state(text: str) -> TaskState | None:
     """The state that a text names, if it says nothing else: "done", "won't fix", "merged in 9be01d2"."""
-    return _phrase_state(text, False, False) if len(text) <= _LONGEST_MARK else None
+    first = text.partition(" ")[0].lower()
+    if len(text) > _LONGEST_MARK or (first.isascii() and first.isalpha() and not _lexicon().has(first)):
+        return None
+    return _phrase_state(text, False, False)
 
 
 def _leading_state(text: str) -> TaskState | None:
@@ -94,11 +99,15 @@ def _leading_state(text: str) -> TaskState | None:
 
 
 def _trailing_state(text: str) -> TaskState | None:
-    tail = text[-_LONGEST_MARK:]
+    tail = text[-_LONGEST_MARK:].rstrip("*_.")
     if not tail.isascii() and _TRAILING_TICK.search(tail):
         return TaskState.DONE
-    found = _TRAILING.search(tail)
-    return word_state(found[1] or found[2]) if found else None
+    if opener := _OPENERS.get(tail[-1:]):
+        before, _, mark = tail[:-1].rpartition(opener)
+        if state := word_state(mark) if before else None:
+            return state
+    dash = next((dash for dash in _DASHES if dash in tail), None)
+    return word_state(tail.rpartition(dash)[2]) if dash else None
 
 
 def marked_state(text: str) -> TaskState | None:
