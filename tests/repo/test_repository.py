@@ -7,21 +7,7 @@ import pytest
 
 from support.samples import handoff, inspect, of_rule, serious, tick
 
-CODE = {
-    "src/auth.py": "a = 1\nb = 2\n",
-    "src/deep/store.py": "c = 3\n",
-    "src/old.py": "d = 4\n",
-    "README.md": "Shop\n",
-    ".gitignore": "*.gen.py\n",
-}
 RESULT = "`pytest` 42 passed"
-
-
-@pytest.fixture
-def repo(box):
-    box.first = box.commit("Start", CODE)
-    tick(box)
-    return box
 
 
 def written(box, *done, seen=False, **more):
@@ -158,7 +144,7 @@ def test_pasted_results_drift_with_the_code_and_do_not_age(repo):
 def test_a_change_that_is_taken_back_is_no_drift(repo):
     written(repo, RESULT, seen=True)
     repo.commit("Try", {"src/auth.py": "a = 9\n"})
-    repo.write("src/auth.py", CODE["src/auth.py"])
+    repo.write("src/auth.py", "a = 1\nb = 2\n")
     assert serious(inspect(repo)) == []
 
 

@@ -103,7 +103,8 @@ _MADE_ABROAD = pattern(
     r"|implementiert|ajouté|créé|implémenté|добав|созда|реализова"
 )
 _NOT_OURS = pattern(
-    r"(?i)\b(?:us(?:e[sd]?|ing)|via|call(?:s|ed|ing)?|from|like|than|of|e\.g\.?|such as|ran|run|reads?|wraps|returns|raises|throws|extends|imports?|pass(?:ed|ing)|tried"
+    r"(?i)\b(?:us(?:e[sd]?|ing)|via|call(?:s|ed|ing)?|from|like|than|of|e\.g\.?|such as|ran|run"
+    r"|reads?|wraps|returns|raises|throws|extends|imports?|pass(?:ed|ing)|tried"
     rf"|for|on|when|if|against|\w+'s) {_FILLER}{_LISTED}$"
 )
 _NOT_DONE = pattern(
@@ -227,7 +228,8 @@ def _reported(form: Form, word: str, before: str, after: str) -> Stance:
         return Stance.REMOVED
     if _NOT_DONE.search(before) or _NOT_OURS.search(before) or (_PLANNED if made else _LATER).match(after):
         return Stance.NONE
-    if made or _SAID_AFTER.match(after):
+    is_constant = word.isupper()  # such as a variable of the environment, or an error's code
+    if made or (_SAID_AFTER.match(after) and not is_constant):
         return Stance.THERE
     sentence = before + after
     if not sentence.isascii() and not cues(sentence).isdisjoint(("gone", "undone", "never")):
@@ -235,7 +237,6 @@ def _reported(form: Form, word: str, before: str, after: str) -> Stance:
     if form == Form.TEST or _MADE_ABROAD.search(sentence):
         return Stance.THERE
     is_subject = not any(map(str.isalpha, before)) and not _CHECK_RESULT.match(after)
-    is_constant = word.isupper()  # such as a variable of the environment, or an error's code
     return Stance.THERE if (is_subject or _CHANGED.search(before)) and not is_constant else Stance.NAMED
 
 

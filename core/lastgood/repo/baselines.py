@@ -62,8 +62,10 @@ class Baselines:
         if stored := self._stored(sighting):
             return stored
         breaks = self.checkpoint.data.count(b"\n", entry.text_start, entry.text_end)
-        unseen = Origin(sighting.worded if sighting else self.file.written)
-        return self.origin_of_lines(entry.line, entry.line + breaks) or unseen
+        committed = self.origin_of_lines(entry.line, entry.line + breaks)
+        if sighting and (committed is None or sighting.worded < committed.time - _SAME_ACT):
+            return Origin(sighting.worded)  # it was committed later, or only reworded then
+        return committed or Origin(self.file.written)
 
     def _stored(self, sighting: Sighting | None) -> Origin | None:
         """The state of the code when lastgood saw an entry written, unless its commit is gone."""

@@ -19,7 +19,7 @@ _COVERED = 0.8  # the share of a claim's words that a line of the commit has
 _ABOUT_IT = 0.4  # the share of that line's words that the claim has
 _MIN_WORDS = 2
 _PREFIX = pattern(
-    r"^\w+(?:\(([^)]*)\))?!?: |\(#\d+\)$|^\W*(?:T\d+|(?:Step|Task|Phase) [\d.]+:) "
+    r"^(?:(fix)|\w+)(?:\(([^)]*)\))?!?: |\(#\d+\)$|^\W*(?:T\d+|(?:Step|Task|Phase) [\d.]+:) "
 )  # as in "fix(auth): "
 _ANY_WORK = (
     "add implement create build write make new support done complete finish update change set up feature"
@@ -34,7 +34,7 @@ _DEFINITION = pattern(
 @memo
 def subject_words(text: str) -> frozenset[str]:
     """The words that say which work is meant."""
-    return gist(_PREFIX.sub(r"\1 ", text)) - gist(_ANY_WORK)
+    return gist(_PREFIX.sub(r"\1 \2 ", text)) - gist(_ANY_WORK)
 
 
 def covering_commits(code: Code, claims: Sequence[Entry]) -> dict[str, Commit]:

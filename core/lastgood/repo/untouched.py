@@ -72,11 +72,8 @@ def _newly_done(baselines: Baselines, changes: tuple[Change, ...]) -> Iterator[t
             yield entry, before.born if before else first_seen
         elif entry.key in changed and not old:
             yield entry, min(first_seen, baselines.file.written - _RECENT)
-        elif seen and entry.ticked and first_seen == seen.born < seen.worded and not old:
-            yield (
-                entry,
-                min(seen.born, seen.worded - _RECENT),
-            )  # ticked, or only reworded, in an earlier write
+        elif seen and seen.identity == entry.key and seen.born < seen.worded:
+            yield entry, seen.born  # in an earlier write it became done, and kept its words
 
 
 def _is_done(entry: Entry) -> bool:
