@@ -167,6 +167,7 @@ def test_eighty_old_handoffs_neither_fail_check_nor_count_as_active(box):
             f"# Topic {day}\n## Done\n- Deployed and working\n## Next\n- Continue\n",
         )
     box.write("HANDOFF.md", handoff("Added `parse()`"))
+    box.write("a.py", "def parse(): ...\n")
     assert [path for path, status in listed(box.root).items() if status == "active"] == ["HANDOFF.md"]
     assert box.run("check").returncode == 0
     box.write("docs/handoffs/2020-01-01.md", "Next: use ghp_" + "a1B2c3D4" * 5)
@@ -190,6 +191,7 @@ def test_statuses(box):
 
 
 def test_companions_are_one_task_led_by_the_one_with_the_step(box):
+    box.write("a.py", "def parse(): ...\n")
     box.write("memory-bank/activeContext.md", handoff("Added `parse()`"))
     box.write("memory-bank/progress.md", "## What works\n- `parse()` reads it\n")
     assert box.run("check").returncode == 0

@@ -8,9 +8,11 @@ from typing import NamedTuple
 
 import pytest
 
+from lastgood.edit.intents import Intent, Op
 from lastgood.layouts.known import LAYOUTS, memberships
 from lastgood.paths import may_be_checkpoint
 from lastgood.project.catalog import Project
+from lastgood.project.edits import Editor
 from support.listing import listed, places
 
 
@@ -260,12 +262,12 @@ def test_the_hook_and_the_quick_search_notice_the_file(box, example):
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.layout)
 def test_a_step_that_is_set_becomes_the_tasks_step_and_nothing_is_lost(box, example):
-    write(box, example.files)
-    assert box.run("next", "--set", "Check the heater").returncode == 0
-    assert box.run("next").stdout == "Check the heater\n"
-    assert len(listed(box.root)) == 1
-    kept = "".join(box.read(name) for name in example.files)
-    assert example.step in kept or example.layout in ("feature list", "GSD", "Cline memory bank")
+    lead = write(box, example.files)
+    saved = Editor(Project(box.root)).apply(box.root / lead, Intent(op=Op.PUSH_NEXT, text="Check the heater"))
+    (row,) = listed(box.root)
+    assert box.root / row == saved.path
+    assert Project(box.root).load(saved.path).checkpoint.next_step.text == "Check the heater"
+    assert example.step in "".join(map(box.read, example.files))
 
 
 def test_every_layout_has_an_example_and_a_row_in_the_docs():

@@ -46,12 +46,9 @@ def hints_for(path: str, data: bytes) -> ReadingHints:
 
 def _default_title(path: PurePosixPath, part: Membership) -> str:
     """The name that the tool gave the task: "specs/003-gift-cards/tasks.md" gives "Gift cards"."""
-    if part.layout.one_file:
-        name = path.stem
-    elif any(folder.endswith("*") for folder in part.layout.folders) and not path.parent.name.startswith("."):
-        name = path.parent.name
-    else:
-        return ""
+    if not (part.layout.one_file or part.is_named):
+        return part.member.title.format(project=path.parts[0])
+    name = path.stem if part.layout.one_file else path.parents[part.depth].name
     words = re.sub(r"[-_]+", " ", re.sub(r"^[\d._-]+(?=\D)", "", name))
     return words[:1].upper() + words[1:]
 

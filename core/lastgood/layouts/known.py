@@ -91,13 +91,24 @@ LAYOUTS = (
     Layout(
         "feature list",
         Member("*progress.txt", "*progress.md", "progress/current.md", is_optional=True),
-        Member("feature_list.json", is_plan=True, needs_tasks=True, title_labels=("project",)),
+        Member(
+            "feature_list.json",
+            is_plan=True,
+            needs_tasks=True,
+            order_key="priority",
+            title_labels=("project",),
+            title="Features of {project}",
+        ),
         folders=("",),
     ),
     Layout(
         "GSD",
         Member(
-            "HANDOFF.json", is_pause_note=True, step_labels=("next_action",), title_labels=("phase_name",)
+            "HANDOFF.json",
+            is_pause_note=True,
+            step_labels=("next_action",),
+            title_labels=("phase_name", "phase_dir"),
+            title="Paused work in {project}",
         ),
         Member(
             "**/.continue-here*.md",
@@ -108,9 +119,9 @@ LAYOUTS = (
         ),
         Member(
             "STATE.md",
-            step_labels=("Next action", "Status"),
+            step_labels=("Next action",),
             skipped_labels=("Pending Todos", "Deferred Items", "Quick Tasks Completed"),
-            title_labels=("Current focus", "milestone_name"),
+            title_labels=("Current focus", "Current Phase", "milestone_name"),
         ),
         folders=(".planning", ".planning/workstreams/*"),
     ),
@@ -148,7 +159,9 @@ def memberships(path: str) -> list[Membership]:
     parts: dict[Member, Membership] = {}
     for literal, layout, member, folder, name in _PATTERNS:
         if literal in path and (below := match(path, folder, name)) is not None:
-            parts.setdefault(member, Membership(layout, member, depth=below.count("/")))
+            parts.setdefault(
+                member, Membership(layout, member, depth=below.count("/"), is_named=folder.endswith("*"))
+            )
     return list(parts.values())
 
 

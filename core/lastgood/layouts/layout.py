@@ -27,6 +27,7 @@ class Member:
         order_key: str = "",
         watch_out_labels: tuple[str, ...] = (),
         title_labels: tuple[str, ...] = (),
+        title: str = "",
     ) -> None:
         self.names = names  # patterns, from the task's folder
         self.markers = markers  # text that the file must hold, in lower case
@@ -41,6 +42,7 @@ class Member:
         self.order_key = order_key
         self.watch_out_labels = watch_out_labels
         self.title_labels = title_labels
+        self.title = title  # where the file gives none
 
 
 class Layout:
@@ -68,9 +70,10 @@ class Layout:
 class Membership:
     """A file's part in a layout."""
 
-    def __init__(self, layout: Layout, member: Member, depth: int) -> None:
+    def __init__(self, layout: Layout, member: Member, depth: int, is_named: bool) -> None:
         self.layout, self.member = layout, member
         self.depth = depth  # how many folders lie between the task's folder and the file
+        self.is_named = is_named  # the task's folder is named for the task
 
 
 def longest_literal(pattern: str) -> str:

@@ -25,6 +25,7 @@ from lastgood.interpret.reader import read
 from lastgood.model.base import MAX_CHECKPOINTS, UserError
 from lastgood.model.checkpoint import Checkpoint
 from lastgood.model.task import LoadedFile
+from lastgood.parse.rescan import ScanCache
 from lastgood.paths import SUFFIXES, may_be_checkpoint, signature
 from lastgood.repo.git import Git, worktree_of
 from lastgood.repo.git import worktrees as all_worktrees
@@ -51,6 +52,7 @@ class Project:
         self.store, self.deadline = store or Store(), deadline
         self._loaded: dict[Path, LoadedFile] = {}
         self._replaced: LoadedFile | None = None  # the revision before is asked for right after a write
+        self._scans = ScanCache()
         self._placed: set[Path] = set()
         self._roots: dict[Path, Path] = {}
         self._links: dict[
@@ -146,7 +148,7 @@ class Project:
         name, root = self._name_in_project(path), self.root_of(path)
         ask_git = partial(written_later, Git(root, self.deadline), relative(path, root), data)
         hints = replace(hints_for(name, data), written_later=ask_git if inside(path, root) else None)
-        return read(data, path, self.words, hints)
+        return read(data, path, self.words, hints, self._scans)
 
     def load(self, path: Path) -> LoadedFile:
         """Read a file, unless it is unchanged since the last time."""
