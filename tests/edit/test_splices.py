@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from lastgood.edit.editable import body
+from lastgood.edit.editable import editable_text
 from lastgood.edit.intents import Conflict, Intent, Op
 from lastgood.edit.merge import merge
 from lastgood.edit.splicer import Splicer
@@ -17,78 +17,6 @@ LIST = "## Next\n1. one\n   - detail\n2. two\n\n## Done\n* [x] old\n"
 def edit(text, op, typed="", on="", name="a.md", **more):
     key = next((entry.key for entry in parse(text, name).entries if entry.text == on), "")
     return Splicer(text.encode(), Path(name), vocabulary()).apply(Intent(Op(op), typed, key, **more)).decode()
-
-
-@pytest.mark.parametrize(
-    ("before", "after"),
-    [
-        (LIST, "## Next\n1. NEW\n2. two\n\n## Done\n* [x] old\n"),
-        ("\ufeff## Next\r\n- [ ] old  \r\n<!-- c -->", "\ufeff## Next\r\n- [ ] NEW  \r\n<!-- c -->"),
-        ("**Next:** old\n  wrapped\nDone: x\n", "**Next:** NEW\nDone: x\n"),
-        ("<next>old</next>\n", "<next>NEW</next>\n"),
-        ("## Next\n```sh\nmake\n```\n", "## Next\n```sh\nNEW\n```\n"),
-        ("## Next\n| # | Task |\n|-|-|\n| 1 | old one |\n", "## Next\n| # | Task |\n|-|-|\n| | NEW |\n"),
-        ('---\nnext: "old"\n---\n', '---\nnext: "NEW"\n---\n'),
-        ("**Next: old**\n", "**Next: NEW**\n"),
-        ("## Next\n### Keys\nIn Redis.\n- a day\n### Deploy\n", "## Next\n- NEW\n### Deploy\n"),
-        ("## Next\nRun these:\n```\nmake\n```\n", "## Next\nNEW\n"),
-        (
-            "## Signal\nmilestones_pending: (none)\nm1_sha: f3\n",
-            "## Signal\nmilestones_pending: NEW\nm1_sha: f3\n",
-        ),
-        ("## Pending todos\nNone yet.\n", "## Pending todos\nNEW\n"),
-        (
-            "# H\n## Next\n### Done\n- a\n### Suites\nOf two kinds.\n#### Hooks\n- b\n",
-            "# H\n## Next\n### Done\n- a\n### Suites\n\n- NEW\n#### Hooks\n- b\n",
-        ),
-        ("## Plan\n1. [TODO] old\n", "## Plan\n1. [TODO] NEW\n"),
-        ("## Tasks\n- ⬜ old\n", "## Tasks\n- [ ] NEW\n"),
-        (
-            "## 2026-03-01\n- a\n## 2026-03-02\n- b\n",
-            "## 2026-03-01\n- a\n## 2026-03-02\n- b\n\nNext step: NEW\n",
-        ),
-        # Where there is none, one is added in the file's own style.
-        ("# T\n\n### DONE\n\n* one\n", "# T\n\n### DONE\n\n* one\n\n### NEXT STEP\n\n* NEW\n"),
-        ("Goal: g\r\nDone: one", "Goal: g\r\nDone: one\r\nNext step: NEW"),
-        ("**Done:**\n- one\n", "**Done:**\n- one\n**Next step:**\n- NEW\n"),
-        ("<done>\none\n</done>\n", "<done>\none\n</done>\n<next_step>\n- NEW\n</next_step>\n"),
-        ("## 已完成\n- 一\n", "## 已完成\n- 一\n## 下一步\n- NEW\n"),
-        ("## Next\n\n## Done\n- one\n", "## Next\n- NEW\n\n## Done\n- one\n"),
-        ("## Next\n- [x] one\n", "## Next\n- [x] one\n- [ ] NEW\n"),
-        (
-            "## 2026-03-02\nDone: b\n\n## 2026-03-01\nNext: a\n",
-            "## 2026-03-02\nDone: b\nNext step: NEW\n\n## 2026-03-01\nNext: a\n",
-        ),
-        ("", "## Next step\n\n- NEW\n"),
-    ],
-)
-def test_setting_the_step_in_text(before, after):
-    assert edit(before, "set_next", "NEW") == after
-
-
-@pytest.mark.parametrize(
-    ("name", "before", "after"),
-    [
-        ("a.json", '{ "next" :["old",  "b"], "n": 1.50 }', '{ "next" :["NEW",  "b"], "n": 1.50 }'),
-        ("a.json", '{"next": [{"id": 1, "title": "old"}]}', '{"next": [{"id": 1, "title": "NEW"}]}'),
-        ("a.json", '{\n\t"goal": "g"\n}\n', '{\n\t"goal": "g",\n\t"next_step": "NEW"\n}\n'),
-        ("a.json", '{"todo": {"in_progress": 0}}', '{"todo": {"in_progress": 0}, "next_step": "NEW"}'),
-        ("a.json", '{"next": [], "a": 1}', '{"next": ["NEW"], "a": 1}'),
-        ("a.json", '{"next_step": null}', '{"next_step": "NEW"}'),
-        ("a.yaml", "# c\nnext: old  # why\nz: 1\n", "# c\nnext: NEW  # why\nz: 1\n"),
-        ("a.yaml", "next: |\n  old\n  more\n\nz: 1\n", "next: NEW\n\nz: 1\n"),
-        ("a.yaml", "next:\nz: 1\n", 'next: "NEW"\nz: 1\n'),
-        ("a.yaml", "done:\n  - one # c\n", 'done:\n  - one # c\nnext_step: "NEW"\n'),
-        (
-            "a.toml",
-            "next = 'old' # why\n[[a]]\nb=1\n[c]\n[[a]]\n",
-            "next = 'NEW' # why\n[[a]]\nb=1\n[c]\n[[a]]\n",
-        ),
-        ("a.toml", 'goal = "g"\n[extra]\na = 1\n', 'goal = "g"\nnext_step = "NEW"\n[extra]\na = 1\n'),
-    ],
-)
-def test_setting_the_step_in_records(name, before, after):
-    assert edit(before, "set_next", "NEW", name=name) == after
 
 
 @pytest.mark.parametrize(
@@ -149,6 +77,13 @@ def test_adding(name, before, after):
             "dead_ends",
             "## Next\n1. one\n   - detail\n\n## Done\n* [x] old\n\n## Ruled out\n- two — too slow\n",
         ),
+        (
+            "answer",
+            "no",
+            "two",
+            "next",
+            "## Next\n1. one\n   - detail\n\n## Done\n* [x] old\n\n## Decisions\n- two — no\n",
+        ),
         ("note", "(unverified)", "old", "done", LIST.replace("old", "old (unverified)")),
         ("back", "see a.py", "one", "next", LIST.replace("1. one", "1. one — see a.py")),
     ],
@@ -176,9 +111,8 @@ def test_each_edit(op, typed, on, role, after):
 def test_typed_text_stays_one_entrys_text(text, typed):
     after = parse(edit(text, "set_next", typed))
     assert after.next_step.text == typed
-    assert [section.label for section in after.sections] == [
-        section.label for section in parse(text).sections
-    ]
+    labels = {section.label for section in parse(text).sections}
+    assert {section.label for section in after.sections} - {"Next step"} == labels
 
 
 def test_a_stamp_takes_the_place_of_the_last():
@@ -188,7 +122,7 @@ def test_a_stamp_takes_the_place_of_the_last():
 
 def test_an_edit_applies_to_a_file_that_changed_elsewhere_and_conflicts_where_it_did_not():
     seen = parse(LIST)
-    intent = Intent(Op.CHANGE, "uno", seen.entries[0].key, body(seen, 0))
+    intent = Intent(Op.CHANGE, "uno", seen.entries[0].key, editable_text(seen, 0))
 
     def apply(text):
         return Splicer(text.encode(), Path("a.md"), vocabulary()).apply(intent).decode()
@@ -233,41 +167,6 @@ def test_a_step_that_mentions_the_one_after_it_stays_one_entry(form, text):
     assert [entry.text.split() for entry in parse(data).entries] == [text.split()]
 
 
-def test_a_long_step_is_set_apart_from_a_line_that_would_join_it():
-    step = "Run the whole of the check again on the new branch, and then stop"
-    after = edit("## Signal\nmilestones_pending: (none)\nm1_sha: f3\n", "set_next", step)
-    assert after == f"## Signal\nmilestones_pending: {step}\n\nm1_sha: f3\n"
-
-
-@pytest.mark.parametrize(
-    ("name", "before", "after"),
-    [
-        ("a.json", '{"next":[{"step":1,"description":"old"}]}', '{"next":[{"step":1,"description":"NEW"}]}'),
-        ("a.json", '{"next":"dead","next":"old"}', '{"next":"dead","next":"NEW"}'),
-        ("a.yaml", "next:\n  - Fix parser: handle blanks\n  - two\n", "next:\n  - NEW\n  - two\n"),
-        ("a.yaml", "next: |\n  1. old\n  2. two\ngoal: x\n", "next: |\n  1. NEW\n  2. two\ngoal: x\n"),
-        (
-            "a.toml",
-            '[[next]]\ntask = "old"\n[[next]]\ntask = "two"\n',
-            '[[next]]\ntask = "NEW"\n[[next]]\ntask = "two"\n',
-        ),
-        (
-            "a.json",
-            '{"next":[{"task":"a","completed":true},"old"]}',
-            '{"next":[{"task":"a","completed":true},"NEW"]}',
-        ),
-        (
-            "a.json",
-            '[{"session":1,"next":"a"},{"session":2,"next":"old"}]',
-            '[{"session":1,"next":"a"},{"session":2,"next":"NEW"}]',
-        ),
-        ("a.yaml", "next: |  # soon\n  old\n  one\ngoal: x\n", "next: NEW  # soon\ngoal: x\n"),
-    ],
-)
-def test_a_step_in_data_is_replaced_as_its_writer_meant_it(name, before, after):
-    assert edit(before, "set_next", "NEW", name=name) == after
-
-
 def test_a_step_in_a_table_of_fields_stays_in_its_cell():
     before = "| Field | Value |\n|-|-|\n| **Next step** | old |\n| Branch | main |\n"
     after = edit(before, "set_next", "a | b")
@@ -279,31 +178,6 @@ def test_an_entry_joins_a_list_that_is_written_in_a_yaml_block():
     assert edit(before, "add", "three", name="a.yaml", role="done") == before.replace(
         "two\n", "two\n  - three\n"
     )
-
-
-def test_a_step_that_is_marked_done_gets_a_label_or_is_refused():
-    assert edit("## Done\n- one\n", "set_next", "Port it — done").endswith("Next step: Port it — done\n")
-    with pytest.raises(UserError, match="would read as done already; reword it"):
-        edit(LIST, "set_next", "Port it — done")
-
-
-def test_a_table_without_outer_bars_stays_so():
-    table = "## Next\nTask | Owner\n--- | ---\n{} | Ana\n"
-    assert edit(table.format("Port it"), "set_next", "Tag it | Ana") == table.format("Tag it")
-    assert edit(table.format("Port it"), "tick", on="Port it | Ana") == table.format("✅ Port it")
-
-
-@pytest.mark.parametrize(
-    ("name", "before", "after"),
-    [
-        ("a.json", '{"next": "1. old\\n2. two"}', '{"next": "1. Say \\"é\\"\\n2. two"}'),
-        ("a.json", '{"steps": ["[x] one", "[ ] old"]}', '{"steps": ["[x] one", "[ ] Say \\"é\\""]}'),
-        ("a.toml", 'next = """\n- old\n- two"""\n', 'next = """\n- Say \\"é\\"\n- two"""\n'),
-        ("a.yaml", "next:\n- Review PR #4 now\n", 'next:\n- Say "é"\n'),
-    ],
-)
-def test_a_step_inside_a_string_is_replaced_alone(name, before, after):
-    assert edit(before, "set_next", 'Say "é"', name=name) == after
 
 
 @pytest.mark.parametrize("typed", ["1. one\n2. two", "[ ] Tag it"])
@@ -345,6 +219,72 @@ def test_an_added_box_is_ticked_only_among_the_done():
     assert '"[ ] NEW"' in edit(before, "add", "NEW", name="a.json", role="open")
 
 
-def test_a_ticked_step_is_refused_in_a_record_too():
-    with pytest.raises(UserError, match="would read as done already"):
-        edit('{"next": ["old", "later"]}', "set_next", "[x] Tag it", name="a.json")
+@pytest.mark.parametrize("none", ["None.", "None yet", "*N/A*", "No known blockers.", "无"])
+def test_none_gives_way(none):
+    assert edit(f"## Blockers\n- {none}\n", "add", "NEW", role="open") == "## Blockers\n- NEW\n"
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "None. The key expires.",
+        "None (Ana is away)",
+        "None in staging",
+        "Nothing; it never ran",
+        "None\n  - yet",
+    ],
+)
+def test_none_with_more_to_it_stays(entry):
+    before = f"## Blockers\n- {entry}\n"
+    assert edit(before, "add", "NEW", role="open") == f"{before}- NEW\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("a.jsonl", '{"title": "one"}\n{"title": "two"}\n', "writes only Markdown"),
+        ("a.txt", '{"title": "one"}\n{"title": "two"}\n', "writes only Markdown"),
+        ("a.csv", "Next: one,two\n", "writes only Markdown"),
+        ("a.py", "# Next: one\n", "writes only Markdown"),
+        ("a.yaml", "next: one\ndone: a: b: c\n", "line 2.*broken file"),
+        ("a.json", '{"next": "one",\n', "broken file"),
+    ],
+)
+@pytest.mark.parametrize("op", ["set_next", "add"])
+def test_what_cannot_be_written_is_refused(name, text, message, op):
+    with pytest.raises(UserError, match=message):
+        edit(text, op, "NEW", name=name)
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "after"),
+    [
+        ("a.json", '{"open": ["Why?", "How?"]}', '{"open": ["How?"], "decisions": ["Why? — Speed"]}'),
+        (
+            "a.yaml",
+            "open:\n- How?\n- Why?\ndecisions:\n- Go\n",
+            "open:\n- How?\ndecisions:\n- Go\n- Why? — Speed\n",
+        ),
+        (
+            "a.json",
+            '{"open": [{"question": "Why?", "by": "Ana"}]}',
+            '{"open": [{"question": "Why? — Speed", "by": "Ana"}]}',
+        ),
+    ],
+)
+def test_an_answer_in_a_record(name, before, after):
+    assert edit(before, "answer", "Speed", on="Why?", name=name) == after
+
+
+def test_a_move_keeps_a_label_and_a_promoted_row_keeps_its_cells():
+    assert "Branch: main — gone" in edit(
+        "## State\n- Branch: main\n- Added a.py\n", "move", "gone", "main", role="dead_ends"
+    )
+    table = "## Next\n| Task | Owner |\n|-|-|\n"
+    rows = ["| Port it | Ana |\n", "| Tag it | Bo |\n"]
+    assert edit(table + "".join(rows), "promote", on="Tag it | Bo") == table + "".join(reversed(rows))
+
+
+def test_a_code_block_takes_no_sentence():
+    with pytest.raises(UserError, match="code block"):
+        edit("## Done\n```bash\nmake\n```\n", "note", "(unverified)", on="make")

@@ -11,7 +11,7 @@ type Hunk = tuple[int, int, list[bytes]]  # the lines of the base that go, and t
 
 def common_start(one: Sequence[object], other: Sequence[object]) -> int:
     """How many items two sequences begin with alike."""
-    return next(compress(count(), map(ne, one, other)), min(len(one), len(other)))
+    return next(compress(count(), map(ne, one, other, strict=False)), min(len(one), len(other)))
 
 
 def differing_parts[T: (str, list[bytes])](one: T, other: T) -> tuple[int, T, T]:

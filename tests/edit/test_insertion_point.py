@@ -38,8 +38,8 @@ def test_it_takes_no_meaning_from_its_place(role, text):
 
 def test_a_step_added_to_a_finished_task_reopens_it():
     splicer = Splicer(b"## Next session\nNo pending work.\n", Path("a.md"), vocabulary())
-    assert splicer.apply(Intent(Op.ADD, "Tag it")) == b"## Next session\nTag it\n"
-    assert not splicer.checkpoint.finished
+    after = splicer.edit(Intent(Op.ADD, "Tag it")).after
+    assert after.next_step.text == "Tag it" and not after.finished
 
 
 @pytest.mark.parametrize("language", "en zh ja ko es pt de fr ru tr it nl".split())
