@@ -28,7 +28,7 @@ def retype(text, old, new, name="a.md"):
     ("name", "text", "shown"),
     [
         ("a.md", "## Next\n- Fix the\n  parser\n  - keep\n    tabs\n", "Fix the parser\n- keep\n  tabs"),
-        ("a.md", "## Next\r\n> Fix the\r\n> parser\r\n", "Fix the parser"),
+        ("a.md", "## Next\r\n> - Fix the\r\n>   parser\r\n", "Fix the parser"),
         (
             "a.md",
             "## Next\n### Fix the parser\n\n> A quote\n\n<!-- c -->\n\n### Tag\n",
@@ -59,7 +59,7 @@ def test_two_changes_leave_the_wrapping_between_them():
     ("text", "typed", "written"),
     [
         ("## Next\r\n1. Port it\r\n", "it\n- soon", "it\r\n   - soon"),
-        ("## Next\n- Port it\n  - one\n- two\n", "it\n## Done", "it\n  \\## Done"),
+        ("## Next\n### Port it\n- one\n### Tag\n", "it\n## Done", "it\n\\## Done"),
         ("## Next\n|a|b|\n|-|-|\n|Port it|Ana|\n", "it | or\nnot", "it \\| or<br>not"),
     ],
 )

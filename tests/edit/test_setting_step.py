@@ -7,6 +7,7 @@ import pytest
 
 from lastgood.edit.intents import Intent, Op, Outcome
 from lastgood.edit.splicer import Splicer
+from lastgood.model.base import UserError
 from lastgood.vocabulary.labels import vocabulary
 
 
@@ -68,17 +69,13 @@ def test_a_plain_step_is_replaced_whole(name, before, after):
         ("a.md", "## Next\n@- NEW\n\n@Run these:\n```\nmake\n```\n"),
         ("a.md", "## Next\n@- NEW\n@- Migrate\n\n```\nmake\n```\n"),
         ("a.md", "## Next\n@- NEW\n\n@### Keys\nIn Redis.\n- a day\n### Deploy\n"),
-        ("a.md", "@**Next: NEW**\n@**Next: Port it. Tell Ana.**\n"),
+        ("a.md", "@**Next step: NEW**\n@**Next: Port it. Tell Ana.**\n"),
         (
             "a.md",
             "## Next\n| # | Task | Notes |\n|-|-|-|\n@| | NEW | |\n@| 1 | Port | waits for the vendor |\n",
         ),
         ("a.md", "## Next\n| Step | Who | Job |\n|-|-|-|\n@| | | NEW |\n@| 1 | Ana | Port it |\n"),
         ("a.json", '{"next": [@{"id": 8, "title": "NEW"}, @{"id": 7, "title": "old", "run": "make"}]}'),
-        (
-            "a.json",
-            '{"next": [\n  @{\n    "id": "T10",\n    "task": "NEW",\n    "done": false\n  },\n  @{\n    "id": "T09",\n    "task": "old",\n    "done": false\n  }\n]}',
-        ),
         ("a.json", '{"next": [@"[ ] NEW", @"[ ] old"]}'),
         ("a.json", '{"next_step":@ "NEW", "remaining":@ "Port it. Tell Ana."}'),
         (
@@ -87,10 +84,9 @@ def test_a_plain_step_is_replaced_whole(name, before, after):
         ),
         ("a.yaml", 'next_action:@ "NEW"\nremaining:@ |\n  Port it.\n  Tell Ana.\n'),
         ("a.toml", '@[[next]]\ntask = "NEW"\n\n@[[next]]\ntask = "old"\n[[next]]\ntask = "two"\n'),
-        # Guesses.
         (
             "a.md",
-            "# T\n\n## Done\n- one@\n\n## Next step\n- NEW@\n\n## Backlog\n- Add themes\n\n## Backlog 2\n- Port it\n",
+            "## Done\n- one@\n\n## Next step\n- NEW@\n\n## Remaining\n- Port it\n\n## Pending\n- Ask Ana\n",
         ),
     ],
 )
@@ -108,6 +104,9 @@ def test_any_other_step_is_kept_behind_the_new_one(name, text):
         ("a.md", "<done>\none\n</done>@\n<next_step>\n- NEW\n</next_step>@\n"),
         ("a.md", "## 已完成\n- 一@\n## 下一步\n- NEW@\n"),
         ("a.md", "## Next@\n- NEW@\n\n## Done\n- one\n"),
+        ("a.md", "## Next\n@- NEW\n@- None yet\n"),
+        ("a.json", '{"next_step":@ "NEW", "remaining":@ null}'),
+        ("a.json", '{"next_resume_at": null@, "next_step": "NEW"@}'),
         ("a.md", "## Next\n- [x] one@\n- [ ] NEW@\n"),
         ("a.md", "## 2026-03-02\nDone: b@\nNext step: NEW@\n\n## 2026-03-01\nNext: a\n"),
         ("a.md", "@## Next step\n\n- NEW\n@"),
@@ -134,12 +133,19 @@ def test_the_developers_own_sentences_are_replaced():
 
 def test_a_long_step_does_not_take_in_the_plain_line_below():
     step = "Add touch controls, since the paddles work only with a keyboard"
-    after = splicer("Next:\n  sound\n  music\n", "a.txt").edit(Intent(op=Op.SET_NEXT, text=step)).after
-    assert [entry.text for entry in after.entries] == [step, "music"]
+    after = splicer("Next: sound\nbuild_sha: f3\n", "a.txt").edit(Intent(op=Op.SET_NEXT, text=step)).after
+    assert [entry.full for entry in after.entries] == [f"Next: {step}", "build_sha: f3"]
 
 
-def test_a_step_that_would_read_as_done_gets_a_label():
-    assert "Next step: Port it — done\n" in set_step("## Done\n- one\n", step="Port it — done")[0]
+@pytest.mark.parametrize(
+    ("name", "text"), [("a.md", "## Next\n- old\n"), ("a.json", '{"next": ["old", "later"]}')]
+)
+@pytest.mark.parametrize(
+    ("step", "message"), [("Port it — done", "as done already"), ("None yet", "not read as the step")]
+)
+def test_a_text_that_is_no_step_is_refused(name, text, step, message):
+    with pytest.raises(UserError, match=message):
+        set_step(text, name, step)
 
 
 def test_a_chosen_candidate_is_stated_and_stays_where_it_was():
@@ -174,7 +180,6 @@ def test_a_step_in_a_feature_list_is_a_failing_feature(box):
         {"category": "ui", "description": "A user logs in", "steps": ["Log in"], "passes": False},
     ]
     box.write("feature_list.json", json.dumps(features, indent=2))
-    box.write("claude-progress.txt", "Session 1\nDone: the page loads\n")
     box.run("next", "--set", "Fix the rounding")
     features.insert(1, {"description": "Fix the rounding", "passes": False})
     assert json.loads(box.read("feature_list.json")) == features

@@ -11,9 +11,9 @@ from lastgood.edit.editable import body
 from lastgood.edit.intents import Outcome
 from lastgood.edit.lines import Ways
 from lastgood.edit.plain import is_placeholder, is_plain
-from lastgood.interpret.marks import says_done
 from lastgood.model.base import UserError
-from lastgood.model.checkpoint import Checkpoint, Role, Section, Shape, Syntax
+from lastgood.model.checkpoint import CLOSED, Checkpoint, Role, Section, Shape, Syntax
+from lastgood.vocabulary.states import marked_state
 
 type Place = int | Section  # an entry to stand beside, or a section to open
 
@@ -92,7 +92,11 @@ def push_step(document: Document, text: str) -> Document:
     """A new step in front of the old, and written like it where that makes it the step beyond doubt."""
     old, step = document.checkpoint, document.checkpoint.step
     if step is None:
-        return state_step(document, text, _at(document, _places(document, Role.NEXT), text))
+        places = _places(document, Role.NEXT)
+        blanks = [place for place in places if isinstance(place, int) and old.entries[place].is_blank]
+        return state_step(
+            document, text, chain(_at(document, blanks, text, is_before=True), _at(document, places, text))
+        )
     ways: Iterable[bytes] = _at(document, [step], text, is_before=True)
     if old.sure and old.entries[step].shape == Shape.FIELD:  # the file's tool may know only this key
         ways = chain(ways, records.under_its_key(old, old.entries[step], text))
@@ -114,7 +118,10 @@ def state_step(document: Document, text: str, preferred: Iterable[bytes] = ()) -
     try:
         stated = document.take(ways, lambda new: is_step(new) if new.sure else None, failing_that=is_step)
     except Unwritable:
-        if says_done(text):
-            raise UserError("this step would read as done already; reword it") from None
-        raise
+        problem = (
+            "would read as done already"
+            if marked_state(text) in CLOSED
+            else "would not read as the step here"
+        )
+        raise UserError(f"this text {problem}; reword it, or open the file in your editor") from None
     return replace(stated, outcome=Outcome.PUT_IN_FRONT if old.asks else Outcome.ADDED)

@@ -3,9 +3,9 @@
 from lastgood.analysis.fate import fate_of, holders, is_their_step, reports_of
 from lastgood.edit.editable import body
 from lastgood.edit.intents import STEP_OPS, Edit, Intent, Op
-from lastgood.interpret.finished import says_nothing_pending
 from lastgood.model.checkpoint import Checkpoint, Role, Syntax
 from lastgood.model.instructions import Instruction, Kind
+from lastgood.vocabulary.states import says_nothing_pending
 
 
 def instruction_of(intent: Intent, edit: Edit, their_step: Instruction | None) -> Instruction | None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from lastgood.model.checkpoint import Checkpoint, Entry, Shape
-from lastgood.parse.markdown import BOX, CLOSE_MARKER, MARKER
+from lastgood.parse.prose import BOX, CLOSE_MARKER, MARKER
 from lastgood.patterns import pattern
 
 type Ways = Iterator[bytes]  # versions of a file that may have an edit in them, plainest first

@@ -4,9 +4,9 @@ import re
 
 from lastgood.edit.lines import has_own_lines
 from lastgood.edit.records import is_inside_string
-from lastgood.interpret.finished import says_nothing_pending
 from lastgood.model.checkpoint import Checkpoint, Entry, Shape, Syntax
 from lastgood.patterns import pattern
+from lastgood.vocabulary.states import says_nothing_pending
 
 _CODE_SPAN = pattern(r"`[^`\n]*`")
 _SECOND_STATEMENT = pattern(
@@ -54,10 +54,11 @@ def is_plain(checkpoint: Checkpoint, index: int, is_theirs: bool) -> bool:
 
 def _is_body(checkpoint: Checkpoint, entry: Entry, other: Entry) -> bool:
     """Whether the entry that follows a step goes on about it."""
-    if other.section != entry.section:
-        is_below_heading = (
-            entry.shape == Shape.HEADING and checkpoint.sections[other.section].parent == entry.section
-        )
-        between = checkpoint.data[entry.end : other.start]
-        return is_below_heading or (other.shape == Shape.CODE and not re.search(rb"\S", between))
-    return other.shape == Shape.CODE or entry.shape in (Shape.TEXT, Shape.HEADING)
+    between = checkpoint.data[entry.end : other.text_start]
+    if entry.shape == Shape.HEADING:
+        level = re.match(rb"#*", checkpoint.data[entry.start : entry.text_start])
+        assert level  # it may be empty
+        return not re.match(rb"\s*#{1,%d}\s" % max(1, level.end()), between)
+    if other.shape == Shape.CODE:
+        return other.section == entry.section or between.lstrip().startswith(b"```")
+    return entry.shape == Shape.TEXT and other.section == entry.section

@@ -8,7 +8,7 @@ from lastgood.edit.lines import Ways, hanging, has_own_lines, line_end, line_sta
 from lastgood.edit.tables import cell, is_in_table, new_row
 from lastgood.model.base import UserError
 from lastgood.model.checkpoint import Checkpoint, Entry, Role, Section, Shape, Style, Syntax, TaskState
-from lastgood.parse.markdown import kept_whole
+from lastgood.parse.prose import kept_whole
 from lastgood.patterns import pattern
 from lastgood.vocabulary.labels import Vocabulary
 
@@ -68,8 +68,14 @@ def replaced(checkpoint: Checkpoint, entry: Entry, text: str) -> Ways:
         yield splice(data, start, end, gap + spelling)
         yield splice(data, start, end, f"{gap}{spelling}\n")  # a long line would take in a plain one below it
     yield splice(data, start, end, gap + text.replace("\n", " "))
-    if not entry.label:
+    if not entry.label and has_own_lines(data, entry):
         yield from (splice(data, entry.start, end, bullet) for bullet in as_bullet(checkpoint, indent, text))
+
+
+def closing_markup(data: bytes, field: Entry) -> str:
+    """What closes the markup that a field's label opened, as in `**Next: Tag it**` or `<next>Tag it</next>`."""
+    rest = data[field.text_end : line_end(data, field.text_end)].decode().strip()
+    return rest if re.fullmatch(r"</\w+>|[*_]+", rest) else ""
 
 
 def _like(
@@ -85,8 +91,7 @@ def _like(
     )
     if entry.shape != Shape.ITEM and not repeats_label:
         return
-    closing = data[entry.text_end : line_end(data, entry.text_end)].decode() if repeats_label else ""
-    closing = closing if re.fullmatch(r"</\w+>|[*_]+", closing) else ""
+    closing = closing_markup(data, entry) if repeats_label else ""
     if not is_before:
         marker = re.sub(r"\d+", lambda number: str(int(number[0]) + 1), marker)
     boxes = [box and ("[x] " if entry.role in (Role.DONE, Role.EVIDENCE) else "[ ] ")]

@@ -2,8 +2,9 @@
 
 from lastgood.analysis.fate import is_written_at
 from lastgood.edit.editable import body
+from lastgood.edit.lines import has_own_lines, line_end, line_start
 from lastgood.edit.merge import common_start
-from lastgood.model.checkpoint import Checkpoint, Role, Shape, Syntax
+from lastgood.model.checkpoint import Checkpoint, Role, Shape, Syntax, Tag
 from lastgood.parse.strings import is_list
 
 
@@ -25,13 +26,22 @@ def _within(checkpoint: Checkpoint, start: int, end: int) -> range:
 
 
 def changed_entry(old: Checkpoint, new: Checkpoint, index: int) -> int | None:
-    """The entry that was written in place of this one, if all before and after it read as they did."""
+    """The entry that was written in place of this one, if all before and after it read as they did.
+
+    Where a line has several sentences, their wording decides which of them are entries of their own.
+    """
     entry = old.entries[index]
-    written = _within(new, entry.start, entry.end + len(new.data) - len(old.data))
-    labels = {new.sections[new.entries[at].section].tag for at in written}
-    if not written or not labels <= {old.sections[old.entries[at].section].tag for at in old.family(index)}:
+    start, end = entry.start, entry.end
+    if entry.syntax == Syntax.TEXT and not has_own_lines(old.data, entry):
+        start, end = line_start(old.data, start), line_end(old.data, end)
+    was, now = _within(old, start, end), _within(new, start, end + len(new.data) - len(old.data))
+    if not now or not _tags(new, now) <= _tags(old, was) or meanings(new, now) != meanings(old, was):
         return None
-    return written[0] if meanings(new, written) == meanings(old, old.family(index)) else None
+    return max((at for at in now if new.entries[at].start <= entry.start), default=now[0])
+
+
+def _tags(checkpoint: Checkpoint, indexes: range) -> set[Tag]:
+    return {checkpoint.sections[checkpoint.entries[index].section].tag for index in indexes}
 
 
 def is_added(old: Checkpoint, new: Checkpoint, index: int, text: str) -> bool:

@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator
 
 from lastgood.edit.lines import Ways, line_end, line_start, splice
-from lastgood.interpret.reader import body_start, front_matter
-from lastgood.model.checkpoint import Checkpoint, Entry, Role, Shape, Syntax
+from lastgood.model.checkpoint import Checkpoint, Entry, Role, Shape, Syntax, Tag
+from lastgood.parse.document import body_start, front_matter
 from lastgood.parse.strings import OPENING
 from lastgood.parse.structured import text_of
-from lastgood.parse.tree import Node, parse
+from lastgood.parse.tree import Node, NodeKind, parse
 from lastgood.patterns import pattern
 from lastgood.vocabulary.labels import TAGS, Vocabulary
 
@@ -17,7 +17,7 @@ _PLAIN_YAML = pattern(r"(?i)(?!(?:true|false|yes|no|on|off|null|y|n)$)[A-Za-z][^
 _INVISIBLE = pattern("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 # What a new step takes over from the task that it goes before, so that the file's tool takes it first.
 _COPIED_KEYS = frozenset("status state done passes completed priority order".split())
-_STEP_KEY = "next_step"
+_STEP_KEYS = ("next_step", "next_action")
 _LATER_KEYS = ("remaining", "later", "backlog")
 
 
@@ -67,7 +67,7 @@ def _beside(data: bytes, node: Node, parent: Node, member: str, is_before: bool)
     """Add a member to a list or a map, next to one that it has."""
     start, end, margin = node.outer_start, line_end(data, node.end), _margin(data, node.outer_start)
     if not parent.flow:
-        line = (margin if parent.kind == "list" else " " * len(margin)) + member
+        line = (margin if parent.kind == NodeKind.LIST else " " * len(margin)) + member
         at = line_start(data, start) if is_before else end
         return splice(data, at, at, f"{line}\n" if is_before else f"\n{line}")
     gap = ", " if margin.strip() else f",\n{margin}"
@@ -114,15 +114,15 @@ def _record_like(data: bytes, node: Node, parent: Node, value: str, syntax: Synt
     for child in node.children:
         if child is text_of(node):
             pairs.append(_pair(child.key, value, syntax))
-        elif is_step and child.kind == "scalar" and child.key == "id":
+        elif is_step and child.kind == NodeKind.SCALAR and child.key == "id":
             pairs.append(_pair(child.key, _new_id(child, parent, syntax, data), syntax))
-        elif is_step and child.kind == "scalar" and child.key.lower() in _COPIED_KEYS:
+        elif is_step and child.kind == NodeKind.SCALAR and child.key.lower() in _COPIED_KEYS:
             pairs.append(_pair(child.key, data[child.start : child.end].decode(), syntax))
     inner = _margin(data, node.children[0].outer_start)
     if node.flow and not inner.strip():
         lines = ",\n".join(inner + pair for pair in pairs)
         return f"{{\n{lines}\n{_margin(data, node.end - 1)}}}"
-    if node.flow or (parent.kind == "map" and syntax == Syntax.YAML):
+    if node.flow or (parent.kind == NodeKind.MAP and syntax == Syntax.YAML):
         return f"{{{', '.join(pairs)}}}"
     return f"\n{' ' * len(inner)}".join(pairs)
 
@@ -138,7 +138,7 @@ def _beside_in_string(checkpoint: Checkpoint, entry: Entry, text: str, is_before
         gap = "\n" if data.startswith(b"\n", entry.start - 1) else "\\n"
         yield splice(data, at, at, item + gap if is_before else gap + item)
     for node, parent in _nodes(checkpoint, entry.syntax):
-        if parent and parent.kind == "list" and node.end == entry.end + 1:
+        if parent and parent.kind == NodeKind.LIST and node.end == entry.end + 1:
             yield _beside(data, node, parent, quoted(marker + text, Syntax.JSON), is_before)
 
 
@@ -152,14 +152,14 @@ def beside(checkpoint: Checkpoint, index: int, text: str, is_before: bool) -> Wa
     for node, parent in _place_of(checkpoint, entry):
         is_table = entry.syntax == Syntax.TOML and data.startswith(b"[[", node.start) and not node.flow
         is_alone = entry.shape == Shape.FIELD or checkpoint.sections[entry.section].label == node.key
-        if parent.kind == "map" and is_alone and not is_table:
+        if parent.kind == NodeKind.MAP and is_alone and not is_table:
             continue  # a value alone under its key is in no list
         member = _record_like(data, node, parent, value, entry.syntax, is_before) if text_of(node) else value
         if is_table:
             table = f"{data[node.start : line_end(data, node.start)].decode()}\n{member}"
             at = node.start if is_before else line_end(data, node.end)
             yield splice(data, at, at, f"{table}\n\n" if is_before else f"\n\n{table}")
-        elif parent.kind == "map":
+        elif parent.kind == NodeKind.MAP:
             yield _beside(
                 data,
                 node,
@@ -171,34 +171,51 @@ def beside(checkpoint: Checkpoint, index: int, text: str, is_before: bool) -> Wa
             yield _beside(data, node, parent, member, is_before)
 
 
+def _taking_key(data: bytes, node: Node, parent: Node, value: str, syntax: Syntax) -> Ways:
+    """A value under a node's key. The node's own value gets a key for later steps."""
+    separator = re.match(rb"[^\n:=]*[:=]", data[node.outer_start : node.start])
+    margin, taken = _margin(data, node.outer_start), {child.key for child in parent.children}
+    if not parent.flow:
+        gap = f"\n{' ' * len(margin)}"
+    else:
+        gap = ", " if margin.strip() else f",\n{margin}"
+    for key in _LATER_KEYS:
+        if separator and key not in taken:
+            at = node.outer_start + separator.end()
+            yield splice(data, at, at, f" {value}{gap}{_pair(key, '', syntax).rstrip()}")
+
+
 def under_its_key(checkpoint: Checkpoint, entry: Entry, text: str) -> Ways:
-    """The text takes over the key that an entry stands under, and the old value gets a key for later steps."""
-    data, syntax = checkpoint.data, entry.syntax
-    if syntax == Syntax.TEXT:
-        return
-    keyed = [(node, parent) for node, parent in _nodes(checkpoint, syntax) if parent and node.key]
-    for node, parent in reversed(keyed):
-        is_its_key = (
-            node.key == checkpoint.sections[entry.section].label
-            and node.outer_start <= entry.start < node.end
-        )
-        separator = re.match(rb"[^\n:=]*[:=]", data[node.outer_start : node.start])
-        if is_its_key and separator:
-            at, margin = node.outer_start + separator.end(), _margin(data, node.outer_start)
-            gap = f",\n{margin}" if parent.flow else f"\n{' ' * len(margin)}"
-            gap = ", " if parent.flow and margin.strip() else gap
-            for key in _LATER_KEYS:
-                if all(child.key != key for child in parent.children):
-                    yield splice(
-                        data, at, at, f" {quoted(text, syntax)}{gap}{_pair(key, '', syntax).rstrip()}"
-                    )
+    """The text takes over the key that an entry stands under."""
+    label = checkpoint.sections[entry.section].label
+    for node, parent in reversed(_nodes(checkpoint, entry.syntax)) if entry.syntax != Syntax.TEXT else ():
+        if parent and node.key == label and node.outer_start <= entry.start < node.end:
+            yield from _taking_key(checkpoint.data, node, parent, quoted(text, entry.syntax), entry.syntax)
+
+
+def _in_empty_key(checkpoint: Checkpoint, role: Role, value: str, words: Vocabulary) -> Ways:
+    """Under the role's key, where that holds nothing. Setting a step removes no bytes, not even a `null`."""
+    data, syntax = checkpoint.data, checkpoint.syntax
+    for node, parent in _nodes(checkpoint, syntax):
+        meaning = words.meaning(node.key)
+        is_for_role = meaning.exact and TAGS[meaning.tag].role == role and meaning.tag != Tag.RESUME
+        if not (parent and is_for_role) or node.children or node.text.strip() or node.key.count("_") > 1:
+            continue
+        source = data[node.start : node.end]
+        if node.kind == NodeKind.LIST:
+            yield splice(data, node.start + 1, node.start + 1, value)
+        elif role != Role.NEXT or source in (b"", b'""'):
+            gap = " " if syntax == Syntax.YAML and data.startswith(b":", node.start - 1) else ""
+            yield splice(data, node.start, node.end, gap + value)
+        else:
+            yield from _taking_key(data, node, parent, value, syntax)
 
 
 def without(checkpoint: Checkpoint, entry: Entry) -> Ways:
     """Without a member of a list."""
     data = checkpoint.data
     for node, parent in _place_of(checkpoint, entry):
-        if parent.kind != "list":
+        if parent.kind != NodeKind.LIST:
             continue
         above, below = data[: node.start], data[node.end :]
         if parent.flow and (comma := re.match(rb"\s*,\s*", below)):
@@ -212,16 +229,11 @@ def without(checkpoint: Checkpoint, entry: Entry) -> Ways:
 
 def with_section(checkpoint: Checkpoint, role: Role, text: str, words: Vocabulary, is_step: bool) -> Ways:
     """Fill the role's empty key, add to its list, or add a key to the map that holds the current checkpoint."""
-    data, syntax = checkpoint.data, checkpoint.syntax
-    nodes, value = [node for node, _ in _nodes(checkpoint, syntax)], quoted(text, syntax)
-    for node in nodes:
-        meaning = words.meaning(node.key)
-        if TAGS[meaning.tag].role == role and meaning.exact and not node.children and not node.text.strip():
-            gap = " " if syntax == Syntax.YAML and data.startswith(b":", node.start - 1) else ""
-            yield splice(data, node.start, node.end, gap + (f"[{value}]" if node.kind == "list" else value))
-    keys = (_STEP_KEY,) if is_step else _LATER_KEYS
+    syntax, value = checkpoint.syntax, quoted(text, checkpoint.syntax)
+    yield from _in_empty_key(checkpoint, role, value, words)
+    nodes, keys = [node for node, _ in _nodes(checkpoint, syntax)], _STEP_KEYS if is_step else _LATER_KEYS
     for key in keys if role == Role.NEXT else (str(role),):
-        pair = _pair(key, value if key in (_STEP_KEY, Role.GOAL) else f"[{value}]", syntax)
+        pair = _pair(key, value if key in (*_STEP_KEYS, Role.GOAL) else f"[{value}]", syntax)
         yield from _in_current_map(checkpoint, nodes, key, value, pair)
         if not nodes or all(
             child.key != key for child in nodes[0].children
@@ -233,12 +245,12 @@ def _in_current_map(checkpoint: Checkpoint, nodes: list[Node], key: str, value: 
     current = {entry.start for entry in checkpoint.entries if entry.current}
     current |= {section.start for section in checkpoint.sections if section.current}
     for node in nodes:
-        if node.key == key and node.kind == "list" and node.children and node.outer_start in current:
+        if node.key == key and node.kind == NodeKind.LIST and node.children and node.outer_start in current:
             yield _beside(checkpoint.data, node.children[-1], node, value, is_before=False)
-    for node in (node for node in nodes if node.kind == "map"):
+    for node in (node for node in nodes if node.kind == NodeKind.MAP):
         members = [child for child in node.children if child.flow or checkpoint.syntax != Syntax.TOML]
         current_keys = {child.key for child in members if child.outer_start in current}
-        if key in current_keys:
+        if key in current_keys or node.key == key:
             break  # a map inside this one is no place for it
         if current_keys and all(child.key != key for child in members):
             yield _beside(checkpoint.data, members[-1], node, pair, is_before=False)
@@ -254,8 +266,11 @@ def _at_top(checkpoint: Checkpoint, nodes: list[Node], pair: str) -> Iterator[by
         yield splice(data, len(data), len(data), f"{{{pair}}}\n")
     elif not nodes[0].children:
         yield splice(
-            data, nodes[0].start + 1, nodes[0].start + 1, pair if nodes[0].kind == "map" else f"{{{pair}}}"
+            data,
+            nodes[0].start + 1,
+            nodes[0].start + 1,
+            pair if nodes[0].kind == NodeKind.MAP else f"{{{pair}}}",
         )
     else:
-        member = pair if nodes[0].kind == "map" else f"{{{pair}}}"
+        member = pair if nodes[0].kind == NodeKind.MAP else f"{{{pair}}}"
         yield _beside(data, nodes[0].children[0], nodes[0], member, is_before=True)

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from lastgood.edit.insertion_point import is_usual
 from lastgood.edit.lines import Ways, line_end, line_start, splice
-from lastgood.edit.prose import LISTED, as_bullet, spellings, under
-from lastgood.interpret.reader import body_start, front_matter
+from lastgood.edit.prose import LISTED, as_bullet, closing_markup, spellings, under
 from lastgood.model.checkpoint import Checkpoint, Role, Section, Shape, Style, Syntax, Tag
+from lastgood.parse.document import body_start, front_matter
 from lastgood.vocabulary.labels import Vocabulary
 
 _TRADITIONAL = str.maketrans("来办标验证决项确认备", "來辦標驗證決項確認備")
@@ -146,7 +146,8 @@ def _like(checkpoint: Checkpoint, model: Section, title: str, text: str) -> Iter
     line = data[model.start : field.text_start if field else model.end].decode()
     line = line.replace("\r", "").replace(model.label, title, 1)
     if field:
-        yield from (f"\n{line}{spelling}" for spelling in spellings(text, "  ", is_labelled=True))
+        closing = closing_markup(data, field)
+        yield from (f"\n{line}{spelling}{closing}" for spelling in spellings(text, "  ", is_labelled=True))
         return
     below = "\n\n" if re.compile(rb"[ \r]*\n[ \r]*\n").match(data, model.end) else "\n"
     indent = "  " if LISTED.match(line) and line[0] in "-*" else ""
