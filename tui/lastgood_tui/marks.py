@@ -1,7 +1,7 @@
 """The symbol that stands beside an entry, in the app and in `show`. Each comes with the name of its style."""
 
 from lastgood.analysis.results import shows_failure
-from lastgood.model.report import Finding, Proof, Report, Severity
+from lastgood.model.report import Proof, Report, Severity
 
 SYMBOLS = frozendict({Severity.ERROR: "✗", Severity.WARNING: "!", Severity.HINT: "◦"})
 PROOFS = frozendict({Proof.CITED: ("›", "muted"), Proof.FOUND: ("◆", "accent"), Proof.PASSED: ("✓", "ok")})
@@ -17,11 +17,7 @@ LEGEND = (
 )
 
 
-def flags_by_entry(report: Report) -> dict[int, list[Finding]]:
-    return report.flags
-
-
-def symbol(report: Report, index: int, findings: list[Finding] | None = None) -> tuple[str, str]:
+def symbol(report: Report, index: int) -> tuple[str, str]:
     """An entry's mark and its style. A hint gives way to a check that was seen to pass."""
     findings, proof = report.flags.get(index), report.proof(index)
     if findings and not (findings[0].severity == Severity.HINT and proof == Proof.PASSED):

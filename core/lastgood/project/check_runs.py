@@ -105,7 +105,3 @@ def witness(
     project: Project, root: Path, folder: Path, command: str, passed: bool, before: CodeState | None = None
 ) -> CheckRun:
     return record_check(project, folder, command, passed, before=before)
-
-
-def supersede(project: Project, root: Path, folder: Path, command: str) -> None:
-    record_check(project, folder, command, None)

@@ -6,7 +6,6 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from lastgood.model.base import UserError
 from lastgood.patterns import pattern
 from lastgood.secrets.credentials import SHORTEST, merged, named_from_above, secrets
 
@@ -39,9 +38,6 @@ class Redactor(Struct, frozen=True, dict=True):
     def redact(self, text: str, label: str = "") -> str:
         """The text masked, and with a stand-in for each control character."""
         return printable(self.mask(text, label))
-
-    def for_editing(self, text: str, label: str = "") -> RedactedText:
-        return RedactedText(text, label, self)
 
     def pieces(self, text: str, label: str = "") -> Iterator[tuple[str, bool]]:
         """The text in parts, each with whether it is a credential."""
@@ -102,30 +98,6 @@ def has_stand_ins(text: str) -> bool:
 
 def one_line(text: str) -> str:
     return re.sub("[\t\n]", lambda match: stand_in_for(match[0]), text)
-
-
-class RedactedText:
-    """Text as an editor shows it, and the way back from what was typed to the real characters."""
-
-    def __init__(self, original: str, label: str = "", redactor: Redactor = _BY_PATTERN) -> None:
-        self._real: dict[str, str] = {}
-        shown = []
-        for piece, secret in redactor.pieces(original, label):
-            if secret:
-                shown.append(f"{DOTS}{len(self._real) + 1}•")
-                self._real[shown[-1]] = piece
-            else:
-                shown.append(printable(piece))
-        self._real |= {stand_in_for(character): character for character in CONTROLS.findall(original)}
-        self.shown = "".join(shown)
-        self._had_dots = "••" in original
-
-    def restore(self, typed: str) -> str:
-        for stand_in, real in self._real.items():
-            typed = typed.replace(stand_in, real)
-        if "••" in typed and not self._had_dots and DOTS in self.shown:
-            raise UserError("a masked secret was partly changed: keep its dots whole, or delete them all")
-        return typed
 
 
 def redactor_for(data: bytes) -> Redactor:

@@ -136,7 +136,9 @@ class LiveProject:
             for path in batch:
                 if self._stopped.is_set():
                     return
-                self.project.load(path)  # outside the reader's lock, so that the file on screen need not wait
+                self.project.recognised(
+                    [path]
+                )  # outside the reader's lock, so that the file on screen need not wait
             self._read(list(batch))
 
     def _search_everywhere(self) -> None:

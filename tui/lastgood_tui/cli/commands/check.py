@@ -21,8 +21,11 @@ _QUOTED_ENTRIES = 3  # under a finding, on a terminal
 
 def run(options: Namespace) -> int:
     project = open_project(*options.paths)
+    inspector = Inspector(project)
+    if not options.file_only:
+        inspector.repositories.start(project.root)
     files = sorted(project.survey(), key=lambda file: file.path)
-    reports, statuses = _judge(project, files, options.file_only)
+    reports, statuses = _judge(inspector, files, options.file_only)
     covered = {
         file.path for file in files if file.path in project.named or statuses[file.path] == Status.ACTIVE
     }
@@ -47,10 +50,10 @@ def run(options: Namespace) -> int:
 
 
 def _judge(
-    project: Project, files: list[LoadedFile], file_only: bool
+    inspector: Inspector, files: list[LoadedFile], file_only: bool
 ) -> tuple[list[Report], dict[Path, Status]]:
     """The reports on the readable files, and the status of every file."""
-    inspector = Inspector(project)
+    project = inspector.project
     around = inspector.with_neighbours(files) if project.named else files
     readable = [file for file in files if file.checkpoint]
     if file_only:

@@ -16,7 +16,9 @@ from lastgood_tui.cli.output import Cell, note, print_json, print_table
 
 def run(options: Namespace) -> None:
     project = open_project(*options.paths)
-    inspector, files = Inspector(project), project.survey(worktrees=True)
+    inspector = Inspector(project)
+    inspector.repositories.start(project.root)
+    files = project.survey(worktrees=True)
     places = inspector.places(files)
     tasks = [file for file in files if not places[file.path].follows or file.path in project.named]
     tasks.sort(key=lambda file: places[file.path].order())
