@@ -12,7 +12,7 @@ from lastgood.model.checkpoint import Checkpoint, Entry, Role, Shape, Style, Syn
 from lastgood.model.repository import ReferenceKind
 from lastgood.patterns import pattern
 from lastgood.vocabulary.cues import READ, cues, gist
-from lastgood.vocabulary.openings import opening
+from lastgood.vocabulary.openings import Opening, opening
 
 _IN_ANY_CLAIM = (
     "done fixed added works working verified tested implemented complete updated new deployed bug issue"
@@ -144,7 +144,7 @@ def _observations(entry: Entry) -> Iterator[str]:
     elif entry.role == Role.EVIDENCE and entry.shape == Shape.CODE:
         yield from filter(_shows_result, entry.full[:READ].split("\n"))
     elif entry.role == Role.EVIDENCE and entry.shape != Shape.HEADER and has_handle(entry.full):
-        is_report = opening(entry.full) == "past" or _cites_commit_in_row(entry)
+        is_report = opening(entry.full) == Opening.PAST or _cites_commit_in_row(entry)
         if _shows_result(entry.full) or (is_report and "gap" not in cues(entry.full)):
             yield entry.full
 

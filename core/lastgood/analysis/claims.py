@@ -9,7 +9,7 @@ from lastgood.analysis.statement import Detector, Statement, first_reason
 from lastgood.model.checkpoint import Role, Shape, Tag
 from lastgood.patterns import pattern
 from lastgood.vocabulary.cues import cues
-from lastgood.vocabulary.openings import opening
+from lastgood.vocabulary.openings import Opening, opening
 
 _AFFIRMING = ("did", "outcome", "pass")
 _WORK_LISTS = frozenset((Tag.DONE, Tag.TASKS, Tag.STAGES, Tag.LOG, Tag.SESSION, Tag.NONE))
@@ -22,7 +22,7 @@ _BARE_VALUE = pattern(  # "Completed plans: 1", "Finished: 2026-02-25", "Status:
 
 def _is_ticked_box(statement: Statement) -> bool:
     """A tick claims as much wherever it stands. A ✅ among the goals is only a bullet."""
-    return statement.is_ticked and statement.shape == Shape.ITEM and "✅" not in statement.text
+    return statement.is_ticked and statement.boxed
 
 
 def _affirms(statement: Statement) -> bool:
@@ -44,7 +44,7 @@ def _is_in_past_tense(statement: Statement) -> bool:
         return bool(_PAST_TENSE.search(statement.text))
     if statement.shape != Shape.ITEM or ": " in statement.text:
         return False  # "Status: paused"
-    return opening(statement.text) == "past" or statement.text.rstrip(".").endswith("ed")
+    return opening(statement.text) == Opening.PAST or statement.text.rstrip(".").endswith("ed")
 
 
 def _gives_result(statement: Statement) -> bool:
@@ -58,7 +58,7 @@ def _ends_in_done(statement: Statement) -> bool:
     if statement.role not in (Role.NOTES, Role.OPEN) or not statement.says("did", "outcome"):
         return False
     last = _LAST_WORD.search(statement.text[-30:])
-    if last is None or opening(statement.text) == "past":  # "Updated after each plan completed"
+    if last is None or opening(statement.text) == Opening.PAST:  # "Updated after each plan completed"
         return False
     return not cues(last[1]).isdisjoint(("did", "outcome"))
 
@@ -95,7 +95,7 @@ def _admits_a_gap(statement: Statement) -> bool:
 
 def _is_unfinished(statement: Statement) -> bool:
     """The first sentence decides: "Android works. iOS is not started" is a claim."""
-    if not statement.says("undone") or statement.is_ticked or opening(statement.text) == "past":
+    if not statement.says("undone") or statement.is_ticked or opening(statement.text) == Opening.PAST:
         return False
     first = cues(statement.text.partition(". ")[0])
     return ("undone" in first or first.isdisjoint(_AFFIRMING)) and not _cites_a_pass(statement)
@@ -111,15 +111,15 @@ def _gives_advice(statement: Statement) -> bool:
     if statement.is_ticked or statement.says("did", "outcome") or has_handle(statement.text):
         return False
     said = opening(statement.text)
-    if said == "order":
+    if said == Opening.ORDER:
         return statement.says("advice") or not (statement.tag == Tag.DONE or statement.says("pass"))
-    return said != "past" and statement.says("advice")
+    return said != Opening.PAST and statement.says("advice")
 
 
 def _explains(statement: Statement) -> bool:
     if statement.is_ticked or statement.says("pass", "outcome") or has_handle(statement.text):
         return False
-    return opening(statement.text) in ("aside", "warning")
+    return opening(statement.text) in (Opening.ASIDE, Opening.WARNING)
 
 
 def _only_records(statement: Statement) -> bool:

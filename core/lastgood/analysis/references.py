@@ -1,12 +1,11 @@
 """The paths, commits and commands that a text mentions."""
 
+import copy
 import re
-
-from msgspec.structs import replace
 
 from lastgood.checks import RUNNERS, TOOLS
 from lastgood.memo import memo
-from lastgood.model.repository import Reference
+from lastgood.model.repository import Reference, ReferenceKind
 from lastgood.patterns import pattern
 from lastgood.vocabulary.cues import READ, cues
 
@@ -24,6 +23,11 @@ _SAYS_COMMIT = pattern(r"(?i)(?:\bcommit[`*:( ]+|\b(?:landed|committed|squashed)
 _ANY_HEX = pattern(r"[0-9a-f][0-9a-f]{6}")  # with a plain class in front, the search skips ahead
 _IN_OTHER_REPOSITORY = pattern(r"\w/[\w.-]+ ?[@#] ?$")
 _MADE_UP = pattern(r"\.\w{1,4}/|NNN|XXX|YYYY|\b(?:foo|bar|path/to)\b")
+_CODE_SPAN = pattern(r"(`+)([^\n]{2,300}?)\1")
+_LONGEST_PATH = 300
+_BEFORE, _AROUND = 60, 40  # characters beside a path or a hash that can say what it is
+_IMAGE_ID_LENGTH = 12  # as Docker prints its ids
+_NOT_OURS = ("foreign", "rewritten", "pinned")
 _EXCUSES = ("gone", "undone")
 _LINE_AFTER = pattern(r"`?,? \(?(?:at |on )?lines? (\d{1,9})(?:[-–](\d{1,9}))?")
 _IS_THERE = pattern(
@@ -44,9 +48,12 @@ _COMMAND = pattern(
 
 @memo
 def references(text: str) -> tuple[Reference, ...]:
-    text = _URL.sub(" ", text[:READ]) if "://" in text or "@" in text else text[:READ]
+    text = text[:READ]
+    if "://" in text or "@" in text:
+        text = _URL.sub(" ", text)
     found = _paths(text) if "." in text or "/" in text else []
-    found += _commits(text) if _ANY_HEX.search(text) else ()
+    if _ANY_HEX.search(text):
+        found += filter(None, map(_commit, _HEX.finditer(text)))
     return tuple(dict.fromkeys(found))
 
 
@@ -64,7 +71,8 @@ def _path_in(word: str) -> Reference | None:
     if not name or not (is_file or "/" in name):
         return None
     firm = is_file and not _MADE_UP.search(name.lstrip("."))
-    return Reference("path", name, int(match[2] or 0), int(match[3] or 0), firm)
+    line, end_line = int(match[2] or 0), int(match[3] or 0)
+    return Reference(kind=ReferenceKind.PATH, name=name, line=line, end_line=end_line, firm=firm)
 
 
 def _is_excused(text: str, start: int, end: int) -> bool:
@@ -72,10 +80,10 @@ def _is_excused(text: str, start: int, end: int) -> bool:
     found = cues(text)
     if "foreign" in found or found.isdisjoint(_EXCUSES):
         return "foreign" in found
-    before = text[max(0, start - 60) : start].rpartition(". ")[2]
-    after = text[end : end + 40].partition(". ")[0]
+    before = text[max(0, start - _BEFORE) : start].rpartition(". ")[2]
+    after = text[end : end + _AROUND].partition(". ")[0]
     if _IS_THERE.search(before):
-        before, after = "", after if _THEN.match(after) else ""
+        return bool(_THEN.match(after)) and not cues(after).isdisjoint(_EXCUSES)
     return not cues(before + after).isdisjoint(_EXCUSES)
 
 
@@ -86,44 +94,45 @@ def _paths(text: str) -> list[Reference]:
             continue
         start = text.find(word, end)
         end = start + len(word)
-        if len(word) > 300 or text[end : end + 1] == "(" or not (path := _path_in(word)):
+        if len(word) > _LONGEST_PATH or text[end : end + 1] == "(" or not (path := _path_in(word)):
             continue
         if not path.line and (lines := _LINE_AFTER.match(text, end)):
-            path = replace(path, line=int(lines[1]), end_line=int(lines[2] or 0))
-        paths.append(replace(path, firm=False) if path.firm and _is_excused(text, start, end) else path)
+            path = copy.replace(path, line=int(lines[1]), end_line=int(lines[2] or 0))
+        if path.firm and _is_excused(text, start, end):
+            path = copy.replace(path, firm=False)
+        paths.append(path)
     return paths
 
 
-def _commits(text: str) -> list[Reference]:
-    commits = []
-    for match in _HEX.finditer(text):
-        before = text[max(0, match.start() - 40) : match.start()].replace("_", " ").split()
-        last = [word for word in before if any(map(str.isalpha, word))][-2:]
-        if _SUBJECT.match(text, match.end()):
-            last = ["commit"]  # it is a line of `git log --oneline`
-        called_commit = "commit" in cues(" ".join(last))
-        if (
-            "digest" in cues(" ".join(last[-1:])) or ("digest" in cues(" ".join(last)) and not called_commit)
-        ) and "commit" not in " ".join(last).lower():
-            continue
-        if match[0].isdigit() and last != ["commit"] and not _SAYS_COMMIT.search(text, 0, match.start()):
-            continue
-        plain = not last or last[-1].lower() in ("in", "at", "as", "see") or text[match.start() - 1] in "(`@"
-        firm = (called_commit or (plain and len(match[0]) != 12)) and not cues(text) & {
-            "foreign",
-            "rewritten",
-            "pinned",
-        }
-        commits.append(
-            Reference("commit", match[0], firm=firm and not _IN_OTHER_REPOSITORY.search(" ".join(before)))
-        )
-    return commits
+def _commit(match: re.Match[str]) -> Reference | None:
+    """The commit that a run of hex digits names, unless the words before it say that it is something else."""
+    text, name = match.string, match[0]
+    before = text[max(0, match.start() - _AROUND) : match.start()].replace("_", " ")
+    label = [word for word in before.split() if any(map(str.isalpha, word))][-2:]
+    if _SUBJECT.match(text, match.end()):
+        label = ["commit"]  # it is a line of `git log --oneline`
+    if _names_a_digest(label):
+        return None
+    if name.isdigit() and label != ["commit"] and not _SAYS_COMMIT.search(text, 0, match.start()):
+        return None
+    is_plain = not label or label[-1].lower() in ("in", "at", "as", "see") or before.endswith(("(", "`", "@"))
+    is_commit = "commit" in cues(" ".join(label)) or (is_plain and len(name) != _IMAGE_ID_LENGTH)
+    is_ours = cues(text).isdisjoint(_NOT_OURS) and not _IN_OTHER_REPOSITORY.search(before.rstrip())
+    return Reference(kind=ReferenceKind.COMMIT, name=name, firm=is_commit and is_ours)
+
+
+def _names_a_digest(label: list[str]) -> bool:
+    """As "image", "run id" and "checksum" do, but not "commit hash"."""
+    words = " ".join(label)
+    if "commit" in words.lower() or "digest" not in cues(words):
+        return False
+    return "digest" in cues(label[-1]) or "commit" not in cues(words)
 
 
 @memo
 def commands(text: str) -> tuple[str, ...]:
     """What could be a command: code spans, and known checks written without backticks. Likeliest first."""
     text = text[:READ]
-    spans = [span.strip() for _, span in re.findall(r"(`+)([^\n]{2,300}?)\1", text)]
+    spans = [span.strip() for _, span in _CODE_SPAN.findall(text)]
     spans.sort(key=lambda span: (not _COMMAND.search(span), " " not in span))
-    return (*spans, *_COMMAND.findall(re.sub(r"`[^`]*`", "", text)))
+    return (*spans, *_COMMAND.findall(_CODE_SPAN.sub("", text)))

@@ -10,7 +10,7 @@ from lastgood.model.checkpoint import Role, Shape
 from lastgood.model.standing import Perishable
 from lastgood.patterns import pattern
 from lastgood.vocabulary.cues import clauses, cues
-from lastgood.vocabulary.openings import opening
+from lastgood.vocabulary.openings import Opening, opening
 
 _SHORT = 160  # characters: a longer entry with a figure in it describes something, and reports no state
 _AIMS = frozenset((Role.GOAL, Role.DECISIONS, Role.DEAD_ENDS))
@@ -47,7 +47,7 @@ _COMMITTED = pattern(  # but not "committed as 3f2a91c", or "the committed basel
 )
 _TICKET_STATE = pattern(r"\b(?:OPEN|CLOSED|MERGED|CONFLICTING)\b|\| *(?:Open|Closed|Merged) *\|")
 _MERGED = pattern(r"(?i)(?<!not )(?<!be )(?<!yet )\bmerged\b")
-_LIVE_CELL = pattern(r"(?i)(?:\||[:✅🟢])[ *]*(?:live|running)[ *]*(?:\||$)")
+_IS_LIVE = pattern(r"(?i)(?:\||[:✅🟢])[ *]*(?:live|running)[ *]*(?:\||$)|\bPID\W{1,3}\d")
 _IS = pattern(
     r"(?i)\b(?:is|are|remains?|has|isn.t|aren.t)\b|[^\x00-\x7f—–’]"
 )  # other languages may have no such verb
@@ -55,7 +55,6 @@ _DEMAND = pattern(
     r"(?i)\W*(?:target|expected|goal|verify|confirm|ensure|make sure|requires|check (?:that|if|whether))\b"
     r"|[^.;,—]{0,60}\b(?:must|should)\b"
 )
-_REPORT_MARK = pattern("[❌⏳🚧🔄]")
 
 
 def is_pointer(text: str) -> bool:
@@ -86,7 +85,7 @@ def _gives_approval(statement: Statement) -> bool:
 def _says_service_runs(statement: Statement) -> bool:
     if statement.states("service"):
         return _reports(statement) or statement.says("now")
-    return statement.says("live") and bool(_LIVE_CELL.search(statement.text))
+    return statement.says("live") and bool(_IS_LIVE.search(statement.text))
 
 
 def _gives_fetched_value(statement: Statement) -> bool:
@@ -146,7 +145,7 @@ def _gives_measure(statement: Statement) -> bool:
         return True
     if not statement.has_figure or len(statement.text) >= _SHORT:
         return False
-    return bool(_MEASURE.search(statement.text)) and opening(statement.text) != "past"
+    return bool(_MEASURE.search(statement.text)) and opening(statement.text) != Opening.PAST
 
 
 def _describes_working_tree(statement: Statement) -> bool:
@@ -225,8 +224,7 @@ def _is_aim(statement: Statement) -> bool:
 
 
 def _is_open_box(statement: Statement) -> bool:
-    is_report = statement.role == Role.DONE and _REPORT_MARK.match(statement.text)  # "❌ 3 tests failing"
-    return statement.is_open_task and statement.shape == Shape.ITEM and not is_report
+    return statement.is_open_task and statement.boxed
 
 
 def _is_question(statement: Statement) -> bool:
@@ -245,11 +243,19 @@ def _is_demand(statement: Statement) -> bool:
 
 
 def _is_step(statement: Statement) -> bool:
-    return statement.role == Role.NEXT and opening(statement.text) == "order" and not statement.says("still")
+    return (
+        statement.role == Role.NEXT
+        and opening(statement.text) == Opening.ORDER
+        and not statement.says("still")
+    )
 
 
 def _gives_cause(statement: Statement) -> bool:
-    return statement.role == Role.DONE and opening(statement.text) == "aside" and not statement.says("pass")
+    return (
+        statement.role == Role.DONE
+        and opening(statement.text) == Opening.ASIDE
+        and not statement.says("pass")
+    )
 
 
 TIMELESS = (

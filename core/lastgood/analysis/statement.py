@@ -28,6 +28,7 @@ class Statement(Struct, frozen=True, gc=False, kw_only=True):
     tag: Tag
     shape: Shape
     state: TaskState | None
+    boxed: bool
     leads_in: bool
     cues: frozenset[str]  # the tags of cues.txt in the text
     heading_cues: frozenset[str]  # and in the label above it
@@ -63,6 +64,7 @@ def statement_of(entry: Entry, section: Section) -> Statement:
         tag=tag,
         shape=entry.shape,
         state=entry.state,
+        boxed=entry.boxed,
         leads_in=entry.leads_in,
         cues=cues(text),
         heading_cues=cues(section.label),

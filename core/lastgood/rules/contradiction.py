@@ -35,7 +35,7 @@ def contradicted(case: Case) -> Iterator[Flag]:
     """A claim says that a check passes, but the last word on that check is that it failed, or counted otherwise:
     in the file's own evidence, or in a run that lastgood saw. A failure on another branch or platform, or one
     brought about on purpose, denies nothing. A merge conflict left in the file counts too. It is a warning where
-    the claim is general and what failed may be another check; where a task is ticked and a sub-task is open; where
+    the claim is general and what failed may be another check; where a task or a phase is done and a sub-task is open; where
     the task's files disagree about what is done; and where something said not to exist is in the code."""
     yield from _merge_conflicts(case)
     yield from seen_contradictions(case)
@@ -55,20 +55,26 @@ def _merge_conflicts(case: Case) -> Iterator[Flag]:
 
 
 def _unfinished_sub_tasks(case: Case) -> Iterator[Flag]:
-    """Ticked tasks with an open sub-task. One that is optional, deferred or cancelled was left on purpose."""
-    entries, flagged = case.checkpoint.entries, set()
+    """Tasks and phases marked as done, with an open box under them. An optional or deferred one was left on purpose."""
+    entries, sections = case.checkpoint.entries, case.checkpoint.sections
+    tasks: dict[int, int] = {}  # by a done task or phase: the line of its first open box
+    phases: dict[int, int] = {}
     for _, entry, _ in case.current:
-        if entry.parent < 0 or entry.state not in (TaskState.OPEN, TaskState.DOING) or entry.optional:
+        if not entry.boxed or entry.optional or entry.state not in (TaskState.OPEN, TaskState.DOING):
             continue
-        if entries[entry.parent].ticked and entry.parent not in flagged:
-            flagged.add(entry.parent)
-            yield Flag(
-                WARNING,
-                entry.parent,
-                problem=f"ticked, but its sub-task on line {entry.line} is open",
-                advice="finish the sub-task, or untick the task",
-                many="{n} tasks are ticked, but have open sub-tasks",
-            )
+        if entry.parent >= 0 and entries[entry.parent].ticked:
+            tasks.setdefault(entry.parent, entry.line)
+        elif sections[entry.section].state == TaskState.DONE:
+            phases.setdefault(entry.section, entry.line)
+    advice = "finish that, or mark this as not done"
+    for index, line in tasks.items():
+        problem = f"marked as done, but its sub-task on line {line} is open"
+        many = "{n} tasks are marked as done, but have open sub-tasks"
+        yield Flag(WARNING, index, problem=problem, advice=advice, many=many)
+    for index, line in phases.items():
+        problem = f"this phase is marked as done, but its task on line {line} is open"
+        many = "{n} phases are marked as done, but have open tasks"
+        yield Flag(WARNING, None, problem=problem, advice=advice, many=many, line=sections[index].line)
 
 
 def _denied_in_the_file(case: Case) -> Iterator[Flag]:

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from lastgood.analysis.outcomes import is_attempt, is_outcome
+from lastgood.analysis.outcomes import is_attempt, is_outcome, names_its_check
 from lastgood.analysis.results import says_passed
 from lastgood.model.checkpoint import Entry, Role, Shape
 from lastgood.model.standing import Perishable, Standing, Support
 from lastgood.rules.rule import HINT, WARNING, Case, Flag, rule
-from lastgood.vocabulary.openings import opening
+from lastgood.vocabulary.openings import Opening, opening
 
 
 @rule(
@@ -51,8 +51,11 @@ def no_evidence(case: Case) -> Iterator[Flag]:
 
 
 def _will_be_built_on(entry: Entry, standing: Standing) -> bool:
-    if entry.ticked and opening(entry.text) == "order":
-        return False  # "[x] Verify that login works" is the wording of a task, not a report
+    """Whether a claim is an outcome that says too little to be checked again."""
+    if entry.role == Role.OPEN or (entry.boxed and opening(entry.text) == Opening.ORDER):
+        return False  # an issue marked as resolved, or the wording of a task: "[x] Verify that login works"
+    if entry.role == Role.EVIDENCE and standing.perishable == Perishable.TEST and names_its_check(entry.full):
+        return False  # "Webhook smoke test passed"
     return standing.perishable == Perishable.SERVICE or is_outcome(entry.full)
 
 

@@ -11,9 +11,10 @@ from lastgood.rules.rule import ERROR, HINT, WARNING, Case, Flag, rule
 from lastgood.secrets.credentials import secrets
 from lastgood.vocabulary.cues import clauses, coverage, cues
 from lastgood.vocabulary.placeholders import is_placeholder
+from lastgood.vocabulary.states import says_nothing_pending
 
 _UNWRITTEN = pattern(r"\W*(?:TODO|TBD)\W*|(?:TODO: )?fill (?:this )?in\W*|\[在此[^\]]*\]")
-_PROMPTS = ("List ", "Describe ", "Summarize ", "Summarise ", "Outline ")
+_PROMPT = pattern(r"(?:List|Describe|Summari[sz]e|Outline) (?:the|any|all|your|what|key) ")
 _LABEL_IN_PROMPT = 0.6  # the share of a label's words that a prompt for it repeats
 _SAMPLE_KEY = pattern(r"(?:[a-z]{2,4}[-_])+(?:abc123def|abcdefgh)")
 _EXPLANATION = pattern(r"[:;(—–→（：]| - |[.,] \w+ \w+ \w")
@@ -61,11 +62,13 @@ def placeholder(case: Case) -> Iterator[Flag]:
 def _is_unfilled(entry: Entry, checkpoint: Checkpoint) -> bool:
     if entry.role == Role.GOAL and _UNWRITTEN.fullmatch(entry.text):
         return True
-    return is_placeholder(entry.text) or (entry.text.startswith(_PROMPTS) and _is_prompt(entry, checkpoint))
+    return is_placeholder(entry.text) or _is_prompt(entry, checkpoint)
 
 
 def _is_prompt(entry: Entry, checkpoint: Checkpoint) -> bool:
     """Whether it says what belongs in its place: "List the next steps", under "Next steps"."""
+    if not _PROMPT.match(entry.text):
+        return False
     label = entry.label or checkpoint.sections[entry.section].label
     repeats_label = " " in label and coverage(label, clauses(entry.text)[0]) >= _LABEL_IN_PROMPT
     return repeats_label and not has_handle(entry.text)
@@ -132,7 +135,7 @@ def no_reason(case: Case) -> Iterator[Flag]:
 
 def _gives_reason(text: str) -> bool:
     return len(text) >= _TERSE_DECISION or bool(
-        _EXPLANATION.search(text) or cues(text) & {"because", "nothing"}
+        _EXPLANATION.search(text) or "because" in cues(text) or says_nothing_pending(text)
     )
 
 

@@ -25,7 +25,7 @@ _WHAT_CAME_OF_IT = pattern(  # where a dead end's idea ends
     r"| (?:because|but|had no|has no|made|did|didn|does|doesn|won|fail(?:s|ed)|br(?:oke|eaks)|cause[sd]|was|is)\b"
 )
 _FILLER = "try tried use using switch attempt run do don t not"
-_RECORD_TITLE = pattern(r"(?i)(?<!in )progress|\blog\b|[进進][度捗]")
+_RECORD_TITLE = pattern(r"(?i)(?<!in )progress|log\b|journal|ledger|summary|report|[进進][度捗]")
 _READY = pattern(
     r"(?i)\bready (?:to (?:plan|execute|start|begin|implement)|for (?:verification|planning|phase|/))"
 )
@@ -47,14 +47,14 @@ def _severity(case: Case) -> Severity:
 )
 def no_next_step(case: Case) -> Iterator[Flag]:
     """The task is not said to be finished, and nothing says what to do next, so the next run has to guess.
-    It is a hint where no step is to be expected: in a plan, in a log or a progress file that has never named a
-    step, and under a status such as "ready to plan"."""
+    It is a hint where no step is to be expected: in a plan, in a log or a report that has never named a
+    step, and under a status such as "ready to plan". It is also a hint where some entry could be the step."""
     checkpoint = case.checkpoint
     if checkpoint.asks or checkpoint.finished or case.facts.follows or not case.active:
         return
-    is_expected = not (checkpoint.is_plan or _is_only_a_record(checkpoint) or _is_between_stages(checkpoint))
+    is_excused = checkpoint.is_plan or _is_only_a_record(checkpoint) or _is_between_stages(checkpoint)
     yield Flag(
-        WARNING if is_expected else HINT,
+        HINT if is_excused or checkpoint.candidates else WARNING,
         None,
         problem="no next step",
         advice="name one action, or say that nothing is pending",
@@ -110,7 +110,7 @@ def next_already_done(case: Case) -> Iterator[Flag]:
         return
     index, step = case.step
     text = _PREAMBLE.sub("", step.text)
-    if len(gist(text)) < 2 or cues(text) & {"again", "nothing"}:
+    if len(gist(text)) < 2 or "again" in cues(text):
         return
     for at, entry, _ in case.claims:
         if at != index and _repeats(text, entry) and _is_finished_work(entry, case.checkpoint):

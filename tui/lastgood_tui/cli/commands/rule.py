@@ -2,9 +2,11 @@
 
 import textwrap
 from argparse import Namespace
+lazy from difflib import get_close_matches
 
 from lastgood.model.base import UserError
 from lastgood.rules.judge import RULES
+from lastgood.rules.rule import Rule
 from lastgood_tui.cli.arguments import Command, flag, value
 from lastgood_tui.cli.output import paint, print_table
 
@@ -19,46 +21,47 @@ makes the verdict `blocked`. A **warning** is something to act on before resumin
 `rules_off` in the [settings](settings.md) turns a rule off. [How checkpoints are judged](judging.md) explains
 support, dates, baselines and status.
 """
+_PAGE_WIDTH, _TERMINAL_WIDTH, _SUMMARY_WIDTH = 110, 78, 64
 
 
 def page() -> str:
     parts = [_INTRODUCTION]
     for rule in RULES.values():
-        why = textwrap.fill(f"*{rule.severities.capitalize()}.* {rule.why}", 110, break_on_hyphens=False)
-        parts.append(f"## {rule.name}\n\n{why}\n")
-        for title, example in (("Flagged", rule.bad), ("Better", rule.good)):
-            parts.append(
-                f"{title}:\n\n```markdown\n{example}\n```\n" if "\n" in example else f"{title}: {example}\n"
-            )
+        why = textwrap.fill(
+            f"*{rule.severities.capitalize()}.* {rule.why}", _PAGE_WIDTH, break_on_hyphens=False
+        )
+        parts += [f"## {rule.name}\n\n{why}\n", _example("Flagged", rule.bad), _example("Better", rule.good)]
     return "\n".join(parts)
 
 
+def _example(title: str, text: str) -> str:
+    return f"{title}:\n\n```markdown\n{text}\n```\n" if "\n" in text else f"{title}: {text}\n"
+
+
+def _summary(rule: Rule) -> str:
+    return textwrap.shorten(rule.why.partition(". ")[0].rstrip("."), _SUMMARY_WIDTH, placeholder="…")
+
+
+def _explain(rule: Rule) -> None:
+    print(paint(rule.name, "bold"), paint(f"({rule.severities})", "muted"), end="\n\n")
+    print(textwrap.fill(rule.why, _TERMINAL_WIDTH))
+    for title, style, example in (("Flagged", "removed", rule.bad), ("Better", "added", rule.good)):
+        print(f"\n{paint(title, style)}\n{textwrap.indent(example, '    ')}")
+
+
 def run(options: Namespace) -> None:
-    rules = {rule.name: rule for rule in RULES.values()}
     if options.markdown:
         print(page(), end="")
     elif options.name is None:
         print_table(
-            [
-                (rule.name, "bold"),
-                (rule.severities, "muted"),
-                (textwrap.shorten(rule.why.partition(". ")[0].rstrip("."), 64, placeholder="…"), ""),
-            ]
-            for rule in rules.values()
+            [(rule.name, "bold"), (rule.severities, "muted"), (_summary(rule), "")] for rule in RULES.values()
         )
-    elif rule := rules.get(options.name):
-        print(paint(rule.name, "bold"), paint(f"({rule.severities})", "muted"), end="\n\n")
-        print(textwrap.fill(rule.why, 78))
-        for title, style, example in (("Flagged", "removed", rule.bad), ("Better", "added", rule.good)):
-            print(f"\n{paint(title, style)}\n{textwrap.indent(example, '    ')}")
+    elif options.name in RULES:
+        _explain(RULES[options.name])
     else:
-        from difflib import get_close_matches
-
-        near = get_close_matches(options.name, rules, 1)
-        raise UserError(
-            f"no rule {options.name}; "
-            + (f"did you mean {near[0]}?" if near else "`lastgood rule` lists them")
-        )
+        near = get_close_matches(options.name, RULES, 1)
+        advice = f"did you mean {near[0]}?" if near else "`lastgood rule` lists them"
+        raise UserError(f"no rule {options.name}; {advice}")
 
 
 COMMAND = Command(
