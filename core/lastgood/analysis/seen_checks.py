@@ -1,7 +1,6 @@
 """Which of the checks that lastgood saw run speak for or against a claim."""
 
-from lastgood.analysis.claims import check_kinds
-from lastgood.analysis.results import particulars, says_passed
+from lastgood.analysis.results import check_kinds, particulars, says_passed
 from lastgood.checks import targets
 from lastgood.formatting import clip, iso
 from lastgood.model.checkpoint import Entry
@@ -34,7 +33,7 @@ def last_of_its_kind(entry: Entry, repository: Repository | None) -> CheckRun | 
     checks = on_present_code(repository)
     if not checks or entry.depth or not says_passed(entry.full) or particulars(entry.full):
         return None
-    kinds = set(check_kinds(entry.full))
+    kinds = check_kinds(entry.full)
     return next((check for check in checks if not kinds.isdisjoint(check_kinds(check.command))), None)
 
 

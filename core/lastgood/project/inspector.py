@@ -118,10 +118,11 @@ class Inspector:
         self.committed |= self.repositories.commit_times([file])
         where = where or self.place_of(file)
         runs = tuple(run for run in worktree.runs if run.checkpoint in (None, file.path, *where.others))
+        is_loaded_by_its_tool = bool(file.parts) or file.path.parent == self.project.memory_folder
         write = last_write(self.project, self.code(file), file, worktree.runs)
         facts = copy.replace(
             self._facts(file, where, self.memory(file)),
-            loaded=worktree.loading.reaches(file.path) or file.path.parent == self.project.memory_folder,
+            loaded=is_loaded_by_its_tool or worktree.loading.reaches(file.path),
             last_write=write,
             checks=tuple(sorted(worktree.checks.values(), key=lambda check: -check.time)),
             runs=runs,

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from lastgood.analysis.claims import check_kinds
 from lastgood.analysis.references import commands
-from lastgood.analysis.results import particulars, says_passed, witnessed
+from lastgood.analysis.results import CheckKind, check_kinds, particulars, says_passed, witnessed
 from lastgood.analysis.seen_checks import (
     count_differs,
     last_of_its_kind,
@@ -126,7 +125,7 @@ def _never_ran(entry: Entry, ran: list[str]) -> str:
     missing = [command for command in named if not any(_covers(other, command) for other in ran)]
     if named:
         return _shown(missing[0]) if missing else ""
-    is_about_tests = "<tests>" in check_kinds(entry.full) and not commands(entry.full)
+    is_about_tests = CheckKind.TESTS in check_kinds(entry.full) and not commands(entry.full)
     is_general = bool(stated_counts(entry.full)) or not particulars(entry.full)
     return (
         "any tests" if is_about_tests and is_general and not any(_covers(one, "test") for one in ran) else ""
@@ -140,7 +139,7 @@ def _covers(ran: str, claimed: str) -> bool:
     ours, theirs = program_of(ran.rpartition(" && ")[2]), program_of(claimed)
     if ours == theirs and targets(ran) and targets(claimed):
         return any(one in other or other in one for one in targets(ran) for other in targets(claimed))
-    kinds, wanted = set(check_kinds(ran.replace("_", " "))), set(check_kinds(claimed.replace("_", " ")))
+    kinds, wanted = check_kinds(ran.replace("_", " ")), check_kinds(claimed.replace("_", " "))
     return not (kinds and wanted) or not kinds.isdisjoint(wanted)
 
 
@@ -156,7 +155,7 @@ def failing_check(case: Case) -> Iterator[Flag]:
         return
     superseded: set[str] = set()  # kinds of check, and programs, that have run again since
     for check in on_present_code(case.facts.repository):
-        kinds = set(check_kinds(check.command)) or {program_of(check.command)}
+        kinds = check_kinds(check.command) or {program_of(check.command)}
         if not check.passed and superseded.isdisjoint(kinds) and not _is_mentioned(check, case):
             yield Flag(
                 WARNING,
@@ -172,7 +171,7 @@ def failing_check(case: Case) -> Iterator[Flag]:
 
 def _is_mentioned(check: CheckRun, case: Case) -> bool:
     """Whether some file of the task reports the failure, or claims the opposite, which `contradicted` takes up."""
-    kinds, program = set(check_kinds(check.command)), program_of(check.command.rpartition(" && ")[2])
+    kinds, program = check_kinds(check.command), program_of(check.command.rpartition(" && ")[2])
     for checkpoint in (case.checkpoint, *case.facts.others.values()):
         for entry in checkpoint.entries:
             if entry.current and entry.role != Role.GOAL and "fail" in cues(entry.full):
