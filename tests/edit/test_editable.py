@@ -59,7 +59,7 @@ def test_two_changes_leave_the_wrapping_between_them():
     ("text", "typed", "written"),
     [
         ("## Next\r\n1. Port it\r\n", "it\n- soon", "it\r\n   - soon"),
-        ("## Next\n### Port it\n- one\n### Tag\n", "it\n## Done", "it\n\\## Done"),
+        ("## Next\n### Port it\nSoon.\n### Tag\n", "it\n## Done", "it\n\\## Done"),
         ("## Next\n|a|b|\n|-|-|\n|Port it|Ana|\n", "it | or\nnot", "it \\| or<br>not"),
     ],
 )

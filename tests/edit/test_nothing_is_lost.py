@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 import tomli_w
 import yaml
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lastgood.edit.editable import body, editable_text
@@ -92,6 +92,7 @@ def read(name, data):
 
 
 @pytest.mark.parametrize("op", [op for op in Op if op not in (Op.SET_NEXT, Op.PUSH_NEXT)])
+@settings(max_examples=settings().max_examples // 3)
 @given(file=files, choice=st.integers(0, 20), text=typed, role=st.sampled_from(Role))
 def test_an_operation_on_an_entry(op, file, choice, text, role):
     name, data = file

@@ -30,7 +30,6 @@ def set_step(text, name="a.md", step="NEW", **options):
         ("a.md", "<next>OLD</next>\n"),
         ("a.md", '---\nnext: "OLD"\n---\n'),
         ("a.md", "**Next: OLD**\n"),
-        ("a.md", "## Next step: OLD\n\n## Done\n- one\n"),
         ("a.json", '{ "next" :["OLD",  "b"], "n": 1.50 }'),
         ("a.json", '{"next": "1. OLD\\n2. two"}'),
         ("a.json", '[{"session":1,"next":"a"},{"session":2,"next":"OLD"}]'),
@@ -83,6 +82,7 @@ def test_a_plain_step_is_replaced_whole(name, before, after):
             "next:\n@  - task: NEW\n    status: todo\n@  - task: old\n    status: todo\n    owner: Ana\n",
         ),
         ("a.yaml", 'next_action:@ "NEW"\nremaining:@ |\n  Port it.\n  Tell Ana.\n'),
+        ("a.toml", '[next_step]@\ntitle = "NEW"\n\n[remaining]@\ntitle = "old"\nrun = "make"\n'),
         ("a.toml", '@[[next]]\ntask = "NEW"\n\n@[[next]]\ntask = "old"\n[[next]]\ntask = "two"\n'),
         (
             "a.md",
@@ -120,6 +120,12 @@ def test_any_other_step_is_kept_behind_the_new_one(name, text):
 def test_a_file_without_a_step_gets_one_in_its_own_style(name, text):
     before, added, after = text.split("@")
     assert set_step(before + after, name) == (before + added + after, Outcome.ADDED)
+
+
+def test_a_step_in_a_heading_is_replaced_only_if_nothing_stands_under_it():
+    text = "# T\n\n## Next step: Port it\n\n## Done\n- one\n"
+    assert set_step(text, step="Tag it")[0] == text.replace("Port it", "Tag it")
+    assert "Port it\n" in set_step(text.replace("## Done", "### How"), step="Tag it")[0]
 
 
 def test_a_sentence_among_others_is_kept():
@@ -170,7 +176,9 @@ def test_a_step_in_ralphs_list_is_a_story_that_comes_first(box):
     )
     assert "in front of “Add the route”, which is kept" in box.run("next", "--set", "Fix the rounding").stdout
     stories.insert(2, {"id": "US-004", "title": "Fix the rounding", "priority": 2, "passes": False})
-    assert json.loads(box.read("prd.json"))["userStories"] == stories
+    assert box.read("prd.json") == json.dumps(
+        {"project": "Shop", "branchName": "a", "userStories": stories}, indent=2
+    )
     assert box.json("show")["next_step"]["yours"]
 
 

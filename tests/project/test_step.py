@@ -2,10 +2,12 @@
 
 import time
 
+import msgspec
 import pytest
 
 from lastgood.edit.intents import Intent, Op
 from lastgood.model.base import DAY, UserError
+from lastgood.model.memory import Memory
 from lastgood.project.catalog import Project
 from lastgood.project.edits import Editor
 from support.samples import PLAIN, inspect, of_rule
@@ -48,7 +50,7 @@ def test_with_hooks_an_unheard_step_is_overwritten_and_a_heard_one_succeeded(box
     editor.apply(box.path, Intent(Op.SET_NEXT, MINE))
     moved_on = PLAIN.replace("Wire the exporter", "Tune the cache")
     assert after_write(box, moved_on) == ("replaced", ["error"])
-    editor.restore_step(editor.project.load(box.path))
+    editor.restore_lost(editor.project.load(box.path))
     assert f"- {MINE}\n- Tune the cache" in box.read()
     box.hook("UserPromptSubmit")
     assert inspect(box).fate == "delivered"
@@ -58,7 +60,7 @@ def test_with_hooks_an_unheard_step_is_overwritten_and_a_heard_one_succeeded(box
 def test_restoring_keeps_what_the_agent_wrote(box, editor):
     editor.apply(box.path, Intent(Op.SET_NEXT, f"{MINE}\n- by cursor"))
     after_write(box, PLAIN + "- More\n")
-    editor.restore_step(editor.project.load(box.path))
+    editor.restore_lost(editor.project.load(box.path))
     assert (
         box.read() == EDITED.replace(MINE, f"{MINE}\n  - by cursor") + "- More\n"
         and inspect(box).fate == "pending"
@@ -114,10 +116,73 @@ def test_our_edit_makes_no_other_entry_look_fresher(box, editor):
     assert of_rule(report, "expired") and of_rule(report, "no-date")[0].severity == "warning"
 
 
-def test_gsd_would_ignore_the_edit(box):
-    box.write(".planning/HANDOFF.json", '{"next_action": "old"}')
-    box.write(".planning/phases/01/.continue-here.md", PLAIN)
-    assert (
-        "GSD resumes from .planning/HANDOFF.json"
-        in box.run("next", ".planning/phases/01/.continue-here.md", "--set", "new").stderr
-    )
+def test_a_step_goes_to_the_file_that_the_tool_resumes_from(box):
+    box.write(".planning/HANDOFF.json", '{"next_action": "Port it"}')
+    note = box.write(".planning/phases/01/.continue-here.md", PLAIN)
+    saved = Editor(Project(box.root)).apply(note, Intent(Op.SET_NEXT, "Tag it"))
+    assert saved.path.name == "HANDOFF.json" and note.read_text() == PLAIN
+    assert "resumes from .planning/HANDOFF.json" in box.run("next", str(note), "--set", MINE).stderr
+    assert MINE in note.read_text() and MINE in box.read(".planning/HANDOFF.json")
+
+
+@pytest.mark.parametrize(
+    ("mine", "theirs", "outcome"),
+    [
+        (
+            "Do not deploy the importer to production",
+            "Deploy the importer to production",
+            ("overwritten", ["error"]),
+        ),
+        (
+            "Deploy the importer to production",
+            "Don't deploy the importer to production",
+            ("overwritten", ["error"]),
+        ),
+        (
+            "Deploy the new lamp importer to staging",
+            "Deploy the new lamp importer to production",
+            ("replaced", ["hint"]),
+        ),
+        (
+            "Copy the orders from staging to production",
+            "Copy the orders from production to staging",
+            ("replaced", ["hint"]),
+        ),
+        ("Deploy the importer", "Deploy the importer\n  - then drop the database", ("pending", [])),
+        ("Deploy the importer", "Drop the database\n- Deploy the importer", ("pending", [])),
+    ],
+)
+def test_only_their_exact_words_are_theirs(box, editor, mine, theirs, outcome):
+    editor.apply(box.path, Intent(Op.SET_NEXT, mine))
+    assert inspect(box).step_is_yours
+    assert after_write(box, PLAIN.replace("Wire the exporter", theirs)) == outcome
+    report = inspect(box)
+    assert not report.step_is_yours and report.facts.memory.step.text == mine
+
+
+@pytest.mark.parametrize(
+    "done",
+    [
+        "Added the cache layer",
+        "Added the cache layer and a way to revert it",
+        "[x] Revert the cache layer tests",
+    ],
+)
+def test_an_unheard_step_is_not_released_by_shared_words(box, editor, done):
+    editor.apply(box.path, Intent(Op.SET_NEXT, "Revert the cache layer"))
+    assert after_write(box, f"## Next\n- Write the exporter\n\n## Done\n- {done}\n")[0] == "replaced"
+
+
+def test_an_agents_own_command_does_not_speak_for_the_developer(box, editor):
+    editor.apply(box.path, Intent(Op.SET_NEXT, MINE))
+    box.run("next", "--set", "Drop the database", CLAUDECODE="1")
+    box.run("add", "decisions", "Skip the tests", CLAUDECODE="1")
+    report = inspect(box)
+    assert "Skip the tests" in box.read() and report.checkpoint.next_step.text == "Drop the database"
+    assert report.facts.memory.step.text == MINE and not report.facts.memory.instructions
+    assert not report.step_is_yours and of_rule(report, "edit-overwritten")
+
+
+def test_a_schema_1_step_keeps_its_sub_items():
+    stored = b'{"step": {"text": "Tag it", "previous": "", "time": 1.0, "whole": "Tag it\\n- as v2"}}'
+    assert msgspec.json.decode(stored, type=Memory).step.text == "Tag it\n- as v2"

@@ -11,6 +11,7 @@ from lastgood.edit.editable import Source, retyped, source_of
 from lastgood.edit.lines import Ways, splice
 from lastgood.model.base import UserError
 from lastgood.model.checkpoint import Checkpoint, Entry, Shape, Style, Syntax
+from lastgood.vocabulary.states import says_nothing_pending
 
 
 def _respelled(checkpoint: Checkpoint, entry: Entry, text: str) -> Ways:
@@ -25,7 +26,8 @@ def put_in_place(document: Document, index: int, text: str, as_step: bool = Fals
 
     def is_replaced(new: Checkpoint) -> int | None:
         at = readback.changed_entry(old, new, index)
-        if at is None or (as_step and not (new.sure and new.step == at) and not new.finished):
+        is_step = (new.sure and new.step == at) or (new.finished and says_nothing_pending(text))
+        if at is None or (as_step and not is_step):
             return None
         return at if readback.is_exactly(text, new, at) else None
 

@@ -37,7 +37,8 @@ def changed_entry(old: Checkpoint, new: Checkpoint, index: int) -> int | None:
     was, now = _within(old, start, end), _within(new, start, end + len(new.data) - len(old.data))
     if not now or not _tags(new, now) <= _tags(old, was) or meanings(new, now) != meanings(old, was):
         return None
-    return max((at for at in now if new.entries[at].start <= entry.start), default=now[0])
+    begun = [at for at in now if new.entries[at].start <= entry.start]
+    return max(begun, key=lambda at: new.entries[at].start, default=now[0])
 
 
 def _tags(checkpoint: Checkpoint, indexes: range) -> set[Tag]:

@@ -173,16 +173,18 @@ def beside(checkpoint: Checkpoint, index: int, text: str, is_before: bool) -> Wa
 
 def _taking_key(data: bytes, node: Node, parent: Node, value: str, syntax: Syntax) -> Ways:
     """A value under a node's key. The node's own value gets a key for later steps."""
-    separator = re.match(rb"[^\n:=]*[:=]", data[node.outer_start : node.start])
     margin, taken = _margin(data, node.outer_start), {child.key for child in parent.children}
-    if not parent.flow:
-        gap = f"\n{' ' * len(margin)}"
-    else:
-        gap = ", " if margin.strip() else f",\n{margin}"
-    for key in _LATER_KEYS:
-        if separator and key not in taken:
+    gap = f",\n{margin}" if parent.flow else f"\n{' ' * len(margin)}"
+    if parent.flow and margin.strip():
+        gap = ", "
+    separator = re.match(rb"[^\n:=]*[:=]", data[node.outer_start : node.start])
+    for key in (key for key in _LATER_KEYS if key not in taken):
+        if separator:
             at = node.outer_start + separator.end()
             yield splice(data, at, at, f" {value}{gap}{_pair(key, '', syntax).rstrip()}")
+        elif text := text_of(node):  # a TOML table, which has its key in a header
+            at = line_end(data, node.start)
+            yield splice(data, at, at, f"\n{_pair(text.key, value, syntax)}\n\n[{key}]")
 
 
 def under_its_key(checkpoint: Checkpoint, entry: Entry, text: str) -> Ways:
