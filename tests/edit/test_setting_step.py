@@ -193,6 +193,17 @@ def test_a_step_in_a_feature_list_is_a_failing_feature(box):
     assert json.loads(box.read("feature_list.json")) == features
 
 
+def test_a_plan_that_is_all_done_gets_an_open_task(box):
+    stories = [{"id": "US-001", "title": "Add the table", "priority": 1, "passes": True}]
+    box.write("prd.json", json.dumps({"project": "Shop", "branchName": "a", "userStories": stories}))
+    box.write("TODO.md", "# Plan\n\n- [x] Add the table\n- [x] Add the route\n")
+    for name in ("prd.json", "TODO.md"):
+        box.run("next", name, "--set", "Tag it")
+    stories.append({"id": "US-002", "title": "Tag it", "priority": 1, "passes": False})
+    assert json.loads(box.read("prd.json"))["userStories"] == stories
+    assert box.read("TODO.md").endswith("- [x] Add the route\n- [ ] Tag it\n")
+
+
 def test_a_step_in_a_checklist_is_a_box(box):
     before, after = (
         "# Tasks\n\n- [x] 1. Add the table\n- [ ] 2. Redeem a card\n",

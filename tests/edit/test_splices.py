@@ -84,8 +84,8 @@ def test_adding(name, before, after):
             "next",
             "## Next\n1. one\n   - detail\n\n## Done\n* [x] old\n\n## Decisions\n- two — no\n",
         ),
-        ("note", "(unverified)", "old", "done", LIST.replace("old", "old (unverified)")),
-        ("back", "see a.py", "one", "next", LIST.replace("1. one", "1. one — see a.py")),
+        ("stamp", "(unverified)", "old", "done", LIST.replace("old", "old (unverified)")),
+        ("evidence", "see a.py", "one", "next", LIST.replace("1. one", "1. one — see a.py")),
     ],
 )
 def test_each_edit(op, typed, on, role, after):
@@ -117,7 +117,7 @@ def test_typed_text_stays_one_entrys_text(text, typed):
 
 def test_a_stamp_takes_the_place_of_the_last():
     text = "## Done\n- up (checked 2026-01-01T10:00+00:00 at abc1234)\n"
-    assert edit(text, "note", "(unverified)", parse(text).entries[0].text) == "## Done\n- up (unverified)\n"
+    assert edit(text, "stamp", "(unverified)", parse(text).entries[0].text) == "## Done\n- up (unverified)\n"
 
 
 def test_an_edit_applies_to_a_file_that_changed_elsewhere_and_conflicts_where_it_did_not():
@@ -287,4 +287,4 @@ def test_a_move_keeps_a_label_and_a_promoted_row_keeps_its_cells():
 
 def test_a_code_block_takes_no_sentence():
     with pytest.raises(UserError, match="code block"):
-        edit("## Done\n```bash\nmake\n```\n", "note", "(unverified)", on="make")
+        edit("## Done\n```bash\nmake\n```\n", "stamp", "(unverified)", on="make")

@@ -94,6 +94,17 @@ def test_a_run_that_has_heard_it_may_reword_it_but_not_reverse_it(developer, box
     assert developer.sees_after(written.replace("Never touch", "Touch"))
 
 
+@pytest.mark.parametrize("changed", ["Cache the whole list", "Cache", "Cache the list\n- for an hour"])
+def test_a_change_that_is_written_over_is_flagged_and_made_again(developer, box, changed):
+    developer.do(Op.CHANGE, "Cache the list", changed)
+    written = box.read()
+    assert developer.sees_after(NOTE)
+    developer.editor.restore_lost(developer.file)
+    assert set(written.splitlines()) <= set(box.read().splitlines()) and developer.standing() == [
+        (changed, "pending")
+    ]
+
+
 def test_a_question_of_theirs_may_be_dealt_with_once_it_is_heard(developer, box):
     developer.add("Is the vendor key valid?", Role.OPEN)
     written = box.read()
@@ -118,7 +129,8 @@ def test_undoing_changing_or_deleting_it_withdraws_it(developer):
 
 
 def test_the_store_changes_with_each_one_even_if_the_clock_does_not(developer):
-    developer.editor.clock = lambda now=time.time(): now
+    now = time.time()
+    developer.editor.clock = lambda: now
     marks = {developer.add(f"Mind gap {number}") and developer.project.store.steps() for number in range(3)}
     assert len(marks) == 3
 
@@ -159,8 +171,8 @@ def test_going_back_is_told_though_it_is_not_in_the_file(developer):
 def test_evidence_and_a_stamp_clear_their_flags(developer, box, form, entry, op, text, rule):
     commit = box.commit(files={"a.py": ""})
     box.write("HANDOFF.md", NOTE + form.format(entry.partition("\n")[0] if "|" in form else entry))
-    assert of_rule(inspect(box), rule)
+    assert any(finding.marks for finding in of_rule(inspect(box), rule))
     developer.do(
         op, entry[:8], text.format(commit=commit, stamp=developer.editor.checked_now(developer.file))
     )
-    assert not of_rule(inspect(box), rule)
+    assert not any(finding.marks for finding in of_rule(inspect(box), rule))

@@ -86,33 +86,38 @@ def _says(entry: Entry, text: str) -> bool:
 
 def _paraphrases(entry: Entry, text: str) -> bool:
     """Whether an entry is mostly this text, and does not say the opposite."""
-    if not coverage(text, entry.text):
-        return False
+    if not coverage(text, entry.text):  # quick, and nearly always so
+        return text == entry.text
     wordings = (entry.text, _first_clause(entry.text))
     return any(likeness(one, text) >= _REWORDED and not _is_reversed(text, one) for one in wordings)
 
 
-def _holds_step(step: Instruction, checkpoint: Checkpoint, index: int) -> bool:
-    entry, text = checkpoint.entries[index], _opening(step.text)
-    if not (entry.current and (entry.role == Role.NEXT or entry.is_closed)) and index != checkpoint.step:
-        return False
-    if is_written_at(step.text, checkpoint, index) or _without_layout(entry.text) == _without_layout(text):
+def _has_sub_items(text: str, checkpoint: Checkpoint, index: int) -> bool:
+    family = "".join(_without_layout(checkpoint.entries[at].full) for at in checkpoint.family(index))
+    return all(_without_layout(line) in family for line in text.split("\n")[1:])
+
+
+def _holds(instruction: Instruction, checkpoint: Checkpoint, index: int) -> bool:
+    """Only a run that has heard an instruction may put it in other words, or drop its sub-items."""
+    entry, text = checkpoint.entries[index], _opening(instruction.as_entry)
+    if is_written_at(instruction.as_entry, checkpoint, index):
         return True
-    is_reworded = (
-        entry.text != step.previous and entry.key not in step.done_before and _paraphrases(entry, text)
-    )
-    return is_reworded and (step.delivered is not None or _says(entry, text))
+    if entry.text == instruction.previous or entry.key in instruction.done_before:
+        return False
+    is_alike = _paraphrases(entry, text)
+    if is_alike and instruction.delivered:
+        return True
+    is_said = _says(entry, text) and (is_alike or instruction.kind != Kind.STEP)
+    return is_said and (bool(instruction.delivered) or _has_sub_items(instruction.text, checkpoint, index))
 
 
 def holders(instruction: Instruction, checkpoint: Checkpoint) -> list[int]:
-    """The entries that carry an instruction. Only a run that has heard it may put it in other words."""
-    if instruction.kind == Kind.STEP:
-        return [at for at in range(len(checkpoint.entries)) if _holds_step(instruction, checkpoint, at)]
-    text, is_heard = _opening(instruction.as_entry), instruction.delivered is not None
+    """The entries that carry an instruction. A step must still be a task; anything else may be anywhere."""
     return [
         index
         for index, entry in enumerate(checkpoint.entries)
-        if _says(entry, text) or (is_heard and _paraphrases(entry, text))
+        if instruction.kind != Kind.STEP or (entry.current and (entry.role == Role.NEXT or entry.is_closed))
+        if _holds(instruction, checkpoint, index)
     ]
 
 
@@ -177,7 +182,7 @@ def _fate_of_entry(instruction: Instruction, checkpoint: Checkpoint) -> Fate:
         is_task = instruction.role in (Role.NEXT, Role.OPEN)
         is_done = is_task and all(entry.is_closed or entry.role == Role.DONE for entry in held)
         return Fate.RELEASED if is_done and instruction.delivered else _kept(instruction)
-    is_reworded = any(_paraphrases(entry, _opening(instruction.as_entry)) for entry in checkpoint.entries)
+    is_reworded = holders(replace(instruction, delivered=instruction.time), checkpoint)
     return Fate.OVERWRITTEN if is_lasting and not is_reworded else Fate.REPLACED
 
 

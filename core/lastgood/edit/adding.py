@@ -24,15 +24,15 @@ def _places(document: Document, role: Role) -> list[Place]:
     return list(insertion_point.in_records(document.checkpoint, role))
 
 
-def _at(document: Document, places: Iterable[Place], text: str, is_before: bool = False) -> Ways:
+def _at(document: Document, places: Iterable[Place], role: Role, text: str, is_before: bool = False) -> Ways:
     checkpoint = document.checkpoint
     for place in places:
         if isinstance(place, Section):
             yield from prose.under(checkpoint, place, text)
         elif checkpoint.entries[place].syntax == Syntax.TEXT:
-            yield from prose.beside(checkpoint, place, text, is_before, document.words)
+            yield from prose.beside(checkpoint, place, role, text, is_before, document.words)
         else:
-            yield from records.beside(checkpoint, place, text, is_before)
+            yield from records.beside(checkpoint, place, role, text, is_before)
 
 
 def _in_own_section(document: Document, role: Role, text: str, is_step: bool) -> Ways:
@@ -72,7 +72,7 @@ def add(document: Document, role: Role, text: str, after: int | None = None) -> 
         return index if index is not None and readback.has_role(old, new, index, role) else None
 
     apart = _in_own_section(document, role, text, is_step=not old.asks)
-    return document.take(chain(_at(document, places, text), apart), is_added)
+    return document.take(chain(_at(document, places, role, text), apart), is_added)
 
 
 def set_step(document: Document, text: str, is_theirs: bool) -> Document:
@@ -91,13 +91,14 @@ def set_step(document: Document, text: str, is_theirs: bool) -> Document:
 def push_step(document: Document, text: str) -> Document:
     """A new step in front of the old, and written like it where that makes it the step beyond doubt."""
     old, step = document.checkpoint, document.checkpoint.step
-    if step is None:
-        places = _places(document, Role.NEXT)
-        blanks = [place for place in places if isinstance(place, int) and old.entries[place].is_blank]
-        return state_step(
-            document, text, chain(_at(document, blanks, text, is_before=True), _at(document, places, text))
+    if step is None:  # before "None yet", or after the last task of a plan that is all done
+        places = (
+            [*old.tasks[-1:], *_places(document, Role.NEXT)] if old.is_plan else _places(document, Role.NEXT)
         )
-    ways: Iterable[bytes] = _at(document, [step], text, is_before=True)
+        blanks = [place for place in places if isinstance(place, int) and old.entries[place].is_blank]
+        above = _at(document, blanks, Role.NEXT, text, is_before=True)
+        return state_step(document, text, chain(above, _at(document, places, Role.NEXT, text)))
+    ways: Iterable[bytes] = _at(document, [step], Role.NEXT, text, is_before=True)
     if old.sure and old.entries[step].shape == Shape.FIELD:  # the file's tool may know only this key
         ways = chain(ways, records.under_its_key(old, old.entries[step], text))
     return state_step(document, text, ways)

@@ -15,14 +15,22 @@ def instruction_of(intent: Intent, edit: Edit, their_step: Instruction | None) -
         return _step(text or body(edit.after, edit.after.step), edit, their_step)
     if edit.index is None or not text or edit.before.data == edit.after.data:
         return None
-    if intent.op in (Op.ADD, Op.CHANGE):
-        return Instruction(kind=Kind.ENTRY, role=edit.after.entries[edit.index].role, text=text, time=0)
-    if intent.op in (Op.MOVE, Op.ANSWER):
-        about = next(entry.text for entry in edit.before.entries if entry.key == intent.key)
-        if intent.op == Op.ANSWER:
-            return Instruction(kind=Kind.ANSWER, role=Role.DECISIONS, text=text, about=about, time=0)
-        return Instruction(kind=Kind.ENTRY, role=intent.role, text=text, about=about, time=0)
-    return None
+    entry = edit.after.entries[edit.index]
+    was = next((one.text for one in edit.before.entries if one.key == intent.key), "")
+    match intent.op:
+        case Op.ADD:
+            return Instruction(kind=Kind.ENTRY, role=entry.role, text=text, time=0)
+        case Op.CHANGE:
+            previous = "" if was == entry.text else was
+            return Instruction(kind=Kind.ENTRY, role=entry.role, text=text, previous=previous, time=0)
+        case Op.MOVE:
+            return Instruction(kind=Kind.ENTRY, role=intent.role, text=text, about=was, previous=was, time=0)
+        case Op.ANSWER:
+            return Instruction(
+                kind=Kind.ANSWER, role=Role.DECISIONS, text=text, about=was, previous=was, time=0
+            )
+        case _:
+            return None
 
 
 def _gives_the_step(intent: Intent, edit: Edit) -> bool:
@@ -65,10 +73,25 @@ def is_removed(
     return is_rewritten and any(after.find(key) is None for key in keys)
 
 
+def _redoing(instruction: Instruction, checkpoint: Checkpoint) -> Intent:
+    """The same edit again, where the entry that it was made on has come back alone. Else the text is added."""
+    for index, entry in enumerate(checkpoint.entries):
+        if entry.current and entry.text == instruction.previous and len(checkpoint.family(index)) == 1:
+            op = Op.MOVE if instruction.about else Op.CHANGE
+            return Intent.on(
+                checkpoint,
+                index,
+                Op.ANSWER if instruction.kind == Kind.ANSWER else op,
+                instruction.text,
+                instruction.role,
+            )
+    return Intent(op=Op.ADD, text=instruction.as_entry, role=instruction.role)
+
+
 def putting_back(instruction: Instruction, checkpoint: Checkpoint) -> Intent:
     """The edit that restores an instruction. A step replaces only the step that it once replaced."""
     if instruction.kind != Kind.STEP:
-        return Intent(op=Op.ADD, text=instruction.as_entry, role=instruction.role)
+        return _redoing(instruction, checkpoint)
     for index in holders(instruction, checkpoint):
         if checkpoint.entries[index].syntax == Syntax.TEXT and body(checkpoint, index) == instruction.text:
             return Intent.on(checkpoint, index, Op.PROMOTE)

@@ -7,7 +7,6 @@ from typing import Self
 
 from msgspec import Struct
 
-from lastgood.edit.editable import body as body
 from lastgood.edit.editable import editable_text
 from lastgood.model.base import UserError
 from lastgood.model.checkpoint import Checkpoint, Role
@@ -25,8 +24,8 @@ class Op(StrEnum):
     DOWN = auto()
     TICK = auto()
     MOVE = auto()  # to another role, with the reason
-    STAMP = "note"  # "(checked …)" or "(unverified)", in place of any earlier stamp
-    EVIDENCE = "back"
+    STAMP = auto()  # "(checked …)" or "(unverified)", in place of any earlier stamp
+    EVIDENCE = auto()
     ANSWER = auto()  # an open question becomes a decision
 
 

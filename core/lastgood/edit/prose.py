@@ -79,7 +79,7 @@ def closing_markup(data: bytes, field: Entry) -> str:
 
 
 def _like(
-    checkpoint: Checkpoint, entry: Entry, text: str, is_before: bool, words: Vocabulary
+    checkpoint: Checkpoint, entry: Entry, role: Role, text: str, is_before: bool, words: Vocabulary
 ) -> Iterator[str]:
     """An item or a field that looks like this one."""
     data, (indent, marker, box) = checkpoint.data, opening(checkpoint, entry)
@@ -94,7 +94,7 @@ def _like(
     closing = closing_markup(data, entry) if repeats_label else ""
     if not is_before:
         marker = re.sub(r"\d+", lambda number: str(int(number[0]) + 1), marker)
-    boxes = [box and ("[x] " if entry.role in (Role.DONE, Role.EVIDENCE) else "[ ] ")]
+    boxes = [box and ("[x] " if role in (Role.DONE, Role.EVIDENCE) else "[ ] ")]
     if (
         is_before and entry.state is not None
     ):  # only a task goes before a task, and one under way before another
@@ -104,7 +104,9 @@ def _like(
             yield indent + marker + new_box + (label if repeats_label else "") + spelling + closing
 
 
-def beside(checkpoint: Checkpoint, index: int, text: str, is_before: bool, words: Vocabulary) -> Ways:
+def beside(
+    checkpoint: Checkpoint, index: int, role: Role, text: str, is_before: bool, words: Vocabulary
+) -> Ways:
     """A new entry of the same kind, on lines of its own."""
     data, entry = checkpoint.data, checkpoint.entries[index]
     at = line_start(data, entry.start) if is_before else line_end(data, entry.end)
@@ -115,7 +117,7 @@ def beside(checkpoint: Checkpoint, index: int, text: str, is_before: bool, words
     if is_in_table(data, entry):
         yield put(new_row(checkpoint, index, text))
         return
-    for line in _like(checkpoint, entry, text, is_before, words):
+    for line in _like(checkpoint, entry, role, text, is_before, words):
         yield put(line, "\n\n" if entry.shape == Shape.HEADING else "\n")
         yield put(line, "\n\n")
     if entry.shape != Shape.ITEM:

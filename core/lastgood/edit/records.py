@@ -15,8 +15,8 @@ from lastgood.vocabulary.labels import TAGS, Vocabulary
 
 _PLAIN_YAML = pattern(r"(?i)(?!(?:true|false|yes|no|on|off|null|y|n)$)[A-Za-z][^:#,\[\]{}\n]*")
 _INVISIBLE = pattern("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
-# What a new step takes over from the task that it goes before, so that the file's tool takes it first.
-_COPIED_KEYS = frozenset("status state done passes completed priority order".split())
+# What a new task takes over from its neighbour, so that the file's tool sees it, and in the right order.
+_STATE_KEYS, _RANK_KEYS = ("status", "state", "done", "passes", "completed"), ("priority", "order")
 _STEP_KEYS = ("next_step", "next_action")
 _LATER_KEYS = ("remaining", "later", "backlog")
 
@@ -108,16 +108,23 @@ def _new_id(node: Node, parent: Node, syntax: Syntax, data: bytes) -> str:
     return name if first.isdigit() else quoted(name, syntax, first)
 
 
-def _record_like(data: bytes, node: Node, parent: Node, value: str, syntax: Syntax, is_step: bool) -> str:
-    """A record with this text. A step gets an id, and the state and rank of the task that it goes before."""
-    pairs = []
-    for child in node.children:
-        if child is text_of(node):
-            pairs.append(_pair(child.key, value, syntax))
-        elif is_step and child.kind == NodeKind.SCALAR and child.key == "id":
-            pairs.append(_pair(child.key, _new_id(child, parent, syntax, data), syntax))
-        elif is_step and child.kind == NodeKind.SCALAR and child.key.lower() in _COPIED_KEYS:
-            pairs.append(_pair(child.key, data[child.start : child.end].decode(), syntax))
+def _task_value(data: bytes, child: Node, parent: Node, syntax: Syntax, is_before: bool) -> str:
+    """What a new task has under one of its neighbour's keys, if anything."""
+    key, source = child.key.lower(), data[child.start : child.end].decode()
+    if child.kind != NodeKind.SCALAR:
+        return ""
+    if key == "id":
+        return _new_id(child, parent, syntax, data)
+    if key in _STATE_KEYS and not is_before:
+        return "false" if source in ("true", "false") else quoted("pending", syntax, source[:1].encode())
+    return source if key in _STATE_KEYS + _RANK_KEYS else ""
+
+
+def _record_like(data: bytes, node: Node, parent: Node, values: list[str], syntax: Syntax) -> str:
+    """A record with these values under this one's keys."""
+    pairs = [
+        _pair(child.key, value, syntax) for child, value in zip(node.children, values, strict=True) if value
+    ]
     inner = _margin(data, node.children[0].outer_start)
     if node.flow and not inner.strip():
         lines = ",\n".join(inner + pair for pair in pairs)
@@ -127,9 +134,9 @@ def _record_like(data: bytes, node: Node, parent: Node, value: str, syntax: Synt
     return f"\n{' ' * len(inner)}".join(pairs)
 
 
-def _beside_in_string(checkpoint: Checkpoint, entry: Entry, text: str, is_before: bool) -> Ways:
+def _beside_in_string(checkpoint: Checkpoint, entry: Entry, role: Role, text: str, is_before: bool) -> Ways:
     data = checkpoint.data
-    box = "[x]" if entry.role in (Role.DONE, Role.EVIDENCE) else "[ ]"
+    box = "[x]" if role in (Role.DONE, Role.EVIDENCE) else "[ ]"
     marker = re.sub(r"\[.\]", box, data[entry.start : entry.text_start].decode())
     if not is_before:
         marker = re.sub(r"\d+", lambda number: str(int(number[0]) + 1), marker)
@@ -142,11 +149,11 @@ def _beside_in_string(checkpoint: Checkpoint, entry: Entry, text: str, is_before
             yield _beside(data, node, parent, quoted(marker + text, Syntax.JSON), is_before)
 
 
-def beside(checkpoint: Checkpoint, index: int, text: str, is_before: bool) -> Ways:
+def beside(checkpoint: Checkpoint, index: int, role: Role, text: str, is_before: bool) -> Ways:
     """A new member of the list that an entry is in."""
     data, entry = checkpoint.data, checkpoint.entries[index]
     if is_inside_string(data, entry):
-        yield from _beside_in_string(checkpoint, entry, text, is_before)
+        yield from _beside_in_string(checkpoint, entry, role, text, is_before)
         return
     value = quoted(text, entry.syntax, data[entry.text_start : entry.text_start + 1])
     for node, parent in _place_of(checkpoint, entry):
@@ -154,7 +161,14 @@ def beside(checkpoint: Checkpoint, index: int, text: str, is_before: bool) -> Wa
         is_alone = entry.shape == Shape.FIELD or checkpoint.sections[entry.section].label == node.key
         if parent.kind == NodeKind.MAP and is_alone and not is_table:
             continue  # a value alone under its key is in no list
-        member = _record_like(data, node, parent, value, entry.syntax, is_before) if text_of(node) else value
+        member = value
+        if own := text_of(node):
+            values = [
+                _task_value(data, child, parent, entry.syntax, is_before) if role == Role.NEXT else ""
+                for child in node.children
+            ]
+            values[node.children.index(own)] = value
+            member = _record_like(data, node, parent, values, entry.syntax)
         if is_table:
             table = f"{data[node.start : line_end(data, node.start)].decode()}\n{member}"
             at = node.start if is_before else line_end(data, node.end)

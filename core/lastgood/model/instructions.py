@@ -41,7 +41,7 @@ class Instruction(Struct, frozen=True, kw_only=True):
     time: float
     delivered: float | None = None
     branch: str = ""
-    previous: str = ""  # the step that the file had before
+    previous: str = ""  # the text that it took the place of, which a stale write would bring back
     kept_previous: bool = False  # that step stayed in the file, behind this one
     done_before: tuple[str, ...] = ()  # keys of done entries that resembled it already
     whole: str = ""  # only in schema 1 stores, where `text` lacks the sub-items
@@ -54,6 +54,3 @@ class Instruction(Struct, frozen=True, kw_only=True):
     def as_entry(self) -> str:
         """As it is written in the file."""
         return f"{self.about} — {self.text}" if self.about else self.text
-
-
-Step = Instruction

@@ -140,12 +140,6 @@ class Editor:
     def _lost(self, file: LoadedFile) -> list[Instruction]:
         return [one for one, fate in instructions.fates(self.project, file) if fate.is_lost]
 
-    def restore_step(self, file: LoadedFile) -> Saved:
-        return self.restore_lost(file)
-
-    def release_step(self, path: Path) -> None:
-        self.let_go(self.project.load(path))
-
     def dismiss(self, path: Path, rule: str, key: str) -> None:
         """For one entry until it changes, or with no key for the whole file."""
         self.store.remember(path, lambda memory: replace(memory, dismissed=memory.dismissed | {(rule, key)}))

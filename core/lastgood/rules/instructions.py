@@ -2,19 +2,14 @@
 
 from collections.abc import Iterator
 
-from lastgood.analysis import fate
+from lastgood.analysis.fate import all_of, fate_of, has_expired
 from lastgood.formatting import clip
-from lastgood.model.checkpoint import Checkpoint
-from lastgood.model.instructions import Fate, Instruction, Kind
+from lastgood.model.instructions import Fate, Kind
 from lastgood.model.report import Facts
 from lastgood.rules.rule import ERROR, HINT, Case, Flag, rule
 
 _QUOTED = 200  # characters of the developer's text
 _NOUNS = frozendict(watch_out="watch-out", decisions="decision", dead_ends="ruling-out", open="question")
-
-
-def fate_of(step: Instruction | None, checkpoint: Checkpoint) -> Fate | None:
-    return fate.fate_of(step, checkpoint) if step else None
 
 
 def is_overwritten(outcome: Fate | None, facts: Facts) -> bool:
@@ -34,16 +29,19 @@ def edit_overwritten(case: Case) -> Iterator[Flag]:
     checkpoint, facts = case.checkpoint, case.facts
     if facts.status == "archived":
         return
-    for instruction in fate.all_of(facts.memory):
-        outcome = fate.fate_of(instruction, checkpoint)
-        if not outcome.is_lost or (facts.now and fate.has_expired(instruction, facts.now)):
+    for instruction in all_of(facts.memory):
+        outcome = fate_of(instruction, checkpoint)
+        if not outcome.is_lost or (facts.now and has_expired(instruction, facts.now)):
             continue
         is_error = is_overwritten(outcome, facts)
         noun = _NOUNS.get(instruction.role, "entry") if instruction.kind == Kind.ENTRY else instruction.kind
-        words = clip(checkpoint.redactor.mask(instruction.text), _QUOTED)
+        words, about = (
+            clip(checkpoint.redactor.mask(text), _QUOTED) for text in (instruction.text, instruction.about)
+        )
+        quoted = f"“{words}” on “{about}”" if about else f"“{words}”"
         yield Flag(
             severity=ERROR if is_error else HINT,
             at=checkpoint.step if instruction.kind == Kind.STEP else None,
-            problem=f"your {noun} “{words}” was {'overwritten' if is_error else 'replaced'}",
+            problem=f"your {noun} {quoted} was {'overwritten' if is_error else 'replaced'}",
             advice="restore it, or let it go",
         )
