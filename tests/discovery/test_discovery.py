@@ -248,3 +248,14 @@ def test_a_title_that_any_task_could_have_makes_no_duplicate(box):
 def test_files_of_one_commit_are_ordered_by_their_numbers(box):
     box.commit("All", {f"handoffs/phase-{name}.md": PLAIN for name in ("1-api", "9-audit", "4-ui")})
     assert list(listed(box.root)) == [f"handoffs/phase-{name}.md" for name in ("9-audit", "4-ui", "1-api")]
+
+
+def test_with_nothing_found_the_skipped_files_are_named_with_the_reason(box):
+    box.write("HANDOFF.md", "# Handoff: [TASK TITLE]\n## Next\n- [What to do first]\n")
+    assert "HANDOFF.md was skipped, because it is an unfilled template" in box.run("next").stderr
+
+
+def test_archives_are_left_unread_unless_nothing_else_is_there(box):
+    old = box.write("handoffs/archive/a.md", PLAIN)
+    assert Project(box.root).current([old]) == []
+    assert box.run("next").stdout == "Wire the exporter\n"

@@ -95,8 +95,10 @@ def is_named_as_a_document(file: Traits) -> bool:
     return not reports and bool(re.search(_SUBJECT_NAME, file.name))
 
 
-def is_program_state(file: Traits) -> bool:
-    """Data with no goal and not one sentence."""
+def is_program_data(file: Traits) -> bool:
+    """Data that is only named for handoffs, or that has no goal and not one sentence."""
+    if file.is_plainly_named:
+        return file.is_data
     if not file.is_data or file.in_agent_folder or Role.GOAL in file.held:
         return False
     said = (entry.text for entry in file.checkpoint.entries if entry.role in file.held)

@@ -4,13 +4,11 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from msgspec import Struct
-
 from lastgood.discovery import lookalikes
 from lastgood.discovery.hints import is_named_checklist, parts_of
 from lastgood.discovery.traits import Location, Traits
 from lastgood.layouts.known import memberships
-from lastgood.model.checkpoint import Role, TaskState
+from lastgood.model.checkpoint import Checkpoint, TaskState
 from lastgood.paths import (
     CHECKLIST_NAMES,
     COMMON_NAMES,
@@ -21,15 +19,9 @@ from lastgood.paths import (
     squeeze,
 )
 
-_TITLED_AS_HANDOFF = r"(?i)hand(?:off|over)$|^hand(?:off|over)(?::| [—–-])"
 _NOT_ONE_TASK = r"(?i)road-?map|wish-?list|backlog|\bideas\b"
 _STEP_KEY = rb"(?i)\bnext_?(?:step|action)s?\"? ?[:=]\s*[-\[\"A-Za-z]"
 _PLAIN_STEMS = frozenset((*COMMON_NAMES, "state", "status", "next"))
-
-
-class Recognition(Struct, frozen=True):
-    is_checkpoint: bool
-    reason: str
 
 
 def _is_in_a_layout(file: Traits) -> bool:
@@ -73,19 +65,6 @@ def _is_plainly_named(file: Traits) -> bool:
     return file.labels_next or (file.labels_done and len(file.labelled) > 2)
 
 
-def _is_named_for_its_subject(file: Traits) -> bool:
-    return file.is_plainly_named
-
-
-def _is_titled_as_handoff(file: Traits) -> bool:
-    is_titled = bool(re.search(_TITLED_AS_HANDOFF, file.checkpoint.title))
-    if is_titled and file.name.startswith("hand") and file.has_step and len(file.held) > 2:
-        return True
-    is_named = (file.ends_in_kind and file.is_dated) or (is_titled and file.labels_done)
-    reports = Role.DONE in file.held and len(file.held) > 1
-    return is_named and reports and not lookalikes.is_about_something_else(file)
-
-
 def _has_done_and_next(file: Traits) -> bool:
     return file.labels_done and file.labels_next and (file.has_step or (bool(file.held) and file.is_telling))
 
@@ -96,107 +75,72 @@ def _reports_in_a_telling_place(file: Traits) -> bool:
     return file.is_telling and (has_step or (reports and (len(file.held) > 1 or file.is_dated)))
 
 
-def _is_record_of_work(file: Traits) -> bool:
-    """JSON, YAML or TOML."""
-    if not file.is_data:
-        return False
-    if file.has_step and len(file.held) > 1 and (file.is_short or (file.is_dated and file.says_done)):
-        return True
-    if file.in_agent_folder and file.labels_done and file.labels_next:
-        return True
-    is_kept = file.in_agent_folder or (file.is_progress and len(file.labelled) > 2)
-    return is_kept and file.says_done and file.is_dated
-
-
 def _states_a_step(file: Traits) -> bool:
-    if file.is_data or not file.has_step:
+    if not (file.has_step and (file.labels_next or file.is_data)):
         return False
-    if file.stem == "resume" or file.name.startswith("next"):
-        return file.labels_next or (file.stem == "resume" and file.says_done)
-    return file.labels_next and len(file.held) > 1 and (file.is_short or file.is_dated)
-
-
-def _is_progress_log(file: Traits) -> bool:
-    if file.is_data or not file.is_progress:
-        return False
-    if file.is_dated and file.stem == "progress":
-        return True
-    return file.says_done and (file.is_short or file.is_dated or file.name.endswith("progress.txt"))
-
-
-def _is_report(file: Traits) -> bool:
-    """Prose with a short name and no step."""
-    if file.is_data or not file.is_short:
-        return False
-    kinds = len(file.held & file.labelled | file.held & {Role.DONE})
-    if file.labels_done and kinds >= (2 if file.is_dated else 3):
-        return True
-    if file.is_log:
-        return file.says_done or len(file.labelled) > 2
-    is_status = file.name.startswith("sta") and ((file.is_dated and file.has_step) or file.in_agent_folder)
-    return is_status and file.says_done
-
-
-def _yes(reason: str) -> Recognition:
-    return Recognition(is_checkpoint=True, reason=reason)
-
-
-def _no(reason: str) -> Recognition:
-    return Recognition(is_checkpoint=False, reason=reason)
-
-
-# The first detector that applies decides.
-DETECTORS: tuple[tuple[Callable[[Traits], bool], Recognition], ...] = (
-    (lookalikes.is_empty, _no("it is empty")),
-    (lookalikes.is_unfilled, _no("it is an unfilled template")),
-    (lookalikes.is_guide_to_its_folder, _no("it describes the files around it")),
-    (_is_in_a_layout, _yes("a known tool keeps it there")),
-    (lookalikes.is_named_as_a_form, _no("it is named as a template")),
-    (lookalikes.is_prompt_or_page, _no("it is a prompt or a published page")),
-    (_is_checklist, _yes("it holds tasks with states")),
-    (_has_another_name, _no("it is no list of tasks, and is not named as a checkpoint")),
-    (lookalikes.is_manual, _no("it is a manual")),
-    (lookalikes.is_named_as_a_document, _no("it is named as a design document")),
-    (_is_plainly_named, _yes("it is named as a handoff")),
-    (_is_named_for_its_subject, _no("it is data about handoffs")),
-    (lookalikes.is_program_state, _no("it is a program's own state")),
-    (lookalikes.is_loose_notes, _no("it is notes with no next step")),
-    (_is_titled_as_handoff, _yes("it is titled as a handoff")),
-    (lookalikes.is_long_document, _no("few of its headings are a checkpoint's")),
-    (_has_done_and_next, _yes("it says what is done and what is next")),
-    (lookalikes.is_about_something_else, _no("it is a CV, or about another kind of checkpoint")),
-    (_reports_in_a_telling_place, _yes("it reports on work, where checkpoints are kept")),
-    (_is_record_of_work, _yes("it is a record of work")),
-    (_states_a_step, _yes("it states a next step")),
-    (_is_progress_log, _yes("it is a log of progress")),
-    (_is_report, _yes("it reports on work")),
-)
-
-
-def needs_a_look(path: str) -> bool:
-    """Whether a file has to be parsed whatever it holds."""
-    return (
-        has_checkpoint_name(path.rpartition("/")[2]) or in_series_folder(path) or _is_named_beyond_doubt(path)
+    return file.name.startswith(("next", "resume.")) or (
+        len(file.held) > 1 and (file.is_short or file.is_dated)
     )
 
 
-def may_be_plan(path: str, data: bytes) -> bool:
-    """False for most files in a folder of plans, which spares parsing them."""
+def _is_progress_log(file: Traits) -> bool:
+    return (
+        file.is_progress
+        and not file.is_data
+        and (file.says_done or (file.is_dated and file.stem == "progress"))
+    )
+
+
+def _is_report(file: Traits) -> bool:
+    """It has no step, and says what was done in a log, in an agent's folder, or among other known sections."""
+    if not (file.says_done and file.is_short):
+        return False
+    if file.is_data:
+        return file.in_agent_folder and (file.is_dated or file.labels_next)
+    is_status = file.name.startswith("sta") and (file.in_agent_folder or file.has_step)
+    return file.is_log or is_status or len(file.held & file.labelled) >= (2 if file.is_dated else 3)
+
+
+# The first that applies decides: the detector, whether the file is then a checkpoint, and why.
+DETECTORS: tuple[tuple[Callable[[Traits], bool], bool, str], ...] = (
+    (lookalikes.is_empty, False, "it is empty"),
+    (lookalikes.is_unfilled, False, "it is an unfilled template"),
+    (lookalikes.is_guide_to_its_folder, False, "it describes the files around it"),
+    (_is_in_a_layout, True, "a known tool keeps it there"),
+    (lookalikes.is_named_as_a_form, False, "it is named as a template"),
+    (lookalikes.is_prompt_or_page, False, "it is a prompt or a published page"),
+    (_is_checklist, True, "it holds tasks with states"),
+    (_has_another_name, False, "it is not a list of one task's steps"),
+    (lookalikes.is_manual, False, "it is a manual"),
+    (lookalikes.is_named_as_a_document, False, "it is named as a design document"),
+    (_is_plainly_named, True, "it is named as a handoff"),
+    (lookalikes.is_program_data, False, "it is a program's data"),
+    (lookalikes.is_loose_notes, False, "it is notes with no next step"),
+    (lookalikes.is_long_document, False, "few of its headings are a checkpoint's"),
+    (_has_done_and_next, True, "it says what is done and what is next"),
+    (lookalikes.is_about_something_else, False, "it is a CV, or about another kind of checkpoint"),
+    (_reports_in_a_telling_place, True, "it reports on work, where checkpoints are kept"),
+    (_states_a_step, True, "it states a next step"),
+    (_is_progress_log, True, "it is a log of progress"),
+    (_is_report, True, "it reports on work"),
+)
+
+
+def recognise(path: str, data: bytes, checkpoint: Checkpoint | None) -> tuple[bool, str]:
+    """Whether a file is a checkpoint, and why. One that cannot be read or parsed is, if it is worth a message."""
+    if checkpoint is None or checkpoint.syntax_error:
+        return _is_named_beyond_doubt(path) or re.search(_STEP_KEY, data) is not None, "it cannot be read"
+    file = Traits(path, checkpoint, parts_of(path, data))
+    answers = ((answer, reason) for applies, answer, reason in DETECTORS if applies(file))
+    return next(answers, (False, "it does not report on work"))
+
+
+def is_worth_parsing(path: str, read: Callable[[], bytes]) -> bool:
+    """False only where `recognise` would say no, as it does of most files in a folder of plans."""
+    if has_checkpoint_name(path.rpartition("/")[2]) or in_series_folder(path) or _is_named_beyond_doubt(path):
+        return True
+    data = read()
     return _may_be_checklist(path, data) or bool(parts_of(path, data))
-
-
-def recognise(file: Traits) -> Recognition:
-    applying = (recognition for applies, recognition in DETECTORS if applies(file))
-    return next(applying, _no("it does not report on work"))
-
-
-def recognise_unreadable(path: str, data: bytes) -> Recognition:
-    """Whether a file that cannot be read, or does not parse, is worth a message."""
-    if _is_named_beyond_doubt(path):
-        return _yes("it has a checkpoint's name")
-    if re.search(_STEP_KEY, data):
-        return _yes("it has a key for next steps")
-    return _no("it cannot be read, and its name says little")
 
 
 def _is_named_beyond_doubt(path: str) -> bool:

@@ -18,7 +18,7 @@ from lastgood.paths import (
     squeeze,
 )
 from lastgood.patterns import pattern
-from lastgood.repo.git import Git, worktree_of
+from lastgood.repo.git import worktree_of
 
 DEPENDENCIES = frozenset(
     """node_modules bower_components vendor third_party site-packages __pycache__ venv .venv .tox .nox .git
@@ -167,14 +167,3 @@ def _add_link(result: Search, link: Path, root: Path) -> None:
         result.links_out.append(link)
     elif link.is_file():
         result.files.append(link)
-
-
-def untracked(links: list[Path], git: Git) -> list[Path]:
-    """The links that the developer made. A clone can bring the others, so none counts where git cannot tell."""
-    if not links:
-        return []
-    names = {relative(link, git.root): link for link in links}
-    tracked = git.run("ls-files", "-z", "--", *names)
-    return (
-        [] if tracked is None else [link for name, link in names.items() if name not in tracked.split("\0")]
-    )

@@ -111,14 +111,14 @@ class _Worktree:
         places = {}
         for file in task.files:
             is_lead = file.path == row.lead
+            is_row = is_lead or file.checkpoint is None  # a file that cannot be read is always named
             is_done = bool(file.checkpoint and file.checkpoint.is_plan and file.checkpoint.finished)
             status = (
                 Status.FINISHED if is_done and not is_lead and row.status == Status.ACTIVE else row.status
             )
             places[file.path] = row._replace(
                 status=Status(self.chosen.get(file.path, status)),
-                follows=not is_lead
-                and file.checkpoint is not None,  # a file that cannot be read is always named
+                follows=not is_row,
                 time=self.times[file.path],
                 others=tuple(path for path in paths if path != file.path),
             )
@@ -159,10 +159,3 @@ def _join_inherited(
 
 def _content(file: LoadedFile) -> bytes | None:
     return file.checkpoint.data if file.checkpoint else None
-
-
-def preferred_to(found: LoadedFile) -> Path | None:
-    """The file that a workflow reads instead of this one. Use Project.step_file."""
-    folder, marker, _ = str(found.path).rpartition("/.planning/")
-    preferred = Path(f"{folder}{marker}HANDOFF.json")
-    return preferred if marker and found.path.name == ".continue-here.md" and preferred.is_file() else None

@@ -5,7 +5,6 @@ from functools import cached_property
 
 from lastgood.layouts.layout import Membership
 from lastgood.model.checkpoint import Checkpoint, Role, Shape, Syntax, Tag
-from lastgood.parse.dates import date_in_name
 from lastgood.paths import PROSE_SUFFIXES, has_telling_name, in_series_folder, squeeze
 
 _SHORT_NAME_WORDS = 3
@@ -29,11 +28,6 @@ class Location:
         self.is_plainly_named = has_telling_name(self.name) and words < _LONG_NAME_WORDS
 
     @property
-    def ends_in_kind(self) -> bool:
-        """As auth-rewrite-handoff.md does."""
-        return self.stem.replace("_", "-").endswith(("-handoff", "-handover", "-checkpoint"))
-
-    @property
     def is_progress(self) -> bool:
         return bool(re.search(r"^progress|(?:^|[-_. ])(?:progress|work[-_]?log|scratchpad)\.", self.name))
 
@@ -43,7 +37,7 @@ class Location:
         return (
             self.is_plainly_named
             or (self.name.startswith("checkpoint") and self.stem != "checkpoints")
-            or (self.ends_in_kind and date_in_name(self.name) is not None)
+            or self.stem.replace("_", "-").endswith(("-handoff", "-handover", "-checkpoint"))
             or (self.in_series and self.in_agent_folder)
             or any(squeeze(folder) in ("handoff", "handoffs") for folder in self.folders[-1:])
         )

@@ -10,16 +10,11 @@ from msgspec.structs import replace
 
 from lastgood.clients.claude import claude_memory
 from lastgood.discovery import search
+from lastgood.discovery.archiving import is_put_away
 from lastgood.discovery.hints import hints_for, parts_of, written_later
-from lastgood.discovery.recognition import (
-    Recognition,
-    may_be_plan,
-    needs_a_look,
-    recognise,
-    recognise_unreadable,
-)
-from lastgood.discovery.traits import Traits
-from lastgood.files import absolute, from_home, inside, read_file, relative
+from lastgood.discovery.links import Links
+from lastgood.discovery.recognition import is_worth_parsing, recognise
+from lastgood.files import absolute, from_home, inside, read_file, read_text, relative
 from lastgood.history.store import Store
 from lastgood.interpret.reader import read
 from lastgood.model.base import MAX_CHECKPOINTS, UserError
@@ -33,8 +28,6 @@ from lastgood.settings import load_settings
 from lastgood.vocabulary.labels import vocabulary
 lazy from lastgood.discovery.groups import group
 lazy from lastgood.rules.judge import RULES
-
-_CHOSEN = Recognition(is_checkpoint=True, reason="you named it")
 
 
 class Project:
@@ -55,9 +48,7 @@ class Project:
         self._scans = ScanCache()
         self._placed: set[Path] = set()
         self._roots: dict[Path, Path] = {}
-        self._links: dict[
-            Path, Path | None
-        ] = {}  # each link out that was seen, and its target if it is followed
+        self._links = Links(deadline)
         self._open(search.project_root(absolute(start)))
         named = [self.own_name(absolute(path)) for path in paths]
         if named and not any(inside(path, self.root) or self._is_kept_outside(path) for path in named):
@@ -84,12 +75,10 @@ class Project:
 
     def own_name(self, path: Path) -> Path:
         """A path as this project knows it: a file behind a followed link is named through the link."""
-        if not inside(path, self.root):
-            self._search(self.root, self.root, deep=False)
-            for link, target in self._links.items():
-                if target and inside(path, target):
-                    return link / path.relative_to(target)
-        return path
+        if inside(path, self.root):
+            return path
+        self._links.search(self.root, self.root, deep=False)
+        return self._links.through(path)
 
     def _is_kept_outside(self, path: Path) -> bool:
         if inside(path, self.root):
@@ -98,16 +87,11 @@ class Project:
 
     def root_of(self, path: Path) -> Path:
         """The worktree that a file is judged in."""
-        if path not in self._roots:
-            self._roots[path] = (
-                self.root if self._is_kept_outside(path) else self._root_of_folder(path.parent)
-            )
-        return self._roots[path]
-
-    def _root_of_folder(self, folder: Path) -> Path:
+        if self._is_kept_outside(path):
+            return self.root
+        folder = path.parent
         if folder not in self._roots:
-            links = (link for link, target in self._links.items() if target and inside(folder, link))
-            root = worktree_of(next((link.parent for link in links), folder))
+            root = worktree_of(self._links.before(folder))
             if root is None:
                 root = self.root if inside(folder, self.root) else search.project_root(folder)
             if root != self.root and root not in self._roots.values():
@@ -118,18 +102,15 @@ class Project:
     def adopt(self, path: Path) -> Path | None:
         """Keep a plan or a handoff that a run wrote outside the project. Returns its name here, if it is one."""
         path = self.own_name(absolute(path))
-        if not (inside(path, self.root) or self._is_kept_outside(path)):
+        if not (may_be_checkpoint(str(path)) and self.load(path).recognised):
+            return None
+        if self.root_of(path) != self.root:
             repository = worktree_of(path.parent)
-            holds_settings = repository is not None and (
-                repository == Path.home() or repository.name[:1] == "."
-            )
-            if repository and not holds_settings:
-                return None  # it is another project's
-            if not (may_be_checkpoint(str(path)) and self.load(path).recognised):
-                return None
+            if repository and repository != Path.home() and not repository.name.startswith("."):
+                return None  # it is another project's, whereas those two hold settings
             self.store.adopt(self.root, path)
-            del self._loaded[path], self._roots[path]  # it was judged in its own folder
-        return path if may_be_checkpoint(str(path)) and self.load(path).recognised else None
+            del self._loaded[path]  # it was judged in its own folder
+        return path
 
     # Reading
 
@@ -162,13 +143,7 @@ class Project:
         except UserError as error:
             problem = str(error)
         name = self._name_in_project(path)
-        parts = parts_of(name, data)
-        if path in self.named or path in self._placed:
-            recognition = _CHOSEN
-        elif checkpoint is None or checkpoint.syntax_error:
-            recognition = recognise_unreadable(name, data) if now else Recognition(False, "it does not exist")
-        else:
-            recognition = recognise(Traits(name, checkpoint, parts))
+        is_checkpoint, reason = recognise(name, data, checkpoint)
         file = LoadedFile(
             path=path,
             root=self.root_of(path),
@@ -176,9 +151,9 @@ class Project:
             written=written,
             checkpoint=checkpoint,
             problem=problem,
-            recognised=recognition.is_checkpoint,
-            reason=recognition.reason,
-            parts=parts,
+            recognised=self._is_chosen(path) or (is_checkpoint and bool(now)),
+            reason=reason,
+            parts=parts_of(name, data),
         )
         self._loaded[path], self._replaced = file, known or self._replaced
         return file
@@ -190,21 +165,6 @@ class Project:
         if not self.whole:
             return self.folders
         return list(dict.fromkeys([self.root, *(all_worktrees(self.root) if worktrees else ())]))
-
-    def _search(self, top: Path, root: Path, deep: bool) -> search.Search:
-        """Search a folder, and what lies behind the links out of it that git does not track."""
-        result = search.search(top, root, deep)
-        unasked = [link for link in result.links_out if deep or link not in self._links]
-        followed = search.untracked(unasked, Git(root, self.deadline))
-        self._links |= {link: link.resolve() if link in followed else None for link in unasked}
-        for link in filter(self._links.get, result.links_out):
-            if link.is_dir():
-                behind = search.search(link, root, deep)
-                result.files.extend(behind.files)
-                result.folders.extend(behind.folders)
-            elif may_be_checkpoint(str(link)):
-                result.files.append(link)
-        return result
 
     def _in_places(self) -> list[Path]:
         """The files that the settings' `places` name. A place in the project does not lead out of it."""
@@ -224,7 +184,7 @@ class Project:
         files, folders = list(self.named), []
         for top in self.tops(worktrees):
             is_part = not self.whole and inside(top, self.root)
-            result = self._search(top, self.root if is_part else top, deep)
+            result = self._links.search(top, self.root if is_part else top, deep)
             files += result.files
             folders += result.folders
         if self.whole:
@@ -250,14 +210,20 @@ class Project:
             file for path in paths if self._is_worth_loading(path) and (file := self.load(path)).recognised
         ]
 
+    def _is_chosen(self, path: Path) -> bool:
+        return path in self.named or path in self._placed
+
     def _is_worth_loading(self, path: Path) -> bool:
-        if path in self._loaded or path in self.named or path in self._placed:
+        if path in self._loaded or self._is_chosen(path):
             return True
-        name = self._name_in_project(path)
-        try:
-            return needs_a_look(name) or may_be_plan(name, read_file(path)[0])
-        except UserError:
-            return False
+        return is_worth_parsing(self._name_in_project(path), lambda: read_text(path).encode())
+
+    def current(self, paths: Iterable[Path]) -> list[LoadedFile]:
+        """As `recognised`, but without reading what lies in archives, unless the developer has revived it."""
+        revived = self.store.overrides()
+        return self.recognised(
+            p for p in paths if p in revived or not is_put_away(relative(p, self.root_of(p)))
+        )
 
     def survey(self, worktrees: bool = False) -> list[LoadedFile]:
         return self.recognised(self.candidates(deep=True, worktrees=worktrees)[0])
@@ -265,7 +231,7 @@ class Project:
     def neighbours(self, path: Path) -> list[Path]:
         """The files that can bear on this one's status, without a search of the whole project."""
         root = self.root_of(path)
-        return [*self._search(root, root, deep=False).files, *self.relatives(path)]
+        return [*self._links.search(root, root, deep=False).files, *self.relatives(path)]
 
     def relatives(self, path: Path) -> list[Path]:
         """The files that may belong to the same task as this one."""

@@ -10,12 +10,17 @@ from lastgood.project.catalog import Project
 from lastgood.project.inspector import Inspector
 from lastgood_tui.cli.output import ask, note
 
-_LISTED = 20
+_LISTED, _EXPLAINED = 20, 3
 
 
 class NoneFound(UserError):
     def __init__(self, project: Project) -> None:
-        super().__init__(f'no checkpoint in {project.places_looked()[0]}; `lastgood new "TITLE"` starts one')
+        message = f'no checkpoint in {project.places_looked()[0]}; `lastgood new "TITLE"` starts one'
+        for path in project.candidates(deep=False)[0][:_EXPLAINED]:
+            message += (
+                f"\n  {shown_path(path)} was skipped, because {project.load(path).reason}; name it to use it"
+            )
+        super().__init__(message)
 
 
 def open_project(*paths: str | None, with_settings: bool = True) -> Project:
@@ -31,7 +36,8 @@ def choose(name: str | None, writing: bool = False) -> tuple[Inspector, LoadedFi
     inspector = Inspector(project)
     if project.named:
         return inspector, project.load(project.named[0])
-    files = project.survey()
+    paths = project.candidates()[0]
+    files = project.current(paths) or project.recognised(paths)
     if not files:
         raise NoneFound(project)
     if len(files) == 1:
