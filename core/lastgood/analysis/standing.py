@@ -15,8 +15,6 @@ from lastgood.patterns import pattern
 _PLAIN = Standing()
 _NO_STATEMENTS = frozenset((Shape.HEADER, Shape.COMMENT))
 _PLANNING_ROLES = frozenset((Role.GOAL, Role.NEXT, Role.DECISIONS, Role.DEAD_ENDS))
-_TESTED_COLUMNS = frozenset(("tested", "tested?", "verified", "verified?"))
-_NOT_YET = pattern(r"(?i)\W*(?:no|not yet|pending|todo)\W*|[❌⬜⏳]")
 _TERSE = 60  # characters: a gap this short, such as "Not tested", speaks of the entry above it
 
 
@@ -38,8 +36,6 @@ def assess(checkpoint: Checkpoint, *, current_only: bool = True) -> tuple[Standi
         standings[index] = standing
         if standing.gap and entry.parent >= 0 and len(entry.full) < _TERSE:
             standings[entry.parent] = _without_bare_claim(standings[entry.parent])
-    for index in _untested_rows(checkpoint):
-        standings[index] = copy.replace(_without_bare_claim(standings[index]), gap=True)
     return tuple(standings)
 
 
@@ -71,17 +67,3 @@ def _without_bare_claim(standing: Standing) -> Standing:
     return (
         copy.replace(standing, support=None, why_claim="") if standing.support == Support.BARE else standing
     )
-
-
-def _untested_rows(checkpoint: Checkpoint) -> list[int]:
-    """The rows that say "no" in a column such as "Tested"."""
-    rows, column = [], 0
-    for index, entry in enumerate(checkpoint.entries if b"|" in checkpoint.data else ()):
-        if entry.shape == Shape.HEADER:
-            names = entry.text.lower().replace("*", "").split(" | ")
-            column = next((at for at, name in enumerate(names) if name in _TESTED_COLUMNS), 0)
-        elif entry.shape != Shape.ROW:
-            column = 0
-        elif column and any(map(_NOT_YET.fullmatch, entry.text.split(" | ")[column : column + 1])):
-            rows.append(index)
-    return rows

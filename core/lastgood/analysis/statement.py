@@ -16,7 +16,7 @@ _DIGIT = pattern(r"\d")
 _LONG_CLAUSE = 130  # characters: a longer clause describes how something works
 _NOT_STATED = pattern(  # a condition, quoted output, or the description of a change
     r"(?i)\b(?:when(?:ever)?|if|unless|until|once)\b[^,]*|(?<!\S)`[^` ]+ [^`]*`"
-    r"|^\W*(?:added|implemented|made|created|extended|updated|wrote|fixed|removed)\b(?:(?! and )[^,(])*"
+    r"|^\W*(?:successfully|added|implemented|made|created|extended|updated|wrote|fixed|removed)\b(?:(?! and )[^,(])*"
 )
 
 
@@ -49,6 +49,10 @@ class Statement(Struct, frozen=True, gc=False, kw_only=True):
     @property
     def is_ticked(self) -> bool:
         return self.state == TaskState.DONE
+
+    @property
+    def is_question(self) -> bool:
+        return self.text.endswith(("?", "？")) and len(clauses(self.text[:-1])) == 1
 
     @property
     def is_open_task(self) -> bool:

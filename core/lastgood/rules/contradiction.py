@@ -56,25 +56,20 @@ def _merge_conflicts(case: Case) -> Iterator[Flag]:
 
 def _unfinished_sub_tasks(case: Case) -> Iterator[Flag]:
     """Tasks and phases marked as done, with an open box under them. An optional or deferred one was left on purpose."""
-    entries, sections = case.checkpoint.entries, case.checkpoint.sections
-    tasks: dict[int, int] = {}  # by a done task or phase: the line of its first open box
-    phases: dict[int, int] = {}
+    checkpoint, advice = case.checkpoint, "finish it, or mark this as not done"
     for _, entry, _ in case.current:
-        if not entry.boxed or entry.optional or entry.state not in (TaskState.OPEN, TaskState.DOING):
-            continue
-        if entry.parent >= 0 and entries[entry.parent].ticked:
-            tasks.setdefault(entry.parent, entry.line)
-        elif sections[entry.section].state == TaskState.DONE:
-            phases.setdefault(entry.section, entry.line)
-    advice = "finish that, or mark this as not done"
-    for index, line in tasks.items():
-        problem = f"marked as done, but its sub-task on line {line} is open"
-        many = "{n} tasks are marked as done, but have open sub-tasks"
-        yield Flag(WARNING, index, problem=problem, advice=advice, many=many)
-    for index, line in phases.items():
-        problem = f"this phase is marked as done, but its task on line {line} is open"
-        many = "{n} phases are marked as done, but have open tasks"
-        yield Flag(WARNING, None, problem=problem, advice=advice, many=many, line=sections[index].line)
+        is_open = entry.boxed and not entry.optional and entry.state in (TaskState.OPEN, TaskState.DOING)
+        if is_open and entry.parent >= 0 and checkpoint.entries[entry.parent].ticked:
+            problem = f"marked as done, but its sub-task on line {entry.line} is open"
+            many = "{n} tasks are marked as done, but have open sub-tasks"
+            yield Flag(WARNING, entry.parent, problem=problem, advice=advice, many=many)
+    for phase in checkpoint.phases:
+        section = checkpoint.sections[phase.section]
+        # Over boxes that are all empty, a ✅ in the heading is only an ornament.
+        if section.state == TaskState.DONE and 0 < phase.done < phase.total:
+            problem = f"this phase is marked as done, but only {phase.done} of its {phase.total} tasks are"
+            many = "{n} phases are marked as done, but have open tasks"
+            yield Flag(WARNING, None, problem=problem, advice=advice, many=many, line=section.line)
 
 
 def _denied_in_the_file(case: Case) -> Iterator[Flag]:

@@ -14,8 +14,6 @@ from lastgood.vocabulary.placeholders import is_placeholder
 from lastgood.vocabulary.states import says_nothing_pending
 
 _UNWRITTEN = pattern(r"\W*(?:TODO|TBD)\W*|(?:TODO: )?fill (?:this )?in\W*|\[在此[^\]]*\]")
-_PROMPT = pattern(r"(?:List|Describe|Summari[sz]e|Outline) (?:the|any|all|your|what|key) ")
-_LABEL_IN_PROMPT = 0.6  # the share of a label's words that a prompt for it repeats
 _SAMPLE_KEY = pattern(r"(?:[a-z]{2,4}[-_])+(?:abc123def|abcdefgh)")
 _EXPLANATION = pattern(r"[:;(—–→（：]| - |[.,] \w+ \w+ \w")
 _TERSE_DECISION = 120  # characters: a longer one explains itself
@@ -49,7 +47,7 @@ def syntax_error(case: Case) -> Iterator[Flag]:
 def placeholder(case: Case) -> Iterator[Flag]:
     """Template text was left in, so part of the checkpoint was never written."""
     for index, entry, _ in case.current:
-        if entry.shape not in (Shape.CODE, Shape.COMMENT) and _is_unfilled(entry, case.checkpoint):
+        if entry.shape not in (Shape.CODE, Shape.COMMENT) and _is_unfilled(entry):
             yield Flag(
                 WARNING,
                 index,
@@ -59,19 +57,8 @@ def placeholder(case: Case) -> Iterator[Flag]:
             )
 
 
-def _is_unfilled(entry: Entry, checkpoint: Checkpoint) -> bool:
-    if entry.role == Role.GOAL and _UNWRITTEN.fullmatch(entry.text):
-        return True
-    return is_placeholder(entry.text) or _is_prompt(entry, checkpoint)
-
-
-def _is_prompt(entry: Entry, checkpoint: Checkpoint) -> bool:
-    """Whether it says what belongs in its place: "List the next steps", under "Next steps"."""
-    if not _PROMPT.match(entry.text):
-        return False
-    label = entry.label or checkpoint.sections[entry.section].label
-    repeats_label = " " in label and coverage(label, clauses(entry.text)[0]) >= _LABEL_IN_PROMPT
-    return repeats_label and not has_handle(entry.text)
+def _is_unfilled(entry: Entry) -> bool:
+    return is_placeholder(entry.text) or (entry.role == Role.GOAL and bool(_UNWRITTEN.fullmatch(entry.text)))
 
 
 @rule(
