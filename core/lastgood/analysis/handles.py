@@ -26,7 +26,7 @@ _ACROSS_WORDS = pattern(
     rf"|(?:{TOOLS}) (?:run|test|build|check|vet|lint|clippy|ci|analyze)\b)",
     re.ASCII,
 )
-_CODE = pattern(r"`[^`\n]{2,}`?")
+_CODE = pattern(r"`[^`\n]{2}")
 _BRANDS = pattern(
     r"Git[HL][ua]b|(?:Java|Type|Power)S\w+|Web[A-Z]\w+|You[Tt]ube|(?:Node|Next|Vue|Three|Chart|D3|Express)\.js|PayPal|LinkedIn"
 )
@@ -71,13 +71,6 @@ def has_handle(text: str) -> bool:
     if has_firm_handle(text):
         return True
     return bool(_FAINT.search(text, 0, READ) and _FAINT.search(_BRANDS.sub("", text[:READ])))
-
-
-def first_handle(text: str) -> str:
-    """The code span or the word that makes a text one to follow up; empty where it takes several words."""
-    if span := _CODE.search(text[:READ]):
-        return span[0]
-    return next((word.strip("*(),.:;") for word in text[:READ].split() if has_handle(word)), "")
 
 
 def gives_figure(text: str, *, is_evidence: bool) -> bool:

@@ -26,7 +26,9 @@ _DECISION = pattern(
 _QUOTED = pattern(r'"[^"\n]*"|“[^”\n]*”')
 _LONG_CLAUSE = 130  # characters: a longer clause describes work, whatever words it has
 # A reviewer's grade, a demand or a design.
-_NO_HOPE = pattern(r"[Ss]hould-\w+|SHOULD \w+|should (?:be )?fix(?:ed)?(?:\)| soon| later| before)|\bhow [\w ]{1,30} should \w+")
+_NO_HOPE = pattern(
+    r"[Ss]hould-\w+|SHOULD \w+|should (?:be )?fix(?:ed)?(?:\)| soon| later| before)|\bhow [\w ]{1,30} should \w+"
+)
 _POLICY = pattern(r"(?i)\W*(?:after|before|once|when|if) (?:merg|releas|deploy|you |each |every )")
 
 

@@ -10,7 +10,6 @@ from lastgood.analysis.statement import Statement, statement_of
 from lastgood.memo import memo
 from lastgood.model.checkpoint import Checkpoint, Role, Shape, Syntax, Tag
 from lastgood.model.standing import Standing, Support
-from lastgood.patterns import pattern
 
 _PLAIN = Standing()
 _NO_STATEMENTS = frozenset((Shape.HEADER, Shape.COMMENT))
@@ -20,22 +19,20 @@ _TERSE = 60  # characters: a gap this short, such as "Not tested", speaks of the
 
 def assess(checkpoint: Checkpoint, *, current_only: bool = True) -> tuple[Standing, ...]:
     """The standing of each entry, by the file's text alone."""
-    entries = checkpoint.entries
-    wanted = [index for index, entry in enumerate(entries) if entry.current or not current_only]
     backing = Backing(checkpoint)
-    standings = [_PLAIN] * len(entries)
-    for index in wanted:
-        entry = entries[index]
-        if entry.shape in _NO_STATEMENTS:
+    standings = [_PLAIN] * len(checkpoint.entries)
+    for index, entry in enumerate(checkpoint.entries):
+        if entry.shape in _NO_STATEMENTS or (current_only and not entry.current):
             continue
         standing = _by_own_words(statement_of(entry, checkpoint.sections[entry.section]))
         if entry.depth and entry.syntax != Syntax.TEXT:
-            standing = copy.replace(standing, support=None, why_claim="")  # a field of a record
+            standing = _as_no_claim(standing)  # a field of a record
         elif standing.support == Support.BARE and (evidence := backing.of(index)) is not None:
             standing = copy.replace(standing, support=Support.CITED, evidence=evidence)
         standings[index] = standing
-        if standing.gap and entry.parent >= 0 and len(entry.full) < _TERSE:
-            standings[entry.parent] = _without_bare_claim(standings[entry.parent])
+        is_admission = standing.gap and entry.parent >= 0 and len(entry.full) < _TERSE
+        if is_admission and standings[entry.parent].support == Support.BARE:
+            standings[entry.parent] = _as_no_claim(standings[entry.parent])
     return tuple(standings)
 
 
@@ -53,17 +50,12 @@ def _by_own_words(statement: Statement) -> Standing:
 
 
 def _support(claim: Statement) -> Support:
-    if (
-        claim.shape == Shape.CODE
-        or has_handle(claim.text)
-        or gives_figure(claim.text, is_evidence=claim.role == Role.EVIDENCE)
-    ):
+    if claim.shape == Shape.CODE or has_handle(claim.text):
         return Support.CITED
-    return Support.BARE
-
-
-def _without_bare_claim(standing: Standing) -> Standing:
-    """A claim that admits to being unchecked is not faulted for its lack of evidence."""
     return (
-        copy.replace(standing, support=None, why_claim="") if standing.support == Support.BARE else standing
+        Support.CITED if gives_figure(claim.text, is_evidence=claim.role == Role.EVIDENCE) else Support.BARE
     )
+
+
+def _as_no_claim(standing: Standing) -> Standing:
+    return copy.replace(standing, support=None, why_claim="")

@@ -75,6 +75,8 @@ def _unfinished_sub_tasks(case: Case) -> Iterator[Flag]:
 def _denied_in_the_file(case: Case) -> Iterator[Flag]:
     passes = []
     for index, entry, standing in case.claims:
+        if entry.shape == Shape.CODE:
+            continue  # pasted output speaks only for its own run
         if denies_itself(entry.full):
             problem = "it says that all pass, and counts failures"
             yield Flag(ERROR, index, problem=problem, advice="run it again, and correct it")

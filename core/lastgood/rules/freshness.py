@@ -13,7 +13,7 @@ from lastgood.model.standing import Perishable, Standing, Support
 from lastgood.rules.rule import HINT, WARNING, Case, Flag, age_of, rule, written_at
 from lastgood.vocabulary.cues import cues
 
-KINDS = frozendict(
+_KINDS = frozendict(
     {
         Perishable.TEST: "test result",
         Perishable.BRANCH: "branch state",
@@ -117,10 +117,10 @@ def expired(case: Case) -> Iterator[Flag]:
         yield Flag(
             severity,
             index,
-            problem=f"{KINDS[kind]} is {age.replace('~', 'about ')} old",
+            problem=f"{_KINDS[kind]} is {age.replace('~', 'about ')} old",
             advice="check again",
             many=f"{{n}} entries are up to {greatest} old ({{names}})",
-            name=KINDS[kind],
+            name=_KINDS[kind],
         )
 
 

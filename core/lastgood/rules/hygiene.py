@@ -4,12 +4,11 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from operator import attrgetter
 
-from lastgood.analysis.handles import has_handle
-from lastgood.model.checkpoint import Checkpoint, Entry, Role, Shape, Tag
+from lastgood.model.checkpoint import Entry, Role, Shape, Tag
 from lastgood.patterns import pattern
 from lastgood.rules.rule import ERROR, HINT, WARNING, Case, Flag, rule
 from lastgood.secrets.credentials import secrets
-from lastgood.vocabulary.cues import clauses, coverage, cues
+from lastgood.vocabulary.cues import cues
 from lastgood.vocabulary.placeholders import is_placeholder
 from lastgood.vocabulary.states import says_nothing_pending
 
