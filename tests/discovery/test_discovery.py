@@ -251,7 +251,7 @@ def test_files_of_one_commit_are_ordered_by_their_numbers(box):
 
 
 def test_with_nothing_found_the_skipped_files_are_named_with_the_reason(box):
-    box.write("HANDOFF.md", "# Handoff: [TASK TITLE]\n## Next\n- [What to do first]\n")
+    box.write("HANDOFF.md", "# Handoff: [TASK TITLE]\n## Next\n- [Say it in one line]\n")
     assert "HANDOFF.md was skipped, because it is an unfilled template" in box.run("next").stderr
 
 

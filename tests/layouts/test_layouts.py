@@ -14,6 +14,7 @@ from lastgood.paths import may_be_checkpoint
 from lastgood.project.catalog import Project
 from lastgood.project.edits import Editor
 from support.listing import listed, places
+from support.samples import inspect, of_rule
 
 
 class Example(NamedTuple):
@@ -360,3 +361,30 @@ def test_any_checklist_is_read_by_its_first_open_task(box, name):
 def test_roadmaps_templates_and_other_lists_are_not_checkpoints(box, name, text):
     write(box, {name: text})
     assert listed(box.root) == {}
+
+
+@pytest.mark.parametrize(
+    ("status", "box_mark", "is_flagged"),
+    [("review", "x", True), ("in-progress", " ", True), ("done", "x", False)],
+)
+def test_a_story_is_held_against_the_sprint_file(box, status, box_mark, is_flagged):
+    files = next(example.files for example in EXAMPLES if example.layout == "BMAD")
+    sensors = story("Story 1.1: Sensors", status, f"- [{box_mark}] Wire the probe\n")
+    lead = write(box, files | {f"{BMAD}/1-1-read-sensors.md": sensors})
+    messages = [finding.message for finding in of_rule(inspect(box, lead), "contradicted")]
+    expected = f'sprint-status.yaml:4 lists 1-1-read-sensors as "done", but its own status is "{status}"'
+    assert [expected in message for message in messages] == ([True] if is_flagged else [])
+
+
+@pytest.mark.parametrize(
+    ("line", "is_flagged"),
+    [("Features passing: 2/2", True), ("1 of 2 features pass", False), ("Unit tests: 2/2 passed", False)],
+)
+def test_a_logs_count_is_held_against_the_feature_list(box, line, is_flagged):
+    log = f"## Status\n{line}\n\n## Next step\n- Ring the bell\n"
+    files = next(example.files for example in EXAMPLES if example.layout == "feature list")
+    lead = write(box, files | {"claude-progress.txt": log})
+    messages = [finding.message for finding in of_rule(inspect(box, lead), "contradicted")]
+    assert ["but feature_list.json has 1" in message for message in messages] == (
+        [True] if is_flagged else []
+    )

@@ -1,22 +1,74 @@
 """Where the files of one task disagree about what is done. These flags belong to the rule `contradicted`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from itertools import chain
 
-from lastgood.model.checkpoint import Checkpoint, Entry, Role, Shape, TaskState
+from lastgood.formatting import clip
+from lastgood.model.checkpoint import Checkpoint, Entry, Role, Shape, Tag, TaskState
 from lastgood.patterns import pattern
 from lastgood.rules.rule import WARNING, Case, Flag
 from lastgood.vocabulary.cues import cues, gist
+from lastgood.vocabulary.states import status_state
 
 _TASK_ID = pattern(r"\W*((?:[A-Z]{1,6}-?\d+)(?:[.-]\d+)*)\b")  # T012, US-3
+_TALLY = pattern(r"(?<![\w/.-])(\d{1,5}) ?(?:/|of|out of) ?(\d{1,5})(?![\w/])")
+_COUNTS_TASKS = pattern(r"(?i)\b(?:features|stories|tasks)\b|^\W*(?:passing|progress)\b")
+_LEAD = "this file"
+_ADVICE = "check which is right, and correct the other"
+_LONGEST_STATUS = 40
 _LEAST_WORDS = 3  # that tell one task from another where it has no id
 
 type _Name = str | frozenset[str]
 
 
 def files_disagree(case: Case) -> Iterator[Flag]:
-    """Tasks that are open in the file that leads a task and done in another of its files, or the reverse."""
+    """The file that leads a task carries these flags, whichever two files disagree."""
     if case.facts.follows or not case.facts.others:
         return
+    yield from _tasks_disagree(case)
+    files = {_LEAD: case.checkpoint, **case.facts.others}
+    for name, checkpoint in files.items():
+        for index, problem in chain(_wrong_statuses(checkpoint, files), _wrong_tally(checkpoint, files)):
+            where = "" if name == _LEAD else f"{name}:{checkpoint.entries[index].line} "
+            yield Flag(
+                WARNING, index if name == _LEAD else None, problem=where + problem, advice=_ADVICE, name=name
+            )
+
+
+def _wrong_statuses(index: Checkpoint, files: Mapping[str, Checkpoint]) -> Iterator[tuple[int, str]]:
+    """Tasks of an index, such as `2-1-orders: done`, that are named for a file whose own status differs."""
+    by_stem = {name.rpartition("/")[2].rpartition(".")[0]: file for name, file in files.items()}
+    for at in index.tasks:
+        entry = index.entries[at]
+        stem, _, listed = entry.full.partition(": ")
+        if file := by_stem.get(stem):
+            statuses = (one.text for one in file.entries if file.sections[one.section].tag == Tag.STATUS)
+            status = next(statuses, "")
+            state = status_state(status, of_task=True)
+            if state and entry.ticked != (state == TaskState.DONE):
+                said = clip(file.redactor.redact(status), _LONGEST_STATUS)
+                yield at, f'lists {stem} as "{index.redactor.redact(listed)}", but its own status is "{said}"'
+
+
+def _wrong_tally(log: Checkpoint, files: Mapping[str, Checkpoint]) -> Iterator[tuple[int, str]]:
+    """A log's count of what is done, such as "Features passing: 3/5", against a list of that many tasks."""
+    for name, file in files.items():
+        if log.is_plan or not (file.is_plan and file.progress):
+            continue
+        counts = [
+            (at, int(done))
+            for at in log.having(Role.DONE, Role.EVIDENCE, Role.NOTES)
+            if _COUNTS_TASKS.search(text := log.entries[at].full)
+            for done, total in _TALLY.findall(text)
+            if int(total) == file.progress.total
+        ]
+        if counts and file.progress.done not in [done for _, done in counts]:
+            at, done = counts[-1]
+            yield at, f"counts {done}/{file.progress.total} done, but {name} has {file.progress.done}"
+
+
+def _tasks_disagree(case: Case) -> Iterator[Flag]:
+    """Tasks that are open in this file and done in another, or the reverse."""
     ours = _tasks(case.checkpoint)
     for file, other in case.facts.others.items():
         theirs = _tasks(other)
@@ -27,7 +79,7 @@ def files_disagree(case: Case) -> Iterator[Flag]:
                     WARNING,
                     index,
                     problem=f"{file}:{other.entries[at].line} has this as {'open' if is_done else 'done'}",
-                    advice="check which is right, and correct the other",
+                    advice=_ADVICE,
                     many="{names} disagrees about whether {n} tasks are done",
                     name=file,
                 )
