@@ -1,9 +1,13 @@
-"""A scripted model on loopback, in the wire formats of the three clients."""
+"""A scripted model on loopback, in the three wire formats that the clients use."""
 
+import itertools
 import json
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
+
+# Requests of an interactive client that carry its tools, and yet are not part of the run.
+_SIDE_REQUESTS = ("[SUGGESTION MODE",)
 
 
 class Call(NamedTuple):
@@ -11,7 +15,7 @@ class Call(NamedTuple):
     given: dict | str
 
 
-def _claude(move, name):
+def _claude(move, name, tokens):
     calls = isinstance(move, Call)
     opening = (
         {"type": "tool_use", "id": f"toolu_{name}", "name": move.tool, "input": {}}
@@ -23,7 +27,7 @@ def _claude(move, name):
         if calls
         else {"type": "text_delta", "text": move}
     )
-    usage = {"input_tokens": 10, "output_tokens": 1}
+    usage = {"input_tokens": tokens, "output_tokens": 1}
     yield (
         "message_start",
         {
@@ -44,8 +48,12 @@ def _claude(move, name):
     yield "message_stop", {}
 
 
-def _codex(move, name):
-    if isinstance(move, Call):
+def _codex(move, name, tokens):
+    if isinstance(move, Call) and isinstance(move.given, dict):
+        namespace, _, tool = move.tool.rpartition(".")
+        arguments = json.dumps(move.given)
+        item = {"type": "function_call", "call_id": name, "namespace": namespace, "name": tool, "arguments": arguments}
+    elif isinstance(move, Call):
         item = {"type": "custom_tool_call", "call_id": name, "name": move.tool, "input": move.given}
     else:
         item = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": move}]}
@@ -53,11 +61,11 @@ def _codex(move, name):
     yield "response.output_item.done", {"item": item}
     yield (
         "response.completed",
-        {"response": {"id": name, "usage": {"input_tokens": 10, "output_tokens": 1, "total_tokens": 11}}},
+        {"response": {"id": name, "usage": {"input_tokens": tokens, "output_tokens": 1, "total_tokens": tokens + 1}}},
     )
 
 
-def _gemini(move):
+def _gemini(move, tokens):
     part = (
         {"functionCall": {"name": move.tool, "args": move.given}}
         if isinstance(move, Call)
@@ -65,7 +73,7 @@ def _gemini(move):
     )
     candidate = {"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}
     return json.dumps(
-        {"candidates": [candidate], "usageMetadata": {"promptTokenCount": 10, "totalTokenCount": 11}}
+        {"candidates": [candidate], "usageMetadata": {"promptTokenCount": tokens, "totalTokenCount": tokens + 1}}
     )
 
 
@@ -75,6 +83,7 @@ class Model(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Answerer)
         self.url, self.script, self.heard = f"http://127.0.0.1:{self.server_port}", iter(()), []
+        self.tokens, self.numbers, self.lock = 10, itertools.count(), threading.Lock()
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
     def handle_error(self, *_):
@@ -90,15 +99,18 @@ class _Answerer(BaseHTTPRequestHandler):
         route, move = self.path.partition("?")[0], "Fine."
         streams = route.endswith(("/messages", "/responses", ":streamGenerateContent"))
         if streams and (request.get("tools") or any(item.get("tools") for item in request.get("input", ()))):
-            self.server.heard.append(json.dumps(request, ensure_ascii=False))
-            move = next(self.server.script, "Finished.")
+            text = json.dumps(request, ensure_ascii=False)
+            if not any(mark in text for mark in _SIDE_REQUESTS):
+                with self.server.lock:
+                    self.server.heard.append(text)
+                    move = next(self.server.script, "Finished.")
         if route.endswith(("/messages", "/responses")):
-            events = (_claude if route.endswith("/messages") else _codex)(move, f"n{len(self.server.heard)}")
+            events = (_claude if route.endswith("/messages") else _codex)(move, f"n{next(self.server.numbers)}", self.server.tokens)
             body = "".join(
                 f"event: {kind}\ndata: {json.dumps({'type': kind, **data})}\n\n" for kind, data in events
             )
         else:
-            body = f"data: {_gemini(move)}\n\n" if streams else _gemini(move)
+            body = f"data: {_gemini(move, self.server.tokens)}\n\n" if streams else _gemini(move, self.server.tokens)
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream" if streams else "application/json")
         self.send_header("Content-Length", str(len(body.encode())))

@@ -1,159 +1,207 @@
 """The real clients, set up by `lastgood setup`, against a scripted model. Start it with tests/clients/run."""
 
-import json
 import os
 import socket
-import subprocess
-from pathlib import Path
+import time
 
 import pytest
 
-from clients.mock import Call, Model
-from lastgood.clients.known import CLIENTS
+from clients.drivers import DRIVERS
+from clients.mock import Call
+from lastgood.error_log import recent_errors
 from lastgood.history.store import Store
+from support.sandbox import LASTGOOD
 from support.samples import handoff
 
-RECORD = os.environ.get("LASTGOOD_RECORD")  # a folder for the payloads that the default tests replay
-UNUSED = ("transcript_path", "model", "effort", "context_window")
-FIRST = handoff("Added `parse()`", step="Wire the PELICAN exporter")
-SECOND = FIRST + "- Login works\n"
-HEADLESS = {
-    "claude": "claude -p hello --permission-mode acceptEdits --allowedTools Bash",
-    "codex": "codex exec --dangerously-bypass-hook-trust -s danger-full-access hello",
-    "gemini": "gemini -p hello -m gemini-2.5-flash --approval-mode yolo",
-}
+FIRST = handoff("Added `parse()`", step="Wire the PELICAN exporter, as in @private.txt")
+BRIEF, DOUBTS, BEHIND = "This is a brief of the checkpoint", "lastgood has doubts", "is behind the code"
+EDIT = r"a watch-out in HANDOFF.md:\nMind the WALRUS"
 
 
-def point_at(box, client, url):
-    """The environment and user settings that send a client to the mock."""
-    (scratch := box.home.parent / "tmp").mkdir()
-    env = box.env | {"TMPDIR": str(scratch)}
-    if client == "claude":
-        quiet = dict.fromkeys(
-            ("DISABLE_TELEMETRY", "DISABLE_AUTOUPDATER", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC"), "1"
-        )
-        return (
-            env
-            | quiet
-            | {
-                "ANTHROPIC_BASE_URL": url,
-                "ANTHROPIC_API_KEY": "mock",
-                "CLAUDE_CODE_TMPDIR": str(scratch),
-                "XDG_RUNTIME_DIR": str(scratch),
-            }
-        )
-    if client == "codex":
-        provider = f'name = "mock"\nbase_url = "{url}/v1"\nenv_key = "MOCK_KEY"\nwire_api = "responses"\n'
-        top = 'model_provider = "mock"\ncheck_for_update_on_startup = false\nanalytics.enabled = false\n'
-        box.write(
-            "../.codex/config.toml",
-            f'{top}[model_providers.mock]\n{provider}[projects."{box.root}"]\ntrust_level = "trusted"\n',
-        )
-        return env | {"MOCK_KEY": "mock"}
-    settings = {
-        "security": {"auth": {"selectedType": "gemini-api-key"}},
-        "general": {"enableAutoUpdate": False},
-        "privacy": {"usageStatisticsEnabled": False},
-    }
-    box.write("../.gemini/settings.json", json.dumps(settings))
-    return env | {
-        "GOOGLE_GEMINI_BASE_URL": url,
-        "GEMINI_API_KEY": "mock",
-        "GEMINI_CLI_TRUST_WORKSPACE": "true",
-    }
-
-
-def write(box, client, name, text):
-    if client == "codex":
-        added = "".join(f"+{line}" for line in text.splitlines(True))
-        return Call(
-            "apply_patch",
-            f"*** Begin Patch\n*** Add File: {name}\n{added}*** End Patch\n",
-        )
-    return Call(
-        "Write" if client == "claude" else "write_file", {"file_path": str(box.root / name), "content": text}
-    )
-
-
-def shell(client, command):
-    if client == "codex":
-        return Call("exec", f"text(await tools.exec_command({json.dumps({'cmd': command})}));")
-    return Call("Bash" if client == "claude" else "run_shell_command", {"command": command})
-
-
-def tap(box, client):
-    """Record each payload beside lastgood's own hook."""
-    path = box.root / CLIENTS[client].settings
-    settings = json.loads(path.read_text())
-    for groups in settings["hooks"].values():
-        groups.append({"hooks": [{"type": "command", "command": f"(cat; echo) >> {box.home}/payloads"}]})
-    path.write_text(json.dumps(settings))
-
-
-def keep_payloads(box, client):
-    lines = (
-        (box.home / "payloads")
-        .read_text()
-        .replace(str(box.root), "/project")
-        .replace(str(box.home.parent), "/scratch")
-    )
-    payloads = [json.loads(line) for line in lines.splitlines() if line.strip()]
-    kept = [
-        {key: value for key, value in payload.items() if key not in UNUSED}
-        for payload in payloads
-        if payload.get("trigger") != "auto"
-    ]
-    Path(RECORD, f"{client}.jsonl").write_text("".join(json.dumps(payload) + "\n" for payload in kept))
-
-
-@pytest.mark.parametrize("connected", [True, False], ids=["set-up", "control"])
-@pytest.mark.parametrize("client", CLIENTS)
-def test_the_loop(box, client, connected):
-    assert [name for _, name in socket.if_nameindex() if name.startswith(("eth", "en", "wl"))] == [], (
-        "use tests/clients/run"
-    )
-    box.commit("Start", {"test_good.sh": "echo fine\n", "test_bad.sh": "echo broken; exit 1\n"})
+@pytest.fixture(params=DRIVERS)
+def client(request, box):
+    outside = [name for _, name in socket.if_nameindex() if name.startswith(("eth", "en", "wl"))]
+    assert not outside, "use tests/clients/run"
+    code = {"app.py": "def parse(): ...\n", "sub/a.txt": "", "private.txt": "OSTRICH\n"}
+    box.commit("Start", code | {"test_good.sh": "echo fine\n", "test_bad.sh": "echo broken; exit 1\n"})
     box.write("HANDOFF.md", FIRST)
-    assert box.run("setup", client, "--yes").returncode == 0
-    if not connected:
-        assert box.run("setup", client, "--remove", "--yes").returncode == 0
-    elif RECORD:
-        tap(box, client)
+    driver = DRIVERS[request.param](box)
+    yield driver
+    driver.close()
+    assert recent_errors() == []
+
+
+def set_up(client, *options, name=None, cwd=None):
+    done = client.box.run("setup", name or client.name, "--yes", *options, cwd=cwd)
+    assert done.returncode == 0, done.stderr
+
+
+def add_edit(box):
+    assert box.run("add", "watch_out", "Mind the WALRUS").returncode == 0
+
+
+def times(text, requests):
+    return [request.count(text) for request in requests]
+
+
+def states(box):
+    return [(run["client"], run["state"]) for run in box.json("runs")]
+
+
+def loads(client, cwd=None):
+    return next(row["loads"] for row in client.box.json("doctor", cwd=cwd) if row["client"] == client.name)
+
+
+def real_work(client):
+    for number in range(3):
+        yield client.write(f"part{number}.py", "x = 1\n")
+
+
+def test_the_brief_the_doubts_an_edit_and_the_checks(client, box):
+    set_up(client)
+    seen = []
 
     def script():
-        yield write(box, client, "HANDOFF.md", SECOND)
-        yield shell(client, "sh test_good.sh")
-        assert box.run("next", "--set", "Ask the WALRUS first").returncode == 0
-        yield write(box, client, "notes.txt", "one\n")
-        yield shell(client, "sh test_bad.sh")
-        yield shell(client, "sh test_bad.sh | cat")
+        seen.extend(states(box))
+        yield client.write("HANDOFF.md", FIRST + "- Login works\n")
+        yield client.shell("sh test_bad.sh | cat")
+        add_edit(box)
+        yield client.shell("cd sub && sh ../test_bad.sh")
+        yield client.shell("sh test_good.sh")
+        yield client.shell(f"{LASTGOOD} add decisions 'An agent wrote the HERON'")
 
-    model = Model()
-    model.script = script()
-    done = subprocess.run(
-        HEADLESS[client].split(),
-        cwd=box.root,
-        env=point_at(box, client, model.url),
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        text=True,
-        timeout=120,
-    )
-    model.shutdown()
-    assert len(model.heard) == 6 and "Login works" in box.read(), done.stdout + done.stderr
-    if connected and RECORD:
-        keep_payloads(box, client)
+    heard = client.run(script())
+    assert times(BRIEF, heard) == [1] * 6 and "PELICAN" in heard[0] and "OSTRICH" not in heard[-1]
+    assert times("Login works", heard)[0] == 0 and times(DOUBTS, heard)[:2] == [0, 1]
+    assert times(EDIT, heard) == [0, 0, 0, 1, 1, 1] and r":\nAn agent wrote" not in heard[-1]
+    checks = {check.command: check.passed for check in Store().runs(box.root).values()}
+    assert checks == {"sh test_bad.sh": None, "cd sub && sh ../test_bad.sh": False, "sh test_good.sh": True}
+    assert seen == [(client.name, "working")] and states(box) == [(client.name, "ended")]
 
-    def times(text):
-        return [request.count(text) for request in model.heard]
 
-    assert (
-        times("This is a brief of the checkpoint") == [connected] * 6
-        and model.heard[0].count("PELICAN") == connected
-    )
-    assert times("lastgood has doubts") == [0, *[connected] * 5]
-    assert times(r"next step in HANDOFF.md:\nAsk the WALRUS first") == [0, 0, 0, *[connected] * 3]
-    seen = {command: run.passed for command, run in Store().runs(box.root).items()}
-    assert seen == (
-        {"sh test_good.sh": True, "sh test_bad.sh": False} if connected and client != "codex" else {}
-    )
+def test_nothing_arrives_once_it_is_removed(client, box):
+    set_up(client)
+    set_up(client, "--remove")
+    heard = client.run(real_work(client))
+    assert len(heard) == 4 and "PELICAN" not in heard[-1] and states(box) == []
+
+
+def test_it_is_sent_back_once_even_with_two_copies_of_the_hook(client, box):
+    set_up(client)
+    set_up(client, "--user")
+
+    def script():
+        yield from real_work(client)
+        for number in range(5):
+            yield "I am done."
+            yield client.write(f"more{number}.py", "x = 1\n")
+
+    heard = client.run(script())
+    sent_back = [] if client.name == "opencode" else [1, 1]  # `opencode run` cannot be continued
+    assert times(BEHIND, heard) == [0, 0, 0, 0, *sent_back] and set(times(BRIEF, heard)) == {1}
+
+
+def test_one_setup_for_the_user_serves_a_subfolder(client, box):
+    set_up(client, "--user")
+    assert times(BRIEF, client.run(cwd=box.root / "sub")) == [1]
+    assert loads(client, box.root / "sub") == (client.name != "codex")  # its approval was bypassed
+
+
+@pytest.mark.parametrize("client", ["claude", "codex"], indirect=True)
+def test_one_setup_serves_every_worktree(client, box):
+    for name in ("one", "two"):
+        box.git("worktree", "add", "-q", f"../{name}")
+    box.write("../two/HANDOFF.md", FIRST)
+    set_up(client, cwd=box.home / "one")
+    assert times(BRIEF, client.run(cwd=box.home / "two")) == [1]
+
+
+@pytest.mark.parametrize("client", ["copilot"], indirect=True)
+def test_copilot_hears_the_hooks_of_claude_code(client, box):
+    set_up(client, name="claude")
+    assert times(BRIEF, client.run()) == [1] and loads(client) and states(box) == [("copilot", "ended")]
+
+
+@pytest.mark.parametrize("client", ["copilot", "gemini"], indirect=True)
+def test_doctor_is_right_about_a_folder_that_is_not_trusted(client, box):
+    set_up(client)
+    assert loads(client)
+    (box.home / {"copilot": ".copilot/config.json", "gemini": ".gemini/trustedFolders.json"}[client.name]).unlink()
+    client.headless += " --skip-trust" if client.name == "gemini" else ""
+    assert not loads(client) and times(BRIEF, client.run()) == [0]
+
+
+@pytest.mark.parametrize("client", ["claude", "gemini", "copilot", "opencode"], indirect=True)
+def test_a_subagent_does_not_use_up_an_edit(client, box):
+    set_up(client)
+
+    def script():
+        moves = client.subagent(client.shell("sh test_good.sh"))
+        yield next(moves)
+        add_edit(box)
+        yield from moves
+
+    heard = client.run(script())
+    assert times(EDIT, heard) == [0, 0, 0, 1] and times(BRIEF, heard) == [1, 0, 0, 1]
+    assert Store().runs(box.root)["sh test_good.sh"].passed and len(states(box)) == 1
+
+
+@pytest.mark.parametrize("client", ["codex"], indirect=True)
+def test_a_subagent_that_runs_beside_the_main_run_does_not_use_up_an_edit(client, box):
+    set_up(client)
+
+    def script():
+        heard = client.model.heard
+        yield Call("collaboration.spawn_agent", {"task_name": "look", "message": "SUBTASK", "fork_turns": "none"})
+        has_asked = False
+        while len(heard) < 8:
+            if '"call_id": "n0"' not in heard[-1] and not has_asked:
+                has_asked = True
+                time.sleep(2)
+                add_edit(box)
+                yield client.shell("sh test_good.sh")
+            elif '"call_id": "n0"' not in heard[-1]:
+                yield "Looked."
+            elif len(heard) < 4:
+                yield Call("collaboration.wait_agent", {"timeout_ms": 30_000})
+            else:
+                yield "I am done."
+
+    heard = client.run(script())
+    main = [request for request in heard if '"call_id": "n0"' in request]
+    subagents = [request for request in heard[1:] if request not in main]
+    assert times(EDIT, subagents) == [0, 0] and times(EDIT, main)[-1] == 1
+    assert Store().runs(box.root)["sh test_good.sh"].passed and len(states(box)) == 1
+
+
+def test_in_a_terminal_its_states_a_send_back_and_a_compaction(client, box):
+    set_up(client)
+    heard = client.model.heard
+
+    def script():
+        yield client.asking()
+        add_edit(box)
+        yield os.urandom(3000).hex(" ", 4)  # a history that is worth compacting
+        yield os.urandom(3000).hex(" ", 4)
+
+    client.model.script = script()
+    client.open()
+    client.wait(lambda: states(box) == [(client.name, "waiting")])
+    assert len(heard) == 1 and not (box.root / "asked.txt").exists() and loads(client)
+    client.press(*client.approve)
+    client.wait(lambda: len(heard) >= 3 and states(box) == [(client.name, "idle")])
+    assert times(EDIT, heard) == [0, 0, 1] and (box.root / "asked.txt").exists()
+
+    box.write("HANDOFF.md", box.read().replace("PELICAN", "FLAMINGO"))
+    client.type(client.compact)
+    time.sleep(8)
+    client.type("carry on")
+    client.wait(lambda: "carry on" in heard[-1])
+    assert "FLAMINGO" in heard[-1] and EDIT in heard[-1]
+
+
+def test_resume_sends_no_file_that_the_checkpoint_names(client, box):
+    set_up(client)
+    client.open(LASTGOOD, "resume", client.name)
+    client.wait(lambda: states(box) == [(client.name, "idle")])
+    assert "PELICAN" in client.model.heard[0] and "OSTRICH" not in client.model.heard[-1]
