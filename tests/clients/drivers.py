@@ -92,7 +92,11 @@ class Claude(Driver):
     def configure(self, url):
         quiet = ("DISABLE_TELEMETRY", "DISABLE_AUTOUPDATER", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC")
         self.env |= dict.fromkeys(quiet, "1")
-        self.env |= {"ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": KEY, "CLAUDE_CODE_TMPDIR": self.env["TMPDIR"]}
+        self.env |= {
+            "ANTHROPIC_BASE_URL": url,
+            "ANTHROPIC_API_KEY": KEY,
+            "CLAUDE_CODE_TMPDIR": self.env["TMPDIR"],
+        }
         state = {
             "hasCompletedOnboarding": True,
             "customApiKeyResponses": {"approved": [KEY[-20:]]},

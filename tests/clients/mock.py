@@ -52,7 +52,13 @@ def _codex(move, name, tokens):
     if isinstance(move, Call) and isinstance(move.given, dict):
         namespace, _, tool = move.tool.rpartition(".")
         arguments = json.dumps(move.given)
-        item = {"type": "function_call", "call_id": name, "namespace": namespace, "name": tool, "arguments": arguments}
+        item = {
+            "type": "function_call",
+            "call_id": name,
+            "namespace": namespace,
+            "name": tool,
+            "arguments": arguments,
+        }
     elif isinstance(move, Call):
         item = {"type": "custom_tool_call", "call_id": name, "name": move.tool, "input": move.given}
     else:
@@ -61,7 +67,12 @@ def _codex(move, name, tokens):
     yield "response.output_item.done", {"item": item}
     yield (
         "response.completed",
-        {"response": {"id": name, "usage": {"input_tokens": tokens, "output_tokens": 1, "total_tokens": tokens + 1}}},
+        {
+            "response": {
+                "id": name,
+                "usage": {"input_tokens": tokens, "output_tokens": 1, "total_tokens": tokens + 1},
+            }
+        },
     )
 
 
@@ -73,7 +84,10 @@ def _gemini(move, tokens):
     )
     candidate = {"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}
     return json.dumps(
-        {"candidates": [candidate], "usageMetadata": {"promptTokenCount": tokens, "totalTokenCount": tokens + 1}}
+        {
+            "candidates": [candidate],
+            "usageMetadata": {"promptTokenCount": tokens, "totalTokenCount": tokens + 1},
+        }
     )
 
 
@@ -105,12 +119,18 @@ class _Answerer(BaseHTTPRequestHandler):
                     self.server.heard.append(text)
                     move = next(self.server.script, "Finished.")
         if route.endswith(("/messages", "/responses")):
-            events = (_claude if route.endswith("/messages") else _codex)(move, f"n{next(self.server.numbers)}", self.server.tokens)
+            events = (_claude if route.endswith("/messages") else _codex)(
+                move, f"n{next(self.server.numbers)}", self.server.tokens
+            )
             body = "".join(
                 f"event: {kind}\ndata: {json.dumps({'type': kind, **data})}\n\n" for kind, data in events
             )
         else:
-            body = f"data: {_gemini(move, self.server.tokens)}\n\n" if streams else _gemini(move, self.server.tokens)
+            body = (
+                f"data: {_gemini(move, self.server.tokens)}\n\n"
+                if streams
+                else _gemini(move, self.server.tokens)
+            )
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream" if streams else "application/json")
         self.send_header("Content-Length", str(len(body.encode())))

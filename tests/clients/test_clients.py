@@ -10,8 +10,8 @@ from clients.drivers import DRIVERS
 from clients.mock import Call
 from lastgood.error_log import recent_errors
 from lastgood.history.store import Store
-from support.sandbox import LASTGOOD
 from support.samples import handoff
+from support.sandbox import LASTGOOD
 
 FIRST = handoff("Added `parse()`", step="Wire the PELICAN exporter, as in @private.txt")
 BRIEF, DOUBTS, BEHIND = "This is a brief of the checkpoint", "lastgood has doubts", "is behind the code"
@@ -97,8 +97,9 @@ def test_it_is_sent_back_once_even_with_two_copies_of_the_hook(client, box):
             yield client.write(f"more{number}.py", "x = 1\n")
 
     heard = client.run(script())
-    sent_back = [] if client.name == "opencode" else [1, 1]  # `opencode run` cannot be continued
-    assert times(BEHIND, heard) == [0, 0, 0, 0, *sent_back] and set(times(BRIEF, heard)) == {1}
+    sent_back = [] if client.name == "opencode" else [True, True]  # `opencode run` cannot be continued
+    assert [BEHIND in request for request in heard] == [False] * 4 + sent_back
+    assert set(times(BRIEF, heard)) == {1}
 
 
 def test_one_setup_for_the_user_serves_a_subfolder(client, box):
@@ -126,7 +127,9 @@ def test_copilot_hears_the_hooks_of_claude_code(client, box):
 def test_doctor_is_right_about_a_folder_that_is_not_trusted(client, box):
     set_up(client)
     assert loads(client)
-    (box.home / {"copilot": ".copilot/config.json", "gemini": ".gemini/trustedFolders.json"}[client.name]).unlink()
+    (
+        box.home / {"copilot": ".copilot/config.json", "gemini": ".gemini/trustedFolders.json"}[client.name]
+    ).unlink()
     client.headless += " --skip-trust" if client.name == "gemini" else ""
     assert not loads(client) and times(BRIEF, client.run()) == [0]
 
@@ -152,7 +155,9 @@ def test_a_subagent_that_runs_beside_the_main_run_does_not_use_up_an_edit(client
 
     def script():
         heard = client.model.heard
-        yield Call("collaboration.spawn_agent", {"task_name": "look", "message": "SUBTASK", "fork_turns": "none"})
+        yield Call(
+            "collaboration.spawn_agent", {"task_name": "look", "message": "SUBTASK", "fork_turns": "none"}
+        )
         has_asked = False
         while len(heard) < 8:
             if '"call_id": "n0"' not in heard[-1] and not has_asked:

@@ -43,18 +43,22 @@ def _turn(session: str) -> Iterator[None]:
         yield
 
 
-def _is_repeated(run: Run) -> bool:
-    """Whether another copy of the hook has just answered this start or stop, and nothing has changed since."""
-    event, session = run.event, run.session
-    has_identity = "timestamp" in event.payload or "turn_id" in event.payload
-    if not (event.kind == EventKind.START or (event.kind == EventKind.STOP and has_identity)):
-        session.last_event = ""
-        return False
-    seen = [event.payload, run.store.steps(), sorted(run.signatures.values())]
-    name = str(zlib.crc32(json.dumps(seen, sort_keys=True).encode()))
-    is_repeated = name == session.last_event and run.now - session.last_event_time < _COPY_SECONDS
-    session.last_event, session.last_event_time = name, run.now
-    return is_repeated
+def _is_repeat(run: Run, content: object) -> bool:
+    """Whether the same thing was dealt with just now, as it is where a client has two copies of the hook."""
+    session, mark = run.session, zlib.crc32(json.dumps(content, sort_keys=True).encode())
+    is_repeat = mark == session.last_mark and run.now - session.last_mark_time < _COPY_SECONDS
+    session.last_mark, session.last_mark_time = mark, run.now
+    return is_repeat
+
+
+def _brief(run: Run) -> list[str]:
+    """Copilot CLI's first prompt may come before its start, so all that opens a session counts as one occasion."""
+    run.session.briefed, source = True, run.event.payload.get("source")
+    occasion = source if source in ("clear", "compact") else "start"
+    said = at_start(run)
+    is_repeat = _is_repeat(run, [occasion, said]) and run.event.kind == EventKind.START
+    edits = _edits(run, said)
+    return [] if is_repeat else [*said, *edits]
 
 
 def _edits(run: Run, said: list[str]) -> list[str]:
@@ -82,9 +86,7 @@ def _context(run: Run, earlier_folder: str) -> list[str]:
     if run.store.problem and event.kind != EventKind.START:
         return []  # without a store, every call would look like the first
     if not (session.briefed or said):
-        session.briefed = True
-        said = at_start(run)
-        return [*said, *_edits(run, said)]
+        return _brief(run)
     if event.kind == EventKind.TOOL and session.review_at:
         said += reminder(run)
     return [*_edits(run, said), *said]
@@ -96,8 +98,10 @@ def _at_stop(run: Run) -> list[str]:
     It cannot loop. Only a new edit by the developer sends a run back twice in a row, and what is not known
     to be stored is not said. The clients' own flag is not enough: Gemini CLI drops it after a tool call.
     """
-    session = run.session
-    was_sent_back = session.sent_back or run.event.payload.get("stop_hook_active")
+    session, payload = run.session, run.event.payload
+    if ("timestamp" in payload or "turn_id" in payload) and _is_repeat(run, [payload, run.store.steps()]):
+        return []
+    was_sent_back = session.sent_back or payload.get("stop_hook_active")
     session.sent_back = False
     if not (run.project.settings.send_back and run.client.hears(run.event)) or run.store.problem:
         return []
@@ -112,13 +116,7 @@ def _respond(event: Event, earlier_folder: str) -> dict[str, Any]:
     with _turn(event.session):
         run = Run(event, began)
         with contextlib.closing(run.store):
-            is_repeated = _is_repeated(run)
-            if is_repeated:
-                said = []
-            elif event.kind == EventKind.STOP:
-                said = _at_stop(run)
-            else:
-                said = _context(run, earlier_folder)
+            said = _at_stop(run) if event.kind == EventKind.STOP else _context(run, earlier_folder)
             run.save()
             if run.store.problem:
                 log_error("hook", run.store.problem)

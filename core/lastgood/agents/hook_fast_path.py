@@ -60,7 +60,7 @@ def may_hide_checks(event: Event) -> bool:
 
 def _next_state(event: Event, state: str) -> str:
     if event.kind in (EventKind.START, EventKind.COMPACTION):
-        is_mid_turn = event.kind == EventKind.COMPACTION or event.payload.get("source") == "compact"
+        is_mid_turn = event.kind == EventKind.COMPACTION or event.payload.get("source") in ("compact", "new")
         return state if is_mid_turn and state else "idle"
     is_in_background = state == "idle" and event.kind != EventKind.PERMISSION
     if event.subagent and (is_in_background or event.kind == EventKind.STOP):

@@ -44,7 +44,8 @@ class Run:
         self.store, self.activity = Store(patience=1.0), Activity(event.session)
         stored = load_session(self.store, event.session)
         self.is_new = stored is None
-        self.session = session = stored or self._new_session()
+        self.session = session = stored or Session(started=self.now, review_at=FIRST_REVIEW)
+        session.sees_checks |= self._is_at_its_start()
         session.client = self.client.name
         self._count_subagents()
         self.is_main = not (event.subagent or session.subagents)
@@ -58,12 +59,11 @@ class Run:
         self.named = self._named()
         self.signatures, self._folders = self._look()
 
-    def _new_session(self) -> Session:
-        is_fresh = self.event.kind == EventKind.START and self.event.payload.get("source") not in (
-            "resume",
-            "compact",
-        )
-        return Session(started=self.now, sees_checks=is_fresh, review_at=FIRST_REVIEW)
+    def _is_at_its_start(self) -> bool:
+        """Copilot CLI's first prompt may come just before its start."""
+        source = self.event.payload.get("source")
+        is_first = self.is_new or (source == "new" and not self.activity.edit_count())
+        return is_first and self.event.kind == EventKind.START and source not in ("resume", "compact", "fork")
 
     def _count_subagents(self) -> None:
         session = self.session

@@ -13,6 +13,7 @@ from lastgood.clients.known import CLIENTS
 from lastgood.edit.writer import rewrite
 from lastgood.files import from_home, inside, read_file, read_text, relative
 from lastgood.model.base import MAX_BYTES, UserError
+from lastgood.repo.git import worktrees
 
 AGENTS_MD = "agents-md"
 _BOM = "\ufeff"
@@ -30,6 +31,7 @@ class FileChange(NamedTuple):
 
 class Plan(NamedTuple):
     changes: list[FileChange]
+    folders: list[Path]  # empty ones to create, or on removal to delete
     notes: list[str]  # on what is left alone
 
 
@@ -37,7 +39,7 @@ class _Planner:
     def __init__(self, root: Path | None, remove: bool) -> None:
         """Without a `root`, the user's own settings are changed."""
         self.root, self.remove = root, remove
-        self.plan = Plan(changes=[], notes=[])
+        self.plan = Plan(changes=[], folders=[], notes=[])
 
     def change(self, path: Path, top: Path, transform: _Transform) -> str:
         """Plan a change of a file. Returns the text that it will have."""
@@ -103,6 +105,12 @@ class _Planner:
         if client.pointer_file:
             self.pointer(top / client.pointer_file, top)
 
+    def for_worktrees(self, client: Client, linked: list[Path]) -> None:
+        for folder in (worktree / client.worktree_folder for worktree in linked):
+            is_empty = folder.is_dir() and not folder.is_symlink() and not any(folder.iterdir())
+            if is_empty if self.remove else not os.path.lexists(folder):
+                self.plan.folders.append(folder)
+
 
 def plan(root: Path, name: str, remove: bool = False, for_user: bool = False) -> Plan:
     """What setup would change. Where worktrees share a client's settings, those of the main checkout change."""
@@ -118,10 +126,22 @@ def plan(root: Path, name: str, remove: bool = False, for_user: bool = False) ->
         planner.for_checkout(client, home)
         if home != root and (remove or HOOK_MARK in read_text(root / client.settings)):
             planner.for_checkout(client, root)
+        if client.worktree_folder:
+            planner.for_worktrees(client, worktrees(root)[1:])
     return planner.plan
 
 
-def carry_out(change: FileChange) -> None:
+def carry_out(planned: Plan, remove: bool = False) -> None:
+    for change in planned.changes:
+        _apply(change)
+    for folder in planned.folders:
+        if remove:
+            folder.rmdir()
+        else:
+            folder.mkdir(exist_ok=True)
+
+
+def _apply(change: FileChange) -> None:
     expected = None if change.before is None else change.before.encode()
 
     def transform(data: bytes | None) -> bytes:

@@ -47,6 +47,7 @@ class Client:
     events: tuple[str, ...]
     matchers: frozendict[str, str] = frozendict()
     shares_settings = False  # a linked worktree loads the main checkout's settings
+    worktree_folder = ""  # it does so only if it has this folder
     allows_comments = False
     skills = ".agents/skills"
     instruction_files: tuple[str, ...] = ("AGENTS.md",)

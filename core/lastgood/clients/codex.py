@@ -74,6 +74,7 @@ class Codex(Client):
         "SessionEnd",
     )
     shares_settings = True
+    worktree_folder = ".codex"
     sandboxes_commands = True
 
     def sent(self, event: Event) -> bool:
@@ -94,6 +95,12 @@ class Codex(Client):
 
     def user_settings(self) -> Path:
         return _home() / "hooks.json"
+
+    def settings_files(self, root: Path) -> list[Path]:
+        """A linked worktree's own hooks are ignored."""
+        home = self.settings_home(root)
+        names = (self.settings, *self.other_settings) if (root / self.worktree_folder).is_dir() else ()
+        return [*(home / name for name in names), self.user_settings()]
 
     def hooks_in(self, text: str) -> dict[str, str]:
         if text.lstrip().startswith("{"):

@@ -49,8 +49,8 @@ class Session(RunSummary, kw_only=True):
     delivered: list[str] = []  # the developer's edits that are in its context
     told: list[str] = []  # what it is told only once
     asked_to_record: bool = False  # at a stop, since it last wrote a checkpoint
-    last_event: str = ""  # by which a second copy of the hook knows that it has nothing to do
-    last_event_time: float = 0.0
+    last_mark: int = 0  # of its last brief or stop, by which a second copy of the hook knows to keep quiet
+    last_mark_time: float = 0.0
     git_slow_until: float = 0.0
 
 

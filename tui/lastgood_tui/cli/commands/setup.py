@@ -5,6 +5,7 @@ from difflib import unified_diff
 
 from lastgood.agents.setup import AGENTS_MD, FileChange, carry_out, plan
 from lastgood.clients.known import CLIENTS
+from lastgood.files import shown_path
 from lastgood_tui.cli.arguments import YES, Command, flag, value
 from lastgood_tui.cli.choosing import open_project
 from lastgood_tui.cli.output import confirm, paint
@@ -28,20 +29,23 @@ def _show(change: FileChange) -> None:
 
 
 def run(options: Namespace) -> None:
-    changes, notes = plan(open_project().root, options.client, options.remove, options.user)
+    planned = plan(open_project().root, options.client, options.remove, options.user)
     client = None if options.remove else CLIENTS.get(options.client)
-    for change in changes:
+    for change in planned.changes:
         _show(change)
-    for text in notes:
+    for folder in planned.folders:
+        print(
+            paint(f"{'delete' if options.remove else 'create'} the empty folder {shown_path(folder)}", "bold")
+        )
+    for text in planned.notes:
         print(paint(text))
-    if not changes:
+    if not (planned.changes or planned.folders):
         print("Nothing to remove." if options.remove else "Already set up.")
         return
     if client:
         print(f"\n{_WHAT_HOOKS_DO}")
     confirm("\nMake these changes?", options.yes)
-    for change in changes:
-        carry_out(change)
+    carry_out(planned, options.remove)
     if client:
         print(f"Done. {client.approval}")
     else:
