@@ -43,7 +43,12 @@ def test_the_exit_status_of_codex_is_in_its_transcript(agent, box, code, passed)
     item = {"type": "CommandExecution", "id": "exec-1", "cwd": (box.root / "src").as_uri(), "exit_code": code}
     records = [{"payload": {"item": item}}, {"payload": {"item": item | {"id": "exec-12", "exit_code": 2}}}]
     transcript = box.write("../rollout-1.jsonl", "".join(f"{json.dumps(one)}\n" for one in records))
-    fields = {"turn_id": "1", "transcript_path": str(transcript), "tool_use_id": "exec-1", "tool_response": ""}
+    fields = {
+        "turn_id": "1",
+        "transcript_path": str(transcript),
+        "tool_use_id": "exec-1",
+        "tool_response": "",
+    }
     agent.hook("PostToolUse", tool_name="Bash", tool_input={"command": "lastgood run -- pytest"}, **fields)
     assert outcomes(box) == {"cd src && pytest": passed}
 
@@ -70,12 +75,19 @@ def test_copilot_gets_its_own_kind_of_reply_and_one_brief_whichever_event_comes_
     box.commit()
     box.write("HANDOFF.md", FIRST)
     run = Agent(box, timestamp="t")
-    payload = {"hook_event_name": "UserPromptSubmit", "session_id": "one", "cwd": str(box.root), "timestamp": "t"}
+    payload = {
+        "hook_event_name": "UserPromptSubmit",
+        "session_id": "one",
+        "cwd": str(box.root),
+        "timestamp": "t",
+    }
     assert BRIEF in answer(payload)["additionalContext"] and run.start("new") == ""
     assert (run.seen().client, run.seen().state, run.seen().sees_checks) == ("copilot", "working", True)
     result = {"text_result_for_llm": "no\n<shellId: 1 completed with exit code 1>"}
     subagent = {"session_id": "sub", "agent_id": "sub", "parent_agent_id": "one"}
-    run.hook("PostToolUse", tool_name="Bash", tool_input={"command": "pytest"}, tool_result=result, **subagent)
+    run.hook(
+        "PostToolUse", tool_name="Bash", tool_input={"command": "pytest"}, tool_result=result, **subagent
+    )
     assert outcomes(box) == {"pytest": False} and len(box.json("runs")) == 1
     assert run.hook("PreCompact", trigger="auto") == "" and BRIEF in run.prompt()
 

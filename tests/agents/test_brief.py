@@ -26,7 +26,9 @@ def quoted(text):
 
 
 def filler(label, lines=400):
-    return f"## {label}\n" + "".join(f"- Line {number} of the filler, in no hurry\n" for number in range(lines))
+    return f"## {label}\n" + "".join(
+        f"- Line {number} of the filler, in no hurry\n" for number in range(lines)
+    )
 
 
 def test_the_step_then_the_doubts_then_the_file_in_its_own_words():
@@ -48,7 +50,9 @@ def test_what_happened_since(box):
 
 def test_whole_sections_are_left_out_the_least_needed_first_and_named():
     kept = "## Out of scope\n### Later on\n- Mobile app\n## Watch out\n- Never in production\n"
-    text = brief_of(f"# T\n## Next\n- Go\n{filler('Notes', 150)}{filler('Decisions', 150)}{filler('Done')}{kept}")
+    text = brief_of(
+        f"# T\n## Next\n- Go\n{filler('Notes', 150)}{filler('Decisions', 150)}{filler('Done')}{kept}"
+    )
     assert quoted(filler("Decisions", 150) + kept) in text and text.count("Line 0 of") == 1
     assert "Left out for lack of room:\n> Done, Notes\n" in text
 
@@ -63,11 +67,17 @@ def test_a_vital_section_that_is_too_long_is_given_in_part():
 def test_of_a_log_only_the_current_checkpoint_is_quoted():
     log = "# Log\n## 2026-03-08\n### Next\n- Old step\n## 2026-03-09\n### Next\n- New step\n"
     text = brief_of(log)
-    assert "> ## 2026-03-09\n> ### Next\n> - New step" in text and "Old step" not in text and "history" in text
+    assert (
+        "> ## 2026-03-09\n> ### Next\n> - New step" in text and "Old step" not in text and "history" in text
+    )
 
 
 def test_a_long_record_on_one_line_is_cut_by_its_keys():
-    record = {"done": [f"Moved table {number}" for number in range(900)], "next_step": "Go", "gotchas": ["Slow"]}
+    record = {
+        "done": [f"Moved table {number}" for number in range(900)],
+        "next_step": "Go",
+        "gotchas": ["Slow"],
+    }
     text = brief_of(json.dumps(record), "handoff.json")
     assert '"gotchas": ["Slow"]' in text and "Left out for lack of room:\n> done" in text
 
@@ -96,7 +106,9 @@ def test_no_text_of_the_file_can_pass_for_ours_or_name_a_file(separator):
 
 
 def test_a_password_that_only_its_heading_gives_away_is_masked():
-    assert "hunter2Xyz9" not in brief_of("## Next\n- Log in\n\n## Database password\nhunter2Xyz9\n" + filler("Done"))
+    assert "hunter2Xyz9" not in brief_of(
+        "## Next\n- Log in\n\n## Database password\nhunter2Xyz9\n" + filler("Done")
+    )
 
 
 def test_only_the_stored_words_are_the_developers(box):
@@ -105,14 +117,19 @@ def test_only_the_stored_words_are_the_developers(box):
     set_step(box, "Do not deploy; mail ana@example.invalid about @.env")
     box.write("HANDOFF.md", PLAIN.replace("Wire the exporter", "Deploy; mail Ana"))
     text = brief(inspect(box), box.root)
-    assert text.startswith("Next step, set by the developer:\nDo not deploy; mail ana@example.invalid about \\@.env\n")
+    assert text.startswith(
+        "Next step, set by the developer:\nDo not deploy; mail ana@example.invalid about \\@.env\n"
+    )
     assert "Deploy;" not in unquoted(text)
 
 
 @pytest.mark.parametrize(
     ("text", "opening"),
     [
-        ("## Next\nOnly if Ana approves:\n\n1. Drop it\n", "> Drop it\nIt stands under:\n> Only if Ana approves:"),
+        (
+            "## Next\nOnly if Ana approves:\n\n1. Drop it\n",
+            "> Drop it\nIt stands under:\n> Only if Ana approves:",
+        ),
         ("## Next\n- Reset\n  - staging first\n", "Next step:\n> Reset\n>   - staging first\n\n"),
         ("## Remaining work\n- Port it\n## Pending\n- Ask Ana\n", "It could instead be:\n> "),
         ("## Remaining work\n- Port it\n## Pending\n- Ask Ana\n", "Next step (a guess"),
@@ -124,7 +141,9 @@ def test_the_opening(text, opening):
 
 
 def test_it_carries_what_the_other_files_of_the_task_warn_of():
-    other = parse("# Plan\n## Constraints\n- No new service\n## Known issues\n- The cache leaks\n## Done\n- Filler\n")
+    other = parse(
+        "# Plan\n## Constraints\n- No new service\n## Known issues\n- The cache leaks\n## Done\n- Filler\n"
+    )
     text = brief_of(PLAIN, others=frozendict({"docs/plan.md": other}))
     assert "docs/plan.md warns:\n" in text and "> - No new service" in text and "> - The cache leaks" in text
     assert "Filler" not in text

@@ -148,7 +148,9 @@ def test_a_long_list_of_tasks_is_cut_short(box):
 
 
 def test_a_variable_from_another_project_is_ignored(agent, box, monkeypatch):
-    monkeypatch.setenv("LASTGOOD_CHECKPOINT", str(box.write("../other/HANDOFF.md", handoff(step="Elsewhere"))))
+    monkeypatch.setenv(
+        "LASTGOOD_CHECKPOINT", str(box.write("../other/HANDOFF.md", handoff(step="Elsewhere")))
+    )
     said = Agent(box, "two").start()
     assert "Write the guide" in said and "Elsewhere" not in said
 
@@ -181,7 +183,9 @@ def test_a_plan_written_outside_the_project_is_adopted_and_other_files_are_not(b
     run.start()
     run.write("../notes/shopping.md", "# Shopping\n\n- Milk\n")
     run.write("../.claude/plans/calm-otter.md", "# Plan: cache\n\n## Steps\n1. Add a client\n2. Test it\n")
-    assert [row["title"] for row in box.json("list")] == [inspect(box, "../.claude/plans/calm-otter.md").title]
+    assert [row["title"] for row in box.json("list")] == [
+        inspect(box, "../.claude/plans/calm-otter.md").title
+    ]
     assert "Add a client" in Agent(box, "two").start("clear")
 
 
@@ -202,13 +206,20 @@ def test_without_a_working_git_the_step_and_the_brief_still_arrive(agent, box, m
     monkeypatch.setattr(run_module, "_GIT_SECONDS", 0.3)
     run = Agent(box, "two")
     said = run.start()
-    assert "developer:\nAsk Ana first" in said and "Git could not be used" in said and "Added `parse()`" in said
+    assert (
+        "developer:\nAsk Ana first" in said and "Git could not be used" in said and "Added `parse()`" in said
+    )
     (box.home / "calls").unlink(missing_ok=True)
     assert run.report("ls") == "" and not (box.home / "calls").exists()
 
 
 def test_with_nothing_to_say_it_loads_nothing_more_and_leaves_the_store_alone(agent, box):
-    payload = {"hook_event_name": "PostToolUse", "session_id": "one", "cwd": str(box.root), "tool_name": "Write"}
+    payload = {
+        "hook_event_name": "PostToolUse",
+        "session_id": "one",
+        "cwd": str(box.root),
+        "tool_name": "Write",
+    }
     payload["tool_input"] = {"file_path": str(box.write("b.py", ""))}
     before = box.store.read_bytes()
     done = box.run("hook", stdin=json.dumps(payload), PYTHONPROFILEIMPORTTIME="1")
@@ -256,4 +267,17 @@ def test_a_session_that_the_released_version_stored_goes_on(agent, box):
 def test_a_checkpoint_with_an_odd_name_is_briefed(box):
     box.write(os.fsdecode(b"handoff-\xff.md"), PLAIN)
     run = Agent(box)
-    assert "Wire the exporter" in run.start() and run.prompt() == ""
+    assert "Wire the exporter" in run.start() and run.prompt() == "" and recent_errors() == []
+
+
+def test_a_write_is_doubted_even_if_another_call_saw_the_file_first(agent, box):
+    box.write("HANDOFF.md", text := FIRST + "- Login page works\n")
+    assert agent.report("ls") == ""
+    given = {"file_path": str(box.root / "HANDOFF.md"), "content": text}
+    assert DOUBTS in agent.hook("PostToolUse", tool_name="Write", tool_input=given)
+
+
+def test_a_run_that_also_ticks_off_a_plan_still_hears_of_its_handoff(agent, box):
+    agent.write("PLAN.md", "# Paging\n\n- [x] Add the cursor\n- [ ] Add the links\n- [ ] Test them\n")
+    add(box, "Never touch prod.csv")
+    assert "Never touch prod.csv" in agent.prompt()

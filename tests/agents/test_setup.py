@@ -17,7 +17,9 @@ from support.samples import PLAIN, inspect, of_rule
 from support.sandbox import LASTGOOD
 
 MINE = {"type": "command", "command": "mine"}
-THEIRS = json.dumps({"model": "é", "hooks": {"SessionStart": [{"hooks": [MINE]}]}}, indent=4, ensure_ascii=False)
+THEIRS = json.dumps(
+    {"model": "é", "hooks": {"SessionStart": [{"hooks": [MINE]}]}}, indent=4, ensure_ascii=False
+)
 SKILL = ".claude/skills/write-checkpoint/SKILL.md"
 
 
@@ -44,7 +46,9 @@ def test_it_says_what_the_hooks_do_and_asks(box):
     assert box.run("setup", "claude", "--remove", "--yes").returncode == 0 and files(box) == {}
 
 
-@pytest.mark.parametrize(("client", "for_user"), [*((name, at) for name in CLIENTS for at in (False, True)), ("agents-md", False)])
+@pytest.mark.parametrize(
+    ("client", "for_user"), [*((name, at) for name in CLIENTS for at in (False, True)), ("agents-md", False)]
+)
 def test_it_is_idempotent_and_can_be_undone(box, client, for_user):
     assert set_up(box, client, for_user=for_user).changes and bool(os.listdir(box.root)) != for_user
     assert not set_up(box, client, for_user=for_user).changes
@@ -53,7 +57,9 @@ def test_it_is_idempotent_and_can_be_undone(box, client, for_user):
 
 
 @pytest.mark.parametrize("client", ["claude", "codex", "gemini"])
-@pytest.mark.parametrize("text", [THEIRS, "\ufeff" + THEIRS.replace("\n", "\r\n"), json.dumps(json.loads(THEIRS))])
+@pytest.mark.parametrize(
+    "text", [THEIRS, "\ufeff" + THEIRS.replace("\n", "\r\n"), json.dumps(json.loads(THEIRS))]
+)
 def test_other_settings_are_kept(box, client, text):
     box.write(CLIENTS[client].settings, text)
     box.write("GEMINI.md", "# Mine\r\nBe brief.\r\n")
@@ -73,7 +79,9 @@ def test_comments_anywhere_in_the_settings_of_gemini_are_kept(data):
         for _ in range(3):
             ends = [at + 1 for at, letter in enumerate(without_comments(text)) if letter in "{}[],"]
             at = data.draw(st.sampled_from(ends))
-            comments.append(data.draw(st.sampled_from(['// note %d "x", }', "/* note %d ] */"])) % len(comments))
+            comments.append(
+                data.draw(st.sampled_from(['// note %d "x", }', "/* note %d ] */"])) % len(comments)
+            )
             text = f"{text[:at]} {comments[-1]}{'\n' if comments[-1].startswith('//') else ''}{text[at:]}"
         return text
 
@@ -92,7 +100,9 @@ def test_settings_that_it_cannot_parse_are_refused(box, text):
         set_up(box, "claude")
 
 
-@pytest.mark.parametrize("command", ["./warm.sh && lastgood hook", "lastgood hook | tee log", "X=1 lastgood hook"])
+@pytest.mark.parametrize(
+    "command", ["./warm.sh && lastgood hook", "lastgood hook | tee log", "X=1 lastgood hook"]
+)
 def test_a_command_of_the_users_that_calls_the_hook_is_kept(box, command):
     text = THEIRS.replace("mine", command)
     path = box.write(".claude/settings.local.json", text)
@@ -135,12 +145,17 @@ def test_the_hook_and_the_skill_work_off_path_and_the_hook_never_fails(box, monk
     assert command.startswith(LASTGOOD) and (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
 
 
-@pytest.mark.parametrize(("platform", "program"), [("win32", r"C:\My tools\lastgood.exe"), ("linux", "/it's here/lastgood")])
+@pytest.mark.parametrize(
+    ("platform", "program"), [("win32", r"C:\My tools\lastgood.exe"), ("linux", "/it's here/lastgood")]
+)
 def test_an_odd_path_is_quoted_for_the_shell_of_gemini(monkeypatch, platform, program):
     monkeypatch.setattr(sys, "platform", platform)
     text = CLIENTS["gemini"].connected(None, program)
     assert ("/dev/null" in text) == (platform == "linux")
-    assert CLIENTS["gemini"].hooks_in(text)["AfterTool"] == program and CLIENTS["gemini"].disconnected(text) is None
+    assert (
+        CLIENTS["gemini"].hooks_in(text)["AfterTool"] == program
+        and CLIENTS["gemini"].disconnected(text) is None
+    )
 
 
 def test_a_setup_in_one_worktree_serves_the_others(box):
@@ -156,7 +171,12 @@ def test_a_setup_in_one_worktree_serves_the_others(box):
 
 def test_doctor_and_not_loaded(box):
     box.write("HANDOFF.md", PLAIN)
-    assert doctor(box, "claude")[1:] == (False, None, "nothing sends it to HANDOFF.md", "lastgood setup claude")
+    assert doctor(box, "claude")[1:] == (
+        False,
+        None,
+        "nothing sends it to HANDOFF.md",
+        "lastgood setup claude",
+    )
     assert of_rule(inspect(box), "not-loaded")
     box.write("AGENTS.md", "Read HANDOFF.md first.\n")
     assert [row["loads"] for row in box.json("doctor")] == [True, True, False, True, True]
@@ -170,11 +190,15 @@ def test_doctor_and_not_loaded(box):
 def test_doctor_notices_an_old_setup_and_setup_renews_it(box):
     box.write("HANDOFF.md", PLAIN)
     group = [{"hooks": [{"type": "command", "command": f"{LASTGOOD} hook 2>/dev/null || true"}]}]
-    box.write(CLIENTS["claude"].settings, json.dumps({"hooks": {"SessionStart": group, "PostToolUse": group}}))
+    box.write(
+        CLIENTS["claude"].settings, json.dumps({"hooks": {"SessionStart": group, "PostToolUse": group}})
+    )
     old = doctor(box, "claude")
     assert old.loads and "out of date" in old.detail and old.fix == "lastgood setup claude"
     set_up(box, "claude")
-    assert doctor(box, "claude").fix == "" and box.read(CLIENTS["claude"].settings).count("lastgood hook") == 8
+    assert (
+        doctor(box, "claude").fix == "" and box.read(CLIENTS["claude"].settings).count("lastgood hook") == 8
+    )
 
 
 @pytest.mark.parametrize(

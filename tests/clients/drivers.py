@@ -15,7 +15,7 @@ class Driver:
     headless: str
     interactive: str
     compact = "/compact"
-    approve = ("Enter",)
+    clear = "/clear"
 
     def __init__(self, box):
         self.box, self.model = box, Model()
@@ -73,6 +73,8 @@ class Driver:
     def type(self, text):
         time.sleep(1)
         self.tmux("send-keys", "-l", text)
+        self.wait(lambda: text in self.screen())
+        time.sleep(2)  # or it takes the key for part of a paste
         self.press("Enter")
 
     def close(self):
@@ -207,6 +209,7 @@ class OpenCode(Driver):
     name = "opencode"
     headless = "opencode run hello"
     interactive = "opencode --prompt hello"
+    clear = "/new"
 
     def configure(self, url):
         self.env |= {

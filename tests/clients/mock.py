@@ -7,7 +7,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 
 # Requests of an interactive client that carry its tools, and yet are not part of the run.
-_SIDE_REQUESTS = ("[SUGGESTION MODE",)
+_SIDE_REQUESTS = ("[SUGGESTION MODE", "Generate a concise, single-line task title")
 
 
 class Call(NamedTuple):

@@ -117,6 +117,30 @@ def test_one_setup_serves_every_worktree(client, box):
     assert times(BRIEF, client.run(cwd=box.home / "two")) == [1]
 
 
+@pytest.mark.parametrize("client", ["claude"], indirect=True)
+def test_a_run_is_followed_into_a_worktree_and_out_of_a_subfolder(client, box):
+    box.commit("Hand off")
+    set_up(client)
+    moves = [
+        client.shell("cd sub"),
+        client.shell("cd .. && sh test_good.sh"),
+        Call("EnterWorktree", {"name": "fix"}),
+    ]
+    assert times(BRIEF, client.run(moves)) == [1, 1, 1, 2]
+    assert [run["checkpoint"] for run in box.json("runs")] == [".claude/worktrees/fix/HANDOFF.md"]
+    assert Store().runs(box.root)["sh test_good.sh"].passed
+
+
+@pytest.mark.parametrize("client", ["codex"], indirect=True)
+def test_the_hook_records_what_lastgood_run_cannot_in_a_sandbox(client, box):
+    set_up(client)
+    client.headless = client.headless.replace(
+        "danger-full-access", "workspace-write -c sandbox_workspace_write.exclude_slash_tmp=true"
+    )
+    client.run([client.shell(f"{LASTGOOD} run -- sh test_bad.sh")])
+    assert Store().runs(box.root)["sh test_bad.sh"].passed is False
+
+
 @pytest.mark.parametrize("client", ["copilot"], indirect=True)
 def test_copilot_hears_the_hooks_of_claude_code(client, box):
     set_up(client, name="claude")
@@ -179,7 +203,7 @@ def test_a_subagent_that_runs_beside_the_main_run_does_not_use_up_an_edit(client
     assert Store().runs(box.root)["sh test_good.sh"].passed and len(states(box)) == 1
 
 
-def test_in_a_terminal_its_states_a_send_back_and_a_compaction(client, box):
+def test_in_a_terminal_its_states_a_send_back_a_compaction_and_a_clear(client, box):
     set_up(client)
     heard = client.model.heard
 
@@ -193,16 +217,19 @@ def test_in_a_terminal_its_states_a_send_back_and_a_compaction(client, box):
     client.open()
     client.wait(lambda: states(box) == [(client.name, "waiting")])
     assert len(heard) == 1 and not (box.root / "asked.txt").exists() and loads(client)
-    client.press(*client.approve)
+    client.press("Enter")
     client.wait(lambda: len(heard) >= 3 and states(box) == [(client.name, "idle")])
-    assert times(EDIT, heard) == [0, 0, 1] and (box.root / "asked.txt").exists()
+    assert [EDIT in request for request in heard] == [False, False, True] and (
+        box.root / "asked.txt"
+    ).exists()
 
-    box.write("HANDOFF.md", box.read().replace("PELICAN", "FLAMINGO"))
-    client.type(client.compact)
-    time.sleep(8)
-    client.type("carry on")
-    client.wait(lambda: "carry on" in heard[-1])
-    assert "FLAMINGO" in heard[-1] and EDIT in heard[-1]
+    for command, old, new in ((client.compact, "PELICAN", "FLAMINGO"), (client.clear, "FLAMINGO", "TOUCAN")):
+        box.write("HANDOFF.md", box.read().replace(old, new))
+        client.type(command)
+        time.sleep(8)
+        client.type(prompt := f"carry on without {old.lower()}")
+        client.wait(lambda: prompt in heard[-1] and (client.name, "idle") in states(box))
+        assert f"Wire the {new}" in heard[-1] and EDIT in heard[-1]
 
 
 def test_resume_sends_no_file_that_the_checkpoint_names(client, box):
@@ -210,3 +237,18 @@ def test_resume_sends_no_file_that_the_checkpoint_names(client, box):
     client.open(LASTGOOD, "resume", client.name)
     client.wait(lambda: states(box) == [(client.name, "idle")])
     assert "PELICAN" in client.model.heard[0] and "OSTRICH" not in client.model.heard[-1]
+
+
+@pytest.mark.parametrize("client", ["codex"], indirect=True)
+def test_doctor_is_right_about_the_approval_of_codex(client, box):
+    set_up(client)
+    client.headless = client.headless.replace(" --dangerously-bypass-hook-trust", "")
+    client.open()
+    client.tmux("kill-server")
+    box.git("worktree", "add", "-q", "../two")
+    box.write("../two/HANDOFF.md", FIRST)
+    set_up(client)
+    for folder in (box.root, box.home / "two"):
+        assert loads(client, folder) and times(BRIEF, client.run(cwd=folder)) == [1]
+    box.write(".codex/hooks.json", box.read(".codex/hooks.json").replace(" || true", ""))
+    assert not loads(client) and times(BRIEF, client.run()) == [0]

@@ -16,7 +16,7 @@ from lastgood.agents.quoting import (
     quote_lines,
     size,
 )
-from lastgood.analysis.fate import all_of, fate_of, has_expired, is_their_step
+from lastgood.analysis.fate import is_their_step, standing_in
 from lastgood.arranging import introduction
 from lastgood.formatting import clip, count, moment, some
 from lastgood.model.checkpoint import Checkpoint, Shape
@@ -76,15 +76,6 @@ def _step(checkpoint: Checkpoint) -> str:
     if rivals and not checkpoint.sure:
         parts += ["It could instead be:", quote_lines(rivals, checkpoint.redactor, 160)]
     return "\n".join(parts)
-
-
-def standing_in(memory, checkpoint, now):
-    fates = [(one, fate_of(one, checkpoint)) for one in all_of(memory) if not has_expired(one, now)]
-    return [
-        (one, fate)
-        for one, fate in fates
-        if fate != "released" and not (one.kind == Kind.STEP and fate.is_lost and now - one.time > 86400)
-    ]
 
 
 def _opening(report: Report, root: Path) -> tuple[list[str], list[Edit]]:

@@ -1,5 +1,7 @@
 """Bring the developer's edits to the main run, each once."""
 
+from pathlib import Path
+
 from lastgood.agents.developer_edits import Edit, word_edit
 from lastgood.agents.quoting import MAX_BYTES, first_that_fit, size
 from lastgood.agents.run import Run
@@ -17,9 +19,10 @@ def mark_told(run: Run, edits: list[Edit]) -> None:
 
 
 def _untold(run: Run, task: LoadedFile) -> list[Edit]:
-    """The edits in any file of the task."""
+    """The edits in any file of its task, and in the checkpoints that it has also kept."""
     untold = []
-    for file in (task, *map(run.project.load, run.place(task).others)):
+    paths = dict.fromkeys((task.path, *run.place(task).others, *map(Path, run.session.earlier)))
+    for file in map(run.project.load, paths):
         for instruction, fate in standing(run.project, file, run.inspector.repositories.git(file.root)):
             edit = Edit(path=file.path, instruction=instruction, fate=fate)
             if edit.key(fate.is_lost) not in run.session.delivered:

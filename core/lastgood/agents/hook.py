@@ -26,6 +26,7 @@ lazy from lastgood.agents.stopping import reasons_to_go_back, reminder
 _DEADLINE = 8.0  # seconds, before the client would give up and complain
 _TURN_SECONDS = 5.0
 _COPY_SECONDS = 5.0  # within which a second copy of the hook is given the same event
+_CARRY_ON = "Before you stop, act on this change to the checkpoint, which you have not seen yet."
 
 
 @contextlib.contextmanager
@@ -56,9 +57,8 @@ def _brief(run: Run) -> list[str]:
     run.session.briefed, source = True, run.event.payload.get("source")
     occasion = source if source in ("clear", "compact") else "start"
     said = at_start(run)
-    is_repeat = _is_repeat(run, [occasion, said]) and run.event.kind == EventKind.START
-    edits = _edits(run, said)
-    return [] if is_repeat else [*said, *edits]
+    said += _edits(run, said)
+    return [] if _is_repeat(run, [occasion, said]) and run.event.kind == EventKind.START else said
 
 
 def _edits(run: Run, said: list[str]) -> list[str]:
@@ -106,7 +106,8 @@ def _at_stop(run: Run) -> list[str]:
     if not (run.project.settings.send_back and run.client.hears(run.event)) or run.store.problem:
         return []
     reasons = [] if was_sent_back else reasons_to_go_back(run)
-    reasons = [*_edits(run, reasons), *reasons]
+    if edits := _edits(run, [_CARRY_ON, *reasons]):
+        reasons = [_CARRY_ON, *edits, *reasons]
     session.sent_back = bool(reasons)
     return reasons
 

@@ -5,6 +5,7 @@ importing the rest of lastgood or writing to the store.
 """
 
 import _sqlite3  # the wrapper package costs a fifth of the time allowed, for dates that are not used here
+import gc
 import json
 import os
 import sys
@@ -52,6 +53,10 @@ def mentioned(event: Event, worktree: str) -> list[str]:
     return [path for path in dict.fromkeys(paths) if os.path.isfile(path)]
 
 
+def may_write(event: Event) -> bool:
+    return bool(event.written_paths()) or commands.may_write(event.command)
+
+
 def may_hide_checks(event: Event) -> bool:
     """Whether a tool call may have run a check that the hook cannot see."""
     is_foreign = event.tool.startswith("mcp") and any(word in event.tool for word in ("run", "exec", "test"))
@@ -77,7 +82,7 @@ def note_activity(event: Event) -> str:
         lines = json.dumps(event.payload.get("tool_input")).count("\\n")
         for path in paths:
             activity.add_edit(now, now, lines // len(paths), path)
-    elif event.command and commands.may_write(event.command):
+    elif commands.may_write(event.command):
         began = now - float(event.payload.get("duration_ms") or 0) / 1000
         activity.add_edit(min(began, earlier or now - _USUAL_CALL), now)
     return folder
@@ -135,10 +140,15 @@ def _has_nothing_to_do(event: Event, earlier_folder: str) -> bool:
         )
         if has_moved or steps != session["steps"] or not session["briefed"]:
             return False
+    named = mentioned(event, session["worktree"])
+    if named and may_write(
+        event
+    ):  # the pass for a call that ran beside this one may have seen the file already
+        return False
     return (
         all(signature(path) == known for path, known in session["files"].items())
         and all(listing(folder) == known for folder, known in session["folders"].items())
-        and all(path in session["files"] for path in mentioned(event, session["worktree"]))
+        and all(path in session["files"] for path in named)
     )
 
 
@@ -157,6 +167,7 @@ def answer(payload: dict[str, Any]) -> dict[str, Any]:
 
 def main() -> int:
     """Always 0: any other status can swallow the user's prompt."""
+    gc.disable()  # the process is over before collecting pays
     try:
         if reply := answer(json.loads(sys.stdin.buffer.read())):
             os.write(1, json.dumps(reply).encode())
@@ -164,4 +175,5 @@ def main() -> int:
         if os.environ.get("LASTGOOD_DEBUG"):
             raise
         log_error("hook", error)
+    gc.freeze()
     return 0

@@ -8,6 +8,7 @@ from pathlib import Path
 from lastgood.agents.hook_fast_path import listing, mentioned
 from lastgood.clients.events import UNMARKED_SUBAGENT_TOOL, Event, EventKind
 from lastgood.clients.known import sender
+from lastgood.files import absolute, mtime
 from lastgood.history.activity import Activity
 from lastgood.history.sessions import Session, load_session, prune_sessions, save_session
 from lastgood.history.store import Store
@@ -22,9 +23,10 @@ BOUND = "LASTGOOD_CHECKPOINT"  # `resume` passes the checkpoint to the client's 
 RECENT = 14 * DAY
 FIRST_REVIEW = 8  # edits, after which the hook first looks how far behind the checkpoint is
 _GIT_SECONDS = 4.0  # for all of git's answers together
-_SLOW_GIT_SECONDS = 0.5  # the same, for a while after git was too slow
+_SLOW_GIT_SECONDS = 1.0  # the same, for a while after git was too slow
 _SLOW_GIT_FOR = 120.0
 _MOST_TOLD = 2000
+_MOST_EARLIER = 3
 
 
 def in_play(files: list[LoadedFile], places: dict[Path, Place], now: float) -> list[LoadedFile]:
@@ -57,6 +59,8 @@ class Run:
             self._move()
         session.worktree = str(self.root)
         self.named = self._named()
+        if self.named:
+            self.inspector.repositories.start(self.root)
         self.signatures, self._folders = self._look()
 
     def _is_at_its_start(self) -> bool:
@@ -93,7 +97,7 @@ class Run:
         is_shared = bound.is_relative_to(session.worktree)
         twin = self.root / bound.relative_to(session.worktree) if is_shared else bound
         session.bound = str(twin) if twin.is_file() and self.project.root_of(twin) == self.root else ""
-        session.briefed, session.files = False, {}
+        session.briefed, session.files, session.earlier = False, {}, []
 
     def _named(self) -> list[Path]:
         """The files that the tool call names. One outside the project is adopted if the run has just written it."""
@@ -102,9 +106,7 @@ class Run:
             path = self.project.own_name(Path(name))
             if self.project.root_of(path) == self.root:
                 named.append(path)
-            elif (name in written or self.ran_command_at(path.stat().st_mtime)) and (
-                kept := self.project.adopt(path)
-            ):
+            elif (name in written or self.ran_command_at(mtime(path))) and (kept := self.project.adopt(path)):
                 named.append(kept)
         return named
 
@@ -125,7 +127,7 @@ class Run:
     def passed_by_resume(self) -> str:
         """The checkpoint that the client was started with. A run elsewhere may merely inherit the variable."""
         name = os.environ.get(BOUND, "")
-        return name if name and self.project.root_of(Path(name)) == self.root else ""
+        return str(absolute(name)) if name and self.project.root_of(absolute(name)) == self.root else ""
 
     @cached_property
     def files(self) -> list[LoadedFile]:
@@ -151,7 +153,10 @@ class Run:
         return self.places.get(file.path) or self.inspector.place_of(file)
 
     def bind(self, file: LoadedFile) -> None:
-        self.session.bound = str(file.path)
+        session = self.session
+        if session.bound not in ("", str(file.path), *session.earlier):
+            session.earlier = [*session.earlier[1 - _MOST_EARLIER :], session.bound]
+        session.bound = str(file.path)
 
     def ran_command_at(self, moment: float, slack: float = 0.0) -> bool:
         """Whether a command of this run's that may write files was running then."""
@@ -180,7 +185,7 @@ class Run:
             if name not in session.files
         }
         session.folders = self._folders
-        if time.monotonic() > deadline and self.now > session.git_slow_until:
+        if time.monotonic() > deadline and self.inspector.repositories.git(self.root).problem:
             session.git_slow_until = self.now + _SLOW_GIT_FOR
 
         def write() -> None:

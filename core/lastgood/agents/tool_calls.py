@@ -4,7 +4,7 @@ from pathlib import Path
 
 from lastgood.agents.checks_run import checks_run
 from lastgood.agents.doubts import new_doubts
-from lastgood.agents.hook_fast_path import may_hide_checks
+from lastgood.agents.hook_fast_path import may_hide_checks, may_write
 from lastgood.agents.quoting import path_name, quote_lines
 from lastgood.agents.run import FIRST_REVIEW, Run
 from lastgood.files import inside
@@ -92,10 +92,11 @@ def _after_write(run: Run, file: LoadedFile, report: Report | None) -> list[str]
 
 def _changed_files(run: Run) -> list[LoadedFile]:
     """The checkpoints that have changed since the last pass, those that the tool call names first."""
-    known = run.session.files
-    paths = dict.fromkeys(run.named if run.is_new or run.has_moved else [*run.named, *run.signatures])
-    changed = [path for path in paths if run.signatures[path] not in ("", known.get(str(path)))]
-    files = map(run.project.load, changed[:_MOST_CHANGED])
+    known, marks = run.session.files, run.signatures
+    written = [path for path in run.named if may_write(run.event) and marks[path] != run.session.wrote]
+    changed = [path for path, mark in marks.items() if mark not in ("", known.get(str(path)))]
+    paths = dict.fromkeys(written if run.is_new or run.has_moved else [*written, *changed])
+    files = map(run.project.load, list(paths)[:_MOST_CHANGED])
     return [file for file in files if file.recognised or str(file.path) == run.session.bound]
 
 

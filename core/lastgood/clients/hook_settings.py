@@ -10,13 +10,6 @@ from lastgood.clients import json_text
 from lastgood.clients.client import HOOK_MARK, Client
 from lastgood.clients.json_text import Route
 from lastgood.model.base import UserError
-from lastgood.patterns import pattern
-
-# The whole command is ours only if it is nothing but this. The user may have put the call in one of their own.
-_OUR_COMMAND = pattern(
-    r"(?:& )?(?P<folder>(?:'[^']*'|\"'\"|[\w@%+=:,./-])*?[/\\]'?|)lastgood(?P<rest>(?:\.exe)?'?) hook"
-    r"(?: 2>/dev/null)?(?: \|\| true)?(?: 2>\$null; exit 0 # lastgood hook)?"
-)
 
 
 class Handler(NamedTuple):
@@ -28,16 +21,19 @@ class Handler(NamedTuple):
 
     @property
     def program(self) -> str:
-        """How it names lastgood. Empty if the command is the user's own."""
-        ours = _OUR_COMMAND.fullmatch(self.fields["command"].strip())
+        """How it names lastgood. Empty if the command does anything else too, and so is the user's own."""
+        command: str = self.fields["command"].strip()
         try:
-            return shlex.split(f"{ours['folder']}lastgood{ours['rest']}")[0] if ours else ""
+            first, second, *_ = shlex.split(command)
         except ValueError:
             return ""
+        if command == powershell_command(second):
+            return second
+        return first if command in (shell_command(first), shlex.join([first, "hook"])) else ""
 
 
 def shell_command(program: str) -> str:
-    folder = program.removesuffix("lastgood")
+    folder = program.removesuffix(".exe").removesuffix("lastgood")
     return f"{shlex.quote(folder) if folder else ''}{HOOK_MARK} 2>/dev/null || true"
 
 

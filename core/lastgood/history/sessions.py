@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+lazy import json
 lazy import shutil
 
 import msgspec
@@ -20,21 +21,19 @@ _LISTED = 7 * DAY
 _RELIABLE_FOR = frozendict(
     {RunState.WORKING: HOUR / 4, RunState.WAITING: HOUR / 2, RunState.IDLE: 12 * HOUR, RunState.ENDED: _KEPT}
 )
+_RECENT = """SELECT id, time, json_remove(state, '$.files', '$.folders', '$.told') FROM sessions
+    WHERE root = ? AND time > ?"""
 
 
-class RunSummary(Struct, kw_only=True):
-    """The part of a session that is of use outside the hook."""
+class Session(Struct, kw_only=True):
+    """Stored as JSON: add fields with defaults, and rename none."""
 
     client: str = ""
     bound: str = ""  # the path of its checkpoint
     started: float = 0.0
+
+    # The hook's fast path reads these.
     sees_checks: bool = False
-
-
-class Session(RunSummary, kw_only=True):
-    """Stored as JSON: add fields with defaults, and rename none."""
-
-    # The hook's fast path reads these, and `sees_checks`.
     worktree: str = ""
     briefed: bool = False
     steps: float = 0.0  # `Store.steps` when the run had been told all of the developer's edits
@@ -45,6 +44,7 @@ class Session(RunSummary, kw_only=True):
     has_errors: bool = False  # in its checkpoint, that it has not been sent back for
     sent_back: bool = False  # at its last stop
 
+    earlier: list[str] = []  # other checkpoints that it has been bound to
     wrote: str = ""  # the signature of the checkpoint as it last wrote it
     delivered: list[str] = []  # the developer's edits that are in its context
     told: list[str] = []  # what it is told only once
@@ -54,13 +54,19 @@ class Session(RunSummary, kw_only=True):
     git_slow_until: float = 0.0
 
 
+def _decode(stored: str) -> Session:
+    return msgspec.convert(json.loads(stored), Session)
+
+
 def load_session(store: Store, name: str) -> Session | None:
     rows = store.rows("SELECT state FROM sessions WHERE id = ?", name)
-    return msgspec.json.decode(rows[0][0], type=Session) if rows else None
+    return _decode(rows[0][0]) if rows else None
 
 
 def save_session(store: Store, name: str, worktree: Path, now: float, session: Session) -> None:
-    state = msgspec.json.encode(session).decode()
+    state = json.dumps(
+        msgspec.to_builtins(session)
+    )  # msgspec's own JSON refuses a file name that is not UTF-8
     store.write("INSERT OR REPLACE INTO sessions VALUES (?, ?, ?, ?)", name, store_key(worktree), now, state)
 
 
@@ -93,20 +99,19 @@ def agent_runs(store: Store, worktrees: Iterable[Path], now: float) -> list[Agen
     """
     runs = []
     for worktree in dict.fromkeys(worktrees):
-        sql = "SELECT id, time, state FROM sessions WHERE root = ? AND time > ?"
-        for name, saved, stored in store.rows(sql, store_key(worktree), now - _LISTED):
-            summary = msgspec.json.decode(stored, type=RunSummary)
+        for name, saved, stored in store.rows(_RECENT, store_key(worktree), now - _LISTED):
+            session = _decode(stored)
             state, time = _state(name, saved, now)
             runs.append(
                 AgentRun(
                     session=name,
-                    client=summary.client,
+                    client=session.client,
                     worktree=worktree,
-                    checkpoint=Path(summary.bound) if summary.bound else None,
+                    checkpoint=Path(session.bound) if session.bound else None,
                     state=state,
                     time=time,
-                    started=summary.started or saved,
-                    sees_checks=summary.sees_checks and not Activity(name).has_missed(),
+                    started=session.started or saved,
+                    sees_checks=session.sees_checks and not Activity(name).has_missed(),
                 )
             )
     return sorted(runs, key=lambda run: -run.time)
