@@ -67,6 +67,13 @@ def test_restoring_keeps_what_the_agent_wrote(box, editor):
     )
 
 
+def test_an_unheard_step_that_comes_second_is_still_told(box, editor):
+    editor.apply(box.path, Intent(Op.SET_NEXT, MINE))
+    editor.apply(box.path, Intent(Op.PUSH_NEXT, "Back up the orders"))
+    memory = inspect(box).facts.memory
+    assert (memory.step.text, [one.text for one in memory.instructions]) == ("Back up the orders", [MINE])
+
+
 def test_the_developer_can_drop_it_without_an_alarm(box, editor):
     editor.apply(box.path, Intent(Op.SET_NEXT, MINE))
     editor.apply(box.path, Intent(Op.DELETE, key=inspect(box).checkpoint.next_step.key))

@@ -113,7 +113,8 @@ def _prose(checkpoint: Checkpoint, entry: Entry, with_sub_items: bool) -> Source
         return text.replace("\n", line_break)
 
     def escaped(text: str) -> str:
-        return as_typed(re.sub(r"(\n *)(?=[^\w\s])", r"\1\\", re.sub(r"\n\s*\n", "\n", text)))
+        """So that no line, not even the first, opens a heading or the like."""
+        return as_typed(re.sub(r"(^|\n *)(?=[^\w\s])", r"\1\\", re.sub(r"\n\s*\n", "\n", text)))
 
     return _source(start, pieces, [as_typed] if is_code else [as_typed, escaped])
 

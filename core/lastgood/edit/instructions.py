@@ -2,35 +2,36 @@
 
 from lastgood.analysis.fate import fate_of, holders, is_their_step, reports_of
 from lastgood.edit.editable import body
-from lastgood.edit.intents import STEP_OPS, Edit, Intent, Op
+from lastgood.edit.intents import STEP_OPS, Edit, Intent, Op, Outcome
 from lastgood.model.checkpoint import Checkpoint, Role, Syntax
 from lastgood.model.instructions import Instruction, Kind
 from lastgood.vocabulary.states import says_nothing_pending
 
 
-def instruction_of(intent: Intent, edit: Edit, their_step: Instruction | None) -> Instruction | None:
-    """None for an edit that has no words to pass on, such as a tick. The caller sets the time and the branch."""
+def instructions_of(intent: Intent, edit: Edit, their_step: Instruction | None) -> list[Instruction]:
+    """Empty for an edit that has no words to pass on, such as a tick. The caller sets the time and the branch."""
     text = intent.cleaned_text
     if _gives_the_step(intent, edit):
-        return _step(text or body(edit.after, edit.after.step), edit, their_step)
+        step = _step(text or body(edit.after, edit.after.step), edit, their_step)
+        if (
+            their_step
+            and not their_step.delivered
+            and edit.outcome == Outcome.PUT_IN_FRONT
+            and is_their_step(their_step, edit.before)
+        ):
+            return [Instruction(kind=Kind.ENTRY, text=their_step.text, time=0), step]  # it now comes second
+        return [step]
     if edit.index is None or not text or edit.before.data == edit.after.data:
-        return None
+        return []
     entry = edit.after.entries[edit.index]
     was = next((one.text for one in edit.before.entries if one.key == intent.key), "")
-    match intent.op:
-        case Op.ADD:
-            return Instruction(kind=Kind.ENTRY, role=entry.role, text=text, time=0)
-        case Op.CHANGE:
-            previous = "" if was == entry.text else was
-            return Instruction(kind=Kind.ENTRY, role=entry.role, text=text, previous=previous, time=0)
-        case Op.MOVE:
-            return Instruction(kind=Kind.ENTRY, role=intent.role, text=text, about=was, previous=was, time=0)
-        case Op.ANSWER:
-            return Instruction(
-                kind=Kind.ANSWER, role=Role.DECISIONS, text=text, about=was, previous=was, time=0
-            )
-        case _:
-            return None
+    if intent.op in (Op.ADD, Op.CHANGE):
+        previous = was if intent.op == Op.CHANGE and was != entry.text else ""
+        return [Instruction(kind=Kind.ENTRY, role=entry.role, text=text, previous=previous, time=0)]
+    if intent.op in (Op.MOVE, Op.ANSWER):
+        kind, role = (Kind.ENTRY, intent.role) if intent.op == Op.MOVE else (Kind.ANSWER, Role.DECISIONS)
+        return [Instruction(kind=kind, role=role, text=text, about=was, previous=was, time=0)]
+    return []
 
 
 def _gives_the_step(intent: Intent, edit: Edit) -> bool:

@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Iterator
 
 from lastgood.edit.lines import Ways, line_end, line_start, splice
 from lastgood.model.checkpoint import Checkpoint, Entry, Role, Shape, Syntax, Tag
@@ -173,15 +172,9 @@ def beside(checkpoint: Checkpoint, index: int, role: Role, text: str, is_before:
             table = f"{data[node.start : line_end(data, node.start)].decode()}\n{member}"
             at = node.start if is_before else line_end(data, node.end)
             yield splice(data, at, at, f"{table}\n\n" if is_before else f"\n\n{table}")
-        elif parent.kind == NodeKind.MAP:
-            yield _beside(
-                data,
-                node,
-                parent,
-                _pair(f"{node.key}-{len(parent.children)}", member, entry.syntax),
-                is_before,
-            )
         else:
+            key = f"{node.key}-{len(parent.children)}"
+            member = _pair(key, member, entry.syntax) if parent.kind == NodeKind.MAP else member
             yield _beside(data, node, parent, member, is_before)
 
 
@@ -248,13 +241,12 @@ def with_section(checkpoint: Checkpoint, role: Role, text: str, words: Vocabular
     syntax, value = checkpoint.syntax, quoted(text, checkpoint.syntax)
     yield from _in_empty_key(checkpoint, role, value, words)
     nodes, keys = [node for node, _ in _nodes(checkpoint, syntax)], _STEP_KEYS if is_step else _LATER_KEYS
+    top_keys = {child.key for node in nodes[:1] for child in node.children}
     for key in keys if role == Role.NEXT else (str(role),):
         pair = _pair(key, value if key in (*_STEP_KEYS, Role.GOAL) else f"[{value}]", syntax)
         yield from _in_current_map(checkpoint, nodes, key, value, pair)
-        if not nodes or all(
-            child.key != key for child in nodes[0].children
-        ):  # a second one would hide the first
-            yield from _at_top(checkpoint, nodes, pair)
+        if key not in top_keys:  # a second one would hide the first
+            yield _at_top(checkpoint, nodes, pair)
 
 
 def _in_current_map(checkpoint: Checkpoint, nodes: list[Node], key: str, value: str, pair: str) -> Ways:
@@ -272,21 +264,16 @@ def _in_current_map(checkpoint: Checkpoint, nodes: list[Node], key: str, value: 
             yield _beside(checkpoint.data, members[-1], node, pair, is_before=False)
 
 
-def _at_top(checkpoint: Checkpoint, nodes: list[Node], pair: str) -> Iterator[bytes]:
-    data = checkpoint.data
+def _at_top(checkpoint: Checkpoint, nodes: list[Node], pair: str) -> bytes:
+    data, top, end = checkpoint.data, body_start(checkpoint.data), len(checkpoint.data)
     if checkpoint.syntax == Syntax.TOML:
-        yield splice(data, body_start(data), body_start(data), f"{pair}\n")
-    elif checkpoint.syntax == Syntax.YAML:
-        yield splice(data, len(data), len(data), f"{pair}\n" if data[-1:] in b"\n" else f"\n{pair}")
-    elif not nodes:
-        yield splice(data, len(data), len(data), f"{{{pair}}}\n")
-    elif not nodes[0].children:
-        yield splice(
-            data,
-            nodes[0].start + 1,
-            nodes[0].start + 1,
-            pair if nodes[0].kind == NodeKind.MAP else f"{{{pair}}}",
-        )
-    else:
-        member = pair if nodes[0].kind == NodeKind.MAP else f"{{{pair}}}"
-        yield _beside(data, nodes[0].children[0], nodes[0], member, is_before=True)
+        return splice(data, top, top, f"{pair}\n")
+    if checkpoint.syntax == Syntax.YAML:
+        return splice(data, end, end, f"{pair}\n" if data[-1:] in b"\n" else f"\n{pair}")
+    if not nodes:
+        return splice(data, end, end, f"{{{pair}}}\n")
+    root = nodes[0]
+    member = pair if root.kind == NodeKind.MAP else f"{{{pair}}}"
+    if root.children:
+        return _beside(data, root.children[0], root, member, is_before=True)
+    return splice(data, root.start + 1, root.start + 1, member)

@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from lastgood.analysis.fate import all_of, is_their_step
-from lastgood.edit.instructions import instruction_of, is_removed, putting_back, supersedes
+from lastgood.edit.instructions import instructions_of, is_removed, putting_back, supersedes
 from lastgood.edit.intents import Edit, Intent, Op, Outcome
 from lastgood.edit.merge import merge
 from lastgood.edit.splicer import Splicer
@@ -69,7 +69,7 @@ class Editor:
             return edits[-1].after.data
 
         def new_instructions() -> list[Instruction]:
-            made = restored or instruction_of(intent, edits[-1], their_step)
+            made = restored or instructions_of(intent, edits[-1], their_step)
             return [made] if made else []
 
         saved = self._write(path, transform, author, new_instructions)
@@ -83,7 +83,8 @@ class Editor:
 
         def transform(data: bytes | None) -> bytes:
             merged, is_clean = merge(saved.after, saved.before, data or b"")
-            if data is None or not is_clean or self._breaks(data, merged, saved):
+            is_broken = data != saved.after and self.project.parse(merged, saved.path).syntax_error
+            if data is None or not is_clean or is_broken:
                 raise UserError("the agent has changed the same lines since; history has the earlier text")
             return merged
 
@@ -91,23 +92,15 @@ class Editor:
             saved.path, transform, Author.DEVELOPER, lambda: list(saved.withdrawn), saved.given
         )
 
-    def _breaks(self, data: bytes, merged: bytes, saved: Saved) -> bool:
-        """Whether merging by lines made JSON, YAML or TOML invalid."""
-        return data != saved.after and self.project.parse(merged, saved.path).syntax_error is not None
-
     def restore(self, path: Path, data: bytes, author: Author = Author.DEVELOPER) -> Saved:
         return self._write(path, lambda _: data, author)
 
     def create(self, path: Path, data: bytes) -> Saved:
-        exists = UserError(f"{shown_path(path)} exists already")
-
-        def transform(existing: bytes | None) -> bytes:
-            if existing is not None:
-                raise exists
+        def transform(_: bytes | None) -> bytes:
+            if path.exists(follow_symlinks=False):
+                raise UserError(f"{shown_path(path)} exists already")
             return data
 
-        if path.exists(follow_symlinks=False):
-            raise exists
         return self._write(path, transform, Author.OTHER)
 
     def restore_lost(self, file: LoadedFile) -> Saved:

@@ -1,18 +1,21 @@
 """A new checkpoint."""
 
-import os
 import re
 from pathlib import Path
 
+lazy import tomli_w
+
 from lastgood.formatting import iso
 from lastgood.model.base import UserError
+
+_LONGEST_SLUG = 50
 
 
 def new_path(root: Path, title: str, suffix: str) -> Path:
     """CHECKPOINT.md for the first, and a name from the title after that."""
     first = root / f"CHECKPOINT{suffix}"
-    slug = "-".join(re.findall(r"\w+", title.lower()))[:50].strip("-")
-    return root / f"checkpoint-{slug}{suffix}" if os.path.lexists(first) and slug else first
+    slug = "-".join(re.findall(r"\w+", title.lower()))[:_LONGEST_SLUG].strip("-")
+    return root / f"checkpoint-{slug}{suffix}" if first.exists(follow_symlinks=False) and slug else first
 
 
 def new_content(title: str, path: Path, now: float) -> bytes:
@@ -20,8 +23,6 @@ def new_content(title: str, path: Path, now: float) -> bytes:
     if not title:
         raise UserError("the title is empty")
     if path.name.lower().endswith(".toml"):
-        import tomli_w
-
         lists = ("next", "done", "evidence", "watch_out", "decisions", "dead_ends", "open")
         return tomli_w.dumps(
             {"title": title, "created": iso(now), "goal": title} | {key: [] for key in lists}

@@ -2,9 +2,11 @@
 
 import time
 from argparse import Namespace
+from pathlib import Path
 
 from lastgood.files import absolute, shown_path
 from lastgood.model.base import UserError
+from lastgood.project.catalog import Project
 from lastgood.project.edits import Editor
 from lastgood.project.templates import new_content, new_path
 from lastgood.settings import PROJECT_FILE
@@ -14,21 +16,18 @@ from lastgood_tui.cli.editing import given_text
 from lastgood_tui.cli.output import note, paint
 
 
+def _unused_path(project: Project, title: str, suffix: str) -> Path:
+    path = new_path(project.root, title, suffix)
+    for file in project.recognised(project.candidates(deep=False)[0]):
+        is_beside = file.path.parent == project.root and file.path != path
+        if is_beside and file.checkpoint and file.checkpoint.title == title:
+            raise UserError("a checkpoint with this title exists already; see `lastgood list`")
+    return path
+
+
 def run(options: Namespace) -> None:
-    project, title = open_project(), given_text(options.title)
-    path = (
-        absolute(options.named)
-        if options.named
-        else new_path(project.root, title, ".toml" if options.toml else ".md")
-    )
-    if not options.named and any(
-        found.checkpoint
-        and found.checkpoint.title == title
-        and found.path != path
-        and found.path.parent == project.root
-        for found in project.recognised(project.candidates(deep=False)[0])
-    ):
-        raise UserError("a checkpoint with this title exists already; see `lastgood list`")
+    project, title, suffix = open_project(), given_text(options.title), ".toml" if options.toml else ".md"
+    path = absolute(options.named) if options.named else _unused_path(project, title, suffix)
     Editor(project).create(path, new_content(title, path, time.time()))
     print(paint(shown_path(path)))
     if options.named and not (path in project.candidates()[0] and project.recognised([path])):
