@@ -106,7 +106,7 @@ def in_text(checkpoint: Checkpoint, role: Role, words: Vocabulary) -> Iterator[i
 
 
 def in_records(checkpoint: Checkpoint, role: Role) -> Iterator[int]:
-    """The entry to follow, if there is one. Nothing is appended to a step or to a counter."""
+    """The entry to follow, if there is one. Nothing is appended to a step, a counter or a flag."""
     entries, step = checkpoint.entries, checkpoint.next_step
     if role == Role.NEXT and step and step.shape == Shape.ITEM:
         yield max(
@@ -116,7 +116,8 @@ def in_records(checkpoint: Checkpoint, role: Role) -> Iterator[int]:
 
     def can_be_followed(entry: Entry) -> bool:
         section = checkpoint.sections[entry.section]
-        takes_more = entry.shape != Shape.FIELD or (role != Role.NEXT and any(map(str.isalpha, entry.text)))
+        is_prose = any(map(str.isalpha, entry.text)) and entry.text not in ("true", "false", "null")
+        takes_more = entry.shape != Shape.FIELD or (role != Role.NEXT and is_prose)
         return takes_more and not entry.depth and bool(section.tag) and _suits(section, role)
 
     yield from [index for index in checkpoint.having(role) if can_be_followed(entries[index])][-1:]

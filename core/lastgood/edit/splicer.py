@@ -115,6 +115,6 @@ class Splicer:
         if index != self.checkpoint.step or done.written is None or done.written == done.checkpoint.step:
             return done
         entry = done.checkpoint.entries[done.written]
-        if entry.role == Role.NEXT or entry.is_closed:
+        if entry.role == Role.NEXT or entry.is_closed or entry.syntax != Syntax.TEXT:
             return done
         return adding.state_step(done, " ".join(text.partition("\n")[0].split()))

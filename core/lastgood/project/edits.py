@@ -69,14 +69,10 @@ class Editor:
             return edits[-1].after.data
 
         def new_instructions() -> list[Instruction]:
-            made = restored or instructions_of(intent, edits[-1], their_step)
-            return [made] if made else []
+            return [restored] if restored else instructions_of(intent, edits[-1], their_step)
 
         saved = self._write(path, transform, author, new_instructions)
         return replace(saved, outcome=edits[-1].outcome, key=edits[-1].key)
-
-    def answer(self, path: Path, key: str, text: str) -> Saved:
-        return self.apply(path, Intent(op=Op.ANSWER, text=text, key=key))
 
     def reverse(self, saved: Saved) -> Saved:
         """Take back one edit, and nothing that was written since. Reversing the result redoes it."""
