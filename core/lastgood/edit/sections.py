@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import product
 
 from lastgood.edit.insertion_point import is_usual
 from lastgood.edit.lines import Ways, line_end, line_start, splice
@@ -127,8 +128,10 @@ def with_step_line(checkpoint: Checkpoint, text: str, words: Vocabulary) -> Ways
     data, front = checkpoint.data, front_matter(checkpoint.data)
     top = front.end() if front else body_start(data)
     title = re.match(rb"\s*(?:#[^\n]*|[^\n]+\n=+\s*?)\n(?:[ \r]*\n)?", data[top:])
-    label = _title(checkpoint, Tag.STEP, _model(checkpoint, words), words)
-    for at in (top + title.end(), top) if title else (top,):
+    own_label = _title(checkpoint, Tag.STEP, _model(checkpoint, words), words)
+    places = (top + title.end(), top) if title else (top,)
+    # Not every language has a label for one step that differs from that for several.
+    for label, at in product((own_label, words.title(Tag.STEP, "en")), places):
         for spelling in spellings(text, "  ", is_labelled=True):
             yield splice(data, at, at, f"{label}: {spelling}\n\n")
 
