@@ -1,166 +1,134 @@
-"""The demo: a scripted writer works through a task in a scratch repository while the real app watches."""
+"""The demo: an invented claim caught, a wrong turn, and the way back, in the real app on a scratch repository.
+
+It presses the keys itself until the viewer presses one. From then on it says what to press, and waits.
+"""
 
 import os
 import shutil
-import subprocess
-import sys
 import tempfile
 import threading
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import override
 
-from lastgood.agents.hook import respond
-from lastgood.formatting import iso
-from lastgood.model.base import HOUR, UserError
+from msgspec import Struct
+from textual import events
+
+from lastgood.model.base import UserError
 from lastgood.project.catalog import Project
-from lastgood.project.check_runs import witness
+from lastgood.project.timeline import History
 from lastgood_tui.app import LastGood
+from lastgood_tui.demo_agent import ScriptedAgent
+from lastgood_tui.screens.history import HistoryScreen
 
-_STORE = """SESSIONS = {}
-
-
-def read(session_id):
-    return SESSIONS.get(session_id)
-"""
-_WRITE = """
-
-def write(session_id, user):
-    SESSIONS[session_id] = user
-"""
-_TESTS = """import unittest
-
-from auth import store
+_POLL_SECONDS = 0.05
+_PAUSE, _KEYSTROKE = 0.5, 0.015  # shares of the pace: before the keys, and between them
+_SECONDS_TO_END = 10
 
 
-class Reading(unittest.TestCase):
-    def test_unknown_session(self):
-        self.assertIsNone(store.read("nobody"))
-
-    def test_known_session(self):
-        store.SESSIONS["s1"] = "ada"
-        self.assertEqual(store.read("s1"), "ada")
-"""
-_CHECK = "python3 -m unittest"
-_WARNING = "Two admin routes still use the legacy cookie handler"
-
-Cue = tuple[str, Callable[[], bool] | None]  # what to say, and what to wait for if not just a while
+class Cue(Struct, frozen=True, kw_only=True):
+    caption: str
+    keys: Sequence[str] = ()
+    until: Callable[[], object] | None = None  # what the keys bring about, whoever presses them
 
 
-class Writer:
-    """The agent. It really writes the code, commits it and runs the tests."""
+class DemoApp(LastGood):
+    has_viewer_taken_over = False
 
-    def __init__(self, root: Path) -> None:
-        self.root, self.path = root, root / "HANDOFF.md"
-        self.steps = ["Switch the read path to the session store", "Delete the legacy cookie handler"]
-        self.done: list[str] = []
-        self.warnings = [_WARNING]
-        self.git("init", "-q")
-        self.git("checkout", "-qb", "session-store")
-        self.put("auth/__init__.py", "")
-        self.put("auth/cookies.py", "def legacy_handler(request):\n    return request.cookies.get('user')\n")
-        self.put(".gitignore", "__pycache__/\n")
-        self.commit("Start")
-        self.write()
+    @override
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key | events.MouseDown) and not event.is_forwarded:
+            self.has_viewer_taken_over = True
+        await super().on_event(event)
 
-    def git(self, *arguments: str) -> str:
-        environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
-        environment |= {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
-        command = ["git", "-c", "user.name=Demo", "-c", "user.email=demo@example.invalid", *arguments]
-        return subprocess.run(
-            command, cwd=self.root, env=environment, check=True, capture_output=True, text=True
-        ).stdout.strip()
-
-    def put(self, name: str, text: str) -> None:
-        path = os.path.join(self.root, name)
-        os.makedirs(os.path.dirname(path), exist_ok=True)
-        with open(f"{path}.tmp", "w", encoding="utf-8") as file:
-            file.write(text)
-        os.replace(f"{path}.tmp", path)
-
-    def commit(self, message: str) -> str:
-        self.git("add", "-A", "--", ".", ":!HANDOFF.md")
-        self.git("commit", "-qm", message)
-        return self.git("rev-parse", "--short=7", "HEAD")
-
-    def test(self, project: Project) -> None:
-        passed = (
-            subprocess.run(
-                [sys.executable, "-m", "unittest"], cwd=self.root, capture_output=True, check=False
-            ).returncode
-            == 0
-        )
-        witness(project, self.root, self.root, _CHECK, passed)
-
-    def write(self) -> None:
-        sections = {
-            "Goal": ["Keep sessions on the server, without logging anyone out"],
-            "Next steps": self.steps,
-            "Done": self.done,
-            "Watch out": self.warnings,
-            "Decisions": ["SQLite for the store, because there is one server"],
-            "Ruled out": ["Signed cookies: they cannot be revoked"],
-        }
-        body = "".join(
-            f"\n## {name}\n" + "".join(f"- {line}\n" for line in lines) for name, lines in sections.items()
-        )
-        self.put("HANDOFF.md", f"# Migrate auth to the session store\n\nUpdated: {iso(time.time())}\n{body}")
-
-    def hook(self, event: str) -> None:
-        respond({"hook_event_name": event, "session_id": "demo", "cwd": self.root, "source": "startup"})
-
-    def script(self, project: Project) -> Iterator[Cue]:
-        def step_is_in_file() -> bool:
-            step, checkpoint = project.store.memory(self.path).step, project.load(self.path).checkpoint
-            return bool(
-                step and checkpoint and checkpoint.next_step and checkpoint.next_step.text == step.text
-            )
-
-        self.hook("SessionStart")
-        yield "A scripted agent is at work. The panes follow its checkpoint.", None
-        self.put("auth/store.py", _STORE)
-        self.put("test_store.py", _TESTS)
-        self.commit("Read sessions from the store")
-        self.test(project)
-        self.steps[0] = "Switch the write path in `auth/store.py`"
-        self.done.append(f"Read path switched: `{_CHECK}` 2 passed")
-        self.write()
-        yield "+ is new. ✔ means that lastgood saw that check pass on this code.", None
-        self.done += ["Session table migrated", "Cookie shim removed in 9be01d2"]
-        self.warnings.append(f"Staging is running the old build (checked {iso(time.time() - 30 * HOUR)})")
-        self.write()
-        yield "Doubts are flagged where they stand. Press n, then Enter for why.", None
-        yield "That commit was made up, so the verdict is BLOCKED.", None
-        self.put("auth/cookies.py", "def legacy_handler(request):\n    raise NotImplementedError\n")
-        self.done[-1] = f"Cookie shim removed in {self.commit('Remove the cookie shim')}"
-        self.warnings.remove(_WARNING)
-        self.write()
-        yield "It mended the commit, but dropped a warning. m marks that as seen.", None
-        yield "Your turn: press e, change the next step, and press Enter.", step_is_in_file
-        yield "Saved, and nothing else in the file changed. But watch…", None
-        self.put("auth/store.py", _STORE + _WRITE)
-        self.write()
-        yield (
-            "The agent wrote from memory, over your step. Press R.",
-            lambda: step_is_in_file() or not project.store.memory(self.path).step,
-        )
-        self.hook("UserPromptSubmit")
-        yield (
-            "Its hook has told it your step. Try H for history, r to resume, ? for all keys; q ends the demo.",
-            None,
-        )
+    def press(self, key: str) -> None:
+        """As if typed. Any thread may call this."""
+        self.call_later(self.type_ahead.waiting.put_nowait, events.Key(key, key if len(key) == 1 else None))
 
 
-def _play(app: LastGood, writer: Writer, pace: float, stop: threading.Event) -> None:
-    while not (app.is_running and app.canvas.lines) and not stop.wait(0.05):
-        pass
-    for tip, until in writer.script(app.project):
-        app.tip = tip
-        app.monitor.emit(app.monitor.snapshot())
-        while until and not until() and not stop.wait(0.2):
-            pass
-        if stop.wait(0 if until else pace):
-            return
+def _story(app: DemoApp, agent: ScriptedAgent) -> Iterator[Cue]:
+    key = {action: next(iter(keys), "") for action, keys in app.keymap.keys.items()}
+    store = app.project.store
+
+    yield Cue(caption="A scripted agent is at work. Watch, or press any key to take over.")
+    agent.do_good_work()
+    yield Cue(caption="The tick means that lastgood saw that check pass on this code.")
+    agent.invent_a_claim()
+    yield Cue(caption="BLOCKED: the agent cites a commit that it made up.")
+    yield Cue(
+        caption=f"{key['next_flag']} goes to the flag, and {key['details']} shows what was looked up.",
+        keys=[key["next_flag"], key["details"]],
+    )
+    agent.withdraw_the_claim()
+    yield Cue(caption="Its hook told it so, and it took the claim back.", keys=[key["back"]])
+    yield Cue(
+        caption=f"Your turn: press {key['edit_next']}, change the next step, and press enter.",
+        keys=[key["edit_next"], *", and leave reads alone", "enter"],
+        until=lambda: store.memory(agent.path).step,
+    )
+    agent.take_prompt()
+    agent.take_a_wrong_turn()
+    yield Cue(caption="A wrong turn: it cached every read, and now the tests fail.")
+
+    history = History(Project(agent.root), agent.path)
+    rows_down = history.revisions.index(history.suggested) if history.suggested else 0
+    yield Cue(
+        caption=f"The good code was never committed. Press {key['history']} for the history.",
+        keys=[key["history"]],
+        until=lambda: isinstance(app.screen, HistoryScreen) or _has_gone_back(agent),
+    )
+    yield Cue(
+        caption="Go to the suggested one: the last whose tests passed.", keys=[key["down"]] * rows_down
+    )
+    yield Cue(
+        caption="W brings its code and checkpoint back in a new worktree.",
+        keys=["W"],
+        until=lambda: _has_gone_back(agent) and not isinstance(app.screen, HistoryScreen),
+    )
+    yield Cue(
+        caption="X records the wrong turn there, with your reason.",
+        keys=["X", *"a revoked session stayed valid", "enter"],
+    )
+    yield Cue(caption="The good code is back, and an agent can resume there.", keys=[key["back"]])
+    yield Cue(caption=f"That is all. Look around; {key['quit']} ends the demo.")
+
+
+def _has_gone_back(agent: ScriptedAgent) -> bool:
+    return any(agent.root.parent.glob(f"{agent.root.name}-back-*/{agent.path.name}"))
+
+
+class _Player(threading.Thread):
+    def __init__(self, app: DemoApp, agent: ScriptedAgent, pace: float) -> None:
+        super().__init__(daemon=True)
+        self._app, self._agent, self._pace = app, agent, pace
+        self.stopping = threading.Event()
+
+    @override
+    def run(self) -> None:
+        self._wait_for(self._app.ready.is_set)
+        for cue in _story(self._app, self._agent):
+            self._play(cue)
+            if self.stopping.is_set():
+                return
+
+    def _play(self, cue: Cue) -> None:
+        app = self._app
+        app.show_caption(cue.caption)
+        if isinstance(app.screen, HistoryScreen):  # which covers the caption
+            app.call_later(app.say, cue.caption)
+        if cue.keys:
+            self.stopping.wait(self._pace * _PAUSE)
+        for key in cue.keys:
+            if self.stopping.wait(self._pace * _KEYSTROKE) or app.has_viewer_taken_over:
+                break
+            app.press(key)
+        if cue.until:
+            self._wait_for(cue.until)
+        self.stopping.wait(self._pace * _PAUSE if cue.keys else self._pace)
+
+    def _wait_for(self, condition: Callable[[], object]) -> None:
+        while not self.stopping.is_set() and not condition():
+            self.stopping.wait(_POLL_SECONDS)
 
 
 def run_demo(pace: float) -> int:
@@ -168,15 +136,15 @@ def run_demo(pace: float) -> int:
         raise UserError("the demo needs git")
     with tempfile.TemporaryDirectory(prefix="lastgood-demo-", ignore_cleanup_errors=True) as folder:
         root = Path(folder).resolve() / "shop"
-        os.mkdir(root)
-        os.environ["XDG_STATE_HOME"] = os.path.join(folder, "state")  # its history goes with it
-        writer, stop = Writer(root), threading.Event()
-        app = LastGood(Project(root))
-        thread = threading.Thread(target=_play, args=(app, writer, pace, stop), daemon=True)
-        thread.start()
+        root.mkdir()
+        os.environ["XDG_STATE_HOME"] = str(root.with_name("state"))  # its history goes with it
+        agent = ScriptedAgent(root)
+        app = DemoApp(Project(root))
+        player = _Player(app, agent, pace)
+        player.start()
         try:
             app.run()
         finally:
-            stop.set()
-            thread.join(3)
+            player.stopping.set()
+            player.join(_SECONDS_TO_END)
     return app.return_code or 0

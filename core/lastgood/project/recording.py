@@ -26,7 +26,6 @@ from lastgood.project.inspector import Inspector
 from lastgood.repo.code import Code
 lazy from lastgood.history import snapshots, summaries
 lazy from lastgood.history.pruning import prune
-lazy from lastgood.project.timeline import History as History
 
 _JUST_NOW = 20  # seconds within which a write counts as seen, so that the code is as its writer saw it
 _STEP_LENGTH = 200
