@@ -73,11 +73,11 @@ def size(box):
             for file in range(CHANGED) if number == 0 else chance.sample(range(CHANGED), rewritten):
                 box.write(f"src/m{file}.py", source(chance, 8000))
             written(box.root, note(f"Go on with round {number}"))
-        rows = history(box.root).rows
-        with_code = sum(row.code.can_restore and not row.revision.is_commit for row in rows)
+        rows = [row for row in history(box.root).rows if not row.revision.is_commit]
+        with_code = sum(row.code.can_restore for row in rows)
         megabytes = box.store.stat().st_size / 1e6
         print(
-            f"{rewritten} of {CHANGED} files rewritten each time: {megabytes:.1f} MB, {with_code} with code"
+            f"{rewritten} of {CHANGED} files rewritten each time: {megabytes:.1f} MB, {len(rows)} revisions, {with_code} with code"
         )
         Store().forget([box.root / "HANDOFF.md"])
 

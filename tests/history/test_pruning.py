@@ -32,7 +32,7 @@ def test_at_the_size_limit_the_oldest_goes_first_whatever_its_path(monkeypatch):
 
 
 def test_large_code_is_pruned_before_any_checkpoint_and_never_the_last_good(box, monkeypatch):
-    monkeypatch.setattr(pruning, "MAX_CODE_BYTES", 350_000)
+    monkeypatch.setattr(pruning, "MAX_BYTES", 470_000)
     box.commit("Start", {"app.py": "x = 1\n"})
     noise = random.Random(2)
     for number in range(7):

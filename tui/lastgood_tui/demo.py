@@ -35,6 +35,10 @@ class Cue(Struct, frozen=True, kw_only=True):
 class DemoApp(LastGood):
     has_viewer_taken_over = False
 
+    @property
+    def is_in_history(self) -> bool:
+        return any(isinstance(screen, HistoryScreen) for screen in self.screen_stack)
+
     @override
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.MouseDown) and not event.is_forwarded:
@@ -75,15 +79,13 @@ def _story(app: DemoApp, agent: ScriptedAgent) -> Iterator[Cue]:
     yield Cue(
         caption=f"The good code was never committed. Press {key['history']} for the history.",
         keys=[key["history"]],
-        until=lambda: isinstance(app.screen, HistoryScreen) or _has_gone_back(agent),
+        until=lambda: app.is_in_history or _has_gone_back(agent),
     )
-    yield Cue(
-        caption="Go to the suggested one: the last whose tests passed.", keys=[key["down"]] * rows_down
-    )
+    yield Cue(caption="Go to the suggested one: the last whose tests passed.", keys=[key["down"]] * rows_down)
     yield Cue(
         caption="W brings its code and checkpoint back in a new worktree.",
         keys=["W"],
-        until=lambda: _has_gone_back(agent) and not isinstance(app.screen, HistoryScreen),
+        until=lambda: _has_gone_back(agent) and not app.is_in_history,
     )
     yield Cue(
         caption="X records the wrong turn there, with your reason.",
@@ -114,7 +116,7 @@ class _Player(threading.Thread):
     def _play(self, cue: Cue) -> None:
         app = self._app
         app.show_caption(cue.caption)
-        if isinstance(app.screen, HistoryScreen):  # which covers the caption
+        if app.is_in_history:  # which covers the caption
             app.call_later(app.say, cue.caption)
         if cue.keys:
             self.stopping.wait(self._pace * _PAUSE)
