@@ -38,6 +38,8 @@ def timed(command, box, stdin=""):
 def hook(box):
     chance = random.Random(1)
     names = [f"src/p{number // 100}/m{number}.py" for number in range(FILES)]
+    box.git("init", "-q")
+    box.git("config", "gc.auto", "0")  # it would run beside the measurements
     box.commit("Start", {name: f"# {name}\n" for name in names})
     time.sleep(2)
     box.git("status")  # so that the index is not newer than its files
@@ -77,7 +79,7 @@ def size(box):
         with_code = sum(row.code.can_restore for row in rows)
         megabytes = box.store.stat().st_size / 1e6
         print(
-            f"{rewritten} of {CHANGED} files rewritten each time: {megabytes:.1f} MB, {len(rows)} revisions, {with_code} with code"
+            f"{rewritten} files new each time: {megabytes:.1f} MB, {len(rows)} revisions, {with_code} with code"
         )
         Store().forget([box.root / "HANDOFF.md"])
 

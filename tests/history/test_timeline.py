@@ -14,6 +14,10 @@ from support.history import checked, history, note, written
 TOKEN = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
 
 
+def code_diff(box, *revisions):
+    return "".join(history(box.root).code_diffs(*revisions).values())
+
+
 @pytest.fixture(autouse=True)
 def started(box):
     box.commit("Start", {"app.py": "x = 1\n", "rates.py": "one\ntwo\nthree\n"})
@@ -66,6 +70,14 @@ def test_a_check_counts_for_the_code_it_ran_on_before_or_after_the_write_and_acr
     assert history(box.root).find("suggested") == third
 
 
+def test_a_fix_that_is_written_down_before_its_check_runs_is_suggested(box):
+    checked(box.root, False)
+    box.write("app.py", "x = 2\n")
+    revision = written(box.root, note("Go on", "Fixed `app.py`: `pytest` passed"))
+    checked(box.root, True)
+    assert history(box.root).suggested == revision
+
+
 def test_one_failing_check_or_an_error_rules_a_revision_out(box):
     checked(box.root, True)
     written(box.root, note("Round one", "Shim removed in 9be01d2"))
@@ -108,7 +120,7 @@ def test_a_file_that_git_has_come_to_ignore_is_not_called_deleted(box):
     box.write("local.cfg", "mine\n")
     revision = written(box.root, note("Go on"))
     box.write(".git/info/exclude", "local.cfg\n")
-    assert history(box.root).code_diff(revision) == ""
+    assert code_diff(box, revision) == ""
 
 
 def test_limits_make_a_snapshot_incomplete_and_spare_small_files(box, monkeypatch):
@@ -125,7 +137,7 @@ def test_limits_make_a_snapshot_incomplete_and_spare_small_files(box, monkeypatc
         "node_modules/dep.js",
         "nested",
     }
-    assert "Not compared: larger than" in history(box.root).code_diff(revision)
+    assert "Not compared: larger than" in code_diff(box, revision)
 
 
 def test_a_commit_that_is_gone_is_said(box):
@@ -136,7 +148,7 @@ def test_a_commit_that_is_gone_is_said(box):
     box.git("prune")
     assert history(box.root).rows[0].code == CodeStatus.COMMIT_GONE
     with pytest.raises(UserError, match="no longer has"):
-        history(box.root).code_diff(revision)
+        code_diff(box, revision)
 
 
 def test_the_code_diff_is_a_patch_from_then_to_now(box):
@@ -148,10 +160,10 @@ def test_the_code_diff_is_a_patch_from_then_to_now(box):
     written(box.root, note("Open a PR"))
     patch = box.run("diff", revision.id, "--code").stdout
     assert "HANDOFF" not in patch
-    assert patch == history(box.root).code_diff(revision, history(box.root).revisions[0])
+    assert patch == code_diff(box, revision, history(box.root).revisions[0])
     (box.home / "patch").write_text(patch)
     box.git("apply", "--reverse", str(box.home / "patch"))
-    assert history(box.root).code_diff(revision) == ""
+    assert code_diff(box, revision) == ""
 
 
 def test_the_code_diff_masks_secrets_and_control_characters(box):
@@ -167,7 +179,7 @@ def test_the_code_diff_masks_secrets_and_control_characters(box):
     box.write("app.py", f"token = '{TOKEN}'\nprint('\x1b[2J')\n")
     box.write("odd\x1b[2J\nname", "x\n")
     box.write("logo.png", b"\x89PNG\0\x1b")
-    diff = history(box.root).code_diff(revision)
+    diff = code_diff(box, revision)
     assert "key.pem" in diff and "Binary files /dev/null and b/logo.png differ" in diff
     assert not any(leak in diff for leak in (TOKEN, "\x1b", "\nname", "MIIE", "IGxpbmUg"))
 
@@ -176,7 +188,7 @@ def test_line_ends_that_git_converts_are_no_change(box):
     box.commit("Windows", {".gitattributes": "*.py text eol=crlf\n"})
     revision = written(box.root, note("Go on"))
     box.write("rates.py", "one\r\n2\r\nthree\r\n")
-    assert history(box.root).code_diff(revision).endswith(" one\n-two\n+2\n three\n")
+    assert code_diff(box, revision).endswith(" one\n-two\n+2\n three\n")
 
 
 def test_forget_purges_the_code_even_of_the_last_good_one(box):

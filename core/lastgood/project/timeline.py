@@ -245,10 +245,6 @@ class History:
         diffs = code_diffs(self.git, old, new, (checkpoint.redactor if checkpoint else Redactor()).mask)
         return {name: diff for name, diff in diffs.items() if name != self.name}
 
-    def code_diff(self, revision: Revision, later: Revision | None = None) -> str:
-        """`code_diffs` as one unified diff; empty if nothing differs."""
-        return "".join(self.code_diffs(revision, later).values())
-
     def _present_code(self, old: Snapshot) -> Snapshot:
         """The files of `old` are read too, since git may have come to ignore them."""
         code = Repositories().code_at(self.root)
