@@ -1,5 +1,9 @@
+from pathlib import Path
+
 import pytest
 
+from lastgood.interpret.reader import read
+from lastgood.model.checkpoint import ReadingHints
 from support.samples import parse
 
 STEPS = "## Next\n- go\n"
@@ -171,3 +175,27 @@ def test_a_word_of_time_on_one_side_orders_nothing(first):
 def test_a_sub_item_that_is_only_a_date_dates_its_parent(below, iso):
     first, *_, sibling = parse(f"## State\n- Staging is up\n  - {below}\n- Production is up\n").entries
     assert (first.stamp and first.stamp.iso, sibling.stamp) == (iso, None)
+
+
+SAME_DAY = "## 2026-03-09 — taxes\nNext: top\n## 2026-03-09 — totals\nNext: bottom\n"
+
+
+@pytest.mark.parametrize(
+    ("head", "by_history", "step"),
+    [
+        ("# Log", None, "bottom"),
+        ("# Log (newest first)", None, "top"),
+        ("# Log\nThe latest entry goes at the top.", None, "top"),
+        ("# Log", True, "top"),
+        ("# Log (newest first)", False, "bottom"),
+    ],
+)
+def test_within_a_day_history_tells_the_newest_and_else_the_title(head, by_history, step):
+    hints = ReadingHints(written_later=lambda first, last: by_history)
+    assert read(f"{head}\n{SAME_DAY}".encode(), Path("LOG.md"), hints=hints).next_step.text == step
+
+
+def test_history_is_not_asked_where_dates_tell():
+    hints = ReadingHints(written_later=lambda first, last: pytest.fail("asked"))
+    text = SAME_DAY.replace("09", "10", 1)
+    assert read(text.encode(), Path("LOG.md"), hints=hints).next_step.text == "top"

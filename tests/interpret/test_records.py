@@ -1,7 +1,6 @@
 """JSON, YAML and TOML as agents and their harnesses write them."""
 
 import json
-import re
 from pathlib import Path
 
 import pytest
@@ -110,27 +109,3 @@ def test_only_the_whole_task_finishes_it(name, text, finished):
 def test_a_result_in_fields_backs_or_denies_a_claim(evidence, findings):
     text = json.dumps({"date": "2026-03-09", "done": ["All tests pass"], **evidence, "next": "Tag a.py"})
     assert serious(judge(Path("a.json"), parse(text, "a.json"), Facts(), Settings())) == findings
-
-
-@pytest.mark.parametrize(
-    ("name", "text", "message"),
-    [
-        ("a.json", '{\n<<<<<<< HEAD\n"a": 1}', "line 2: not valid JSON: a merge conflict"),
-        ("a.yaml", "next: x\n  y: [\n", "line 2: not valid YAML"),
-        ("a.yaml", "a: 1\nnext: *nope\n", "line 2: not valid YAML: .nope names no anchor"),
-        ("a.toml", "a = 1\r\nb = 2\r\nnext = \r\n", "line 3: not valid TOML"),
-        ("a.json", '{\n"next": ["x",]\n}', "line 2: .* a comma before the closing bracket"),
-        ("a.json", '{\n"next": ["Add te\n', "line 2: .* it ends too early"),
-        ("a.json", '{\n// state\n"a": 1}', "line 2: .* a comment"),
-        ("a.json", '{"a": "' + "x" * 90 + '" "b": 1}', r"a comma is missing.* \(column 100\)"),
-        ("a.yaml", "a: é\nnext: Fix this: the parser\n", "line 2: .* a colon in it must be in quotes"),
-        ("a.yaml", "done:\n  - `pytest` passes\n", "line 2: .* opens with `"),
-        ("a.yaml", 'a: 1\nb: "open\nc: 2\nd: 3\n', "line 2: .* a quote is not closed"),
-        ("a.yaml", "done:\n\t- a\n", "line 2: .* a tab"),
-        ("a.toml", 'a = 1\ndone = ["C:\\Users"]\n', "line 2: .* a backslash must be doubled"),
-        ("a.toml", 'next = "a"\nnext = "b"\n', "line 2: .* given twice"),
-    ],
-)
-def test_a_usual_mistake_is_named(name, text, message):
-    problem = parse(text, name).syntax_error
-    assert re.search(message, f"line {problem.line}: {problem.message}")

@@ -2,12 +2,14 @@
 
 import re
 from collections import defaultdict
+from itertools import pairwise
 from pathlib import Path
 
 from msgspec import Struct
 
 from lastgood.interpret.labelling import NUMBERED
 from lastgood.interpret.reading import Reading
+from lastgood.interpret.task_state import heads_tasks
 from lastgood.model.checkpoint import Entry, Phase, Progress, Role, Shape, Style, Syntax, Tag, TaskState
 from lastgood.patterns import pattern
 
@@ -15,6 +17,7 @@ _EXAMPLES = pattern(r"(?i)[\W\d]*(?:\w+ ){0,2}(?:format|legend|notation|template
 _EXAMPLE_TASK = pattern(r"(?i)\W*(?:\[?(?:task ?)?id\]|TXXX\b|example\W*:)")
 _OPTIONAL = pattern(r"(?i)[\W\d]*optional\b|.*\(optional\)\W*$")
 _CRITERIA = pattern(r"(?i)criteria|definition of done")
+_NUMBER = pattern(r"\W*(\d+(?:\.\d+)*)\.? ")
 _PLAN_TAGS = (Tag.TASKS, Tag.TODO, Tag.PLAN, Tag.STAGES)
 _TASK_SHAPES = frozenset((Shape.ITEM, Shape.TEXT, Shape.ROW, Shape.HEADING, Shape.FIELD))
 _UNSTARTED = frozenset((TaskState.OPEN, TaskState.DOING))
@@ -33,16 +36,27 @@ class Checklist(Struct, frozen=True, kw_only=True):
     ] = ()  # all the open leaves: those that can start, then the blocked, then the deferred
 
 
+def _plain_steps(reading: Reading) -> list[int]:
+    """The tasks of a plan that has neither boxes nor task headings: the list under the likes of "Steps"."""
+    lists: set[int] = set()
+    for index, section in enumerate(reading.sections):
+        if section.parent in lists or heads_tasks(
+            section.label, reading.words, reading.hints, is_title=index == reading.title
+        ):
+            lists.add(index)
+    items = [index for index, one in enumerate(reading.entries) if one.shape == Shape.ITEM and not one.depth]
+    return [index for index in items if reading.entries[index].section in lists]
+
+
 def _in_scope(reading: Reading) -> list[int]:
     """The entries that have a state and stand where tasks may."""
     hints, entries = reading.hints, reading.entries
     marked = [index for index, entry in enumerate(entries) if entry.state and entry.current]
     wanted = reading.sections_under(*hints.task_labels)
-    if wanted and not any(entries[index].section in wanted for index in marked):  # a plain list of steps
-        items = (
-            index for index, entry in enumerate(entries) if entry.shape == Shape.ITEM and not entry.depth
-        )
-        marked = [index for index in items if entries[index].section in wanted] or marked
+    if hints.is_plan and not any(
+        entries[index].boxed or entries[index].shape == Shape.HEADING for index in marked
+    ):
+        marked = _plain_steps(reading) or marked
     if any(entries[index].section in wanted for index in marked):
         marked = [index for index in marked if entries[index].section in wanted]
     skipped = reading.sections_under(*hints.skipped_labels)
@@ -99,10 +113,21 @@ def _counts(reading: Reading, index: int) -> bool:
     return not (any(one.optional for one in lineage) or any(_OPTIONAL.match(one.label) for one in sections))
 
 
+def _numbers_parent(task: Entry, after: Entry) -> bool:
+    """Whether only their numbers say that a task holds the next one: "2." above "2.1"."""
+    number = _NUMBER.match(task.text)
+    return bool(number and re.match(rf"\W*{re.escape(number[1])}\.\d", after.text))
+
+
 def _leaves(reading: Reading, tasks: list[int]) -> list[int]:
     entries = reading.entries
     counted = [index for index in tasks if _counts(reading, index)]
     parents = {parent.key for index in counted for parent in _lineage(reading, index)[1:]}
+    parents |= {
+        entries[index].key
+        for index, after in pairwise(counted)
+        if _numbers_parent(entries[index], entries[after])
+    }
     headed = {
         section
         for index in counted

@@ -117,6 +117,7 @@ def ending(reading: Reading, checklist: Checklist, step: int | None) -> TaskStat
     statuses = _statuses(reading)
     title = reading.sections[reading.title]
     said = [status_state(status) for status in _own_statuses(reading, statuses)]
+    said += [status_state(one.label) for one in reading.entries[:1] if one.current]  # "ABANDONED: see …"
     if TaskState.CANCELLED in said or (title.current and marked_state(title.label) == TaskState.CANCELLED):
         return TaskState.CANCELLED
     return TaskState.DONE if _is_finished(reading, checklist, step, statuses) else None

@@ -12,6 +12,7 @@ NUMBERED = pattern(
     r"(?i)\W*(?:(?:task|step|priority|phase|p|t-|#|任[务務]|步[骤驟]|タスク|pass?o|étape|schritt|шаг) ?\d+"
     r"|\d+[.)]|\d\ufe0f)"
 )
+TASK_ID = pattern(r"\W*[A-Z]{0,3}-?\d{1,3}(?:\.\d+)*[.:) ]")
 _BLANK = frozenset((Tag.NONE, Tag.SESSION, Tag.NOTES))
 _REFERENCE = frozenset((Tag.TOPIC, Tag.LORE, Tag.HOWTO))
 # Sections that hold a bit of everything.

@@ -8,7 +8,7 @@ from msgspec import Struct
 from lastgood.interpret import labelling
 from lastgood.interpret.dividers import HEADINGS, find_title, mark_footers, promote_dates
 from lastgood.interpret.hints import label_matches
-from lastgood.interpret.labelling import DECORATION, FIRM, LOOSE, NUMBERED, overrides
+from lastgood.interpret.labelling import DECORATION, FIRM, LOOSE, NUMBERED, TASK_ID, overrides
 from lastgood.interpret.task_state import task_states
 from lastgood.model.base import MAX_DEPTH, UserError
 from lastgood.model.checkpoint import ReadingHints, Role, Stamp, Style, Tag, TaskState
@@ -77,6 +77,11 @@ class Outline:
         for block, after, state in zip_longest(blocks, blocks[1:], task_states(blocks, words, hints)):
             self._state = state
             self._take(block, after)
+
+    @property
+    def first_heading(self) -> int:
+        headings = (index for index, part in enumerate(self.parts) if part.block.kind in HEADINGS)
+        return next((index for index in headings if index != self.title), len(self.parts))
 
     def _take(self, block: Block, after: Block | None) -> None:
         match block.kind:
@@ -201,11 +206,11 @@ class Outline:
 
     def _names_task(self, part: Part, after: Block | None) -> bool:
         is_numbered = bool(NUMBERED.match(part.label))
-        if part.tag in _LISTS_STEPS:
-            return (
-                (is_numbered and part.tag == Tag.PLAN) if part.named else (is_numbered or not part.own.exact)
-            )
-        return self._hints.is_plan and is_numbered and part.state is not None and not (after and after.box)
+        if self._hints.is_plan and part.state and (is_numbered or TASK_ID.match(part.label)):
+            return not (after and after.box)
+        if part.named:
+            return is_numbered and part.tag == Tag.PLAN
+        return part.tag in _LISTS_STEPS and (is_numbered or not part.own.exact)
 
     # Labels on a line of their own.
 

@@ -17,7 +17,7 @@ from lastgood.parse.dates import date_in_name
 from lastgood.parse.document import body_start as body_start
 from lastgood.parse.document import front_matter as front_matter
 from lastgood.parse.document import parse_document
-from lastgood.secrets.redact import redactor_for
+from lastgood.secrets.redact import Redactor
 from lastgood.vocabulary.labels import Vocabulary, vocabulary
 lazy from lastgood.parse.rescan import ScanCache
 
@@ -55,7 +55,13 @@ def read(
     sections = tuple(map(build_section, outline.parts))
     entries, newest_entry = build_entries(outline, sections)
     reading = Reading(
-        name=path.name, sections=sections, entries=entries, title=outline.title, words=words, hints=hints
+        name=path.name,
+        sections=sections,
+        entries=entries,
+        title=outline.title,
+        first_heading=outline.first_heading,
+        words=words,
+        hints=hints,
     )
     checklist = read_checklist(reading)
     choice = choose_step(reading, checklist)
@@ -79,5 +85,5 @@ def read(
         progress=checklist.progress,
         phases=checklist.phases,
         syntax_error=document.problem,
-        redactor=redactor_for(data),
+        redactor=Redactor((data,)),
     )

@@ -14,6 +14,9 @@ class Reading(Struct, frozen=True, kw_only=True):
     sections: tuple[Section, ...]
     entries: tuple[Entry, ...]
     title: int  # the section that the title opens, or 0
+    first_heading: (
+        int  # the first section under a heading other than the title; past the end if there is none
+    )
     words: Vocabulary
     hints: ReadingHints
 
@@ -52,6 +55,4 @@ class Reading(Struct, frozen=True, kw_only=True):
 
     def in_header(self, section: int) -> bool:
         """Whether a field stands above the first section, or is a key of the top level."""
-        above = (one for index, one in enumerate(self.sections[1:section], 1) if index != self.title)
-        is_top = self.sections[section].parent in (0, self.title)
-        return is_top and not any(one.style in (Style.HEADING, Style.BANNER) for one in above)
+        return section < self.first_heading and self.sections[section].parent in (0, self.title)

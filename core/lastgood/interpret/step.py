@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from lastgood.interpret.checklist import Checklist
-from lastgood.interpret.hints import label_matches
+from lastgood.interpret.hints import label_matches, plain_label
 from lastgood.interpret.reading import Reading
 from lastgood.interpret.step_in_list import may_be_step, picks_in
 from lastgood.interpret.tiers import Source, Tier, preference, tier_of
@@ -122,6 +122,21 @@ def _from_layout(reading: Reading) -> Iterator[Option]:
             return
 
 
+def _from_position(reading: Reading) -> Iterator[Option]:
+    """A line such as "Phase: 4 of 6". The tool reads it, so it is only ever a guess, which is never replaced."""
+    for label in reading.hints.position_labels:
+        for index, entry in enumerate(reading.entries):
+            name, colon, _ = entry.full.partition(":")
+            if (
+                colon
+                and entry.current
+                and entry.syntax == Syntax.TEXT
+                and plain_label(name) == plain_label(label)
+            ):
+                yield Option(tier=Tier.IMPLIED, reason="it says where the work stands", indexes=[index])
+                return
+
+
 def _from_checklist(reading: Reading, checklist: Checklist) -> Iterator[Option]:
     for tasks, tier, reason in (
         (checklist.under_way, Tier.CURRENT, "it is the task under way"),
@@ -225,7 +240,12 @@ def _choose(reading: Reading, checklist: Checklist, found: list[Option]) -> Choi
 
 
 def choose_step(reading: Reading, checklist: Checklist) -> Choice:
-    options = [*_from_layout(reading), *_from_sections(reading), *_from_checklist(reading, checklist)]
+    options = [
+        *_from_layout(reading),
+        *_from_position(reading),
+        *_from_sections(reading),
+        *_from_checklist(reading, checklist),
+    ]
     choice = _choose(reading, checklist, options)
     if choice.sure:  # which spares reading the words of every entry
         return choice

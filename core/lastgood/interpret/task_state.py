@@ -1,7 +1,10 @@
 """How each task stands. This is the only place that decides it; the words are in vocabulary/states.txt."""
 
-from lastgood.interpret.labelling import NUMBERED
-from lastgood.model.checkpoint import CLOSED, ReadingHints, Syntax, TaskState
+from collections.abc import Iterator
+
+from lastgood.interpret.hints import label_matches
+from lastgood.interpret.labelling import NUMBERED, TASK_ID
+from lastgood.model.checkpoint import CLOSED, ReadingHints, Syntax, Tag, TaskState
 from lastgood.parse.blocks import Block, Kind
 from lastgood.patterns import pattern
 from lastgood.vocabulary.labels import Vocabulary
@@ -72,6 +75,32 @@ def _status_owner(blocks: list[Block], at: int) -> int | None:
     return None
 
 
+def _task_headings(blocks: list[Block], words: Vocabulary, hints: ReadingHints) -> Iterator[int]:
+    """The tasks of a plan that has no boxes: "Task 1: …" anywhere, and "1. …" or "U1. …" under the likes of "Steps"."""
+    list_level = 0.0  # of the heading that holds the tasks
+    for at, block in enumerate(blocks):
+        if block.kind != Kind.HEADING:
+            continue
+        if block.level <= list_level:
+            list_level = 0
+        is_worded = NUMBERED.match(block.text) and block.text.lstrip("*")[:1].isalpha()
+        if is_worded or (list_level and TASK_ID.match(block.text)):
+            yield at
+        elif not list_level and heads_tasks(block.text, words, hints, is_title=block.level == 1):
+            list_level = block.level
+
+
+def heads_tasks(label: str, words: Vocabulary, hints: ReadingHints, *, is_title: bool) -> bool:
+    """Whether a heading stands above the tasks of a plan. A title such as "Implementation plan" stands above more."""
+    if is_title:
+        return words.meaning(label).names(Tag.TASKS)
+    return label_matches(label, *hints.task_labels) or words.meaning(label).tag in (
+        Tag.TASKS,
+        Tag.PLAN,
+        Tag.STAGES,
+    )
+
+
 def task_states(blocks: list[Block], words: Vocabulary, hints: ReadingHints) -> list[TaskState | None]:
     """The state of each block: by its checkbox, a mark or word at one end of it, or a status below it."""
     states = [_own_state(block, words) if block.text or block.box else None for block in blocks]
@@ -87,12 +116,7 @@ def task_states(blocks: list[Block], words: Vocabulary, hints: ReadingHints) -> 
             and block.label not in _STATUS_LABELS
         ):
             states[at] = status_state(block.value, of_task=True)  # `2-1-list-orders: done`
-    if hints.is_plan and not any(block.box for block in blocks):  # then its numbered headings are its tasks
-        for at, block in enumerate(blocks):
-            if (
-                block.kind == Kind.HEADING
-                and NUMBERED.match(block.text)
-                and block.text.lstrip("*")[:1].isalpha()
-            ):
-                states[at] = states[at] or TaskState.OPEN
+    if hints.is_plan and not any(block.box for block in blocks):
+        for at in _task_headings(blocks, words, hints):
+            states[at] = states[at] or TaskState.OPEN
     return states

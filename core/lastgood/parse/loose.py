@@ -52,6 +52,7 @@ def _value(page: Page, row: int, column: int) -> Node:
 
 def loose_tree(page: Page) -> Node:
     nesting = _Nesting()
+    wrapped: dict[int, tuple[Node, list[str]]] = {}  # the lines of each value that has several
     for row, line in enumerate(page.lines):
         text = line.lstrip()
         column, end = len(line) - len(text), page.end_of(row)
@@ -66,12 +67,14 @@ def loose_tree(page: Page) -> Node:
             column + 0.5 if text.startswith("- ") else column
         )  # YAML need not indent a list under its key
         owner = nesting.owner(indent)
-        if owner.kind == NodeKind.SCALAR:  # a wrapped line
-            owner.text += f"\n{text}"
+        if owner.kind == NodeKind.SCALAR:
+            wrapped.setdefault(id(owner), (owner, [owner.text]))[1].append(text)
             nesting.reach(end)
             continue
         if record := _OPENS_RECORD.match(text):
             nesting.add(Node(kind=NodeKind.MAP, start=page.offset(row, column), end=end, flow=False), indent)
             indent = column = column + record.end()
         nesting.add(_value(page, row, column), indent)
+    for node, lines in wrapped.values():
+        node.text = "\n".join(lines)
     return nesting.root
