@@ -7,6 +7,7 @@ from lastgood.analysis.handles import COUNTED
 from lastgood.analysis.references import commands
 from lastgood.analysis.statement import Detector, Statement, first_reason
 from lastgood.checks import is_check
+from lastgood.memo import memo
 from lastgood.model.checkpoint import Role, Shape
 from lastgood.model.standing import Perishable
 from lastgood.patterns import pattern
@@ -26,10 +27,11 @@ _VERDICT = pattern(  # as the value of a field or a cell, or as the last word of
     r"|\b(?:no|zero|0) (?:\w+ ){0,3}(?:errors|failures|warnings|regressions)\b"
 )
 _MEASURE = pattern(
-    r"(?i)\b(\d\d+)/\1\b(?! [a-z])|\d/\d+ (?:\w+ )?tests|coverage\W{1,8}\d|\d%\+? (?:\w+ )?coverage"
-    r"|(?:errors|warnings)\W{1,6}\d|\b(?:HTTP|returns) `?[2-5]0\d\b"
+    r"(?i)coverage\W{1,8}\d|%\+? (?:\w+ )?coverage|(?:errors|warnings)\W{1,6}\d|(?:HTTP|returns) `?[2-5]0\d\b"
 )
+_SCORE = pattern(r"/(?<=\d/)(?:\d+ (?:\w+ )?tests|(?<=(\d\d)/)\d?\1\b(?! [a-z]))")  # "9/12 tests", or "12/12"
 _OUTPUT = pattern(r"`[^`\n]+ [^`\n]+` (?:now )?(?:report|show|return|показыва)")
+_DIGIT = pattern(r"\d")
 _MARK = pattern("[✅❌✓✗⚠⏳]")
 _VERSION = pattern(r"\bv?\d+\.\d+\.\d")
 _READING = pattern(
@@ -76,7 +78,7 @@ def _is_reported(s: Statement) -> bool:
 
 
 def _says_service_runs(s: Statement) -> bool:
-    return (s.states("service") and _is_reported(s)) or (s.says("live") and bool(_IS_LIVE.search(s.text)))
+    return (s.states("service") and _is_reported(s)) or bool(_IS_LIVE.search(s.text))
 
 
 def _gives_ticket_state(s: Statement) -> bool:
@@ -84,14 +86,10 @@ def _gives_ticket_state(s: Statement) -> bool:
 
 
 def _counts_results(s: Statement) -> bool:
-    if s.says("pass", "fail", "still") and _TALLY.search(s.text):
-        return True
-    return s.is_work and s.says("pass") and bool(COUNTED.search(s.text))
+    return bool(_TALLY.search(s.text) or (s.is_work and s.says("pass") and COUNTED.search(s.text)))
 
 
 def _gives_check_verdict(s: Statement) -> bool:
-    if not s.says("pass", "fail", "outcome"):
-        return False
     return s.states("check", "pass") or any(is_check(one) for one in commands(s.text) if " " in one)
 
 
@@ -106,22 +104,12 @@ def _is_observation(s: Statement) -> bool:
 def _describes_working_tree(s: Statement) -> bool:
     if s.says("tidy") or s.states("branch") or (s.states("committed") and _COMMITTED.search(s.text)):
         return True
-    return s.says("commit", "system") and bool(_GIT_POSITION.search(s.text))
+    return bool(_GIT_POSITION.search(s.text))
 
 
 def _gives_measure(s: Statement) -> bool:
-    if s.says("reports") and _OUTPUT.search(s.text):
-        return True
-    return (
-        s.has_figure
-        and len(s.text) < _SHORT
-        and bool(_MEASURE.search(s.text))
-        and opening(s.text) != Opening.PAST
-    )
-
-
-def _gives_verdict(s: Statement) -> bool:
-    return s.says("pass", "fail", "never") and _is_reported(s) and bool(_VERDICT.search(s.text))
+    has_measure = _SCORE.search(s.text) or (s.says("measure") and _MEASURE.search(s.text))
+    return bool(has_measure) and len(s.text) < _SHORT and opening(s.text) != Opening.PAST
 
 
 def _gives_condition(s: Statement) -> bool:
@@ -145,28 +133,25 @@ def _gives_health(s: Statement) -> bool:
     return bool(is_reading or s.states("pass") or s.states("health") or s.heading_cues & {"live", "ci"})
 
 
+TEST, BRANCH, CI, SERVICE, APPROVAL, VALUE, STATUS = Perishable
+# Each row: the kind, the cue tags of which an entry needs one (if any are given), and the detector.
 STATES = (
-    (
-        Perishable.BRANCH,
-        Detector("it names the branch", lambda s: s.says("commit", "git") and is_pointer(s.text)),
-    ),
-    (Perishable.APPROVAL, Detector("it gives or awaits an approval", lambda s: s.states("approval"))),
-    (Perishable.SERVICE, Detector("it says what is deployed or running", _says_service_runs)),
-    (Perishable.VALUE, Detector("it gives a fetched value", lambda s: s.has_figure and s.states("value"))),
-    (Perishable.CI, Detector("it gives the state of a pull request or an issue", _gives_ticket_state)),
-    (
-        Perishable.CI,
-        Detector("it gives CI's verdict", lambda s: s.states("ci", "pass") or s.states("ci", "fail")),
-    ),
-    (Perishable.TEST, Detector("it counts passes or failures", _counts_results)),
-    (Perishable.TEST, Detector("it gives a check's verdict", _gives_check_verdict)),
-    (Perishable.TEST, Detector("it is a result among the evidence", _is_observation)),
-    (Perishable.BRANCH, Detector("it says what is committed or pushed", _describes_working_tree)),
-    (Perishable.TEST, Detector("it gives a measurement or a command's output", _gives_measure)),
-    (Perishable.STATUS, Detector("it gives a verdict", _gives_verdict)),
-    (Perishable.STATUS, Detector("it gives the condition of something outside the code", _gives_condition)),
-    (Perishable.STATUS, Detector("it gives the present version", _gives_present_version)),
-    (Perishable.STATUS, Detector("it gives a reading, or says how healthy something is", _gives_health)),
+    (BRANCH, "git", Detector("it names the branch or its last commit", lambda s: is_pointer(s.text))),
+    (APPROVAL, "approval", Detector("it gives or awaits an approval", lambda s: s.states("approval"))),
+    (SERVICE, "service live", Detector("it says what is deployed or running", _says_service_runs)),
+    (VALUE, "value", Detector("it gives a fetched value", lambda s: s.states("value") and _DIGIT.search(s.text))),
+    (CI, "", Detector("it gives the state of a pull request or an issue", _gives_ticket_state)),
+    (CI, "ci", Detector("it gives CI's verdict", lambda s: s.states("ci", "pass") or s.states("ci", "fail"))),
+    (TEST, "pass fail still", Detector("it counts passes or failures", _counts_results)),
+    (TEST, "pass fail outcome", Detector("it gives a check's verdict", _gives_check_verdict)),
+    (TEST, "", Detector("it is a result among the evidence", _is_observation)),
+    (BRANCH, "branch tidy committed git", Detector("it says how git stands", _describes_working_tree)),
+    (TEST, "reports", Detector("it gives a command's output", lambda s: _OUTPUT.search(s.text))),
+    (TEST, "", Detector("it gives a measurement", _gives_measure)),
+    (STATUS, "pass fail", Detector("it gives a verdict", lambda s: _is_reported(s) and _VERDICT.search(s.text))),
+    (STATUS, "system awaits", Detector("it gives the condition of something outside", _gives_condition)),
+    (STATUS, "", Detector("it gives the present version", _gives_present_version)),
+    (STATUS, "", Detector("it gives a reading, or says how healthy something is", _gives_health)),
 )
 
 
@@ -188,11 +173,14 @@ TIMELESS = (
 )
 
 
+@memo
+def _worth_trying(found: frozenset[str]) -> list[tuple[Perishable, Detector]]:
+    return [(kind, detector) for kind, tags, detector in STATES if not tags or not found.isdisjoint(tags.split())]
+
+
 def why_perishable(statement: Statement) -> tuple[Perishable | None, str]:
     """The kind of state that an entry reports and the reason to think so; None and "" if it reports none."""
-    for kind, detector in STATES:
+    for kind, detector in _worth_trying(statement.cues):
         if detector.matches(statement):
-            if first_reason(TIMELESS, statement):
-                break
-            return kind, detector.reason
+            return (None, "") if first_reason(TIMELESS, statement) else (kind, detector.reason)
     return None, ""

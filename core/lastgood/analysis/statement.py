@@ -12,7 +12,6 @@ from lastgood.vocabulary.cues import READ, clauses, cues
 _WORK = frozenset((Role.DONE, Role.EVIDENCE))
 _STATE_TAGS = frozenset((Tag.STATE, Tag.STATUS, Tag.GIT))
 _STATUS_FIELD = pattern(r"(?i)[\W_]*(?:\w+ )?(?:status|state|状态|狀態)[*_ ]*[:：]")
-_DIGIT = pattern(r"\d")
 _LONG_CLAUSE = 130  # characters: a longer clause describes how something works
 _NOT_STATED = pattern(  # a condition, quoted output, or the description of a change
     r"(?i)\b(?:when(?:ever)?|if|unless|until|once)\b[^,]*|(?<!\S)`[^` ]+ [^`]*`"
@@ -34,7 +33,6 @@ class Statement(Struct, frozen=True, gc=False, kw_only=True):
     heading_cues: frozenset[str]  # and in the label above it
     is_work: bool  # it stands among the finished work or the evidence
     reports_state: bool  # its section or its own label says that it tells how things stand
-    has_figure: bool
 
     def says(self, *tags: str) -> bool:
         """Whether the text has a cue word of any of these tags."""
@@ -74,7 +72,6 @@ def statement_of(entry: Entry, section: Section) -> Statement:
         heading_cues=cues(section.label),
         is_work=entry.role in _WORK,
         reports_state=tag in _STATE_TAGS or bool(_STATUS_FIELD.match(text)),
-        has_figure=bool(_DIGIT.search(text)),
     )
 
 

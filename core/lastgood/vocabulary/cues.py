@@ -3,6 +3,7 @@
 import re
 import zlib
 from functools import cache, reduce
+from itertools import chain
 from operator import iadd
 
 from lastgood.checks import RUNNERS
@@ -80,7 +81,6 @@ def key_of(text: str) -> str:
     return (zlib.crc32(data) << 32 | zlib.adler32(data)).to_bytes(8).hex()
 
 
-@memo
 def _stem(word: str) -> str:
     word = _IRREGULAR.get(word, word)
     for ending in ("ing", "ion", "ed", "es", "s", "e"):
@@ -91,11 +91,16 @@ def _stem(word: str) -> str:
 
 
 @memo
+def _gist_of(chunk: str) -> list[str]:
+    words = tokens(chunk)
+    stop = {start for start, _, tag, _ in hits(words) if tag == "stop"}
+    return [_stem(word) for at, word in enumerate(words) if at not in stop and word.isalnum()]
+
+
+@memo
 def gist(text: str) -> frozenset[str]:
     """The words that carry an entry's meaning, without their endings."""
-    words = tokens(text[:READ])
-    stop = {start for start, end, tag, _ in hits(words) if tag == "stop" and end == start + 1}
-    return frozenset([_stem(word) for at, word in enumerate(words) if at not in stop and word.isalnum()])
+    return frozenset(chain.from_iterable(map(_gist_of, text[:READ].split())))
 
 
 def likeness(one: str, other: str) -> float:
