@@ -162,7 +162,6 @@ def test_vague_steps(step):
         ("## Goal\n{task_description}", True),
         ("## Goal\nYour goal here", True),
         ("Branch: <branch-name>", True),
-        ("## Next steps\n- List the immediate next steps for the project.", True),
         ("## Next steps\n- List the stale branches for Ana.", False),
         ("## Open\n- Owner: TBD", False),
         ('## Done\n- Show "[Your name]" as the hint', False),

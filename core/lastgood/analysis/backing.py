@@ -7,7 +7,7 @@ from functools import cached_property
 from lastgood.analysis.handles import COUNTED, has_firm_handle, has_handle
 from lastgood.analysis.records import record_sentences
 from lastgood.analysis.references import references
-from lastgood.analysis.results import check_kinds, particulars, says_passed
+from lastgood.analysis.results import CheckKind, check_kinds, particulars, says_passed
 from lastgood.model.checkpoint import Checkpoint, Entry, Role, Shape, Style, Syntax
 from lastgood.model.repository import ReferenceKind
 from lastgood.patterns import pattern
@@ -73,7 +73,7 @@ class Backing:
         episode = self._checkpoint.sections[claim.section].episode
         words = gist(claim.full) - gist(_IN_ANY_CLAIM)
         if says_passed(claim.full) and (len(words) <= _GENERAL_WORDS or not particulars(claim.full)):
-            for kind in sorted(check_kinds(claim.full)):
+            for kind in sorted(check_kinds(claim.full) or _kinds_summed_up(claim.full)):
                 if runs := self._results.get((episode, f"<{kind}>")):
                     return runs[-1][0]
         shared = Counter(
@@ -123,6 +123,11 @@ class Backing:
                 for key in keys:
                     found[self._checkpoint.sections[entry.section].episode, key].append((index, line))
         return found
+
+
+def _kinds_summed_up(claim: str) -> list[CheckKind]:
+    """Every kind, for a claim such as "All checks pass"."""
+    return [] if particulars(claim) else list(CheckKind)
 
 
 def _is_output(entry: Entry, claim: Entry) -> bool:

@@ -1,6 +1,6 @@
 """What a text says of a check: which kind it is, and how it came out."""
 
-from enum import StrEnum
+from enum import StrEnum, auto
 
 from lastgood.analysis.references import commands
 from lastgood.checks import plain_command
@@ -13,11 +13,11 @@ from lastgood.vocabulary.cues import cues, gist
 
 
 class CheckKind(StrEnum):
-    TESTS = "<tests>"
-    BUILD = "<build>"
-    LINT = "<lint>"
-    TYPES = "<types>"
-    CI = "<ci>"
+    TESTS = auto()
+    BUILD = auto()
+    LINT = auto()
+    TYPES = auto()
+    CI = auto()
 
 
 _KIND_WORDS = (
@@ -30,7 +30,7 @@ _KIND_WORDS = (
 )
 _TEST_IN_CJK = pattern("测试|測試|テスト|테스트")
 _GENERAL_WORDS = """all test suite pass passing passes green full build lint clean ok succeeds
-    every still status ci no failures failing type check typecheck 所有全部测试測試通过過均已
+    everything every still status ci no failures failing type check typecheck 所有全部测试測試通过過均已
     テストはすべて全て成功件 todas todos las los pruebas testes pasan passam passando alle bestanden
     grün tous passent все тесты проходят 모든 테스트 통과"""
 FAILURE = pattern(  # as each tool reports one

@@ -139,7 +139,11 @@ STATES = (
     (BRANCH, "git", Detector("it names the branch or its last commit", lambda s: is_pointer(s.text))),
     (APPROVAL, "approval", Detector("it gives or awaits an approval", lambda s: s.states("approval"))),
     (SERVICE, "service live", Detector("it says what is deployed or running", _says_service_runs)),
-    (VALUE, "value", Detector("it gives a fetched value", lambda s: s.states("value") and _DIGIT.search(s.text))),
+    (
+        VALUE,
+        "value",
+        Detector("it gives a fetched value", lambda s: s.states("value") and _DIGIT.search(s.text)),
+    ),
     (CI, "", Detector("it gives the state of a pull request or an issue", _gives_ticket_state)),
     (CI, "ci", Detector("it gives CI's verdict", lambda s: s.states("ci", "pass") or s.states("ci", "fail"))),
     (TEST, "pass fail still", Detector("it counts passes or failures", _counts_results)),
@@ -148,7 +152,11 @@ STATES = (
     (BRANCH, "branch tidy committed git", Detector("it says how git stands", _describes_working_tree)),
     (TEST, "reports", Detector("it gives a command's output", lambda s: _OUTPUT.search(s.text))),
     (TEST, "", Detector("it gives a measurement", _gives_measure)),
-    (STATUS, "pass fail", Detector("it gives a verdict", lambda s: _is_reported(s) and _VERDICT.search(s.text))),
+    (
+        STATUS,
+        "pass fail",
+        Detector("it gives a verdict", lambda s: _is_reported(s) and _VERDICT.search(s.text)),
+    ),
     (STATUS, "system awaits", Detector("it gives the condition of something outside", _gives_condition)),
     (STATUS, "", Detector("it gives the present version", _gives_present_version)),
     (STATUS, "", Detector("it gives a reading, or says how healthy something is", _gives_health)),
@@ -175,7 +183,9 @@ TIMELESS = (
 
 @memo
 def _worth_trying(found: frozenset[str]) -> list[tuple[Perishable, Detector]]:
-    return [(kind, detector) for kind, tags, detector in STATES if not tags or not found.isdisjoint(tags.split())]
+    return [
+        (kind, detector) for kind, tags, detector in STATES if not tags or not found.isdisjoint(tags.split())
+    ]
 
 
 def why_perishable(statement: Statement) -> tuple[Perishable | None, str]:
