@@ -96,8 +96,7 @@ class Board(BaseScreen):
         if any(self.panes.filter):
             return "Nothing matches."
         if pane == SINCE:
-            repository = self.report.facts.repository
-            return "No commit and no changed file." if repository and repository.since else "Git cannot say."
+            return "Git cannot say what has happened since."
         if pane == NEXT and self.report.checkpoint.finished:
             return "Nothing is left to do."
         if pane == NEXT:

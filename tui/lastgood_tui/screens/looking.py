@@ -39,7 +39,7 @@ class LookingBoard(AnsweringBoard):
         if self.panes.current.number == SINCE:
             return receipts.of_since(report, app.clock()), lambda: receipts.changes_since(git, report)
         if (index := self.selected) is None:
-            return [], list
+            return receipts.of_file(report, self.panes.current.number), list
         change = next((one for one in self.view.unread if one.new and one.new.key == self.entry.key), None)
         known = receipts.of_entry(
             report, index, change, app.project.settings, app.clock(), app.keymap["attach_evidence"]

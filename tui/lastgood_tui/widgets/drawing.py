@@ -96,7 +96,7 @@ class Drawing:
         else:
             lines = wrap(tuple(self._runs(index, room - width_of(margin))), room, margin, most)
         if tag := self._tag(index):
-            fits = width_of(lines[-1]) + width_of(tag) < room or len(lines) == most
+            fits = width_of(lines[-1]) + width_of(tag) < room or is_folded
             *lines, last = lines if fits else [*lines, [(" ", "")]]
             lines = [*lines, spread(last, tag, room)]
         elif (age := self._age(index)) and width_of(lines[-1]) + len(age) < room:
@@ -120,8 +120,6 @@ class Drawing:
 
     def reasons(self, row: Row, width: int, is_folded: bool) -> list[Line]:
         said = self._explained(row.at) if row.at >= 0 else []
-        if row.at == self.checkpoint.step and not (self.checkpoint.sure or self.report.step_is_yours):
-            said.append((f"a guess, because {safe(self.checkpoint.why)}", "muted italic"))
         if not said:
             return []
         margin = ((f"   {self._indent(row)}", ""),)
@@ -162,7 +160,8 @@ class Drawing:
         if entry.shape in (Shape.ROW, Shape.HEADER) and " | " in entry.text:
             return self._tables.runs(index, width, style)
         runs = [(entry.box, "muted")] if entry.is_closed or entry.role != Role.NEXT else []
-        if entry.label and not is_step:
+        repeats_label = entry.depth and checkpoint.entries[index - 1].label == entry.label
+        if entry.label and not (is_step or repeats_label):
             runs.append((f"{safe(entry.label)}: ", "muted"))
         runs += inline(entry.text, redactor, style, entry.label)
         fields = checkpoint.family(index)[1:] if entry.syntax != Syntax.TEXT else ()

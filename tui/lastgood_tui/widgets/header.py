@@ -19,7 +19,7 @@ from lastgood_tui.attention import questions
 from lastgood_tui.marks import SYMBOLS, tally
 from lastgood_tui.widgets.drawing import CHANGE_MARKS
 from lastgood_tui.widgets.lines import LinesView
-from lastgood_tui.widgets.rows import bar, is_about_since
+from lastgood_tui.widgets.rows import bar, pane_of
 from lastgood_tui.widgets.text import Line, Run, inline, joined, safe, spread, width_of, wrap
 
 _RUN_STYLES = {RunState.WORKING: "ok", RunState.WAITING: "warning bold", RunState.IDLE: "accent"}
@@ -58,8 +58,10 @@ def title_of(view: View, root: Path, style: str = "") -> Line:
 
 
 def progress(view: View) -> Line:
-    tasks = view.place.progress or (view.file.checkpoint and view.file.checkpoint.progress)
-    return bar(tasks.done, tasks.total) if tasks else []
+    """A handoff's few open boxes are no measure of its progress."""
+    checkpoint = view.file.checkpoint
+    tasks = view.place.progress or (checkpoint and checkpoint.progress)
+    return bar(tasks.done, tasks.total) if tasks and checkpoint and (tasks.done or checkpoint.is_plan) else []
 
 
 def runs_of(view: View | None, snapshot: Snapshot, or_unbound: bool = False) -> list[AgentRun]:
@@ -95,9 +97,8 @@ def notices(report: Report, keys: Keymap) -> Iterator[Notice]:
             answers = [(keys["restore_step"], "accent bold"), (" restores ", "muted")]
             answers += [(keys["release_step"], "accent bold"), (" lets go", "muted")]
             yield mark, ((safe(finding.message), finding.severity),), answers
-        elif not (finding.marks or is_about_since(finding) or finding.rule == "no-next-step"):
-            if finding.severity != Severity.HINT:
-                yield mark, ((safe(finding.message), finding.severity),), []
+        elif not finding.marks and pane_of(finding) is None and finding.severity != Severity.HINT:
+            yield mark, ((safe(finding.message), finding.severity),), []
     if asked := questions(report):
         more = f" (1 of {len(asked)})" if len(asked) > 1 else ""
         text = inline(checkpoint.entries[asked[0]].text, checkpoint.redactor)

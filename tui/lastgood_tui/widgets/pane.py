@@ -8,11 +8,12 @@ from lastgood_tui.marks import SYMBOLS
 from lastgood_tui.widgets.drawing import Drawing, delivery
 from lastgood_tui.widgets.layout import BORDER, Claim
 from lastgood_tui.widgets.row_list import RowList
-from lastgood_tui.widgets.rows import DONE, NEXT, PANES, SINCE, WATCH_OUT, Row, is_about_since
+from lastgood_tui.widgets.rows import DONE, NEXT, PANES, SINCE, WATCH_OUT, Row, pane_of
 from lastgood_tui.widgets.text import Line, joined
 
 _COUNTED_RULES = ("no-evidence", "no-date")
 _LEAST_LINES = {NEXT: 3, DONE: 3, SINCE: 1}  # for the others, 2
+_GLANCE = 4  # lines
 _NEAR_TOP = 12  # rows among which the step stands, under its lead-ins
 
 
@@ -30,46 +31,38 @@ class Pane(RowList[Row]):
         return row.at >= 0 or row.mark is not None
 
     @property
+    def is_listed(self) -> bool:
+        """Whether it has more than a placeholder."""
+        return any(row.key for row in self.rows[:2])
+
+    @property
     def is_on_step(self) -> bool:
         return self.number == NEXT and self.cursor == self._step_row
 
     def show(self, drawing: Drawing, rows: list[Row], heir: Callable[[str], str] | None) -> None:
         """`heir` gives the key that an entry has after this reload. It is None for another file."""
         report, was_on_step = drawing.report, self.is_on_step
-        self._step_row = next(
-            (at for at, row in enumerate(rows[:_NEAR_TOP]) if row.at == report.checkpoint.step), 0
-        )
-        if heir is None or (was_on_step and not self.skip):
-            self.fill(
-                rows, self._step_row, top=0
-            )  # from the step, the cursor goes to whatever the step becomes
-        elif self.cursor == self.nearest(0) and not (self.is_focused or self.top):
-            self.fill(rows, 0, top=0)  # so that a new doubt comes into view
-        elif self.rows:
-            keys = [row.key for row in rows]
-            key = self.rows[self.cursor].key
-            key = key if key in keys else heir(key)
-            self.fill(rows, keys.index(key) if key in keys else None)
+        indexes = [row.at for row in rows[:_NEAR_TOP]]
+        self._step_row = indexes.index(report.checkpoint.step) if report.checkpoint.step in indexes else 0
+        is_untouched = self.cursor == self.nearest(0) and not (self.is_focused or self.top)
+        if heir is None or is_untouched or (was_on_step and not self.skip):
+            self.fill(rows, self._step_row, top=0)  # so that a new doubt or a new step comes into view
         else:
-            self.fill(rows)
+            places, key = {row.key: at for at, row in enumerate(rows)}, self.rows[self.cursor].key
+            self.fill(rows, places[key] if key in places else places.get(heir(key)))
         self.drawing, self.count, flags = drawing, sum(map(self.is_selectable, rows)), report.flags
         self._flagged = [(at, flags[row.at][0].severity) for at, row in enumerate(rows) if row.at in flags]
         self.severities = Counter(severity for _, severity in self._flagged)
-        if self.number == SINCE:
-            self.severities.update(one.severity for one in report.findings if is_about_since(one))
+        self.severities.update(one.severity for one in report.findings if pane_of(one) == self.number)
         self.note = joined([self._about_step(), tally(self.severities, tuple(Severity))], "  ")
 
     def _about_step(self) -> Line:
-        report = self.drawing.report
+        report, key = self.drawing.report, self.app.keymap["edit_next"]
         if self.number != NEXT or not report.checkpoint.asks:
             return []
         if report.step_is_yours and report.facts.memory.step:
             return delivery(report, report.facts.memory.step)
-        return (
-            []
-            if report.checkpoint.sure
-            else [(f"a guess · {self.app.keymap['edit_next']} to choose", "warning")]
-        )
+        return [] if report.checkpoint.sure else [(f"a guess · {key} to choose", "warning")]
 
     def _lines(self, rows: Sequence[Row], width: int, most: int, is_folded: bool) -> int:
         height = 0
@@ -88,23 +81,20 @@ class Pane(RowList[Row]):
             wanted = max(wanted, min(folded, 2))
         elif is_current:
             wanted = min(whole, height // 2)
-        elif self.number in (WATCH_OUT, SINCE):
-            wanted = min(folded, height // 5)
         else:
             lifted = [row for row in self.rows[:height] if row.is_lifted]
-            wanted = self._lines(
-                self.rows if self.number == DONE else lifted, width, height // 3, is_folded=True
-            )
-        least = min(_LEAST_LINES.get(self.number, 2), wanted if self.number == NEXT else folded)
-        least = max(1, least, min(wanted, height // 4) if is_current else 0)
+            wanted = min(folded, height // 2 if self.number == DONE else _GLANCE)
+            wanted = max(wanted, self._lines(lifted, width, height // 2, is_folded=True))
+        least = min(wanted, _LEAST_LINES.get(self.number, 2) if is_vital else _GLANCE)
+        least = max(least, min(wanted, height // 4)) if is_current else least
         return Claim(
             pane=self.number,
             least=least + BORDER,
-            wanted=max(least, wanted) + BORDER,
+            wanted=wanted + BORDER,
             folded=folded + BORDER,
             whole=whole + BORDER,
             is_vital=is_vital,
-            column=0 if self.number in (NEXT, WATCH_OUT, DONE) else None,
+            column=0 if self.number in (NEXT, WATCH_OUT) else None,
         )
 
     def prepare(self) -> None:

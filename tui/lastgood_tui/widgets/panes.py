@@ -1,6 +1,7 @@
 """The panes of one checkpoint, side by side or stacked. A reload moves neither cursor nor view."""
 
 from collections.abc import Callable
+from enum import IntEnum
 from functools import cache
 
 from textual import events
@@ -18,25 +19,14 @@ from lastgood_tui.widgets.layout import BORDER, WIDE, Claim, arrange
 from lastgood_tui.widgets.lines import LinesView
 from lastgood_tui.widgets.pane import Pane, tally
 from lastgood_tui.widgets.row_list import Highlighted, Pager
-from lastgood_tui.widgets.rows import (
-    DONE,
-    GOAL,
-    NEXT,
-    OPEN,
-    PANE_OF,
-    PANES,
-    SINCE,
-    WATCH_OUT,
-    Filter,
-    Row,
-    Rows,
-    doubts,
-)
+from lastgood_tui.widgets.rows import DONE, NEXT, PANE_OF, PANES, SINCE, WATCH_OUT, Filter, Row, Rows, doubts
 from lastgood_tui.widgets.text import Line, width_of
 
 DETAILS, TABS = 9, 10  # they have places, like the panes
-_BY_IMPORTANCE = (NEXT, WATCH_OUT, DONE, SINCE, GOAL, OPEN, *PANES)
 _DETAILS_LINES = 6
+
+
+Rank = IntEnum("Rank", "CURRENT URGENT DOUBTED DONE OTHER")  # the order in which panes get room
 
 
 class Tabs(LinesView):
@@ -52,7 +42,7 @@ class Tabs(LinesView):
             line: Line = []
             self._ends = {}
             for pane in self._panes.folded:
-                name = "Since" if pane.number == SINCE else PANES[pane.number]
+                name = PANES[pane.number] if pane.count else "No news"
                 counted = [(str(pane.count), "muted")] if is_counted and pane.count > 1 else []
                 line += [(f" {pane.number} ", "accent"), (f"{name[:letters].rstrip()} ", "")]
                 line += [*(tally(pane.severities)[:1] or counted), (" " if is_counted else "", "")]
@@ -103,7 +93,7 @@ class Panes(Widget):
 
     @property
     def folded(self) -> list[Pane]:
-        return [pane for pane in self.panes.values() if pane.count and pane.number not in self.placed]
+        return [pane for pane in self.panes.values() if pane.is_listed and pane.number not in self.placed]
 
     def show(self, view: View, report: Report, now: float) -> None:
         old = self.drawing.report if self.drawing and self.drawing.report.path == report.path else None
@@ -127,32 +117,27 @@ class Panes(Widget):
 
     # Where each pane stands.
 
+    def _rank(self, pane: Pane) -> Rank:
+        if pane is self.current:
+            return Rank.CURRENT
+        is_first_look = pane.number in (NEXT, WATCH_OUT, SINCE) and (pane.count or pane.number == NEXT)
+        if is_first_look or pane.severities[Severity.ERROR]:
+            return Rank.URGENT
+        if pane.severities[Severity.WARNING]:
+            return Rank.DOUBTED
+        return Rank.DONE if pane.number == DONE else Rank.OTHER
+
     def _claims(self, width: int, size: Size) -> list[Claim]:
-        def is_vital(pane: Pane) -> bool:
-            is_first_look = pane.number in (NEXT, WATCH_OUT, SINCE) or (
-                pane.number == DONE and not errors_elsewhere
-            )
-            return is_first_look or pane is self.current or bool(tally(pane.severities))
-
-        def importance(pane: Pane) -> tuple[bool, bool, bool, int]:
-            is_urgent = pane.number in (NEXT, WATCH_OUT, SINCE) or pane.severities[Severity.ERROR]
-            return (
-                pane is not self.current,
-                not is_urgent,
-                not tally(pane.severities),
-                _BY_IMPORTANCE.index(pane.number),
-            )
-
-        errors_elsewhere = any(pane.severities[Severity.ERROR] for pane in self.panes.values())
         always = (self.current,) if any(self.filter) else (self.current, self.panes[NEXT])
-        listed = sorted(
-            (pane for pane in self.panes.values() if pane.count or pane in always), key=importance
-        )
-        claims = [pane.claim(width, size.height, pane is self.current, is_vital(pane)) for pane in listed]
+        ranks = {pane: self._rank(pane) for pane in self.panes.values() if pane.is_listed or pane in always}
+        listed = sorted(ranks, key=ranks.__getitem__)
+        claims = [
+            one.claim(width, size.height, one is self.current, ranks[one] < Rank.OTHER) for one in listed
+        ]
         if size.width >= WIDE:
-            least, wanted = _DETAILS_LINES + BORDER, max(_DETAILS_LINES + BORDER, size.height // 3)
+            least, wanted = _DETAILS_LINES + BORDER, max(_DETAILS_LINES + BORDER, size.height // 4 + BORDER)
             claims.insert(1, Claim(DETAILS, least, wanted, wanted, size.height * 2, is_vital=True, column=-1))
-        return sorted(claims, key=lambda claim: not claim.is_vital)
+        return claims
 
     def regions(self, size: Size) -> dict[int, Region]:
         state = (
@@ -254,7 +239,8 @@ def _heirs(old: Checkpoint, new: Checkpoint) -> Callable[[str], str]:
 
     def heir(key: str) -> str:
         return next(
-            (one.new.key for one in changes(old, new) if one.old and one.new and one.old.key == key), ""
+            (one.new.key for one in changes(old, new) if one.old and one.new and one.old.key == key),
+            f"-{key}",
         )
 
     return heir

@@ -2,7 +2,7 @@
 
 from lastgood.formatting import count, moment, span
 from lastgood.history.changes import word_changes
-from lastgood.model.checkpoint import ROLE_TITLES, Entry, Shape
+from lastgood.model.checkpoint import ROLE_TITLES, Entry, Shape, Syntax
 from lastgood.model.checks import CheckRun
 from lastgood.model.memory import Change, ChangeKind
 from lastgood.model.report import Finding, Report
@@ -14,7 +14,7 @@ from lastgood.secrets.redact import Redactor, redact
 from lastgood.settings import Settings
 from lastgood_tui.marks import LEGEND, PROOFS, SYMBOLS
 from lastgood_tui.widgets.drawing import CHANGE_MARKS, seen_check
-from lastgood_tui.widgets.rows import is_about_since
+from lastgood_tui.widgets.rows import SINCE, pane_of
 from lastgood_tui.widgets.text import BLANK, MAX_SHOWN, Line, Paragraph, diff, heading, inline, prose, safe
 lazy from lastgood.repo.receipts import commit_summary, diff_since, file_lines
 
@@ -93,6 +93,8 @@ def of_entry(
     above = [checkpoint.sections[entry.section].label]
     above += [checkpoint.entries[entry.parent].full[:_MASKING_CONTEXT]] if entry.parent >= 0 else []
     place = " › ".join(filter(None, [f"line {entry.line}", *above]))
+    for at in checkpoint.family(index)[1:_MOST_LISTED] if entry.syntax != Syntax.TEXT else ():
+        text.append(Paragraph(inline(checkpoint.entries[at].full, checkpoint.redactor), [("· ", "muted")]))
     parts = [Paragraph(inline(place, checkpoint.redactor, "muted")), *text[:_CODE_LINES]]
     if index == checkpoint.step and checkpoint.why and not report.step_is_yours:
         certainty = "It is the step" if checkpoint.sure else "It is a guess at the step,"
@@ -142,14 +144,15 @@ def _commit(commit: Commit, now: float) -> Paragraph:
     return Paragraph(runs, [(f"{commit.short_id} ", "code")])
 
 
+def of_file(report: Report, pane: int) -> list[Paragraph]:
+    """The findings on the whole file that a pane shows."""
+    findings = (finding for finding in report.findings if pane_of(finding) == pane)
+    return [part for finding in findings for part in explained(finding, finding.message)]
+
+
 def of_since(report: Report, now: float) -> list[Paragraph]:
     since = report.facts.repository.since if report.facts.repository else None
-    parts = [
-        part
-        for one in report.findings
-        if is_about_since(one)
-        for part in (BLANK, *explained(one, one.message))
-    ]
+    parts = of_file(report, SINCE)
     if since and since.commits:
         parts += heading(count(len(since.commits), "commit"))
         parts += [_commit(commit, now) for commit in since.commits[:_MOST_LISTED]]
@@ -158,7 +161,7 @@ def of_since(report: Report, now: float) -> list[Paragraph]:
         parts += prose("\n".join(map(safe, since.files[:_MOST_LISTED])), "code")
     if report.last_checks:
         parts += [*heading("Last checks"), *map(_check, report.last_checks)]
-    return parts[1:]
+    return parts[1:] if parts[:1] == [BLANK] else parts
 
 
 def changes_since(git: Git, report: Report) -> list[Paragraph]:

@@ -35,7 +35,7 @@ PANE_OF = {  # a pane's first role is the one that a new entry gets
     Role.NOTES: MORE,
     Role.ARTIFACTS: MORE,
 }
-_SINCE_RULES = ("behind", "failing-check")
+_PANE_OF_RULE = {"behind": SINCE, "failing-check": SINCE, "no-next-step": NEXT}
 _NO_MARKUP = str.maketrans("", "", "*`")
 _SHORT_FIELD = 24  # characters up to which a record's field shares the record's row
 _BAR = 8
@@ -65,8 +65,9 @@ def doubts(report: Report, index: int) -> list[Finding]:
     return [finding for finding in report.flags.get(index, ()) if finding.severity != Severity.HINT]
 
 
-def is_about_since(finding: Finding) -> bool:
-    return finding.rule in _SINCE_RULES and not finding.marks
+def pane_of(finding: Finding) -> int | None:
+    """The pane that shows and counts a finding on the whole file. The header has the others."""
+    return None if finding.marks else _PANE_OF_RULE.get(finding.rule)
 
 
 def since_rows(report: Report, now: float) -> list[Row]:
@@ -74,7 +75,7 @@ def since_rows(report: Report, now: float) -> list[Row]:
     repository, rows = report.facts.repository, []
     since = repository.since if repository else None
     flags = {
-        one.rule: (SYMBOLS[one.severity], one.severity) for one in report.findings if is_about_since(one)
+        one.rule: (SYMBOLS[one.severity], one.severity) for one in report.findings if pane_of(one) == SINCE
     }
     mark = flags.get("behind", (" ", ""))
     if since and since.commits:
@@ -88,14 +89,14 @@ def since_rows(report: Report, now: float) -> list[Row]:
         parts.append([(safe(check.command), "code"), outcome, (f" {span(now - check.time)} ago", "muted")])
     if parts:
         rows.append(Row("work", runs=tuple(joined(parts)), mark=flags.get("failing-check", mark)))
-    return rows
+    return rows or ([Row("nothing", runs=(("No commit and no changed file.", "muted"),))] if since else [])
 
 
 class Rows:
     def __init__(self, report: Report, unread: tuple[Change, ...]) -> None:
         self.report, self.checkpoint, self.unread = report, report.checkpoint, unread
         self.changes = {change.new.key: change for change in unread if change.new}
-        self._phases = {phase.section: phase for phase in self.checkpoint.phases}
+        self._phases = {phase.section: phase for phase in self.checkpoint.phases if self.checkpoint.is_plan}
 
     def by_pane(self, shown: Filter, unfolded: Collection[str], now: float) -> dict[int, list[Row]]:
         """`unfolded` has the keys of the finished phases that the developer has opened."""
@@ -135,8 +136,13 @@ class Rows:
             if wanted:
                 if wanted in entry.full.lower().translate(_NO_MARKUP):
                     yield index
-            elif not (entry.depth and self.is_short_field(index)):
+            elif not (entry.depth and (self.is_short_field(index) or self._is_in_closed_record(index))):
                 yield index
+
+    def _is_in_closed_record(self, index: int) -> bool:
+        entry = self.checkpoint.entries[index]
+        is_closed = entry.syntax != Syntax.TEXT and self.checkpoint.entries[entry.parent].is_closed
+        return is_closed and index not in self.report.flags and entry.key not in self.changes
 
     def is_short_field(self, index: int) -> bool:
         """A short field of a record, such as its id, which shares the record's row."""
@@ -176,7 +182,7 @@ class Rows:
                 if phase is not last_phase:
                     mark = ("▸" if is_folded else "▾", "muted") if is_finished else None
                     yield Row(f"#{name}", label=name, phase=phase, mark=mark)
-                last_phase, label = phase, "" if label == name else label
+                last_phase, label = phase, "" if label == name.replace("_", " ") else label
                 if is_folded:
                     continue
             repeats_pane = is_first and entry.role == Role.NEXT and not sections[entry.section].says_more
