@@ -22,7 +22,8 @@ async def _drained(node: MessagePump) -> None:
     """Wait until a node has handled what is in its queue, or has closed."""
     done = asyncio.get_running_loop().create_future()
     if node.call_later(done.set_result, None):
-        await asyncio.wait((done, node.task), return_when=asyncio.FIRST_COMPLETED)
+        endings = (done,) if isinstance(node, App) else (done, node.task)
+        await asyncio.wait(endings, return_when=asyncio.FIRST_COMPLETED)
 
 
 class TypeAhead:
