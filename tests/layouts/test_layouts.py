@@ -246,7 +246,7 @@ def test_a_task_is_one_row_with_its_step_and_progress(box, example):
     assert listed(box.root) == {lead: "active"}
     file = Project(box.root).load(box.root / lead)
     assert example.layout in [part.layout.name for part in file.parts]
-    assert example.step in file.checkpoint.next_step.full
+    assert example.step in file.checkpoint.next_step.text
     assert example.title.lower() in file.checkpoint.title.lower()
     if example.progress:
         progress = places(box.root)[lead].progress
@@ -354,6 +354,7 @@ def test_any_checklist_is_read_by_its_first_open_task(box, name):
         ),
         ("specs/001-a/checklists/todo.md", "- [x] No jargon\n- [ ] Testable\n"),
         ("openspec/changes/a/tasks.md", "## 1. Group\n- [ ] 1.1 <!-- what to do -->\n"),
+        ("docs/plans/2026-03-09-frost-design.md", "# Frost\n\n## Phases\n\n1. Probes\n2. Bells\n"),
         ("locales/prd.json", '{"header": "Requirements", "next": "Go on"}'),
         ("docs/planets.md", "- [x] Mars\n- [ ] Venus\n"),
     ],

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from lastgood.discovery.traits import is_started
 from lastgood.files import relative
 from lastgood.model.base import DAY
-from lastgood.model.checkpoint import Role, TaskState
+from lastgood.model.checkpoint import Role
 from lastgood.model.task import LoadedFile
 from lastgood.parse.dates import date_in_name
 from lastgood.patterns import pattern
@@ -54,10 +55,7 @@ def age_of(file: LoadedFile, written: float) -> Age:
 
 
 def is_started_plan(file: LoadedFile) -> bool:
-    checkpoint = file.checkpoint
-    if checkpoint is None or not checkpoint.is_plan:
-        return False
-    return any(checkpoint.entries[index].state != TaskState.OPEN for index in checkpoint.tasks)
+    return file.checkpoint is not None and file.checkpoint.is_plan and is_started(file.checkpoint)
 
 
 def subject(file: LoadedFile) -> frozenset[str]:

@@ -34,6 +34,7 @@ def hints_for(path: str, data: bytes) -> ReadingHints:
     return ReadingHints(
         is_plan=member.is_plan,
         step_labels=member.step_labels,
+        position_labels=member.position_labels,
         task_labels=member.task_labels,
         skipped_labels=member.skipped_labels,
         skipped_tasks=member.skipped_tasks,

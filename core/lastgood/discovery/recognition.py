@@ -6,9 +6,9 @@ from pathlib import Path
 
 from lastgood.discovery import lookalikes
 from lastgood.discovery.hints import is_named_checklist, parts_of
-from lastgood.discovery.traits import Location, Traits
+from lastgood.discovery.traits import Location, Traits, is_started
 from lastgood.layouts.known import memberships
-from lastgood.model.checkpoint import Checkpoint, TaskState
+from lastgood.model.checkpoint import Checkpoint
 from lastgood.paths import (
     CHECKLIST_NAMES,
     COMMON_NAMES,
@@ -20,13 +20,16 @@ from lastgood.paths import (
 )
 
 _NOT_ONE_TASK = r"(?i)road-?map|wish-?list|backlog|\bideas\b"
+_DOCUMENT_KIND = r"(?:design|guide|prd|spec|roadmap)$"
 _STEP_KEY = rb"(?i)\bnext_?(?:step|action)s?\"? ?[:=]\s*[-\[\"A-Za-z]"
 _PLAIN_STEMS = frozenset((*COMMON_NAMES, "state", "status", "next"))
 
 
 def _is_in_a_layout(file: Traits) -> bool:
     members = [part.member for part in file.parts if not part.member.is_optional]
-    return any(file.checkpoint.progress or not member.needs_tasks for member in members)
+    is_document = not is_started(file.checkpoint) and re.search(_DOCUMENT_KIND, file.stem)
+    has_tasks = file.checkpoint.progress and not is_document
+    return any(has_tasks or not member.needs_tasks for member in members)
 
 
 def _may_be_checklist(path: str, data: bytes) -> bool:
@@ -44,7 +47,7 @@ def _is_checklist(file: Traits) -> bool:
         return False
     if re.search(_NOT_ONE_TASK, f"{file.name} {checkpoint.title}"):
         return False
-    if any(checkpoint.entries[index].state != TaskState.OPEN for index in checkpoint.tasks):
+    if is_started(checkpoint):
         return True
     if "checklist" in file.name or "test" in file.name:
         return False  # it is ticked afresh for each release

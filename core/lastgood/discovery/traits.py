@@ -4,12 +4,17 @@ import re
 from functools import cached_property
 
 from lastgood.layouts.layout import Membership
-from lastgood.model.checkpoint import Checkpoint, Role, Shape, Syntax, Tag
+from lastgood.model.checkpoint import Checkpoint, Role, Shape, Syntax, Tag, TaskState
 from lastgood.paths import PROSE_SUFFIXES, has_telling_name, in_series_folder, squeeze
 
 _SHORT_NAME_WORDS = 3
 _LONG_NAME_WORDS = 6
 _REPORTING = (Tag.STEP, Tag.NEXT, Tag.TODO, Tag.RESUME, Tag.DONE, Tag.DOING, Tag.STATUS)
+
+
+def is_started(checkpoint: Checkpoint) -> bool:
+    """Whether one of its tasks is done or under way."""
+    return any(checkpoint.entries[at].state in (TaskState.DONE, TaskState.DOING) for at in checkpoint.tasks)
 
 
 class Location:

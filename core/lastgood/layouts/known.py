@@ -120,6 +120,7 @@ LAYOUTS = (
         Member(
             "STATE.md",
             step_labels=("Next action",),
+            position_labels=("Phase", "Current Phase", "Stopped at"),
             skipped_labels=("Pending Todos", "Deferred Items", "Quick Tasks Completed"),
             title_labels=("Current focus", "Current Phase", "milestone_name"),
         ),

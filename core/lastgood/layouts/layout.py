@@ -21,6 +21,7 @@ class Member:
         is_pause_note: bool = False,
         needs_tasks: bool = False,
         step_labels: tuple[str, ...] = (),
+        position_labels: tuple[str, ...] = (),
         task_labels: tuple[str, ...] = (),
         skipped_labels: tuple[str, ...] = (),
         skipped_tasks: str = "",
@@ -36,6 +37,7 @@ class Member:
         self.is_pause_note = is_pause_note  # the tool should delete it on resuming, and often does not
         self.needs_tasks = needs_tasks  # other documents lie in the same place
         self.step_labels = step_labels
+        self.position_labels = position_labels
         self.task_labels = task_labels
         self.skipped_labels = skipped_labels
         self.skipped_tasks = skipped_tasks
