@@ -13,8 +13,8 @@ TOKEN = "ghp_" + "a1B2c3D4" * 5
 NAMES = """no-evidence only-attempted contradicted no-date expired wrong-date carried-over missing-file bad-line
 unknown-commit git-mismatch drifted stale-approval overtaken no-next-step vague-next-step next-already-done
 next-ruled-out risky-next-step placeholder secret edit-overwritten dropped-warning reopened goal-changed no-reason
-missing-section too-long not-loaded duplicate syntax-error git-unavailable behind missing-symbol untouched-file not-run failing-check
-lost-work""".split()
+missing-section too-long not-loaded duplicate syntax-error git-unavailable behind missing-symbol untouched-file
+not-run failing-check lost-work""".split()
 
 
 def test_the_rule_names_are_stable():

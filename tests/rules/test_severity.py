@@ -33,6 +33,8 @@ def severities(report, rule):
         ("Design approved", "hint"),
         ("Approved by the owner", "hint"),
         ("Confirmed with Bo that we keep SQLite", "hint"),
+        ("Added scripts for clean, build and start", "hint"),
+        ("Bugs fixed: 5 (syntax, types)", "hint"),
         ("Resolved 8 conflicts", "hint"),
         ('Renamed the tab to "It works"', "hint"),
         ("[x] Verify that login works", "hint"),

@@ -1,6 +1,6 @@
 """What a claim amounts to: an outcome that the next run will build on, or only an attempt."""
 
-from lastgood.analysis.results import check_kinds, particulars, says_passed
+from lastgood.analysis.statement import LONG_CLAUSE
 from lastgood.memo import memo
 from lastgood.patterns import pattern
 from lastgood.vocabulary.cues import clauses, cues
@@ -24,7 +24,7 @@ _DECISION = pattern(
     r"|(?:question|conflict|comment|finding|thread)s? (?:\w+ )?resolved"
 )
 _QUOTED = pattern(r'"[^"\n]*"|“[^”\n]*”')
-_LONG_CLAUSE = 130  # characters: a longer clause describes work, whatever words it has
+_TALLY = pattern(r"[^:]{1,30}:[* ]*\d")  # "Bugs fixed: 5"
 # A reviewer's grade, a demand or a design.
 _NO_HOPE = pattern(
     r"[Ss]hould-\w+|SHOULD \w+|should (?:be )?fix(?:ed)?(?:\)| soon| later| before)|\bhow [\w ]{1,30} should \w+"
@@ -34,24 +34,11 @@ _POLICY = pattern(r"(?i)\W*(?:after|before|once|when|if) (?:merg|releas|deploy|y
 
 @memo
 def is_outcome(text: str) -> bool:
-    """Whether a claim says that a check passes, or that something works, is fixed or is deployed."""
-    if cues(text).isdisjoint(("pass", "outcome")):
+    """Whether a claim says that something works, is fixed or is deployed."""
+    if "outcome" not in cues(text) or _TALLY.match(text):
         return False
-    return any(
-        _states_outcome(clause) for clause in clauses(_QUOTED.sub("", text)) if len(clause) < _LONG_CLAUSE
-    )
-
-
-def _states_outcome(clause: str) -> bool:
-    found = cues(clause)
-    if "pass" in found and not found.isdisjoint(("check", "ci")):
-        return True
-    return "outcome" in found and "outcome" in cues(_DECISION.sub(" ", _ADJECTIVE.sub(" ", clause)))
-
-
-def names_its_check(text: str) -> bool:
-    """Whether a result says which check passed, and not only "tests pass"."""
-    return says_passed(text) and bool(check_kinds(text) or "check" in cues(text)) and bool(particulars(text))
+    stated = (clause for clause in clauses(_QUOTED.sub("", text)) if len(clause) < LONG_CLAUSE)
+    return any("outcome" in cues(_DECISION.sub(" ", _ADJECTIVE.sub(" ", clause))) for clause in stated)
 
 
 def is_attempt(text: str) -> bool:

@@ -12,7 +12,7 @@ from lastgood.vocabulary.cues import READ, clauses, cues
 _WORK = frozenset((Role.DONE, Role.EVIDENCE))
 _STATE_TAGS = frozenset((Tag.STATE, Tag.STATUS, Tag.GIT))
 _STATUS_FIELD = pattern(r"(?i)[\W_]*(?:\w+ )?(?:status|state|状态|狀態)[*_ ]*[:：]")
-_LONG_CLAUSE = 130  # characters: a longer clause describes how something works
+LONG_CLAUSE = 130  # characters: a longer clause describes how something works
 _NOT_STATED = pattern(  # a condition, quoted output, or the description of a change
     r"(?i)\b(?:when(?:ever)?|if|unless|until|once)\b[^,]*|(?<!\S)`[^` ]+ [^`]*`"
     r"|^\W*(?:successfully|added|implemented|made|created|extended|updated|wrote|fixed|removed)\b(?:(?! and )[^,(])*"
@@ -78,7 +78,7 @@ def statement_of(entry: Entry, section: Section) -> Statement:
 @memo
 def _plain_clauses(text: str) -> list[frozenset[str]]:
     """The cues of each clause that says how things are: no condition, quotation, advice or change made."""
-    short = (clause for clause in clauses(text) if len(clause) < _LONG_CLAUSE)
+    short = (clause for clause in clauses(text) if len(clause) < LONG_CLAUSE)
     stated = (cues(_NOT_STATED.sub("", clause)) for clause in short)
     return [found for found in stated if "advice" not in found]
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from lastgood.analysis.outcomes import is_attempt, is_outcome, names_its_check
-from lastgood.analysis.results import says_passed
+from lastgood.analysis.outcomes import is_attempt, is_outcome
+from lastgood.analysis.results import particulars, says_passed
 from lastgood.model.checkpoint import Entry, Role, Shape
 from lastgood.model.standing import Perishable, Standing, Support
 from lastgood.rules.rule import HINT, WARNING, Case, Flag, rule
+from lastgood.vocabulary.cues import cues
 from lastgood.vocabulary.openings import Opening, opening
 
 
@@ -54,8 +55,13 @@ def _will_be_built_on(entry: Entry, standing: Standing) -> bool:
     """Whether a claim is an outcome that says too little to be checked again."""
     if entry.role == Role.OPEN or (entry.boxed and opening(entry.text) == Opening.ORDER):
         return False  # an issue marked as resolved, or the wording of a task: "[x] Verify that login works"
-    if entry.role == Role.EVIDENCE and standing.perishable == Perishable.TEST and names_its_check(entry.full):
-        return False  # "Webhook smoke test passed"
+    if entry.depth and entry.text.startswith("Fixed "):
+        return False  # a detail of the change above it
+    found = cues(entry.full)
+    if standing.perishable and "pass" in found and not found.isdisjoint(("check", "ci")):
+        return entry.role != Role.EVIDENCE or not particulars(
+            entry.full
+        )  # "Webhook smoke test passed" names its check
     return standing.perishable == Perishable.SERVICE or is_outcome(entry.full)
 
 

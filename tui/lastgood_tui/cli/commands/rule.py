@@ -18,8 +18,8 @@ Each flagged entry carries a mark, and each cause gives one finding. An **error*
 makes the verdict `blocked`. A **warning** is something to act on before resuming, and makes it `check`. A
 **hint** changes nothing. `ready` means that nothing was found against the checkpoint, not that it is true.
 
-`rules_off` in the [settings](settings.md) turns a rule off. [How checkpoints are judged](judging.md) explains
-support, dates, baselines and status.
+`rules_off` in the [settings](settings.md) turns a rule off. [How wording is judged](judging.md) explains
+support, dates and what is only a hint.
 """
 _PAGE_WIDTH, _TERMINAL_WIDTH, _SUMMARY_WIDTH = 110, 78, 64
 
