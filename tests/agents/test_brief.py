@@ -64,6 +64,10 @@ def test_a_vital_section_that_is_too_long_is_given_in_part():
     assert "Watch out (in part), Tasks (in part)" in text
 
 
+def test_a_long_file_with_no_sections_is_given_in_part():
+    assert "> - Line 50 of" in brief_of(filler("").removeprefix("## \n"))
+
+
 def test_of_a_log_only_the_current_checkpoint_is_quoted():
     log = "# Log\n## 2026-03-08\n### Next\n- Old step\n## 2026-03-09\n### Next\n- New step\n"
     text = brief_of(log)

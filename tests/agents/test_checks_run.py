@@ -81,7 +81,9 @@ def test_a_general_claim_is_doubted_while_the_last_such_run_failed(agent, box):
 @pytest.mark.parametrize(
     ("command", "sees"),
     [
-        ("git status && python app.py", True),
+        ("git commit -m 'One; two' && grep 'a|b' x | tee y", True),
+        ("python run_all.py", False),
+        ("for n in 1 2; do pytest; done", False),
         ("pytest | tail", True),
         ("./ci.sh", False),
         ("make all", False),

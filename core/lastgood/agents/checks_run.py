@@ -7,6 +7,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from lastgood.agents.commands import split
 from lastgood.checks import is_check
 from lastgood.clients.client import Client, ShellResult
 from lastgood.clients.events import Event
@@ -14,12 +15,10 @@ from lastgood.files import inside
 from lastgood.patterns import pattern
 from lastgood.project.check_runs import NEVER_STARTED
 
-_HERE_DOCUMENT = pattern(r"(?ms)<<-?\s*(['\"]?)(\w+)\1([^\n]*)\n.*?(?:^\s*\2$|\Z)")
-_PIECE = pattern(r"""(?s)((?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|[<>]&|&>|[^;&|\n()`])++)|(&&|.)""")
 _OWN_RUN = pattern(r"^\S*lastgood'? run (?:.*? )?-- ")
 _MOVES = ("cd", "pushd", "popd")
 _CUT_SHORT = range(124, 166)  # by `timeout`, or by a signal
-_MOST_COMMANDS = 50
+_MOST_CHECKS = 20
 
 
 class SeenCheck(Struct, frozen=True, kw_only=True):
@@ -27,13 +26,6 @@ class SeenCheck(Struct, frozen=True, kw_only=True):
     command: str
     passed: bool | None = None  # None where the outcome is hidden
     output: str = ""
-
-
-def _split(line: str) -> tuple[list[str], set[str]]:
-    """A line's simple commands, and the operators between them."""
-    pieces = _PIECE.findall(_HERE_DOCUMENT.sub(r"<<\3", line.replace("\\\n", " ")).strip())
-    commands = [command.strip() for command, _ in pieces if command.strip()]
-    return commands[:_MOST_COMMANDS], {operator for _, operator in pieces if operator}
 
 
 def _words(command: str) -> list[str]:
@@ -92,7 +84,7 @@ def _outcome(status: int | None, commands: list[str], position: int) -> bool | N
 
 
 def checks_run(event: Event, client: Client, earlier_folder: str, root: Path) -> list[SeenCheck]:
-    commands, operators = _split(event.command)
+    commands, operators = split(event.command)
     if client.sandboxes_commands:
         commands = [_OWN_RUN.sub("", command) for command in commands]
     if not any(map(is_check, commands)):
@@ -120,4 +112,4 @@ def checks_run(event: Event, client: Client, earlier_folder: str, root: Path) ->
         else:
             passed = _outcome(status, commands, position)
             seen.append(SeenCheck(folder=folder.resolve(), command=command, passed=passed, output=output))
-    return seen
+    return seen[:_MOST_CHECKS]

@@ -25,36 +25,25 @@ class Diagnosis(NamedTuple):
 
 
 class _Hooks(NamedTuple):
-    events: set[str]  # that reach lastgood
-    obstacle: Obstacle | None  # in the way of some others
-    setup: str  # the command that renews them
+    """Those in one settings file."""
+
+    events: set[str]
+    obstacle: Obstacle | None
 
 
-def _examine(client: Client, path: Path, root: Path, here: Path) -> _Hooks:
-    setup = f"lastgood setup {client.name}{' --user' if path == client.user_settings() else ''}"
+def _examine(client: Client, path: Path, root: Path, here: Path, setup: str) -> _Hooks:
     try:
         programs = client.hooks_in(read_text(path))
     except UserError as error:
-        return _Hooks(
-            set(), Obstacle(f"it cannot load {from_home(path)}: {error}", "correct that file"), setup
-        )
+        return _Hooks(set(), Obstacle(f"it cannot load {from_home(path)}: {error}", "correct that file"))
     if not all(shutil.which(program) for program in programs.values() if program):
-        return _Hooks(set(), Obstacle("its hook cannot find lastgood", setup), setup)
-    obstacle = client.obstacle(path, root, here)
-    return _Hooks(set() if obstacle else set(programs), obstacle, setup)
+        return _Hooks(set(programs), Obstacle("its hook cannot find lastgood", setup))
+    return _Hooks(set(programs), client.obstacle(path, root, here))
 
 
-def _hooks(client: Client, root: Path, here: Path) -> _Hooks:
-    """What the hooks in all of a client's settings files come to."""
-    each = [_examine(client, path, root, here) for path in client.hook_files(root)]
-    return _Hooks(
-        events={event for hooks in each for event in hooks.events},
-        obstacle=next((hooks.obstacle for hooks in each if hooks.obstacle), None),
-        setup=each[0].setup if each else f"lastgood setup {client.name}",
-    )
-
-
-def _with_hooks(client: Client, names: list[str], own: list[str]) -> Diagnosis:
+def _with_hooks(client: Client, tasks: list[LoadedFile], places: dict[Path, Place], root: Path) -> Diagnosis:
+    names = [relative(task.path, root) for task in tasks]
+    own = [relative(task.path, root) for task in tasks if not places[task.path].inherited]
     if len(own) == 1:
         return Diagnosis(client.name, True, own[0], f"its hook gives a brief of {own[0]}", "")
     if own:
@@ -79,22 +68,32 @@ def _without_hooks(client: Client, tasks: list[LoadedFile], root: Path, setup: s
 def _diagnose(
     client: Client, root: Path, tasks: list[LoadedFile], places: dict[Path, Place], here: Path
 ) -> Diagnosis:
-    hooks = _hooks(client, root, here)
-    is_hooked = "SessionStart" in hooks.events
-    if hooks.obstacle and not is_hooked:
-        return Diagnosis(client.name, False, None, hooks.obstacle.cause, hooks.obstacle.fix)
-    if not tasks:
-        fix = 'lastgood new "TITLE"' if is_hooked else f'lastgood new "TITLE", and {hooks.setup}'
+    paths = client.hook_files(root)
+    setup = f"lastgood setup {client.name}{' --user' if paths == [client.user_settings()] else ''}"
+    each = [_examine(client, path, root, here, setup) for path in paths]
+    is_hooked = any("SessionStart" in hooks.events and not hooks.obstacle for hooks in each)
+    obstacles = [hooks.obstacle for hooks in each if hooks.obstacle]
+    if obstacles and not is_hooked:
+        result = Diagnosis(client.name, False, None, obstacles[0].cause, obstacles[0].fix)
+    elif not tasks:
+        fix = 'lastgood new "TITLE"' if is_hooked else f'lastgood new "TITLE", and {setup}'
         result = Diagnosis(client.name, False, None, "no checkpoint has been active in the last 14 days", fix)
     elif is_hooked:
-        own = [relative(task.path, root) for task in tasks if not places[task.path].inherited]
-        result = _with_hooks(client, [relative(task.path, root) for task in tasks], own)
+        result = _with_hooks(client, tasks, places, root)
     else:
-        result = _without_hooks(client, tasks, root, hooks.setup)
-    if is_hooked and (missing := [event for event in client.events if event not in hooks.events]):
-        detail = f"{result.detail}; its set-up is out of date, with no hook for {some(missing)}"
-        return result._replace(detail=detail, fix=hooks.setup)
-    return result
+        result = _without_hooks(client, tasks, root, setup)
+    return _noting_old_setup(result, client, each, setup)
+
+
+def _noting_old_setup(result: Diagnosis, client: Client, each: list[_Hooks], setup: str) -> Diagnosis:
+    installed = {event for hooks in each for event in hooks.events}
+    missing = [event for event in client.events if event not in installed]
+    if not (installed and missing):
+        return result
+    detail = f"{result.detail}; its set-up is out of date, with no hook for {some(missing)}"
+    return result._replace(
+        detail=detail, fix=setup if result.loads or setup in result.fix else f"{setup}; then {result.fix}"
+    )
 
 
 def diagnose(project: Project, here: Path) -> list[Diagnosis]:

@@ -83,5 +83,7 @@ def unanswered_errors(run: Run, report: Report) -> list[str]:
     if not run.session.wrote:
         errors = [part for error in errors if (part := _new_part(run, error, report, ""))]
     lines = _tell(run, errors, report, _SENT_BACK)
+    if lines and any(error.rule == "edit-overwritten" for error in errors):
+        lines.append("What was overwritten is the user's, not yours. Put it back in their words.")
     opening = f"The checkpoint {path_name(report.path, run.root)} still has errors:"
     return ["\n".join([opening, *lines, _ADVICE])] if lines else []

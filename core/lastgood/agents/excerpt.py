@@ -157,8 +157,10 @@ def _select(checkpoint: Checkpoint, room: int, wanted: tuple[Role, ...]) -> Exce
     left_out = []
     for section in sorted(ranks, key=ranks.__getitem__):
         if not selection.take_whole(sections[section]):
-            label = checkpoint.sections[section].label or "(the top of the file)"
-            is_begun = ranks[section] <= _VITAL and selection.take_opening(sections[section], share)
+            label = checkpoint.sections[section].label
+            may_be_cut = ranks[section] <= _VITAL or not label or len(ranks) == 1
+            label = label or "the top of the file"
+            is_begun = may_be_cut and selection.take_opening(sections[section], share)
             left_out.append(f"{label} (in part)" if is_begun else label)
     has_history = not all(entry.current for entry in checkpoint.entries)
     return Excerpt(text=selection.text(), left_out=left_out, has_history=has_history)

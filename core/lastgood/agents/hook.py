@@ -126,12 +126,9 @@ def _respond(event: Event, earlier_folder: str) -> dict[str, Any]:
             run.activity.set_state(RunState.WORKING, event.folder)
     if not said or (run.store.problem and event.kind != EventKind.START):
         return {}
-    text = "\n\n".join(said)
-    return (
-        run.client.send_back_reply(text)
-        if event.kind == EventKind.STOP
-        else run.client.context_reply(event, text)
-    )
+    if event.kind == EventKind.STOP:
+        return {"decision": "block", "reason": "\n\n".join(said)}
+    return run.client.context_reply(event, "\n\n".join(said))
 
 
 def respond(payload: dict[str, Any]) -> dict[str, Any]:

@@ -119,7 +119,7 @@ def _needs_full_pass(event: Event, session: dict[str, Any]) -> bool:
         return bool(session["subagents"])
     return (
         event.tool == UNMARKED_SUBAGENT_TOOL
-        or "lastgood" in event.command
+        or any(f"lastgood {name}" in event.command for name in ("brief", "run"))
         or commands.mentions_check(event.command)
         or (session["sees_checks"] and may_hide_checks(event))
         or 0 < session["review_at"] <= Activity(event.session).edit_count()

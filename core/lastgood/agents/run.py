@@ -132,7 +132,7 @@ class Run:
     @cached_property
     def files(self) -> list[LoadedFile]:
         """The project's checkpoints, readable or not."""
-        return self.project.recognised(path for path, mark in self.signatures.items() if mark)
+        return self.project.current(path for path, mark in self.signatures.items() if mark)
 
     @cached_property
     def places(self) -> dict[Path, Place]:

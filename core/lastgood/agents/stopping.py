@@ -35,7 +35,7 @@ def _request(run: Run, work: Work, when: str) -> str:
     existing = f", or use the one from {command('list')} that this work belongs to" if run.tasks else ""
     return (
         f"No checkpoint records this run's work. {_describe(work)}\nStart one {when} with "
-        f"{command('new TITLE')}{existing}. Give the goal, {_TO_RECORD}."
+        f"{command('new "TITLE"')}{existing}. Give the goal, {_TO_RECORD}."
     )
 
 

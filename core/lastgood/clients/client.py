@@ -73,9 +73,6 @@ class Client:
     def context_reply(self, event: Event, text: str) -> dict[str, Any]:
         return {"hookSpecificOutput": {"hookEventName": event.name, "additionalContext": text}}
 
-    def send_back_reply(self, text: str) -> dict[str, Any]:
-        return {"decision": "block", "reason": text}
-
     # Setup.
 
     def user_settings(self) -> Path:

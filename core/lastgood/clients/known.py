@@ -1,6 +1,6 @@
 """The clients that lastgood can connect to."""
 
-from lastgood.clients.claude import Claude, claude_memory, claude_slug  # noqa: F401
+from lastgood.clients.claude import Claude
 from lastgood.clients.client import Client
 from lastgood.clients.codex import Codex
 from lastgood.clients.copilot import Copilot
