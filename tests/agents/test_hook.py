@@ -8,6 +8,7 @@ import pytest
 
 from agents.acting import BRIEF, DOUBTS, FIRST, STEP, Agent, add, set_step, unquoted
 from lastgood.agents import run as run_module
+from lastgood.edit.intents import Intent, Op
 from lastgood.error_log import recent_errors
 from lastgood.model.base import DAY
 from lastgood.model.checkpoint import Role
@@ -71,9 +72,11 @@ def test_every_edit_is_told_once_survives_a_clear_and_is_told_again_if_it_is_los
     add(box, "Never touch prod.csv")
     add(box, "Use SQLite", Role.DECISIONS)
     project = Project(box.root)
-    question = project.load(box.root / "HANDOFF.md").require().entries
-    key = next(entry.key for entry in question if entry.role == Role.OPEN)
-    Editor(project).answer(box.root / "HANDOFF.md", key, "Yes, keep @types/node")
+    checkpoint = project.load(box.root / "HANDOFF.md").require()
+    [index] = checkpoint.having(Role.OPEN)
+    Editor(project).apply(
+        box.root / "HANDOFF.md", Intent.on(checkpoint, index, Op.ANSWER, "Yes, keep @types/node")
+    )
     words = ("Never touch prod.csv", "Use SQLite", "Yes, keep @types/node")
     said = agent.prompt()
     assert set(words) <= set(said.splitlines()) and "> Keep \\@types/node?" in said and agent.prompt() == ""

@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any
 
 from lastgood.agents.delivery import deliver
-from lastgood.agents.hook_fast_path import answer
 from lastgood.agents.quoting import MAX_BYTES, first_that_fit, size
 from lastgood.agents.run import Run
 from lastgood.agents.tool_calls import after_tool
@@ -129,10 +128,6 @@ def _respond(event: Event, earlier_folder: str) -> dict[str, Any]:
     if event.kind == EventKind.STOP:
         return {"decision": "block", "reason": "\n\n".join(said)}
     return run.client.context_reply(event, "\n\n".join(said))
-
-
-def respond(payload: dict[str, Any]) -> dict[str, Any]:
-    return answer(payload)
 
 
 def _give_up(event: Event) -> None:
