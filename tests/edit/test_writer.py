@@ -101,6 +101,17 @@ def test_a_line_that_cannot_be_put_back_is_reported_and_in_history(box, monkeypa
     assert BASE + b"- one\n" in [project.store.content(one.id) for one in project.store.revisions(path)]
 
 
+@linux
+def test_a_displaced_file_that_is_still_being_written_is_not_deleted(box, monkeypatch):
+    path, opened = box.write("HANDOFF.md", BASE), []
+    monkeypatch.setattr(swap, "_WRITER_TIMEOUT", 0.05)
+    slip_in(monkeypatch, lambda _: opened.append(open(path, "ab")), lambda _: None)  # noqa: SIM115
+    (copy,) = save(path, "mine").side_copies
+    with opened[0] as file:
+        file.write(b"- late\n")
+    assert copy.read_bytes() == BASE + b"- late\n"
+
+
 def test_with_a_damaged_store_displaced_text_stays_beside_the_file_until_history_works(box):
     box.write("HANDOFF.md", "## Next\n- Port it\n").chmod(0o600)
     box.write(box.store, "damaged\n" * 500)
@@ -130,14 +141,15 @@ def test_if_the_edit_no_longer_applies_theirs_goes_back(box, monkeypatch):
     assert path.read_text() == "theirs"
 
 
-@linux
-def test_a_writer_that_pauses_halfway_is_waited_for(box):
+@pytest.mark.parametrize("platform", [sys.platform, "sunos5"])
+def test_a_writer_that_pauses_halfway_is_waited_for(box, platform, monkeypatch):
+    monkeypatch.setattr(swap.sys, "platform", platform)
     path = box.root / "HANDOFF.md"
     with open(path, "wb", buffering=0) as file:
         file.write(BASE[:20])
         saver = threading.Thread(target=save, args=(path, "mine"))
         saver.start()
-        saver.join(0.1)
+        saver.join(0.05)
         file.write(BASE[20:])
     saver.join()
     assert path.read_bytes() == BASE.replace(b"old step", b"mine")

@@ -14,6 +14,7 @@ lazy import signal
 
 PAUSE = 0.002  # seconds between two looks, and for a writer that has found a file but not yet opened it
 _WRITER_TIMEOUT = 2.0  # seconds to wait for a program that keeps the file open
+_STILL = 0.25  # seconds without a write after which a file counts as closed, where the system cannot say
 _LOCK_TIMEOUT = 30.0  # seconds to wait for other lastgood processes
 _AT_FDCWD, _EXCHANGE = -100, 2  # the flag has this value on Linux and on macOS
 
@@ -48,19 +49,20 @@ def exchange_if(ours: Path, theirs: Path, expected: bytes | None) -> bool:
     return True
 
 
-def _is_being_written(descriptor: int) -> bool | None:
-    """Linux refuses a read lease while anyone has the file open for writing. None where it cannot tell."""
-    if sys.platform != "linux":
-        return None
-    try:
-        # Should a writer turn up while we hold the lease, tell us by a signal that is ignored by default.
-        fcntl.fcntl(descriptor, fcntl.F_SETSIG, signal.SIGURG)
-        fcntl.fcntl(descriptor, fcntl.F_SETLEASE, fcntl.F_RDLCK)
-    except BlockingIOError:
-        return True
-    except OSError:
-        return None
-    return False
+def _is_being_written(descriptor: int) -> bool:
+    """Linux refuses a read lease while anyone has the file open for writing. Elsewhere, a fresh write is the sign."""
+    if sys.platform == "linux":
+        try:
+            # Should a writer turn up while we hold the lease, tell us by a signal that is ignored by default.
+            fcntl.fcntl(descriptor, fcntl.F_SETSIG, signal.SIGURG)
+            fcntl.fcntl(descriptor, fcntl.F_SETLEASE, fcntl.F_RDLCK)
+        except BlockingIOError:
+            return True
+        except OSError:
+            pass  # another user's file, or a file system without leases
+        else:
+            return False
+    return abs(time.time() - os.fstat(descriptor).st_mtime) < _STILL
 
 
 def read_settled(path: Path) -> tuple[bytes, bool]:
@@ -69,8 +71,6 @@ def read_settled(path: Path) -> tuple[bytes, bool]:
         deadline = time.monotonic() + _WRITER_TIMEOUT
         while (is_busy := _is_being_written(file.fileno())) and time.monotonic() < deadline:
             time.sleep(PAUSE / 2)
-        if is_busy is None:
-            time.sleep(PAUSE)
         return file.read(), not is_busy
 
 

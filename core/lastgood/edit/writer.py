@@ -55,7 +55,7 @@ class _Save:
     def __init__(self, path: Path, transform: Transform, keep: Keep) -> None:
         self.path, self.transform, self.keep = path, transform, keep
         self.prefix = f".{path.name[:_LONGEST_NAME]}.lastgood-"
-        self.displaced: list[tuple[Path, bytes]] = []
+        self.displaced: list[tuple[Path, bytes | None]] = []  # None: another program is still writing to it
         self.missed: list[tuple[bytes, bytes]] = []  # the other program's writes that we displaced: from, to
 
     def create(self) -> Written:
@@ -120,8 +120,8 @@ class _Save:
 
     def _inspect(self, spare: Path, expected: bytes) -> None:
         time.sleep(PAUSE)
-        data = read_settled(spare)[0]
-        self.displaced.append((spare, data))
+        data, is_settled = read_settled(spare)
+        self.displaced.append((spare, data if is_settled else None))
         if data != expected:
             self.missed.append((expected, data))
 
@@ -147,7 +147,7 @@ class _Save:
                 os.fsync(file.fileno())  # a hurried try skipped this
         side_copies = []
         for spare, data in self.displaced:
-            if self.keep(data) or only_inserts(data, after):
+            if data is not None and (self.keep(data) or only_inserts(data, after)):
                 spare.unlink()
             else:
                 side_copies.append(spare.rename(spare.with_suffix(".bak")))
@@ -156,8 +156,10 @@ class _Save:
     def collect_leftovers(self) -> None:
         """Hand over what a crash left, and earlier side copies."""
         for path in self.path.parent.iterdir():
-            if path.name.startswith(self.prefix) and self.keep(read_settled(path)[0]):
-                path.unlink()
+            if path.name.startswith(self.prefix):
+                data, is_settled = read_settled(path)
+                if is_settled and self.keep(data):
+                    path.unlink()
 
     def _spare(self, data: bytes, like: os.stat_result | None, sync: bool) -> Path:
         """A new file beside the target, with the owner and mode of `like`."""

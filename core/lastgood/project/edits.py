@@ -175,7 +175,7 @@ class Editor:
 
     def _notices(self, written: Written) -> tuple[str, ...]:
         notices = [
-            f"history could not take the earlier text, so it is in {shown_path(copy)} until history works again"
+            f"history could not take the earlier text, so it is kept in {shown_path(copy)} for now"
             for copy in written.side_copies
         ]
         if not written.is_repaired:
