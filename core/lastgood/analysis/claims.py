@@ -70,7 +70,7 @@ def _advises_or_explains(s: Statement) -> bool:
         return False
     said = opening(s.text)
     if said in (Opening.ASIDE, Opening.WARNING):
-        return not s.says("pass")
+        return not (s.says("pass") or (s.tag == Tag.DONE and s.text.startswith("No ")))  # "No longer crashes"
     is_order = said == Opening.ORDER and s.tag != Tag.DONE and not s.says("pass")
     return (is_order or s.says("advice")) and said != Opening.PAST and not s.says("did")
 

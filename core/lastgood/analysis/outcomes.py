@@ -4,6 +4,7 @@ from lastgood.analysis.statement import LONG_CLAUSE
 from lastgood.memo import memo
 from lastgood.patterns import pattern
 from lastgood.vocabulary.cues import clauses, cues
+from lastgood.vocabulary.openings import Opening, opening
 
 _PARTICIPLES = "fixed|verified|validated|tested|approved|resolved|confirmed|migrated|deployed|working"
 _NOT_A_NOUN = (
@@ -17,17 +18,22 @@ _ADJECTIVE = pattern(
 )
 # Someone's word, which no command could show. Only "the release is approved" is an outcome.
 _DECISION = pattern(
-    r"(?i)\bconfirmed\b|\b(?:approved|signed off)(?= by\b| (?:the|an?|to|it|using|on)\b|\W*:)|(?:^|[:(—|])\W*approved\b"
+    r"(?i)\bconfirmed\b(?!.{0,40}\b(?:fix|bug|gone)\b)"
+    r"|\b(?:approved|signed off)(?= by\b| (?:the|an?|to|it|using|on)\b|\W*:)|(?:^|[:(—|])\W*approved\b"
     r"|\b(?:design|plan|approach|spec|scope|proposal|wording|direction|decision|user|owner)s?\W+"
     r"(?:(?:is|was|are|were|has|been) )*(?:approved|signed off)"
     r"|\bresolved (?:\w+ ){0,2}(?:question|conflict|comment|finding|thread)"
     r"|(?:question|conflict|comment|finding|thread)s? (?:\w+ )?resolved"
 )
+_SUCCEEDED = pattern(r" (?:successfully|succeeded)\W*$")
 _QUOTED = pattern(r'"[^"\n]*"|“[^”\n]*”')
 _TALLY = pattern(r"[^:]{1,30}:[* ]*\d")  # "Bugs fixed: 5"
 # A reviewer's grade, a demand or a design.
 _NO_HOPE = pattern(
     r"[Ss]hould-\w+|SHOULD \w+|should (?:be )?fix(?:ed)?(?:\)| soon| later| before)|\bhow [\w ]{1,30} should \w+"
+)
+_EXPECTATION = pattern(  # "Sent the request, it should go through"
+    r"(?:[,;.(—–]| -| so| and) ?(?:(?:[Ii]t|[Tt]his|[Tt]hat|[Tt]hey|which) )?(?:[Ss]hould|will (?:probably|likely)) \w"
 )
 _POLICY = pattern(r"(?i)\W*(?:after|before|once|when|if) (?:merg|releas|deploy|you |each |every )")
 
@@ -35,6 +41,8 @@ _POLICY = pattern(r"(?i)\W*(?:after|before|once|when|if) (?:merg|releas|deploy|y
 @memo
 def is_outcome(text: str) -> bool:
     """Whether a claim says that something works, is fixed or is deployed."""
+    if "pass" in cues(text) and _SUCCEEDED.search(text):
+        return True
     if "outcome" not in cues(text) or _TALLY.match(text):
         return False
     stated = (clause for clause in clauses(_QUOTED.sub("", text)) if len(clause) < LONG_CLAUSE)
@@ -43,10 +51,11 @@ def is_outcome(text: str) -> bool:
 
 def is_attempt(text: str) -> bool:
     """Whether a text hopes that something worked, or says that it was tried and not what came of it."""
-    if cues(text).isdisjoint(("attempt", "tried")):
+    if "hould" not in text and "will " not in text and cues(text).isdisjoint(("attempt", "tried")):
         return False
-    found = cues(_NO_HOPE.sub("", _QUOTED.sub("", text)))
-    if "attempt" in found:
+    said = _NO_HOPE.sub("", _QUOTED.sub("", text))
+    if "attempt" in cues(said):
         return not _POLICY.match(text)
-    opens_with_try = "tried" in cues(text.partition(" ")[0])
-    return opens_with_try and found.isdisjoint(("fail", "outcome", "never", "because", "did"))
+    if "tried" in cues(text.partition(" ")[0]):
+        return cues(said).isdisjoint(("fail", "outcome", "never", "because", "did"))
+    return len(text) < LONG_CLAUSE and opening(text) == Opening.PAST and bool(_EXPECTATION.search(said))
