@@ -61,6 +61,8 @@ def test_a_plain_step_is_replaced_whole(name, before, after):
     ("name", "text"),
     [
         ("a.md", "## Next\n@1. NEW\n@1. one\n   - detail\n2. two\n"),
+        ("a.md", "## Next\n@- NEW\n@- Port it\n  It fails on blanks\n"),
+        ("a.md", "## Next\n@- NEW\n@- Port it <!-- Ana asked -->\n"),
         ("a.md", "## Next\r\n@- [ ] NEW\r\n@- [ ] old\r\n"),
         ("a.md", "## Next\n@- NEW\n@- Port it. Do not touch legacy.py.\n"),
         ("a.md", "## Next\n@- NEW\n\n@Port it.\n\nThe vendor must be told first.\n"),

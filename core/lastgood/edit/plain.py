@@ -11,7 +11,7 @@ from lastgood.vocabulary.states import says_nothing_pending
 _CODE_SPAN = pattern(r"`[^`\n]*`")
 _SECOND_STATEMENT = pattern(
     r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)(?<!\d)[.!?][*_\"')]*\s+\S|\d[.!?]\s+[A-Z]|[。！？]\s*\S"
-    r"|\n\s*(?:\n|[-*+•] |\d+[.)] )"
+    r"|\n\s*(?:\n|[-*+•] |\d+[.)] |[A-Z][a-z]* )|<!--"
 )
 _NONE = pattern(
     r"(?i)(?:none|nothing|n/a|no (?:open |known )?(?:blockers|issues|questions))"

@@ -33,11 +33,10 @@ def _set(project: Project, file: LoadedFile, text: str) -> None:
     print(paint(said))
 
 
-def _explain(checkpoint: Checkpoint, step: int) -> None:
-    certainty = "This is the step" if checkpoint.sure else "This is a guess. It was picked"
-    print(paint(f"\nline {checkpoint.entries[step].line}: {certainty} because {checkpoint.why}."))
-    rivals = [candidate for candidate in checkpoint.candidates if candidate.index != step]
-    print("Rivals:" if rivals else "It has no rival.")
+def _list_rivals(checkpoint: Checkpoint, heading: str) -> None:
+    rivals = [candidate for candidate in checkpoint.candidates if candidate.index != checkpoint.step]
+    if rivals:
+        print(heading)
     for rival in rivals:
         line = checkpoint.entries[rival.index].line
         print(paint(f"  line {line}: {_quoted(checkpoint, rival.index)}, because {rival.reason}"))
@@ -45,13 +44,17 @@ def _explain(checkpoint: Checkpoint, step: int) -> None:
 
 def _show(file: LoadedFile, explains: bool) -> int:
     checkpoint = file.require()
-    if checkpoint.step is None or not checkpoint.asks:
+    if checkpoint.next_step is None:
         note(f"{shown_path(file.path)} has no next step")
+        if explains:
+            _list_rivals(checkpoint, "It could be:")
         return 1
-    label = checkpoint.entries[checkpoint.step].label
-    print(paint(checkpoint.redactor.mask(body(checkpoint, checkpoint.step), label)))
+    step = checkpoint.next_step
+    print(paint(checkpoint.redactor.mask(body(checkpoint, checkpoint.step), step.label)))
     if explains:
-        _explain(checkpoint, checkpoint.step)
+        certainty = "This is the step" if checkpoint.sure else "This is a guess. It was picked"
+        print(paint(f"\nline {step.line}: {certainty} because {checkpoint.why}."))
+        _list_rivals(checkpoint, "Its rivals:")
     elif not checkpoint.sure:
         note("lastgood: this is a guess; `lastgood next --why` lists its rivals, and `--set` states the step")
     return 0
