@@ -9,11 +9,12 @@ from support.racing import STYLES, against_appender, kills, race
 from support.sandbox import LASTGOOD, Sandbox
 
 PROCESSES = 50
+BATCH = 5  # processes for each fresh file, which would otherwise grow without end
 KILLS = 200
 
 
 def set_steps(box, at_once, path):
-    for first in range(0, PROCESSES, at_once):
+    for first in range(0, BATCH, at_once):
         commands = [[LASTGOOD, "next", path, "--set", f"step {n}"] for n in range(first, first + at_once)]
         running = [
             subprocess.Popen(one, cwd=box.root, env=box.env, stdout=subprocess.DEVNULL) for one in commands
@@ -32,9 +33,11 @@ def forced(folder, rounds):
 
 def steady(folder):
     for style in ("in place", "rename"):
-        for at_once in (1, 10):
+        for at_once in (1, BATCH):
             box = Sandbox(tempfile.mkdtemp(dir=folder))
-            lost, doubled, written = against_appender(box.root, style, partial(set_steps, box, at_once))
+            saves = partial(set_steps, box, at_once)
+            batches = [against_appender(box.root, style, saves, seed) for seed in range(PROCESSES // BATCH)]
+            lost, doubled, written = map(sum, zip(*batches, strict=True))
             print(
                 f"{style:9} a line every 4 to 12 ms, {PROCESSES} `next --set`, {at_once} at a time: "
                 f"{lost} of {written} lines lost, {doubled} doubled"

@@ -18,7 +18,6 @@ from lastgood.edit.swap import PAUSE, exchange_if, locked, read_settled
 from lastgood.model.base import UserError
 
 _TRIES = 20  # to find the file unchanged, and to repair it
-_CAREFUL_TRIES = 3  # after these the other writer is too fast for parsing, so lines are merged instead
 _WRITE_BACK = 0.1  # seconds for a program that read the file before a repair to write its copy back
 _LONGEST_NAME = 60  # characters of the file's name in that of a temporary file
 
@@ -75,7 +74,7 @@ class _Save:
         if not (status.st_mode & 0o222 and os.access(self.path, os.W_OK)):
             raise UserError(f"cannot write {self.path.name}: it is read-only")
         before = self._read()
-        before, after = self._swap_in(before, self.transform(before), careful_tries=_CAREFUL_TRIES)
+        before, after = self._swap_in(before, self.transform(before), is_edit=True)
         refusal, is_repaired = None, True
         if self.missed:
             ours, before = after, self.missed[0][1]
@@ -95,13 +94,16 @@ class _Save:
             raise UserError(f"cannot write {self.path.name}: another program has it open for writing")
         return data
 
-    def _swap_in(self, base: bytes, new: bytes, careful_tries: int = 0) -> tuple[bytes, bytes]:
-        """Put `new` in place of `base`. Returns both as they were in the end, since the file may move on."""
+    def _swap_in(self, base: bytes, new: bytes, is_edit: bool = False) -> tuple[bytes, bytes]:
+        """Put `new` in place of `base`. Returns both as they were in the end, since the file may move on.
+
+        If it does, an edit is made again, once. A writer that is faster than that gets a merge of lines.
+        """
         like = self.path.stat()
         for attempt in range(_TRIES):
             if new == base:
                 break
-            is_careful = attempt < careful_tries
+            is_careful = is_edit and attempt == 0
             spare = self._spare(new, like, sync=is_careful)
             try:
                 is_in = exchange_if(spare, self.path, base if attempt < _TRIES - 1 else None)
@@ -114,7 +116,7 @@ class _Save:
             spare.unlink()
             current = self._read()
             merged, is_clean = merge(base, new, current)
-            must_parse = careful_tries and (is_careful or not is_clean)
+            must_parse = is_careful or (is_edit and not is_clean)
             base, new = current, self.transform(current) if must_parse else merged
         return base, new
 

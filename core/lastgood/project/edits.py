@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from copy import replace
+from functools import cache
 from pathlib import Path
 
 from msgspec import Struct
@@ -188,13 +189,15 @@ class Editor:
     def _remember(self, saved: Saved, new: list[Instruction], undone: tuple[Instruction, ...]) -> Saved:
         """Store the instructions that an edit gives, and withdraw those that it undoes, repeats or removes."""
         git = instructions.git_of(self.project, saved.path)
-        before, after = self._readable(saved.before, saved.path), self._readable(saved.after, saved.path)
+        versions = cache(
+            lambda: (self._readable(saved.before, saved.path), self._readable(saved.after, saved.path))
+        )
         new = [replace(one, time=self.clock(), branch=git.branch(), delivered=None) for one in new]
 
         def is_withdrawn(one: Instruction) -> bool:
             if any(supersedes(other, one) for other in (*new, *undone)):
                 return True
-            return git.is_on_branch(one.branch) and is_removed(one, before, after, is_rewritten=bool(new))
+            return git.is_on_branch(one.branch) and is_removed(one, *versions(), is_rewritten=bool(new))
 
         def change(memory: Memory) -> Memory:
             nonlocal saved
