@@ -76,7 +76,7 @@ async def test_restoring_the_checkpoint_offers_to_rule_out_what_followed(box):
     async with using(box, clock=time.time) as user:
         await take_a_wrong_turn(box, user)
         await user.press("H j R y X n o enter")
-    assert box.read().startswith(PLAIN) and re.search("## Ruled out\n- .*Added a cache.*: no", box.read())
+    assert box.read().startswith(PLAIN) and re.search("## Ruled out\n- .*Added a cache.* no", box.read())
 
 
 async def test_a_git_filter_runs_only_after_a_yes(box):

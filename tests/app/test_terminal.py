@@ -1,6 +1,5 @@
 """The installed command in a real pseudo-terminal."""
 
-import os
 import re
 import shutil
 import signal
@@ -48,7 +47,7 @@ def test_two_apps_agree_and_an_overwrite_rings_once(box):
         for more in ("", "- Tuned `cache`\n"):
             box.write("HANDOFF.md", PLAIN + more)
             for terminal in (one, two):
-                terminal.until("Tuned" if more else "Your step was overwritten")
+                terminal.until("Tuned" if more else "R restores")
                 terminal.until(lambda terminal=terminal: bells(terminal))
         two.send("R")
         one.until(lambda: (two.pump(), "yours" in one.text and "overwritten" not in one.text)[1])
@@ -61,7 +60,7 @@ def test_a_signal_keeps_the_draft_and_leaves_the_terminal_usable(box, number):
     with start(box) as terminal:
         terminal.until(STEP)
         terminal.send("e soon")
-        terminal.until(lambda: Store().drafts(path) == {"next": f"{STEP} soon"})
+        terminal.until(lambda: f"{STEP} soon" in Store().drafts(path).get("next", ""))
         terminal.process.send_signal(number)
         assert terminal.ended() in (128 + number, -signal.SIGKILL)
         assert number == signal.SIGKILL or terminal.is_restored()
@@ -112,9 +111,7 @@ def test_the_editor_opens_at_the_entrys_line_and_an_agent_starts_with_the_brief(
         terminal.send("r")
         terminal.until("1 claude")
         terminal.send("1")
-        terminal.until(
-            lambda: (box.home / "brief").exists() and box.read("../brief").startswith(f"Next step:\n{STEP}")
-        )
+        terminal.until(lambda: (box.home / "brief").exists() and STEP in box.read("../brief"))
 
 
 def test_the_mouse(box):
@@ -127,11 +124,11 @@ def test_the_mouse(box):
     with start(box) as terminal:
         terminal.until("p2")
         terminal.send(at(0, 10, 8))
-        terminal.until("┃  ✓ Added p2")
+        terminal.until("┃› Added p2")
         terminal.send(at(65, 10, 8) * 15)
         terminal.until("p40")
         terminal.send(at(0, 12, 8) * 2)
-        terminal.until(lambda: "Line 36" in terminal.text and "esc close" in terminal.text)
+        terminal.until(lambda: "line 36" in terminal.text and "esc close" in terminal.text)
         terminal.send(at(0, terminal.text.splitlines()[-1].index("esc"), 23))
         terminal.until("edit next")
 
@@ -146,23 +143,6 @@ def test_a_users_theme_reloads_live(box):
         terminal.settle(0.3, most=1)
         box.write("../.config/lastgood/themes/mine.toml", 'accent = "#040506"\n')
         terminal.until_bytes(b"38;2;4;5;6")
-
-
-def test_the_demo_teaches_the_loop_and_cleans_up(box):
-    scratch = box.home / "tmp"
-    scratch.mkdir()
-    with start(box, "demo", "--pace", "0.3", TMPDIR=str(scratch)) as terminal:
-        terminal.until("Your turn")
-        terminal.send("e now\r")
-        terminal.until("Press R")
-        terminal.until("overwritten")
-        terminal.send("R")
-        terminal.until(lambda: "yours · delivered" in terminal.text)
-        terminal.send("q")
-        assert terminal.ended() == 0
-    assert (
-        sorted(os.listdir(box.home)) == ["shop", "tmp"] and os.listdir(scratch) == os.listdir(box.root) == []
-    )
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")

@@ -1,7 +1,7 @@
 """What all screens share: the keys that move in a list, and a footer with the keys that matter here and now."""
 
 from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from rich.cells import cell_len
 from textual import events
@@ -11,9 +11,7 @@ from textual.widgets import Footer, Input
 
 from lastgood_tui.actions import bindings
 from lastgood_tui.widgets.row_list import RowList
-
-if TYPE_CHECKING:
-    from lastgood_tui.app import LastGood
+lazy from lastgood_tui.app import LastGood
 
 type Callback = Callable[[], Awaitable[object] | object]
 MOVING = ("down", "up", "page_down", "page_up", "top", "bottom")

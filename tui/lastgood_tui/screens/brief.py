@@ -2,7 +2,6 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from lastgood.agents.brief import brief
 from lastgood.agents.launch import installed_clients, launch
@@ -10,9 +9,7 @@ from lastgood.clients.known import CLIENTS
 from lastgood.model.report import Report, Severity, Verdict
 from lastgood_tui.screens.dialog import Choice, Dialog, confirmation
 from lastgood_tui.widgets.text import BLANK, Paragraph, prose, safe
-
-if TYPE_CHECKING:
-    from lastgood_tui.app import LastGood
+lazy from lastgood_tui.app import LastGood
 
 
 def launchers(

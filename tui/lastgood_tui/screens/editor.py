@@ -14,15 +14,24 @@ from lastgood.edit.intents import Intent
 from lastgood.model.base import UserError
 from lastgood_tui.screens.base import BaseScreen, Hint, KeyBar
 from lastgood_tui.widgets.text import safe
+lazy from lastgood_tui.app import LastGood
 
 
 class Field(TextArea):
+    app: LastGood
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter,ctrl+s", "screen.save", priority=True),
         Binding("escape,ctrl+c", "screen.leave", priority=True),
         Binding("ctrl+n,ctrl+j,alt+enter,shift+enter", "new_line"),
         Binding("ctrl+u", "clear"),
     ]
+
+    def on_resize(self) -> None:
+        """The panes make room, so that none lies hidden behind the field."""
+        self.app.board.panes.styles.margin = (0, 0, self.outer_size.height, 0)
+
+    def on_unmount(self) -> None:
+        self.app.board.panes.styles.margin = 0
 
     def action_new_line(self) -> None:
         self.replace("\n", *self.selection, maintain_selection_offset=False)

@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from lastgood.files import from_home
 from lastgood.formatting import moment
@@ -18,9 +17,7 @@ from lastgood_tui.screens.brief import launchers
 from lastgood_tui.screens.dialog import Choice, Dialog, confirmation
 from lastgood_tui.widgets.receipts import of_changes
 from lastgood_tui.widgets.text import BLANK, Paragraph, prose
-
-if TYPE_CHECKING:
-    from lastgood_tui.app import LastGood
+lazy from lastgood_tui.app import LastGood
 
 
 class WayBack:

@@ -2,7 +2,7 @@
 
 import asyncio
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from textual import work
 from textual.app import ComposeResult
@@ -27,9 +27,7 @@ from lastgood_tui.widgets.layout import WIDE
 from lastgood_tui.widgets.receipts import of_changes
 from lastgood_tui.widgets.row_list import Highlighted, Pager
 from lastgood_tui.widgets.text import BLANK, Line, Paragraph, diff, fit, inline, joined, prose, safe, spread
-
-if TYPE_CHECKING:
-    from lastgood_tui.app import LastGood
+lazy from lastgood_tui.app import LastGood
 
 type Stop = TimelineRow | int  # or the section that opens an earlier checkpoint of the log
 _RESTING = 0.08  # seconds that the cursor stays on a row before git is asked about it
@@ -102,8 +100,8 @@ class HistoryScreen(Popup):
     def _when(self, stop: Stop) -> str:
         if isinstance(stop, TimelineRow):
             return moment(stop.revision.time, _WHEN)
-        log = self._checkpoint(stop)
-        return safe(log.redactor.mask(log.sections[stop].label))
+        log = self._present
+        return safe(log.redactor.mask(log.sections[stop].label)) if log else ""
 
     def _draw(self, stop: Stop, width: int) -> list[Line]:
         when: Line = [(" ◆" if stop == self._base else " ", "accent"), (self._when(stop), "")]
@@ -220,4 +218,4 @@ def _last_check(row: TimelineRow) -> Line:
         return []
     mark = ("✓ ", "ok" if check.on_its_code else "muted") if check.passed else ("✗ ", "error")
     when = "" if check.on_its_code else " earlier"
-    return [mark, (clip(safe(check.command), _COMMAND), "code"), (when, "muted")]
+    return [mark, (clip(safe(check.command).rpartition(" -m ")[2], _COMMAND), "code"), (when, "muted")]

@@ -25,7 +25,7 @@ from lastgood_tui.widgets.layout import WIDE
 from lastgood_tui.widgets.text import Line, fit, inline, joined, safe, spread
 
 type Task = View | AgentRun
-_STATE, _PROGRESS, _VERDICT, _AGE = 24, 17, 21, 5  # widths of the columns
+_STATE, _PROGRESS, _VERDICT, _AGE = 22, 16, 19, 5  # widths of the columns
 
 
 class Overview(Picker[Task | None]):
@@ -115,7 +115,7 @@ class Overview(Picker[Task | None]):
             return title_of(
                 task, self.app.project.root, "bold" if task.place.status == Status.ACTIVE else "muted"
             )
-        return [("A run with no checkpoint", "italic")]
+        return [("No checkpoint yet", "italic")]
 
     def _where(self, task: Task) -> Line:
         path = task.file.path if isinstance(task, View) else task.worktree

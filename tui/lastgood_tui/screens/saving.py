@@ -135,6 +135,11 @@ class SavingBoard(Board):
     async def _ask(self, path: Path, intent: Intent, conflict: Conflict, is_step: bool) -> None:
         """The editor stays open behind the question."""
 
+        checkpoint = self.app.project.load(path).checkpoint or self.report.checkpoint
+        if is_step and not conflict.key and checkpoint.step is not None:  # another step took its place
+            theirs = Intent.on(checkpoint, checkpoint.step, Op.CHANGE)
+            conflict = Conflict(theirs.expected or "", theirs.key)
+
         async def settle(choice: Intent | None) -> None:
             if choice:
                 await self._apply(path, choice, "Saved")
@@ -145,7 +150,6 @@ class SavingBoard(Board):
         choices.append(Choice("t", "keep theirs", lambda: settle(None)))
         if conflict.key and intent.op == Op.CHANGE:
             choices.append(Choice("b", "both", lambda: settle(intent.beside(conflict, is_step))))
-        checkpoint = self.app.project.load(path).checkpoint or self.report.checkpoint
         index, redactor = checkpoint.find(conflict.key), checkpoint.redactor
         label = "" if index is None else checkpoint.entries[index].label
         mine = self.editor.field.text if self.editor else ""

@@ -1,7 +1,5 @@
 """The base of every widget here: styled lines on Textual's Line API, which the mouse can select."""
 
-from typing import TYPE_CHECKING
-
 from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
@@ -11,9 +9,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from lastgood_tui.widgets.text import Line, fit, width_of
-
-if TYPE_CHECKING:
-    from lastgood_tui.app import LastGood
+lazy from lastgood_tui.app import LastGood
 
 CURSOR = "┃"
 

@@ -20,7 +20,7 @@ from lastgood_tui.widgets.lines import LinesView
 from lastgood_tui.widgets.pane import Pane, tally
 from lastgood_tui.widgets.row_list import Highlighted, Pager
 from lastgood_tui.widgets.rows import DONE, NEXT, PANE_OF, PANES, SINCE, WATCH_OUT, Filter, Row, Rows, doubts
-from lastgood_tui.widgets.text import Line, width_of
+from lastgood_tui.widgets.text import Line, joined, width_of
 
 DETAILS, TABS = 9, 10  # they have places, like the panes
 _DETAILS_LINES = 6
@@ -38,14 +38,18 @@ class Tabs(LinesView):
         self._ends: dict[int, int] = {}
 
     def draw(self, size: Size) -> list[Line]:
-        for letters, is_counted in ((9, True), (9, False), (5, False), (4, False), (2, False), (0, False)):
+        for letters, gap in ((9, "  "), (9, " "), (5, " "), (0, " ")):  # shorter until it fits
             line: Line = []
             self._ends = {}
             for pane in self._panes.folded:
                 name = PANES[pane.number] if pane.count else "No news"
-                counted = [(str(pane.count), "muted")] if is_counted and pane.count > 1 else []
-                line += [(f" {pane.number} ", "accent"), (f"{name[:letters].rstrip()} ", "")]
-                line += [*(tally(pane.severities)[:1] or counted), (" " if is_counted else "", "")]
+                counted = [(str(pane.count), "muted")] if gap == "  " and pane.count > 1 else []
+                parts = [
+                    [(str(pane.number), "accent")],
+                    [(name[:letters], "")],
+                    tally(pane.severities)[:1] or counted,
+                ]
+                line += [(gap if line else " ", ""), *joined(parts, " ")]
                 self._ends[pane.number] = width_of(line)
             if width_of(line) <= size.width:
                 break

@@ -209,3 +209,4 @@ class Pager(RowList[Paragraph]):
     def show(self, paragraphs: Sequence[Paragraph], top: int | None = 0) -> None:
         self.fill(paragraphs, top=top)
         self.redraw()
+        self.refresh(repaint=False, layout=self.styles.auto_dimensions)
