@@ -27,7 +27,7 @@ def test_the_main_job_from_an_empty_project(box):
         terminal.send("e and dump it\r")  # in one burst: none of these letters may act as a key
         terminal.until("Saved")
         assert box.read() == PLAIN.replace(STEP, f"{STEP} and dump it") + "- Login works\n"
-        assert b"\x1b]2;CHECK  ! 1 \xc2\xb7 Task\x07" in terminal.output
+        assert b"\x1b]2;CHECK ! 1 \xc2\xb7 Task\x07" in terminal.output
         terminal.resize(120, 30)
         terminal.until(lambda: any(line.count("╭") == 2 for line in terminal.text.splitlines()))
         terminal.send("q")
