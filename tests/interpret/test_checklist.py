@@ -56,6 +56,11 @@ def test_all_done_is_finished_until_a_step_is_stated():
     text = "# T\n## Sync\n- [x] a\n- [ ]* b\n## Execution order\n1. Do a\n"
     assert (plan(text).finished, plan(text).step) == (True, None)
     assert not plan(f"{text}## Next step\n- Tag it\n").finished
+    assert not plan(f"{text}## Remaining work\n- Tag it\n").finished
+
+
+def test_a_plan_is_not_finished_while_a_phase_has_no_tasks_yet():
+    assert not plan("# T\n## Phase 1\n- [x] a\n## Phase 2\nTo be planned.\n").finished
 
 
 def test_a_handoff_with_a_few_boxes_is_no_plan():
@@ -99,7 +104,7 @@ def test_records_are_taken_in_the_order_that_a_layout_names():
 def test_keys_with_a_status_are_tasks():
     text = "work:\n  group-1: in-progress\n  one: done\n  two: backlog\n  three: in-progress\n"
     checkpoint = plan(text, "a.yaml", is_plan=True, task_labels=("work",), skipped_tasks="^group-")
-    assert (checkpoint.next_step.label, counts(checkpoint)) == ("three", (1, 3))
+    assert (checkpoint.next_step.text, counts(checkpoint)) == ("three: in-progress", (1, 3))
 
 
 def test_a_layout_gives_a_label_its_role():

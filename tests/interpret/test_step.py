@@ -185,6 +185,7 @@ GUESSES = {
     "two equal sections": ("# H\n## Next steps\n- a\n## Next actions\n- b\n", ["a", "b"]),
     "a line against a section": ("# H\n## Status\nNext: b\n## Remaining\n- a\n", ["a", "b"]),
     "prose above a list": ("# H\n## Next\nThe parser is stable.\n\n1. b\n", ["The parser is stable.", "b"]),
+    "a later stage": ("# H\n## Remaining\n- a\n### Next phase\n- b\n", ["a", "b"]),
     "steps of another subject": ("# H\n## Billing\n### Next steps\n- a\n", ["a"]),
     "an open box in a handoff": ("# Handoff\n## Progress\n- [x] z\n- [ ] a\n- [ ] b\n", ["a", "b"]),
     "at most three": (

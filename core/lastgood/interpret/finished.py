@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from lastgood.interpret.checklist import Checklist
+from lastgood.interpret.labelling import NUMBERED
 from lastgood.interpret.reading import Reading
 from lastgood.model.checkpoint import CLOSED, Entry, Role, Shape, Tag, TaskState
 from lastgood.patterns import pattern
@@ -87,11 +88,19 @@ def _step_ends_it(reading: Reading, step: int) -> bool | None:
     return True
 
 
+def _has_later_phase(reading: Reading, last_task: int) -> bool:
+    """Whether a phase such as "Phase 3" follows the last task, with no tasks of its own yet."""
+    later = reading.sections[reading.entries[last_task].section + 1 :]
+    return any(
+        NUMBERED.match(one.label) and one.label[0].isalpha() and one.state not in CLOSED for one in later
+    )
+
+
 def _is_finished(reading: Reading, checklist: Checklist, step: int | None, statuses: list[Entry]) -> bool:
     if step is not None and (ends := _step_ends_it(reading, step)) is not None:
         return ends
     if checklist.is_plan and checklist.tasks:
-        return not checklist.open
+        return not (checklist.open or _has_later_phase(reading, max(checklist.tasks)))
     if any(map(_says_done, _own_statuses(reading, statuses))):
         parts = (status_state(entry.text) for entry in statuses[1:] if entry.label)
         return all(state is None or state in CLOSED for state in parts) and not _lists_work(

@@ -14,8 +14,6 @@ from lastgood.interpret.timeline import Timeline
 from lastgood.interpret.title import title_of
 from lastgood.model.checkpoint import NO_HINTS, Checkpoint, Entry, ReadingHints, Role, TaskState
 from lastgood.parse.dates import date_in_name
-from lastgood.parse.document import body_start as body_start
-from lastgood.parse.document import front_matter as front_matter
 from lastgood.parse.document import parse_document
 from lastgood.secrets.redact import Redactor
 from lastgood.vocabulary.labels import Vocabulary, vocabulary

@@ -72,14 +72,18 @@ def _lists(reading: Reading) -> dict[int, list[int]]:
         is_detail = entry.depth and entries[entry.parent].role == entry.role
         if not (is_detail or (entry.label and tag == Tag.TODO and _TALLY.match(entry.text))):
             lists[_home(reading, entry.section)].append(index)
-    # Of a key that stands twice in JSON or YAML, programs read the last.
-    keyed = {home: (sections[home].parent, sections[home].label) for home in lists}
-    last = {key: home for home, key in keyed.items()}
-    return {
-        home: listed
-        for home, listed in lists.items()
-        if entries[listed[0]].syntax in (Syntax.TEXT, Syntax.TOML) or last[keyed[home]] == home
-    }
+    seen: dict[tuple[int, str], int] = {}
+    for home, listed in list(lists.items()):
+        key, syntax = (sections[home].parent, sections[home].label), entries[listed[0]].syntax
+        if (
+            syntax != Syntax.TEXT and key in seen
+        ):  # TOML repeats a key to make a list. Elsewhere the last counts.
+            earlier = lists.pop(seen[key])
+            if syntax == Syntax.TOML:
+                earlier += listed
+                lists[home] = earlier
+        seen[key] = home
+    return lists
 
 
 def _from_sections(reading: Reading) -> Iterator[Option]:
@@ -205,7 +209,7 @@ def _doubt(reading: Reading, best: Option, others: list[Option]) -> str:
         return ", and the file states no next step"
     if rival := _rival(reading, best, others):
         return f", but line {reading.entries[rival.indexes[0]].line} has as good a claim"
-    return "" if best.plain else ", but it may only describe the entries after it"
+    return "" if best.plain else ", but the section opens with prose that may or may not be the step"
 
 
 def _candidates(options: list[Option]) -> tuple[Candidate, ...]:
@@ -226,7 +230,7 @@ def _candidates(options: list[Option]) -> tuple[Candidate, ...]:
 def _choose(reading: Reading, checklist: Checklist, found: list[Option]) -> Choice:
     options = sorted(found, key=lambda option: option.tier)
     if checklist.is_plan and checklist.tasks:  # its notes on strategy and order are no steps
-        options = [option for option in options if option.tier <= Tier.CHECKLIST]
+        options = [option for option in options if option.tier <= Tier.REMAINING]
     if not options:
         return Choice()
     best = options[0]

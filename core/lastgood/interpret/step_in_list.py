@@ -35,7 +35,7 @@ _FIGURE = pattern(r"(?i)[\w ]{0,20}(?:version|date|updated): v?\d[-\d.]*")
 _LIST_SHAPES = (Shape.ITEM, Shape.HEADER, Shape.HEADING)
 _LONGEST_LEAD_IN = 6  # words, of one that gives an order: a longer one is the step, and its list the details
 _LONGEST_TOPIC = 20  # characters, of a sub-heading such as "The problem"
-_MOST = 3  # entries that are wanted from one section
+_MOST = 6  # entries of one section that are weighed
 
 
 class Picks(Struct, frozen=True, kw_only=True):
@@ -149,12 +149,10 @@ def _turn(reading: Reading, index: int) -> int:
     return 1 if is_blocked or _LATER.match(section.label) else 0
 
 
-def _is_plain(reading: Reading, picks: list[int]) -> bool:
-    """An item, a field or an order is. Other prose is only if nothing follows it."""
-    first = reading.entries[picks[0]]
-    if first.label or len(picks) == 1 or first.shape in (Shape.ITEM, Shape.ROW, Shape.HEADING):
-        return True
-    return opening(first.text) in (Opening.ORDER, Opening.POINTER)
+def _is_remark(reading: Reading, index: int) -> bool:
+    """Prose that gives no order. Above more entries, it may be the step or only describe them."""
+    entry = reading.entries[index]
+    return entry.shape == Shape.TEXT and opening(entry.text) not in (Opening.ORDER, Opening.POINTER)
 
 
 def picks_in(reading: Reading, listed: list[int]) -> Picks:
@@ -166,5 +164,9 @@ def picks_in(reading: Reading, listed: list[int]) -> Picks:
             (background if _is_background(reading, index) else steps).extend(_steps_within(reading, index))
         if len(steps) >= _MOST:
             break
-    picks = steps + background
-    return Picks(indexes=picks[:_MOST], plain=bool(steps) and _is_plain(reading, picks))
+    if len(steps) < 2 or not _is_remark(reading, steps[0]):
+        return Picks(indexes=steps + background, plain=bool(steps))
+    if asking := next((index for index in steps if not _is_remark(reading, index)), None):
+        steps.remove(asking)
+        steps.insert(1, asking)
+    return Picks(indexes=steps + background, plain=False)

@@ -115,7 +115,10 @@ def task_states(blocks: list[Block], words: Vocabulary, hints: ReadingHints) -> 
             and not block.indent
             and block.label not in _STATUS_LABELS
         ):
-            states[at] = status_state(block.value, of_task=True)  # `2-1-list-orders: done`
+            states[at] = status_state(block.value, of_task=True)
+            if states[at]:  # `2-1-list-orders: done`, whose key is the task
+                block.kind, block.text = Kind.ITEM, f"{block.label}: {block.text}"
+                block.label, block.value, block.text_start = "", "", block.start
     if hints.is_plan and not any(block.box for block in blocks):
         for at in _task_headings(blocks, words, hints):
             states[at] = states[at] or TaskState.OPEN

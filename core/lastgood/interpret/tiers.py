@@ -131,7 +131,7 @@ def _is_mentioned(source: Source) -> bool:
 
 
 def _is_field_of_section(source: Source) -> bool:
-    return source.section.style == Style.FIELD and source.outer.named
+    return source.section.style == Style.FIELD and (source.outer.named or source.is_nested)
 
 
 def _is_stated(source: Source) -> bool:
@@ -145,6 +145,16 @@ def _is_brief_note(source: Source) -> bool:
         and _is_field_of_section(source)
         and not source.reading.is_file_wide(source.section.parent)
     )
+
+
+def _is_later_stage(source: Source) -> bool:
+    """Such as "Next phase" below the first entries of "Remaining work"."""
+    before = source.reading.entries[max(0, source.entry - 1)]
+    follows_work = source.outer.start < before.start < source.section.start and before.role == Role.NEXT
+    is_among = source.outer.tag in (Tag.NEXT, Tag.TODO) and not source.reading.is_file_wide(
+        source.section.parent
+    )
+    return source.has(Tag.NEXT) and is_among and follows_work
 
 
 def _is_listed(source: Source) -> bool:
@@ -194,6 +204,7 @@ _RULES: tuple[tuple[Callable[[Source], bool], Tier, str], ...] = (
     (_is_mentioned, Tier.MENTIONED, "it is under {}, though that is about only part of the work"),
     (_is_stated, Tier.STATED, "the file states it under {}"),
     (_is_brief_note, Tier.REMAINING, "the file gives it as {}"),
+    (_is_later_stage, Tier.IMPLIED, "it is under {}, though other work is listed before it"),
     (_is_listed, Tier.LISTED, "it is the first open entry under {}"),
     (_is_remaining, Tier.REMAINING, "it is the first of the work left under {}"),
     (_lists_work_left, Tier.MENTIONED, "it is the first of the work left under {}"),

@@ -6,11 +6,7 @@ follows a tag. Those shapes are what agents write, so blocks are scanned here; i
 
 from lastgood.parse.blocks import Block
 from lastgood.parse.page import Line, Page
-from lastgood.parse.prose import BOX as BOX  # fmt: skip
-from lastgood.parse.prose import CLOSE_MARKER as CLOSE_MARKER
-from lastgood.parse.prose import MARKER as MARKER
 from lastgood.parse.prose import RULE_CHARACTERS, add_prose, continues, unescaped
-from lastgood.parse.prose import kept_whole as kept_whole
 from lastgood.parse.shapes import CONFLICT_MARKS, FENCES, PROSE_FENCES, SHAPES, table_row
 from lastgood.parse.tables import barless_rows
 

@@ -49,7 +49,11 @@ def _looks_like_label(text: str, words: Vocabulary) -> bool:
     if text.startswith(("**", "__", "【")) and text.endswith(("**", "__", "】")):
         return text[0] != "*" or text.count("**") == 2
     if text[0] == "[" and text[-1] == "]":
-        return ":" not in text and text.count("]") == 1 and (text.isupper() or words.is_label(text[1:-1]))
+        return (
+            ":" not in text
+            and text.count("]") == 1
+            and (text.isupper() or (text.count(" ") < 2 and words.is_label(text[1:-1])))
+        )
     return len(text) < _LONGEST_BARE_LABEL and not _STATES_MORE.search(text) and words.is_label(text)
 
 

@@ -165,7 +165,7 @@ def _verdict_counts(verdict: Tag, subject: Meaning, text: str) -> bool:
         subject.role == Role.NOTES or subject.tag == Tag.SUBJECT or bool(re.search(r"[ #A-Z]\d", text))
     )
     if verdict == Tag.TODO:
-        return subject.role != Role.NEXT and (is_subject or not subject.exact)
+        return subject.role != Role.NEXT and (is_subject or not subject.exact or subject.tag == Tag.STATE)
     return verdict in (Tag.DONE, Tag.DOING) and (is_subject or subject.passing)
 
 
