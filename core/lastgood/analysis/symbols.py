@@ -1,7 +1,6 @@
 """The functions, classes, tests, flags, scripts and files that a text names, and what it says of each."""
 
 import re
-from collections.abc import Iterator
 from enum import StrEnum, auto
 
 from msgspec import Struct
@@ -51,7 +50,9 @@ _NOUNS = frozendict(
 _NOUN = "|".join((*_NOUNS, "flag", "option", "file", "module", "constant", "field"))
 _PART = r"[A-Za-z_$][\w$]*"
 _QUALIFIED = rf"(?:{_PART}(?:\.|::|#|->))*({_PART})[?!]?"
-_MAY_NAME = pattern(r"`|\w\(\)|\w_\w|--\w|[a-z][A-Z]|\w\.[a-z]")
+_MAY_NAME = pattern(r"`|\w\(\)|\w_\w|--\w|[a-z][A-Z]")
+_MAY_DENY = pattern(r"(?i)\b(?:not?|missing)\b|n['’]t\b")
+_NOUN_REACH = 20  # characters
 _CANDIDATE = pattern(
     r"`([^`\n]{2,160})`|(?<![\w/.:#=$@-])(--[a-z][a-z0-9-]*[a-z0-9]|(?:[\w./-]++::)?"
     r"(?:\w++(?:\.|::|#))*+(?:\w++\(\)|(?=\w*?(?:[A-Za-z0-9]_[A-Za-z]|[a-z][A-Z]))\w++(?![/*{<:=-]|\.\w|\*\*:)))",
@@ -120,6 +121,7 @@ _ABSENT_AFTER = pattern(
 _ABSENT_BEFORE = pattern(rf"(?i)(?:^\W*|\bthere is |\bthere's |[:,] |\bstill )no {_FILLER}$")
 _YET = pattern(rf"(?i)\**(?: (?:{_NOUN}))? (?:yet|exists)\b")
 _CONDITION = pattern(r"(?i)\b(?:if|when|unless|until|whether|where|was|were|because|said|claimed)\b")
+_MAKE = pattern(r"(?i)\b(?:add|create|introduce|define|scaffold|write|implement|build|extract)\b")
 _CREATE = pattern(
     rf"(?i)(?:^\W*|[:,] |\b(?:and|then) )(?:add|create|introduce|define|scaffold)\** {_FILLER}$"
 )
@@ -131,41 +133,62 @@ _ABOUT = pattern(rf"(?i)\b(?:for|of|on|about|from|using|against|like|to) {_FILLE
 
 
 @memo
-def mentions(text: str) -> tuple[Mention, ...]:
+def symbols(text: str) -> tuple[Mention, ...]:
+    """The names in the code that a text mentions."""
     text = text[:READ]
-    if not _MAY_NAME.search(text):
+    if not any(map(_may_be_symbol, text.split())):
         return ()
-    plain = _HIDDEN.sub(lambda span: f"`{'_' * (len(span[0]) - 2)}`", text)
-    files = [one.name for one in references(text) if one.kind == ReferenceKind.PATH and "." in one.name]
-    found = []
-    for start, end, form, name, word in (*_symbols(text, plain, files), *_files(text, files)):
-        before = _SENTENCE_END.split(plain[:start])[-1]
-        after = _SENTENCE_END.split(text[end:], maxsplit=1)[0]
-        stance = _planned(form, before, after) or _reported(form, word, before, after)
-        found.append(Mention(form, name, word, stance))
-    return tuple(dict.fromkeys(found))
-
-
-type _Place = tuple[int, int, Form, str, str]  # start, end, form, name and word
-
-
-def _files(text: str, names: list[str]) -> Iterator[_Place]:
-    for name in names:
-        start = text.find(name)
-        quotes = 1 if text[start - 1 : start] == "`" else 0
-        yield start - quotes, start + len(name) + quotes, Form.FILE, name, name
-
-
-def _symbols(text: str, plain: str, files: list[str]) -> Iterator[_Place]:
+    plain, files, found = _without_code(text), _file_names(text), []
     for match in _CANDIDATE.finditer(text):
         start, end = match.span()
         written = (match[1] or match[2]).strip()
         is_in_link = not match[1] and plain[start] == "_"
         if is_in_link or written in files:
             continue
-        noun = _NOUN_BEFORE.search(plain, max(0, start - 20), start) or _NOUN_AFTER.match(text, end)
+        noun = _NOUN_BEFORE.search(plain, max(0, start - _NOUN_REACH), start) or _NOUN_AFTER.match(text, end)
         if symbol := _symbol(written, noun[1].lower() if noun else "", is_quoted=bool(match[1])):
-            yield start, end, *symbol
+            found.append(_mention(*symbol, before=plain[:start], after=text[end:]))
+    return tuple(dict.fromkeys(found))
+
+
+@memo
+def mentions(text: str) -> tuple[Mention, ...]:
+    """The names and the files that a text mentions."""
+    text = text[:READ]
+    plain, found = _without_code(text), []
+    for name in _file_names(text):
+        start = max(0, text.find(name))
+        before, after = plain[:start].removesuffix("`"), text[start + len(name) :].removeprefix("`")
+        found.append(_mention(Form.FILE, name, name, before=before, after=after))
+    return (*symbols(text), *found)
+
+
+def denies(text: str) -> bool:
+    """Whether a text says of a name or a file that it is not there."""
+    return bool(_MAY_DENY.search(text, 0, READ)) and any(
+        one.stance == Stance.ABSENT for one in mentions(text)
+    )
+
+
+@memo
+def _may_be_symbol(word: str) -> bool:
+    """A quick test, since most entries name no symbol and words repeat far more often than entries do."""
+    return bool(_MAY_NAME.search(word)) and ("/" not in word or "::" in word or "`/`" in word or "()" in word)
+
+
+def _without_code(text: str) -> str:
+    """The same offsets, with code and links blanked so that their words are not read as prose."""
+    return _HIDDEN.sub(lambda span: f"`{'_' * (len(span[0]) - 2)}`", text)
+
+
+def _file_names(text: str) -> list[str]:
+    return [one.name for one in references(text) if one.kind == ReferenceKind.PATH and "." in one.name]
+
+
+def _mention(form: Form, name: str, word: str, *, before: str, after: str) -> Mention:
+    before, after = _SENTENCE_END.split(before)[-1], _SENTENCE_END.split(after, maxsplit=1)[0]
+    stance = _denied(before, after) or _asked_for(form, before, after) or _reported(form, word, before, after)
+    return Mention(form, name, word, stance)
 
 
 @memo
@@ -201,20 +224,24 @@ def _form(word: str, noun: str, is_call: bool) -> Form | None:
     return Form.NAME if _IS_CODE.search(word) else None
 
 
-def _planned(form: Form, before: str, after: str) -> Stance | None:
-    """Whether a sentence says that a name is not there, or asks for it."""
-    is_denied = _ABSENT_AFTER.match(after) or (_ABSENT_BEFORE.search(before) and _YET.match(after))
-    if is_denied:
-        is_of_a_part = _ABOUT.search(before) or before.endswith(" in ")  # "tests for x.py are not written"
-        return Stance.NONE if is_of_a_part or _CONDITION.search(before) else Stance.ABSENT
-    if "make" not in cues(before) or _MADE.search(before.replace("new ", "")) or _NOT_DONE.search(before):
+def _denied(before: str, after: str) -> Stance | None:
+    """Whether a sentence says that a name is not there."""
+    if not _MAY_DENY.search(before + after):
+        return None
+    if not (_ABSENT_AFTER.match(after) or (_ABSENT_BEFORE.search(before) and _YET.match(after))):
+        return None
+    is_of_a_part = _ABOUT.search(before) or before.endswith(" in ")  # "tests for x.py are not written"
+    return Stance.NONE if is_of_a_part or _CONDITION.search(before) else Stance.ABSENT
+
+
+def _asked_for(form: Form, before: str, after: str) -> Stance | None:
+    """Whether a sentence asks for a name to be made."""
+    if not _MAKE.search(before) or _MADE.search(before.replace("new ", "")) or _NOT_DONE.search(before):
         return None
     is_put_somewhere = form == Form.FILE and _INTO.match(after)  # "add x.py to the build"
     if _CREATE.search(before) and _WHOLE_OBJECT.match(after) and not is_put_somewhere:
         return Stance.TO_CREATE
-    if re.search(r"(?i)\b(?:add|create|introduce|define|scaffold|write|implement|build|extract)\b", before):
-        return Stance.NONE if _ABOUT.search(before) or is_put_somewhere else Stance.TO_WRITE
-    return None
+    return Stance.NONE if _ABOUT.search(before) or is_put_somewhere else Stance.TO_WRITE
 
 
 def _reported(form: Form, word: str, before: str, after: str) -> Stance:

@@ -82,7 +82,6 @@ class Baseline(Struct, frozen=True, kw_only=True):
     then: CodeState | None = None
     commit: str = ""
     time: float = 0.0
-    commits: int = 0
 
 
 class Repository(Struct, frozen=True, kw_only=True):

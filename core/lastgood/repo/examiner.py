@@ -3,18 +3,27 @@
 import re
 from functools import cached_property
 
-from lastgood.analysis.symbols import Mention, Stance
-from lastgood.model.checkpoint import Entry, Role, Syntax
+from lastgood.analysis.symbols import Mention, denies
+from lastgood.model.checkpoint import Entry, Role, Shape, Syntax
 from lastgood.model.checks import CheckRun
 from lastgood.model.report import Facts
-from lastgood.model.repository import Baseline, Lookup, Presence, Reference, ReferenceKind, Repository, Target
+from lastgood.model.repository import (
+    Baseline,
+    Commit,
+    Lookup,
+    Presence,
+    Reference,
+    ReferenceKind,
+    Repository,
+    Target,
+)
 from lastgood.model.standing import Standing, Support
 from lastgood.model.task import LoadedFile
 from lastgood.repo.already_done import how_done, steps_of
 from lastgood.repo.baselines import Baselines
-from lastgood.repo.concurrency import together
+from lastgood.repo.concurrency import in_background, once, together
 from lastgood.repo.covering import covering_commits
-from lastgood.repo.lookups import Lookups, mentions_of, references_of
+from lastgood.repo.lookups import Lookups, references_of
 from lastgood.repo.resolver import Resolver
 from lastgood.repo.since import Sequel
 from lastgood.repo.symbol_search import Hit
@@ -24,6 +33,7 @@ from lastgood.repo.versions import MANIFESTS
 _SAID_MADE = r"(?i)\b(?:added|created|wrote|implemented in|fixed in|new file)\W{1,3}"
 _COMMIT_SLACK = 1  # seconds, since git counts whole ones
 _SAVE_SLACK = 0.05  # seconds; saving a checkpoint touches its folder a moment after its own write time
+_NOT_PROSE = (Shape.CODE, Shape.COMMENT)
 _NOT_THERE = (Presence.MISSING, Presence.SHORT, Presence.UNSURE)
 
 
@@ -43,24 +53,20 @@ class Examiner:
         code = self.code
         if code.git.is_repository:
             together(lambda: code.state, lambda: code.log.moves)
+            in_background(lambda: self._covering)
         cited = {reference for entry in self.entries for reference in references_of(entry)}
         targets = self.resolver.resolve(self.file.path.parent, cited)
         lookups = Lookups(self.resolver, self.checkpoint, targets, self.package)
         steps = [] if self.is_finished else steps_of(self.checkpoint)
         denials = [] if self.is_finished else [entry for entry in self.entries if _may_deny(entry)]
         claims = [entry for entry, standing in self.current if self._reports_work(entry, standing)]
-        symbols = lookups.symbols(claims, [*steps, *denials])
+        symbols = lookups.find_symbols(claims, [*steps, *denials])
         unfound = [
             (entry, one) for entry in claims for one, hit in symbols.get(entry.key, {}).items() if not hit
         ]
         dated = [entry for entry, standing in self.current if standing.perishable or references_of(entry)]
         baselines = self.baselines.of_entries([*dated, *steps, *(entry for entry, _ in unfound)])
         disproved = self._disprove(lookups, baselines)
-        bare = [
-            entry
-            for entry, standing in self.current
-            if standing.support == Support.BARE and not standing.perishable
-        ]
         return Repository(
             state=code.state,
             package=self.package,
@@ -73,7 +79,7 @@ class Examiner:
             baselines=baselines,
             disproved=disproved,
             checked=self._checked(lookups, symbols, lookups.invented(unfound, baselines)),
-            covering=covering_commits(code, bare),
+            covering=self._covering,
             overtaken={
                 step.key: how for step in steps if (how := how_done(lookups, step, baselines.get(step.key)))
             },
@@ -85,8 +91,16 @@ class Examiner:
             problem=code.problem,  # last, since any question above may have failed
         )
 
+    @once
+    def _covering(self) -> dict[str, Commit]:
+        """No commit can back a result or another statement that goes out of date."""
+        bare = (entry for entry, one in self.current if one.support == Support.BARE and not one.perishable)
+        return covering_commits(self.code, list(bare))
+
     def _reports_work(self, entry: Entry, standing: Standing) -> bool:
         """Whether an entry is done work, or a part of some."""
+        if entry.shape in _NOT_PROSE:
+            return False
         if entry.ticked is not None:
             return entry.ticked
         parent = self.checkpoint.entries[entry.parent] if entry.parent >= 0 else None
@@ -196,9 +210,5 @@ class Examiner:
 
 def _may_deny(entry: Entry) -> bool:
     """Whether an entry says of the present that something is not there. Under a goal it tells how things began."""
-    if entry.role in (Role.GOAL, Role.DEAD_ENDS, Role.DECISIONS) or entry.is_closed:
-        return False
-    has_negation = (
-        "no" in entry.full.lower() or "n't" in entry.full or "n’t" in entry.full or "missing" in entry.full
-    )
-    return has_negation and any(one.stance == Stance.ABSENT for one in mentions_of(entry))
+    is_present = entry.role not in (Role.GOAL, Role.DEAD_ENDS, Role.DECISIONS) and not entry.is_closed
+    return is_present and entry.shape not in _NOT_PROSE and denies(entry.full)

@@ -6,7 +6,6 @@ from functools import cached_property
 from pathlib import Path
 lazy import subprocess
 
-from lastgood.files import read_text
 from lastgood.repo.concurrency import once
 
 UNKNOWN_BRANCH = "?"  # no branch can have this name
@@ -154,21 +153,6 @@ class Git:
         unknown = (UNKNOWN_BRANCH, ".invalid")  # schema 1 stores have the second for reftable repositories
         return name in unknown or self.branch() in (name, UNKNOWN_BRANCH)
 
-    @cached_property
-    def folder(self) -> Path:
-        """This worktree's own git folder."""
-        folder = self.root / ".git"
-        link = read_text(folder).removeprefix("gitdir:").strip()
-        return (self.root / link).resolve() if link else folder
-
-    @cached_property
-    def common(self) -> Path:
-        """The git folder that all worktrees share."""
-        return (self.folder / read_text(self.folder / "commondir").strip()).resolve()
-
-    def worktrees(self) -> list[Path]:
-        return worktrees(self.root)
-
     def paths_of(self, *names: str) -> list[Path]:
         """Where git keeps these files of its own."""
         output = self.run("rev-parse", *(part for name in names for part in ("--git-path", name)))
@@ -189,11 +173,6 @@ class Git:
         if commit != "HEAD" and not is_object_id(commit):
             return None
         return self.raw("cat-file", "blob", f"{commit}:{path}", may_fail=True)
-
-    def describe(self, commit: str) -> str:
-        """A commit's subject, date and files. `commit` is hexadecimal."""
-        shown = ("--format=%h %s%n%an, %ad", "--date=iso", "--name-status", "--no-ext-diff", "--no-textconv")
-        return self.run("log", "-1", *shown, f"{commit}^{{commit}}", "--", may_fail=True) or ""
 
 
 def is_object_id(name: str) -> bool:

@@ -100,7 +100,8 @@ class Log:
             self._last_writes |= dict.fromkeys(new)
             scope = new if len(new) < _MAX_NAMED else list({path.rpartition("/")[0] or path for path in new})
             # An untracked file would cost a walk through the whole history.
-            tracked = set((self.git.run("ls-files", "-z", "--", *scope) or "").split("\0")) & set(new)
+            listed = self.git.run("ls-tree", "-r", "-z", "--name-only", "HEAD", "--", *scope, may_fail=True)
+            tracked = set((listed or "").split("\0")) & set(new)
             if len(tracked) > _MAX_SINGLE:
                 self._find_last_writes(tracked, scope, _MAX_DATED)
             elif tracked:

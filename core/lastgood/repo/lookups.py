@@ -11,6 +11,7 @@ from lastgood.analysis.symbols import (
     is_about_another_repository,
     mentions,
     says_removed,
+    symbols,
 )
 from lastgood.model.checkpoint import Checkpoint, Entry, Role, Shape
 from lastgood.model.code_state import is_document
@@ -25,10 +26,6 @@ _PLAIN_WORD = 12  # letters; a shorter name of one word is likely to be defined 
 
 def references_of(entry: Entry) -> tuple[Reference, ...]:
     return () if entry.shape in (Shape.CODE, Shape.COMMENT) else references(entry.full)
-
-
-def mentions_of(entry: Entry) -> tuple[Mention, ...]:
-    return () if entry.shape in (Shape.CODE, Shape.COMMENT) else mentions(entry.full)
 
 
 def _is_claimed(mention: Mention, has_file: bool) -> bool:
@@ -72,15 +69,13 @@ class Lookups:
             for text in texts
         )
 
-    def symbols(
+    def find_symbols(
         self, claims: Sequence[Entry], others: Sequence[Entry]
     ) -> dict[str, dict[Mention, Hit | None]]:
         """By entry key: the names that a claim says are there, and where. `others` are searched for with them."""
         found: dict[str, dict[Mention, Hit | None]] = {}
         for entry in claims:
-            if names := [
-                one for one in mentions_of(entry) if one.form != Form.FILE and one.stance != Stance.REMOVED
-            ]:
+            if names := [one for one in symbols(entry.full) if one.stance != Stance.REMOVED]:
                 paths = self._files(entry)
                 hits = {one: self.search.in_files(one, paths) for one in names}
                 has_source = not all(map(is_document, paths))
@@ -88,7 +83,7 @@ class Lookups:
                     one: hit for one, hit in hits.items() if hit or _is_claimed(one, has_source)
                 }
         wanted = {one for hits in found.values() for one, hit in hits.items() if hit is None}
-        wanted |= {one for entry in others for one in mentions_of(entry) if self._needs_search(entry, one)}
+        wanted |= {one for entry in others for one in mentions(entry.full) if self._needs_search(entry, one)}
         anywhere = self.search.anywhere(wanted)
         return {
             key: {one: hit or anywhere[one] for one, hit in hits.items() if hit or one in anywhere}
@@ -101,7 +96,7 @@ class Lookups:
             return False
         word = mention.word
         is_distinctive = len(word) > _PLAIN_WORD or not (word.isalpha() and word[1:].islower())
-        has_file = any(one.form == Form.FILE for one in mentions_of(entry)) or self._files(entry)
+        has_file = any(one.form == Form.FILE for one in mentions(entry.full)) or self._files(entry)
         return is_distinctive and not has_file and mention.name.removeprefix("--") == word
 
     def existing(self, entry: Entry, mention: Mention) -> Lookup | None:
@@ -132,7 +127,7 @@ class Lookups:
         """By entry key: something that it says does not exist, and does."""
         found = {}
         for entry in entries:
-            for mention in mentions_of(entry):
+            for mention in mentions(entry.full):
                 is_denied = mention.stance == Stance.ABSENT and not self.is_elsewhere(entry)
                 if is_denied and (lookup := self.existing(entry, mention)):
                     found[entry.key] = lookup
@@ -141,7 +136,7 @@ class Lookups:
     @cached_property
     def _removed_words(self) -> set[str]:
         entries = (entry for entry in self.checkpoint.entries if entry.current and entry.role != Role.NEXT)
-        return {one.word for entry in entries for one in mentions_of(entry) if one.stance == Stance.REMOVED}
+        return {one.word for entry in entries for one in symbols(entry.full) if one.stance == Stance.REMOVED}
 
     def invented(
         self, missing: Sequence[tuple[Entry, Mention]], baselines: dict[str, Baseline]

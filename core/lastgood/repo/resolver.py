@@ -13,7 +13,6 @@ from lastgood.files import inside, relative
 from lastgood.formatting import count
 from lastgood.model.repository import Presence, Reference, ReferenceKind, Target
 from lastgood.repo.code import Code
-from lastgood.repo.receipts import file_content
 from lastgood.repo.symbol_search import SymbolSearch
 
 _GENERATED = DEPENDENCIES | set("out tmp output outputs artifacts generated logs reports runs".split())
@@ -32,7 +31,6 @@ class Resolver:
         self.code, self.search = code, SymbolSearch(code)
         self._commits: dict[str, Target] = {}
         self._paths: dict[Path, dict[Reference, Target]] = defaultdict(dict)  # by the checkpoint's folder
-        self._lengths: dict[str, int | None] = {}
 
     def resolve(self, folder: Path, references: Collection[Reference]) -> dict[Reference, Target]:
         """`folder` holds the checkpoint."""
@@ -79,11 +77,10 @@ class Resolver:
                 return Target(Presence.SHORT, found[lengths.index(longest)], count(longest, "line"))
         return Target(Presence.FOUND, found[0] if len(found) == 1 or "/" in reference.name else "")
 
-    def _length(self, path: str) -> int | None:
-        if path not in self._lengths:
-            content = file_content(self.code.git, path)
-            self._lengths[path] = None if content is None else content.removesuffix(b"\n").count(b"\n") + 1
-        return self._lengths[path]
+    def _length(self, path: str) -> int:
+        """The number of lines, or 0 for what is no text file."""
+        text = self.search.text(path)
+        return text.removesuffix("\n").count("\n") + 1 if text else 0
 
     @cached_property
     def _lower(self) -> str:
@@ -177,8 +174,3 @@ def _lost_commit(code: Code, name: str, subject: str | None) -> Target:
         return Target(Presence.GONE, detail="is on no branch any more")
     lacks_submodules = len(code.submodules) < len(code.worktree.submodule_paths)
     return Target(Presence.UNSURE if code.is_shallow or lacks_submodules else Presence.MISSING)
-
-
-def lines_of(code: Code, path: str) -> list[bytes] | None:
-    content = file_content(code.git, path)
-    return None if content is None else content.removesuffix(b"\n").split(b"\n")

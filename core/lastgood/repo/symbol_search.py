@@ -69,14 +69,15 @@ class SymbolSearch:
             best = best or hit
         return best
 
-    def _text(self, path: str) -> str:
+    def text(self, path: str) -> str:
+        """Empty for a file that is binary, unreadable or outside the project."""
         if path not in self._texts:
             content = file_content(self.code.git, path) or b""
             self._texts[path] = "" if b"\0" in content else content.decode(errors="replace")
         return self._texts[path]
 
     def _in_file(self, name: _Name, path: str) -> Hit | None:
-        text, best = self._text(path), None
+        text, best = self.text(path), None
         for spelling in name.spellings:
             at = -1
             for _ in range(_MAX_TRIED):
@@ -125,7 +126,7 @@ class SymbolSearch:
     def _read_lines(self, paths: list[str], names: set[_Name]) -> Iterator[tuple[str, int, str]]:
         spellings = {spelling for name in names for spelling in name.spellings}
         for path in filter(self.code.is_code, paths):
-            text = self._text(path)
+            text = self.text(path)
             if present := [spelling for spelling in spellings if spelling in text]:
                 for number, line in enumerate(text.split("\n"), 1):
                     if any(spelling in line for spelling in present):
@@ -164,7 +165,7 @@ class SymbolSearch:
 
     def is_stub(self, path: str, line: int) -> bool:
         """Whether a definition, or without a line a whole file, only holds a place."""
-        lines = self._text(path).split("\n")
+        lines = self.text(path).split("\n")
         text = "\n".join(lines[line - 1 : line + _STUB_LINES] if line else lines)
         return not text.strip() or bool(_STUB.search(text))
 

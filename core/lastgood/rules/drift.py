@@ -4,9 +4,8 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from lastgood.analysis.claims import check_kinds
 from lastgood.analysis.references import commands, references
-from lastgood.analysis.results import witnessed
+from lastgood.analysis.results import check_kinds, witnessed
 from lastgood.analysis.seen_checks import check_behind
 from lastgood.checks import targets
 from lastgood.formatting import count, some
@@ -82,7 +81,9 @@ def git_mismatch(case: Case) -> Iterator[Flag]:
     repository = case.facts.repository
     if not (repository and repository.state and case.active):
         return
-    for index, entry, _ in case.perishables:
+    for index, entry, standing in case.current:
+        if standing.gap or not (standing.perishable or standing.is_claim):
+            continue
         is_about_git = "ranch" in entry.full or cues(entry.full) & {"tidy", "committed", "pushed"}
         baseline = repository.baselines.get(entry.key)
         if not (is_about_git and baseline and baseline.then) or entry.shape == Shape.CODE:
@@ -168,7 +169,7 @@ def _drifted_results(case: Case, repository: Repository, results: dict[int, list
                 name=repository.package,
             )
         else:
-            severity = HINT if is_being_worked_on(case) else WARNING
+            severity = HINT if case.facts.watching and is_being_worked_on(case) else WARNING
             many = "{names} changed since {n} results were written"
             yield Flag(severity, index, problem=problem, advice="check again", many=many, name=widest)
 
@@ -186,8 +187,8 @@ def _some_files(paths: list[str]) -> str:
 def drifted(case: Case) -> Iterator[Flag]:
     """The content of the code changed after the entry was written, uncommitted edits included. It is a warning under
     a test result, and for a version that the manifest has moved past. It is a hint for a file that an entry cites, for
-    a result that a later one covers, where all the changes are outside the checkpoint's sub-project, and while an
-    agent is at work. Committing the work, a change to documents only, a fresh clone or a `touch` is no drift."""
+    a result that a later one covers, where all the changes are outside the checkpoint's sub-project, and in the
+    app while an agent is at work. Committing the work, a change to documents only, a fresh clone or a `touch` is no drift."""
     repository = case.facts.repository
     if not (repository and case.active):
         return
