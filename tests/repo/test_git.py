@@ -8,7 +8,6 @@ import pytest
 
 from lastgood.project.catalog import Project
 from lastgood.repo import receipts
-from lastgood.repo.code import Code
 from lastgood.repo.git import Git, main_worktree, worktrees
 from lastgood.repo.repositories import Repositories
 from support.samples import handoff, inspect, of_rule, serious, tick
@@ -26,6 +25,10 @@ def fake_git(box, monkeypatch, script):
     (folder / "git").chmod(0o755)
     monkeypatch.setenv("PATH", f"{folder}:{os.environ['PATH']}")
     return box.home / "calls"
+
+
+def code_of(box):
+    return Repositories().code_at(box.root)
 
 
 def git_or_skip(box, *arguments):
@@ -124,16 +127,16 @@ def library(repo):
 
 
 def test_a_submodule_is_compared_by_content(repo, library):
-    clean = Code(repo.root).state
+    clean = code_of(repo).state
     (library / "lib.py").write_text("broken\n")
-    edited = Code(repo.root).state
-    assert Code(repo.root).changed_since(clean) == {"libs/lib.py"}
+    edited = code_of(repo).state
+    assert code_of(repo).changed_since(clean) == {"libs/lib.py"}
     for folder in (library, repo.root):
         repo.git("commit", "-qam", "Break it", cwd=folder)
-        assert Code(repo.root).changed_since(clean) == {"libs/lib.py"}
-        assert Code(repo.root).changed_since(edited) == set()
+        assert code_of(repo).changed_since(clean) == {"libs/lib.py"}
+        assert code_of(repo).changed_since(edited) == set()
     (library / "new.py").write_text("")
-    assert Code(repo.root).changed_since(edited) == {"libs/new.py"}
+    assert code_of(repo).changed_since(edited) == {"libs/new.py"}
 
 
 def test_a_submodules_commits_and_names_are_real(repo, library):
@@ -147,14 +150,14 @@ def test_a_submodules_commits_and_names_are_real(repo, library):
 def test_a_clean_filter_gives_no_false_drift_and_hides_no_edit(repo):
     repo.git("config", "filter.upper.clean", "tr a-z A-Z")
     repo.commit("Filter", {".gitattributes": "*.cfg filter=upper\n", "app.cfg": "port\n"})
-    before = Code(repo.root).state
+    before = code_of(repo).state
     os.utime(repo.root / "app.cfg", (1e9, 1e9))
-    assert Code(repo.root).state.changed == {} and Code(repo.root).changed_since(before) == set()
+    assert code_of(repo).state.changed == {} and code_of(repo).changed_since(before) == set()
     repo.write("app.cfg", "host\n")
-    edited = Code(repo.root).state
-    assert Code(repo.root).changed_since(before) == {"app.cfg"}
+    edited = code_of(repo).state
+    assert code_of(repo).changed_since(before) == {"app.cfg"}
     repo.commit("Host")
-    assert Code(repo.root).changed_since(edited) == set()
+    assert code_of(repo).changed_since(edited) == set()
 
 
 def test_no_program_of_the_repository_runs(repo, library):
@@ -209,11 +212,11 @@ def test_a_git_without_perl_expressions_still_finds_names(repo, monkeypatch):
 
 def test_odd_file_names(repo):
     names = ["with space.py", 'quo"te.py', "new\nline.py", "ü.py", os.fsdecode(b"\xff.py")]
-    before = Code(repo.root).state
+    before = code_of(repo).state
     for name in names:
         repo.write(name, "x = 1\n")
-    assert set(Code(repo.root).dirty_paths) == set(names)
-    assert len(Code(repo.root).changed_since(before)) == len(names)
+    assert set(code_of(repo).dirty_paths) == set(names)
+    assert len(code_of(repo).changed_since(before)) == len(names)
 
 
 def test_receipts_stay_inside_the_project(repo):

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
-from pathlib import Path
 
 from lastgood.discovery.recognition import is_telling
 from lastgood.discovery.search import DEPENDENCIES, walk_files
@@ -23,10 +22,9 @@ type Diff = dict[str, tuple[str, str]]  # by path: the blob then and at HEAD, or
 
 
 class Code:
-    def __init__(self, root: Path, checkpoints: Collection[str] = (), deadline: float | None = None) -> None:
-        self.root, self.checkpoints = root, checkpoints
-        self.git = Git(root, deadline)
-        self.log, self.worktree = Log(self.git), Worktree(self.git)
+    def __init__(self, worktree: Worktree, checkpoints: Collection[str] = ()) -> None:
+        self.worktree, self.checkpoints = worktree, checkpoints
+        self.git, self.root, self.log = worktree.git, worktree.git.root, Log(worktree.git)
         self._diffs: dict[str, Diff | None] = {}
 
     def is_code(self, path: str) -> bool:
@@ -66,7 +64,7 @@ class Code:
         """The submodules that are checked out, by path."""
         folders = {path: (self.root / path).resolve() for path in self.worktree.submodule_paths}
         return {
-            path: Code(folder, deadline=self.git.deadline)
+            path: Code(Worktree(Git(folder, self.git.deadline)))
             for path, folder in folders.items()
             if folder != self.root and inside(folder, self.root) and (folder / ".git").exists()
         }

@@ -13,6 +13,7 @@ from lastgood.model.task import LoadedFile
 from lastgood.repo.code import Code
 from lastgood.repo.concurrency import in_background
 from lastgood.repo.git import Git, main_worktree
+from lastgood.repo.status import Worktree
 lazy from lastgood.repo.examiner import Examiner
 lazy from lastgood.repo.lookups import references_of
 lazy from lastgood.repo.resolver import Resolver
@@ -35,8 +36,13 @@ class Repositories:
 
     def code_at(self, root: Path) -> Code:
         if root not in self._codes:
-            self._codes[root] = Code(root, self._checkpoints.setdefault(root, set()), self._deadline)
+            self.take_over(Worktree(Git(root, self._deadline)))
         return self._codes[root]
+
+    def take_over(self, worktree: Worktree) -> None:
+        """Use a worktree that git is already being asked about, unless its folder has been looked at."""
+        root = worktree.git.root
+        self._codes.setdefault(root, Code(worktree, self._checkpoints.setdefault(root, set())))
 
     def git(self, root: Path) -> Git:
         return self.code_at(root).git

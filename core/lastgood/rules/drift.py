@@ -185,10 +185,11 @@ def _some_files(paths: list[str]) -> str:
     good="The tests are run again, and the entry is updated.",
 )
 def drifted(case: Case) -> Iterator[Flag]:
-    """The content of the code changed after the entry was written, uncommitted edits included. It is a warning under
-    a test result, and for a version that the manifest has moved past. It is a hint for a file that an entry cites, for
-    a result that a later one covers, where all the changes are outside the checkpoint's sub-project, and in the
-    app while an agent is at work. Committing the work, a change to documents only, a fresh clone or a `touch` is no drift."""
+    """The content of the code changed after the entry was written, uncommitted edits included. It is a warning
+    under a test result, and for a version that the manifest has moved past. It is a hint for a file that an entry
+    cites, for a result that a later one covers, where all the changes are outside the checkpoint's sub-project, and
+    in the app while an agent is at work. Committing the work, a change to documents only, a fresh clone or a
+    `touch` is no drift."""
     repository = case.facts.repository
     if not (repository and case.active):
         return
