@@ -379,7 +379,13 @@ def test_a_story_is_held_against_the_sprint_file(box, status, box_mark, is_flagg
 
 @pytest.mark.parametrize(
     ("line", "is_flagged"),
-    [("Features passing: 2/2", True), ("1 of 2 features pass", False), ("Unit tests: 2/2 passed", False)],
+    [
+        ("Features passing: 2/2", True),
+        ("2/2 tests passing", True),
+        ("9/9 tests passing", False),
+        ("1 of 2 features pass", False),
+        ("Unit tests: 2/2 passed", False),
+    ],
 )
 def test_a_logs_count_is_held_against_the_feature_list(box, line, is_flagged):
     log = f"## Status\n{line}\n\n## Next step\n- Ring the bell\n"

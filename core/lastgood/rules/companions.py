@@ -12,7 +12,7 @@ from lastgood.vocabulary.states import status_state
 
 _TASK_ID = pattern(r"\W*((?:[A-Z]{1,6}-?\d+)(?:[.-]\d+)*)\b")  # T012, US-3
 _TALLY = pattern(r"(?<![\w/.-])(\d{1,5}) ?(?:/|of|out of) ?(\d{1,5})(?![\w/])")
-_COUNTS_TASKS = pattern(r"(?i)\b(?:features|stories|tasks)\b|^\W*(?:passing|progress)\b")
+_COUNTS_TASKS = pattern(r"(?i)\b(?:features|stories|tasks|passing)\b|^\W*progress\b")
 _LEAD = "this file"
 _ADVICE = "check which is right, and correct the other"
 _LONGEST_STATUS = 40
