@@ -7,7 +7,7 @@ import time
 import pytest
 
 from agents.acting import BRIEF, DOUBTS, FIRST, STEP, Agent, add, set_step, unquoted
-from lastgood.agents import run as run_module
+from lastgood.agents import hook
 from lastgood.edit.intents import Intent, Op
 from lastgood.error_log import recent_errors
 from lastgood.model.base import DAY
@@ -206,7 +206,7 @@ def test_without_a_working_git_the_step_and_the_brief_still_arrive(agent, box, m
     set_step(box, "Ask Ana first")
     box.write("../bin/git" if git else "../bin/other", git).chmod(0o755)
     monkeypatch.setenv("PATH", str(box.home / "bin"))
-    monkeypatch.setattr(run_module, "_GIT_SECONDS", 0.3)
+    monkeypatch.setattr(hook, "_GIT_SECONDS", 0.3)
     run = Agent(box, "two")
     said = run.start()
     assert (

@@ -9,20 +9,27 @@ import time
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+lazy from typing import Any
 
-from lastgood.agents.delivery import deliver
-from lastgood.agents.quoting import MAX_BYTES, first_that_fit, size
-from lastgood.agents.run import Run
-from lastgood.agents.tool_calls import after_tool
+from lastgood.agents.commands import mentions_check
+from lastgood.agents.hook_fast_path import may_write, mentioned
 from lastgood.clients.events import Event, EventKind
-from lastgood.error_log import log_error
 from lastgood.history.activity import Activity
-from lastgood.model.agent_run import RunState
+from lastgood.repo.concurrency import in_background
+from lastgood.repo.git import Git
+from lastgood.repo.status import Worktree
+lazy from lastgood.agents.delivery import deliver
+lazy from lastgood.agents.quoting import MAX_BYTES, first_that_fit, size
+lazy from lastgood.agents.run import Run
 lazy from lastgood.agents.starting import at_start, only_task
 lazy from lastgood.agents.stopping import reasons_to_go_back, reminder
+lazy from lastgood.agents.tool_calls import after_tool
+lazy from lastgood.error_log import log_error
+lazy from lastgood.model.agent_run import RunState
 
 _DEADLINE = 8.0  # seconds, before the client would give up and complain
+_GIT_SECONDS = 4.0  # for all of git's answers together
+_SLOW_GIT_SECONDS = 1.0  # the same, for a while after git was too slow
 _TURN_SECONDS = 5.0
 _COPY_SECONDS = 5.0  # within which a second copy of the hook is given the same event
 _CARRY_ON = "Before you stop, act on this change to the checkpoint, which you have not seen yet."
@@ -111,10 +118,21 @@ def _at_stop(run: Run) -> list[str]:
     return reasons
 
 
-def _respond(event: Event, earlier_folder: str) -> dict[str, Any]:
-    began = time.monotonic()
+def _ask_git_early(event: Event, root: str, deadline: float) -> Worktree | None:
+    """In a large repository `git status` takes as long as importing the rest of lastgood, so they run together."""
+    if not (root and (mentions_check(event.command) or (may_write(event) and mentioned(event, root)))):
+        return None
+    worktree = Worktree(Git(Path(root), deadline))
+    in_background(lambda: worktree.status)
+    return worktree
+
+
+def _respond(event: Event, earlier_folder: str, stored: dict[str, Any]) -> dict[str, Any]:
+    seconds = _SLOW_GIT_SECONDS if time.time() < stored.get("git_slow_until", 0) else _GIT_SECONDS
+    deadline = time.monotonic() + seconds
+    worktree = _ask_git_early(event, stored.get("worktree", ""), deadline)
     with _turn(event.session):
-        run = Run(event, began)
+        run = Run(event, deadline, worktree)
         with contextlib.closing(run.store):
             said = _at_stop(run) if event.kind == EventKind.STOP else _context(run, earlier_folder)
             run.save()
@@ -136,13 +154,13 @@ def _give_up(event: Event) -> None:
     os._exit(0)
 
 
-def respond_in_time(event: Event, earlier_folder: str) -> dict[str, Any]:
-    """End the process if the pass takes too long."""
+def respond_in_time(event: Event, earlier_folder: str, stored: dict[str, Any]) -> dict[str, Any]:
+    """`stored` is the session as the fast path read it. The process is ended if the pass takes too long."""
     deadline = threading.Timer(_DEADLINE, _give_up, [event])
     deadline.daemon = True
     deadline.start()
     try:
-        return _respond(event, earlier_folder)
+        return _respond(event, earlier_folder, stored)
     except Exception:
         Activity(event.session).set_missed()
         raise

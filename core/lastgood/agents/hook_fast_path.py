@@ -126,12 +126,9 @@ def _needs_full_pass(event: Event, session: dict[str, Any]) -> bool:
     )
 
 
-def _has_nothing_to_do(event: Event, earlier_folder: str) -> bool:
-    if event.kind in _CHANGES_ONLY_STATE or (event.subagent and event.kind != EventKind.TOOL):
-        return True
+def _has_nothing_to_do(event: Event, earlier_folder: str, session: dict[str, Any], steps: float) -> bool:
     if event.kind not in (EventKind.PROMPT, EventKind.TOOL, EventKind.STOP):
         return False
-    session, steps = _stored_session(event.session)
     if "worktree" not in session or _needs_full_pass(event, session):
         return False
     if not (event.subagent or session["subagents"]):
@@ -162,7 +159,12 @@ def answer(payload: dict[str, Any]) -> dict[str, Any]:
     except OSError as error:  # with a full disk, the run is still briefed
         log_error("hook", error)
         earlier_folder = ""
-    return {} if _has_nothing_to_do(event, earlier_folder) else respond_in_time(event, earlier_folder)
+    if event.kind in _CHANGES_ONLY_STATE or (event.subagent and event.kind != EventKind.TOOL):
+        return {}
+    session, steps = _stored_session(event.session)
+    if _has_nothing_to_do(event, earlier_folder, session, steps):
+        return {}
+    return respond_in_time(event, earlier_folder, session)
 
 
 def main() -> int:

@@ -18,13 +18,12 @@ from lastgood.paths import signature
 from lastgood.project.catalog import Project
 from lastgood.project.inspector import Inspector
 from lastgood.repo.git import main_worktree, worktree_of
+from lastgood.repo.status import Worktree
 
 BOUND = "LASTGOOD_CHECKPOINT"  # `resume` passes the checkpoint to the client's hooks in this variable
 RECENT = 14 * DAY
 FIRST_REVIEW = 8  # edits, after which the hook first looks how far behind the checkpoint is
-_GIT_SECONDS = 4.0  # for all of git's answers together
-_SLOW_GIT_SECONDS = 1.0  # the same, for a while after git was too slow
-_SLOW_GIT_FOR = 120.0
+_SLOW_GIT_FOR = 120.0  # seconds for which a git that was too slow is given less time
 _MOST_TOLD = 2000
 _MOST_EARLIER = 3
 
@@ -40,8 +39,8 @@ def in_play(files: list[LoadedFile], places: dict[Path, Place], now: float) -> l
 
 
 class Run:
-    def __init__(self, event: Event, began: float) -> None:
-        """`began` is the `time.monotonic()` from which git's time is counted."""
+    def __init__(self, event: Event, deadline: float, worktree: Worktree | None) -> None:
+        """`deadline` is for git. `worktree` is one that git is already being asked about."""
         self.event, self.client, self.now = event, sender(event), time.time()
         self.store, self.activity = Store(patience=1.0), Activity(event.session)
         stored = load_session(self.store, event.session)
@@ -51,16 +50,15 @@ class Run:
         session.client = self.client.name
         self._count_subagents()
         self.is_main = not (event.subagent or session.subagents)
-        seconds = _SLOW_GIT_SECONDS if self.now < session.git_slow_until else _GIT_SECONDS
-        self.project = Project(self._folder(), store=self.store, deadline=began + seconds)
+        self.project = Project(self._folder(), store=self.store, deadline=deadline)
         self.root, self.inspector = self.project.root, Inspector(self.project)
+        if worktree:
+            self.inspector.repositories.take_over(worktree)
         self.has_moved = session.worktree not in ("", str(self.root))
         if self.has_moved:
             self._move()
         session.worktree = str(self.root)
         self.named = self._named()
-        if self.named:
-            self.inspector.repositories.start(self.root)
         self.signatures, self._folders = self._look()
 
     def _is_at_its_start(self) -> bool:
