@@ -1,5 +1,7 @@
 """The work that a run has done since its checkpoint was written. What others did meanwhile does not count."""
 
+import math
+from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -46,41 +48,42 @@ def _commits_since(code: Code, moment: float) -> list[tuple[str, list[str]]]:
     return [(subject, [name.lstrip("\n") for name in names if name]) for subject, *names in records]
 
 
-def _written_by_others(run: Run) -> set[str]:
-    others = (
-        other for other in agent_runs(run.store, [run.root], run.now) if other.session != run.event.session
-    )
-    return {path for other in others if other.is_live for *_, path in Activity(other.session).edits()}
+def _changed_by_commands(run: Run, changed: set[str], periods: list[tuple[float, float]]) -> set[str]:
+    """The files that changed while a command of this run's ran, and that no other run is known to have written."""
+    if not periods:
+        return set()
+    others = (one for one in agent_runs(run.store, [run.root], run.now) if one.session != run.event.session)
+    theirs = {path for other in others if other.is_live for *_, path in Activity(other.session).edits()}
+
+    def is_own(path: Path) -> bool:
+        moment = mtime(path) or mtime(path.parent)  # a deletion changes its folder
+        return str(path) not in theirs and any(began <= moment <= ended for began, ended in periods)
+
+    return {name for name in changed if is_own(run.root / name)}
 
 
 def unrecorded_work(run: Run) -> Work:
     bound = run.bound
     recorded = bound.written if bound and not is_anothers_write(run, bound) else 0.0
-    edits = [edit for edit in run.activity.edits() if edit[1] > recorded]
-    if not edits:
+    lines, periods, first = Counter[str](), [], math.inf
+    for began, ended, written, path in run.activity.edits():
+        if ended <= recorded:
+            continue
+        first = min(first, began)
+        if not path:
+            periods.append((max(began, recorded), ended))
+        elif inside(Path(path), run.root):
+            lines[relative(Path(path), run.root)] += written
+    if not (lines or periods):
         return Work(files=[], commits=[], lines=0)
     code = run.inspector.code(bound) if bound else run.inspector.code_at(run.root)
-    named = [
-        (relative(Path(path), run.root), lines)
-        for *_, lines, path in edits
-        if path and inside(Path(path), run.root)
-    ]
-    periods = [(max(began, recorded), ended) for began, ended, _, path in edits if not path]
-    commits = _commits_since(code, min(began for began, *_ in edits))
-    own = {name for name, _ in named}
+    commits, own = _commits_since(code, first), set(lines)
     if code.dirty_paths is not None:  # git knows what is ignored, or is back as it was
-        changed = {*code.dirty_paths, *(name for _, names in commits for name in names)}
-        others = _written_by_others(run) if periods else set()
-        by_command = (name for name in changed - own if str(run.root / name) not in others)
-        own = (own & changed) | {name for name in by_command if _changed_during(run.root / name, periods)}
-    own = set(filter(code.is_code, own))
+        changed = set(code.dirty_paths).union(*(names for _, names in commits))
+        own = (own & changed) | _changed_by_commands(run, changed, periods)
+    files = sorted(filter(code.is_code, own))
     return Work(
-        files=sorted(own),
-        commits=[subject for subject, names in commits if not own.isdisjoint(names)],
-        lines=sum(lines for name, lines in named if name in own),
+        files=files,
+        commits=[subject for subject, names in commits if not set(names).isdisjoint(files)],
+        lines=sum(lines[name] for name in files),
     )
-
-
-def _changed_during(path: Path, periods: list[tuple[float, float]]) -> bool:
-    moment = mtime(path) or mtime(path.parent)  # a deletion changes its folder
-    return any(began <= moment <= ended for began, ended in periods)
