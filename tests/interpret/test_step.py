@@ -51,7 +51,6 @@ STEPS = {
     "labels in brackets": "[Done]\n- other\n\n[Next steps]\n- MARK it\n",
     "a log in capitals": "2027-01-02 08:00 NEXT other\n2027-01-02 09:00 DONE other\n2027-01-02 09:05 NEXT MARK\n",
     "what comes before then": "# H\n## Still to address\n- MARK it\n## Then, to merge\n- other\n",
-    "what comes before after": "# H\n## Pending tasks\n- MARK it\n## Next steps after testing\n- other\n",
     "a task after a struck one": "# H\n## Next\n### ~~other~~ (done 2026-04-07)\n### MARK it\nSoon.\n",
     "a task that ends in a field": "# TODO\n## 1. MARK it\n**Progress:** half. **Next:** other\n",
     "lines of one day": "[2027-01-02] Lexer. Next: other\n\n[2027-01-02] Parser. Next: MARK\n",
@@ -116,10 +115,8 @@ def test_the_step_is_found(text):
         ("### Pending Todos\nNone yet.\n## Progress\n- [ ] port it\n", "port it"),
         ("## Next\n| Task | Status |\n|---|---|\n| port | ✅ Ready |\n", "port | ✅ Ready"),
         ("## Next\n**Goal:** a faster sync\n\n1. Profile it\n", "Profile it"),
-        ("## Next\n### The problem\n- two formats\n### Work\n- merge them\n", "merge them"),
         ("# H\n## Next steps\n### Enhancements\n- tags\n### Manual\n- write it\n", "tags"),
         ("## Status\nNext action: tag it\n## Pending todos\n- docs\n", "tag it"),
-        ("## Status\n- Remaining errors: 474\n", None),
         ("## Files\nNo changes needed to:\n- `a.py`\n", None),
         ("## Blockers / next steps\n- get the key\n", "get the key"),
         ("## Success criteria for next plan\n- it syncs\n", None),
@@ -159,12 +156,6 @@ def test_the_next_step_is_the_first_open_entry_of_the_most_specific_section(text
 def test_the_steps_of_the_latest_session_count(numbers):
     text = "".join(f"## Done (session {n})\n- a\n## Next steps (session {n})\n- Go to {n}\n" for n in numbers)
     assert parse(f"# Handoff\n{text}").next_step.text == "Go to 26"
-
-
-def test_a_version_is_no_step():
-    assert (
-        parse("# What's next\n## Current version: 1.4.0\n## Decisions\n- Keep it small\n").next_step is None
-    )
 
 
 def offered(checkpoint):

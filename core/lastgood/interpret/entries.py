@@ -1,7 +1,7 @@
 """Freeze an outline into the sections and entries of a Checkpoint."""
 
 from copy import replace
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
 from lastgood.interpret.outline import Outline, Part, Placed
 from lastgood.interpret.roles import role_of
@@ -12,12 +12,10 @@ from lastgood.parse.dates import YEAR
 from lastgood.patterns import pattern
 from lastgood.vocabulary.cues import cues, key_of
 from lastgood.vocabulary.labels import TAGS
-from lastgood.vocabulary.openings import Opening, opening
 
 _SHAPES = frozendict({Kind(shape): shape for shape in Shape})
 _PLANNED = frozenset((Role.NEXT, Role.GOAL))  # a date in these is mostly still to come
 _OPTIONAL = pattern(r"(?i)^[\W\d]*(?:T\d+ )?\W*optional\W*[:\])]|[(\[]optional[)\]]")
-_LONGEST_DEADLINE = 80
 
 
 def build_section(part: Part) -> Section:
@@ -56,18 +54,14 @@ def _leads_in(one: Placed, after: Placed | None) -> bool:
     return is_bold and after is not None and after.section == one.section and after.block.kind != Kind.TEXT
 
 
-def _dates_the_file(entry: Entry, section: Section, opens: bool) -> bool:
-    """Whether an entry's own date is one of writing. "2027-01-15: the freeze starts" is still to come."""
-    if entry.role == Role.EVIDENCE or (entry.role == Role.DONE and (opens or entry.shape != Shape.ROW)):
+def _dates_the_file(entry: Entry, opens: bool) -> bool:
+    """Whether an entry's own date is one of writing. "2027-01-15: the deadline" is still to come."""
+    if entry.role == Role.EVIDENCE or (entry.role == Role.DONE and entry.shape != Shape.ROW):
         return True
-    if not opens or entry.role not in (Role.NOTES, Role.WATCH_OUT):
-        return False
-    text = entry.text
-    is_deadline = len(text) < _LONGEST_DEADLINE and "deadline" in cues(text) and opening(text) != Opening.PAST
-    return not (section.tag == Tag.STAGES or is_deadline)
+    return opens and entry.role in (Role.DONE, Role.NOTES) and "deadline" not in cues(entry.text)
 
 
-def _with_own_dates(entries: list[Entry], outline: Outline, sections: tuple[Section, ...]) -> Stamp | None:
+def _with_own_dates(entries: list[Entry], outline: Outline) -> Stamp | None:
     """Give entries the dates that they or their sub-items state. Returns the newest that dates the file."""
     stamps: dict[int, Stamp] = {}
     of_writing: list[Stamp] = []
@@ -77,7 +71,7 @@ def _with_own_dates(entries: list[Entry], outline: Outline, sections: tuple[Sect
         stamp, opens = own_date(entry.text, entry.label, entry.line)
         if stamp and (opens or entry.role not in _PLANNED):
             stamps[index] = stamp
-            if entry.current and _dates_the_file(entry, sections[entry.section], opens):
+            if entry.current and _dates_the_file(entry, opens):
                 of_writing.append(stamp)
         if entry.parent >= 0 and entry.role not in _PLANNED:
             if stamp := date_for_parent(outline.placed[index], outline.words):
@@ -89,11 +83,9 @@ def _with_own_dates(entries: list[Entry], outline: Outline, sections: tuple[Sect
 
 
 def _keep_headers_with_rows(entries: list[Entry]) -> None:
-    for index in reversed(range(len(entries) - 1)):
-        entry, below = entries[index], entries[index + 1]
-        if entry.role != below.role and entry.section == below.section:
-            if entry.shape == Shape.HEADER or (entry.shape, below.shape) == (Shape.HEADING, Shape.HEADER):
-                entries[index] = replace(entry, role=below.role)
+    for index, (entry, below) in enumerate(pairwise(entries)):
+        if entry.shape == Shape.HEADER and entry.section == below.section:
+            entries[index] = replace(entry, role=below.role)
 
 
 def _take_in_sub_items(placed: list[Placed]) -> None:
@@ -146,5 +138,5 @@ def build_entries(outline: Outline, sections: tuple[Section, ...]) -> tuple[tupl
             )
         )
     _keep_headers_with_rows(entries)
-    newest = _with_own_dates(entries, outline, sections)
+    newest = _with_own_dates(entries, outline)
     return tuple(entries), newest

@@ -96,6 +96,18 @@ def _has_later_phase(reading: Reading, last_task: int) -> bool:
     )
 
 
+def _has_done_flag(reading: Reading) -> bool:
+    flags = (entry for entry in reading.entries if entry.label and _FLAG.fullmatch(entry.full))
+    return any(reading.sections[entry.section].parent <= 0 for entry in flags)
+
+
+def _all_steps_closed(reading: Reading) -> bool:
+    steps = [
+        entry for entry in reading.entries if entry.role == Role.NEXT and entry.current and not entry.depth
+    ]
+    return bool(steps) and all(entry.is_closed for entry in steps)
+
+
 def _is_finished(reading: Reading, checklist: Checklist, step: int | None, statuses: list[Entry]) -> bool:
     if step is not None and (ends := _step_ends_it(reading, step)) is not None:
         return ends
@@ -110,15 +122,7 @@ def _is_finished(reading: Reading, checklist: Checklist, step: int | None, statu
         return False
     if step is not None:
         return not _lists_work(reading, Tag.DOING, Tag.OPEN)
-    if any(
-        one.label and _FLAG.fullmatch(one.full) and reading.sections[one.section].parent <= 0
-        for one in reading.entries
-    ):
-        return True
-    steps = [
-        entry for entry in reading.entries if entry.role == Role.NEXT and entry.current and not entry.depth
-    ]
-    return bool(steps) and all(entry.is_closed for entry in steps)
+    return _has_done_flag(reading) or _all_steps_closed(reading)
 
 
 def ending(reading: Reading, checklist: Checklist, step: int | None) -> TaskState | None:

@@ -254,15 +254,17 @@ class Outline:
             and (after.indent > block.indent or after.marker == block.marker)
         ):
             return self._item_label(block, label, meaning)
-        heads_list = after is not None and after.kind == Kind.ITEM and self._outer_tag(FIELD_LEVEL) in LOOSE
-        if not (meaning.exact or heads_list or (meaning.tag in FIRM and outer in LOOSE)):
-            return False
-        named = overrides(outer, meaning)
-        if not (named or meaning.names(*DATE_TAGS, outer) or (meaning.exact and outer in LOOSE)):
+        if not self._label_counts(meaning, outer, after):
             return False
         self._close(LABEL_LEVEL)
-        self._begin(block, label, Style.LABEL, LABEL_LEVEL, named)
+        self._begin(block, label, Style.LABEL, LABEL_LEVEL, overrides(outer, meaning))
         return True
+
+    def _label_counts(self, meaning: Meaning, outer: Tag, after: Block | None) -> bool:
+        if meaning.exact:
+            return overrides(outer, meaning) or outer in LOOSE or meaning.tag in (*DATE_TAGS, outer)
+        heads_list = after is not None and after.kind == Kind.ITEM and self._outer_tag(FIELD_LEVEL) in LOOSE
+        return overrides(outer, meaning) and (heads_list or (meaning.tag in FIRM and outer in LOOSE))
 
     def _item_label(self, block: Block, label: str, meaning: Meaning) -> bool:
         """Such as "- Next:" above its sub-items."""

@@ -48,9 +48,7 @@ _LONGEST_STAMP = 60
 
 
 def _state_role(one: Placed) -> Role | None:
-    """A blocked task is work to do, but "❌ No hooks" is only a fact."""
-    if one.state == TaskState.BLOCKED and one.block.box:
-        return Role.NEXT
+    """A blocked task has none, since "❌ No hooks" is only a fact."""
     return _BY_STATE.get(one.state) if one.state else None
 
 

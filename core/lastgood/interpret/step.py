@@ -20,7 +20,6 @@ _POINTER = pattern(
     r"(?i)\W*(?:\w+ ){1,3}next (?:step|action|task)\**:"  # "Likeliest next step:"
     r"|(?P<logged>\[?20\d\d-[-\d:. TZ+]{5,30}\]?[ -]*(?:\[\w+\] )?(?:next(?: step)?:|(?-i:NEXT) ))"
 )
-_TALLY = pattern(r"[*~ ]*\d[\d,]*\+?\**(?: \(|$)")  # "Remaining errors: 474"
 _UNFINISHED = frozenset((Tag.DOING, Tag.OPEN, Tag.GAP, Tag.ISSUES))
 
 
@@ -69,8 +68,7 @@ def _lists(reading: Reading) -> dict[int, list[int]]:
             or entry.section in skipped
         ):
             continue
-        is_detail = entry.depth and entries[entry.parent].role == entry.role
-        if not (is_detail or (entry.label and tag == Tag.TODO and _TALLY.match(entry.text))):
+        if not entry.depth or entries[entry.parent].role != entry.role:
             lists[_home(reading, entry.section)].append(index)
     seen: dict[tuple[int, str], int] = {}
     for home, listed in list(lists.items()):

@@ -1,6 +1,6 @@
 """Which entries of one section could be its step: not the lead-in, not the background, and not what is done."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from msgspec import Struct
 
@@ -8,7 +8,6 @@ from lastgood.interpret.reading import Reading
 from lastgood.model.checkpoint import Role, Shape, Syntax, Tag, TaskState
 from lastgood.patterns import pattern
 from lastgood.vocabulary.openings import Opening, opening
-from lastgood.vocabulary.states import says_nothing_pending
 
 _READS_ITSELF = pattern(
     r"(?i)\W*(?:first,? )?(?:re-?)?(?:read|review|open|load)\W+(?:through )?"
@@ -16,35 +15,26 @@ _READS_ITSELF = pattern(
     r"|(?:\S*/)?(?P<name>[\w.-]+\.\w+))(?P<rest>.*)"
 )
 _GOES_ON = pattern(r"(?i)(?:\band\b|\bthen\b|[,;.] )\W*(?:then )?(.*)")
-_CALLOUT = pattern(r"(?i)\W*(?:important|note|warning|caution|tip)\W*[:\]]")
 _ABOUT_THE_LIST = pattern(
     r"(?i)(?:these|the following) |(?=[^\n]{,80}$).*(?:\b(?:these|the following|below(?! \S*\d)|ordered by"
     r"|in (?:this )?order(?! to )|(?:things|items|steps|tasks) (?:are |is )?(?:left|remain|to do)|priority order"
     r"|by priority|here (?:is|are)|este orden|reihenfolge|порядке)\b|以下|顺序|순서)"
 )
 _ASIDE = pattern(
-    r"(?i)\W*(?:goal|objective|problem|context|background|why|theme|branch|status|estimated?[ \w]*|effort)\**:"
+    r"(?i)\W*(?:goal|objective|problem|context|background|why|theme|branch|status|estimated?[ \w]*|effort"
+    r"|important|note|warning)\**:"
     r"|\(.*\)\.?$"
-)
-_URGENCY = pattern(
-    r"(?i)\W*(?:(?:high|top)(?:est)? priority|p[01]|now|today|immediate(?:ly)?|urgent|must do|short.term)\W*:\W*$"
 )
 _LATER = pattern(r"(?i)\W*(?:later|long.term|nice.to.have|someday|backlog)\W*(?:$|\()")
 _DETAIL = pattern(r"(?i)\W*(?:files?|why|where|owner|priority|effort|estimate|location|goal|status)\W*:")
-_FIGURE = pattern(r"(?i)[\w ]{0,20}(?:version|date|updated): v?\d[-\d.]*")
 _LIST_SHAPES = (Shape.ITEM, Shape.HEADER, Shape.HEADING)
 _LONGEST_LEAD_IN = 6  # words, of one that gives an order: a longer one is the step, and its list the details
-_LONGEST_TOPIC = 20  # characters, of a sub-heading such as "The problem"
 _MOST = 6  # entries of one section that are weighed
 
 
 class Picks(Struct, frozen=True, kw_only=True):
     indexes: list[int]  # the likeliest first
     plain: bool  # a reader would take the same one
-
-
-def _is_blank(reading: Reading, index: int) -> bool:
-    return reading.entries[index].is_blank
 
 
 def _says_to_read_this_file(reading: Reading, index: int) -> bool:
@@ -55,12 +45,9 @@ def _says_to_read_this_file(reading: Reading, index: int) -> bool:
     return not (more and opening(more[1]) == Opening.ORDER)
 
 
-def _is_markup(reading: Reading, index: int) -> bool:
-    """The "[!NOTE]" of a callout, or a heading that only gives a figure."""
-    entry = reading.entries[index]
-    if entry.shape == Shape.HEADING:
-        return bool(_FIGURE.fullmatch(entry.text))
-    return entry.text.startswith("[!") and entry.text.endswith("]")
+def _is_callout_mark(reading: Reading, index: int) -> bool:
+    text = reading.entries[index].text
+    return text.startswith("[!") and text.endswith("]")
 
 
 def _precedes_step_on_its_line(reading: Reading, index: int) -> bool:
@@ -95,15 +82,14 @@ def _introduces_the_list(reading: Reading, index: int) -> bool:
     if after.depth or after.shape not in _LIST_SHAPES:
         return False
     if not entry.leads_in:
-        return bool(_CALLOUT.match(entry.text) or _ABOUT_THE_LIST.match(entry.text))
+        return bool(_ABOUT_THE_LIST.match(entry.text))
     is_long_order = opening(entry.text) == Opening.ORDER and len(entry.text.split()) > _LONGEST_LEAD_IN
     return not is_long_order or (opening(after.text) == Opening.ORDER and ". " not in entry.text)
 
 
 _NO_STEP: tuple[Callable[[Reading, int], bool], ...] = (
-    _is_blank,
     _says_to_read_this_file,
-    _is_markup,
+    _is_callout_mark,
     _precedes_step_on_its_line,
     _heads_a_group,
     _introduces_the_list,
@@ -112,38 +98,26 @@ _NO_STEP: tuple[Callable[[Reading, int], bool], ...] = (
 
 def may_be_step(reading: Reading, index: int) -> bool:
     entry = reading.entries[index]
-    if entry.is_closed or entry.optional or entry.shape in (Shape.HEADER, Shape.COMMENT):
+    if entry.is_closed or entry.is_blank or entry.optional or entry.shape in (Shape.HEADER, Shape.COMMENT):
         return False
-    return says_nothing_pending(entry.text) or not any(test(reading, index) for test in _NO_STEP)
+    return not any(test(reading, index) for test in _NO_STEP)
 
 
-def _is_background(reading: Reading, index: int) -> bool:
-    """Whether an entry tells how things stand, or stands under a sub-heading such as "The problem"."""
-    entry = reading.entries[index]
-    section = reading.sections[entry.section]
-    if not section.named and len(section.label) < _LONGEST_TOPIC and opening(section.label) == Opening.ASIDE:
-        return True
-    return entry.shape == Shape.TEXT and bool(_ASIDE.match(entry.text))
-
-
-def _steps_within(reading: Reading, index: int) -> Iterator[int]:
-    """An entry itself, unless it only groups its sub-items, as "High priority:" and a label above checkboxes do."""
+def _steps_within(reading: Reading, index: int) -> list[int]:
+    """An entry itself, unless it only labels its sub-items: "High priority:", or a bold line above checkboxes."""
     entry, children = reading.entries[index], list(reading.children(index))
     boxes = [below for below in children if reading.entries[below].boxed]
-    is_label = entry.shape == Shape.ITEM and not entry.state and (entry.leads_in or entry.text.endswith("**"))
-    if boxes and is_label:
-        yield from (below for below in boxes if may_be_step(reading, below))
-    elif children and _URGENCY.match(entry.text):
-        yield from (below for below in children if may_be_step(reading, below))
-    else:
-        yield index
+    is_label = entry.leads_in and entry.text.count(" ") < 2 and opening(entry.text) != Opening.ORDER
+    if children and not entry.state and (is_label or (boxes and entry.text.endswith(("**", ":")))):
+        return [below for below in boxes or children if may_be_step(reading, below)]
+    return [index]
 
 
 def _turn(reading: Reading, index: int) -> int:
-    """What is under way or immediate goes first. In a pool of tasks, one that is blocked waits."""
+    """What is under way goes first. In a pool of tasks, one that is blocked waits."""
     entry = reading.entries[index]
     section = reading.sections[entry.section]
-    if (entry.boxed and entry.state == TaskState.DOING) or section.label.lower().startswith("immediate"):
+    if entry.boxed and entry.state == TaskState.DOING:
         return -1
     is_blocked = section.tag == Tag.TASKS and entry.state == TaskState.BLOCKED
     return 1 if is_blocked or _LATER.match(section.label) else 0
@@ -161,7 +135,10 @@ def picks_in(reading: Reading, listed: list[int]) -> Picks:
     background: list[int] = []
     for index in sorted(listed, key=lambda index: _turn(reading, index)):
         if may_be_step(reading, index):
-            (background if _is_background(reading, index) else steps).extend(_steps_within(reading, index))
+            is_aside = reading.entries[index].shape == Shape.TEXT and _ASIDE.match(
+                reading.entries[index].text
+            )
+            (background if is_aside else steps).extend(_steps_within(reading, index))
         if len(steps) >= _MOST:
             break
     if len(steps) < 2 or not _is_remark(reading, steps[0]):

@@ -101,6 +101,15 @@ def heads_tasks(label: str, words: Vocabulary, hints: ReadingHints, *, is_title:
     )
 
 
+def _key_as_task(block: Block) -> TaskState | None:
+    """In a plan, `2-1-list-orders: done` is a task, and becomes an item so that its text names it."""
+    state = None if block.indent or block.label in _STATUS_LABELS else status_state(block.value, of_task=True)
+    if state:
+        block.kind, block.text = Kind.ITEM, f"{block.label}: {block.text}"
+        block.label, block.value, block.text_start = "", "", block.start
+    return state
+
+
 def task_states(blocks: list[Block], words: Vocabulary, hints: ReadingHints) -> list[TaskState | None]:
     """The state of each block: by its checkbox, a mark or word at one end of it, or a status below it."""
     states = [_own_state(block, words) if block.text or block.box else None for block in blocks]
@@ -109,16 +118,8 @@ def task_states(blocks: list[Block], words: Vocabulary, hints: ReadingHints) -> 
             owner = _status_owner(blocks, at)
             if owner is not None and states[owner] not in CLOSED:
                 states[owner] = status_state(block.value, of_task=True) or states[owner]
-        elif (
-            hints.is_plan
-            and block.kind == Kind.FIELD
-            and not block.indent
-            and block.label not in _STATUS_LABELS
-        ):
-            states[at] = status_state(block.value, of_task=True)
-            if states[at]:  # `2-1-list-orders: done`, whose key is the task
-                block.kind, block.text = Kind.ITEM, f"{block.label}: {block.text}"
-                block.label, block.value, block.text_start = "", "", block.start
+        elif hints.is_plan and block.kind == Kind.FIELD:
+            states[at] = _key_as_task(block)
     if hints.is_plan and not any(block.box for block in blocks):
         for at in _task_headings(blocks, words, hints):
             states[at] = states[at] or TaskState.OPEN

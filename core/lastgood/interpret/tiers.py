@@ -33,7 +33,6 @@ _NEARBY = 20  # entries
 _ABOUT_WORK = frozenset((Tag.STATE, Tag.STATUS, Tag.DOING, Tag.SESSION, Tag.NOTES))
 _OUTDATED = pattern(r"(?i)^~~|[(\[](?:old|superseded|obsolete|outdated|previous|stale|historical)\b")
 _EARLIER = pattern(r"(?i)[\W\d]*(?:previous|prior|earlier|older|superseded|obsolete|archived?)\b")
-_AFTERWARDS = pattern(r"(?i)\W*next(?: steps?)? (?:after|once) (?!you|resum)")
 _UPDATE = pattern(r"(?i)\W*(?:20[-\d: ]+\W*)?(?:update|addendum)(?: ?[\d(:,—–-]|$)")
 _NEXT_SESSION = pattern(r"(?i)[\W\d]*(?:for (?:the )?)?next")
 _NO_ACTION = pattern(r"(?i)\w*(?:phase|stage): [-\w.]{1,20}|\w+: \d+")  # "next_phase": "review"
@@ -76,8 +75,7 @@ class Source(Struct, frozen=True, kw_only=True):
 
 
 def _is_outdated(source: Source) -> bool:
-    is_ticked_off = source.is_nested and "✅" in source.outer.label
-    return is_ticked_off or bool(_EARLIER.match(source.outer.label) or _OUTDATED.search(source.section.label))
+    return bool(_EARLIER.match(source.outer.label) or _OUTDATED.search(source.section.label))
 
 
 def _asks_for_nothing(source: Source) -> bool:
@@ -125,9 +123,7 @@ def _is_step_of_other_subject(source: Source) -> bool:
 
 
 def _is_mentioned(source: Source) -> bool:
-    if not source.has(Tag.STEP, Tag.NEXT):
-        return False
-    return _is_in_other_subject(source) or bool(_AFTERWARDS.match(source.section.label))
+    return source.has(Tag.STEP, Tag.NEXT) and _is_in_other_subject(source)
 
 
 def _is_field_of_section(source: Source) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from lastgood.interpret.hints import label_matches
 from lastgood.interpret.labelling import NUMBERED
 from lastgood.interpret.reading import Reading
-from lastgood.model.checkpoint import Role, Shape, Syntax, Tag
+from lastgood.model.checkpoint import Entry, Role, Shape, Syntax, Tag
 from lastgood.patterns import pattern
 
 _SUBTITLE = pattern(r"(?:[:：—–]\s*| - )[^\W\d]")
@@ -50,27 +50,29 @@ def _by_heading(reading: Reading) -> Iterator[str]:
         yield title.label.strip("*_ ")
 
 
-def _by_content(reading: Reading) -> Iterator[str]:
-    entries = reading.entries
-    keyed = [
-        one for one in entries[:_FIRST_ENTRIES] if one.syntax != Syntax.TEXT and not one.depth and one.current
-    ]
-    yield from (entry.text for entry in keyed if entry.label.lower() == "title")
+def _keyed(reading: Reading, *endings: str) -> Iterator[Entry]:
+    for entry in reading.entries[:_FIRST_ENTRIES]:
+        if entry.syntax != Syntax.TEXT and entry.current and not entry.depth:
+            if entry.label.lower().endswith(endings):
+                yield entry
+
+
+def _by_goal(reading: Reading) -> Iterator[str]:
+    yield from (entry.text for entry in _keyed(reading, "title") if entry.label.lower() == "title")
     yield reading.hints.default_title
-    for entry in entries:
+    for entry in reading.entries:
         if entry.role == Role.GOAL and entry.current and entry.shape != Shape.CODE and not entry.leads_in:
             section = reading.sections[entry.section]
             if section.tag != Tag.LIMITS and not _NOT_THE_TASK.search(section.label):
                 yield entry.text
+
+
+def _by_name(reading: Reading) -> Iterator[str]:
+    yield from (entry.text for entry in _keyed(reading, "name", "description", "project"))
     yield from (
-        entry.text for entry in keyed if entry.label.lower().endswith(("name", "description", "project"))
+        entry.text for entry in _keyed(reading, "phase", "feature") if len(entry.text) > _SHORTEST_NAME
     )
-    yield from (
-        one.text
-        for one in keyed
-        if one.label.lower() in ("phase", "feature") and len(one.text) > _SHORTEST_NAME
-    )
-    for entry in entries[:1]:  # a title with no mark
+    for entry in reading.entries[:1]:  # a title with no mark
         if (entry.end_line, entry.shape, entry.section) == (1, Shape.TEXT, 0) and len(reading.sections) > 1:
             if len(entry.text) < _LONGEST_PLAIN_TITLE and not entry.text.endswith((".", "。")):
                 yield entry.text
@@ -78,7 +80,7 @@ def _by_content(reading: Reading) -> Iterator[str]:
 
 def title_of(reading: Reading) -> str:
     """The first of these that has words: what its layout names, its heading, its goal, its name."""
-    for source in (_by_layout, _by_heading, _by_content):
+    for source in (_by_layout, _by_heading, _by_goal, _by_name):
         for text in source(reading):
             if any(map(str.isalpha, text)):
                 plain = text if source is _by_heading else _STAMPED.sub("", text[:_LONGEST]).replace("**", "")

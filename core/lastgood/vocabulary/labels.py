@@ -116,6 +116,12 @@ def is_stronger(tag: Tag, than: Tag) -> bool:
     return TAGS[tag].strength > TAGS[than].strength
 
 
+def _words(text: str) -> list[str]:
+    """Without numbers and symbols, and with "&" and "/" as "and"."""
+    words = tokens(re.sub("[&/,+、]", " and ", text))
+    return [word for word in words if word.isalnum() and not word[0].isdigit()]
+
+
 def _is_head(phrase: _Phrase, words: list[str], covered: set[int]) -> bool:
     """Whether a phrase says what a label is about: it ends a noun phrase, or is of a kind that leads one."""
     start, end, tag, language = phrase.start, phrase.end, phrase.tag, phrase.language
@@ -148,12 +154,10 @@ def _deciding(heads: list[_Phrase], known: list[_Phrase], words: list[str]) -> _
 
 
 def _turned(tag: Tag, known: list[_Phrase], words: list[str]) -> Tag:
-    """The tag after the words that change it: "Open phase 1 tasks", "Goals achieved", "Not solved"."""
+    """The tag after the words that change it: "Open phase 1 tasks", "Not solved"."""
     first, last = known[0], known[-1]
     if tag == Tag.OPEN and words[0] == "open" and last.tag in (Tag.TODO, Tag.TASKS):
         return Tag.TODO
-    if tag in (Tag.GOAL, Tag.OPEN, Tag.PLAN) and last.tag == Tag.DONE and words[-1].endswith(("ed", "met")):
-        tag = Tag.DONE
     if first.start == 0 and first.end > 1:
         return tag  # the first word is part of a known phrase
     return _TURNED.get((words[0], tag), tag)
@@ -218,11 +222,7 @@ class Vocabulary:
         return _with_asides(main, others, is_blank)
 
     def _weigh(self, text: str) -> Meaning:
-        words = [
-            word
-            for word in tokens(re.sub("[&/,+、]", " and ", text))
-            if word.isalpha() or (word.isalnum() and not word[0].isdigit())
-        ]
+        words = _words(text)
         phrases = [
             _Phrase(start=start, end=end, tag=Tag(tag), language=language)
             for start, end, tag, language in self._lexicon.find(words)
