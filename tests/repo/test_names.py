@@ -15,6 +15,8 @@ SOURCES = {
     "tests/test_app.py": "def test_total(): ...\n",
     "package.json": '{"scripts": {"build:web": "vite"}}',
     "CHANGELOG.md": "Added load_rates\n",
+    ".claude/hooks/guard.py": "def require_env(): ...\n",
+    "commands/plan.md": "Pass --auto-approve to skip the question.\n",
     "docs/HANDOFF.md": "Next: load_rates\n",
 }
 
@@ -41,6 +43,7 @@ INVENTED = [
     "Added `fill_gaps()` for missing rows, replacing the old loop",
     "`Ledger.refresh_all()` now caches",
     "Created the RateTable class",
+    "Added `load_rates()` to app.py, as CHANGELOG.md says",
     "New `cli::parse_flags`",
     "Covered by `tests/test_app.py::test_legacy_csv`",
     "`--base` flag added to `app.py`",
@@ -55,6 +58,7 @@ INNOCENT = [
     "Added `--dry-run` and `--strict`",
     "Added `fresh_helper()`, not committed yet",
     "Added the `test_app` module",
+    "Added `require_env()` and `--auto-approve`",
     "Removed `old_total()` from `app.py`",
     "Renamed `sum_rows()` to `total()`",
     "Added `probe_once()`, then removed it",

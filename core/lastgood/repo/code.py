@@ -27,13 +27,16 @@ class Code:
         self.git, self.root, self.log = worktree.git, worktree.git.root, Log(worktree.git)
         self._diffs: dict[str, Diff | None] = {}
 
+    def is_checkpoint(self, path: str) -> bool:
+        if path in self.checkpoints or ".lastgood-" in path:
+            return True
+        return may_be_checkpoint(path) and (
+            path.lower().endswith((".md", ".txt")) or is_telling(self.root / path)
+        )
+
     def is_code(self, path: str) -> bool:
         """Anything but a checkpoint or an agent's settings."""
-        if path in self.checkpoints or path.startswith(_AGENT_FILES) or ".lastgood-" in path:
-            return False
-        if not may_be_checkpoint(path):
-            return True
-        return not (path.lower().endswith((".md", ".txt")) or is_telling(self.root / path))
+        return not (path.startswith(_AGENT_FILES) or self.is_checkpoint(path))
 
     @property
     def problem(self) -> str:

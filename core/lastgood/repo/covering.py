@@ -18,12 +18,14 @@ _MAX_DIFFED_FILES = 25  # a commit of more files covers nothing plainly
 _COVERED = 0.8  # the share of a claim's words that a line of the commit has
 _ABOUT_IT = 0.4  # the share of that line's words that the claim has
 _MIN_WORDS = 2
+_MIN_LETTERS = 7
 _PREFIX = pattern(
     r"^(?:(fix)|\w+)(?:\(([^)]*)\))?!?: |\(#\d+\)$|^\W*(?:T\d+|(?:Step|Task|Phase) [\d.]+:) "
 )  # as in "fix(auth): "
 _ANY_WORK = (
     "add implement create build write make new support done complete finish update change set up feature"
 )
+_ABOUT_DOCUMENTS = pattern(r"(?i)\b(?:doc|readme|guide|changelog|spec|wrote|write|prompt|skill)|文档|文件")
 _UNDOES = pattern(r"(?i)\b(?:revert|remov|delet|drop|disabl|undo)")
 _NOT_THE_WORK = pattern(r"(?i)\b(?:wip|todo|attempt|try|start|begin|plan|stub|prepare)\b")
 _DEFINITION = pattern(
@@ -39,13 +41,12 @@ def subject_words(text: str) -> frozenset[str]:
 
 def covering_commits(code: Code, claims: Sequence[Entry]) -> dict[str, Commit]:
     """By entry key: the newest commit whose message, or one of whose new definitions, says what the claim says."""
-    wanted = {entry.key: entry.text for entry in claims if len(subject_words(entry.text)) >= _MIN_WORDS}
+    wanted = {entry.key: entry.text for entry in claims if _says_enough(entry.text)}
     if not (wanted and code.head):
         return {}
     messages = code.log.messages("--no-merges", code.head, limit=_MAX_SEARCHED)
     messages = [one for one in messages if not _NOT_THE_WORK.search(one.commit.subject)]
     found = _match(wanted, [(one.commit, line) for one in messages for line in one.text.split("\n") if line])
-    # A commit that only writes the checkpoint may repeat its claims, and backs none of them.
     opened = [
         *(one.commit for one in messages[:_MAX_DIFFED]),
         *(one for all in found.values() for one in all),
@@ -53,7 +54,7 @@ def covering_commits(code: Code, claims: Sequence[Entry]) -> dict[str, Commit]:
     files = code.log.files_of(list(dict.fromkeys(commit.id for commit in opened)))
     covered = {}
     for key, commits in found.items():
-        if commit := next((one for one in commits if any(map(code.is_code, files[one.id]))), None):
+        if commit := next((one for one in commits if _holds_work(code, files[one.id], wanted[key])), None):
             covered[key] = commit
     if rest := {key: text for key, text in wanted.items() if key not in covered}:
         small = [one for one in messages[:_MAX_DIFFED] if len(files[one.commit.id]) <= _MAX_DIFFED_FILES]
@@ -61,6 +62,19 @@ def covering_commits(code: Code, claims: Sequence[Entry]) -> dict[str, Commit]:
             key: commits[0] for key, commits in _match(rest, list(_definitions(code, small, files))).items()
         }
     return covered
+
+
+def _says_enough(claim: str) -> bool:
+    """In Chinese and Japanese each character counts as a word."""
+    words = subject_words(claim)
+    return len(words) >= _MIN_WORDS and sum(map(len, words)) >= _MIN_LETTERS
+
+
+def _holds_work(code: Code, paths: list[str], claim: str) -> bool:
+    """A commit of checkpoints or documents may well repeat a claim about the code, and does not back it."""
+    return any(
+        code.is_code(path) and (_ABOUT_DOCUMENTS.search(claim) or not is_document(path)) for path in paths
+    )
 
 
 def _match(claims: dict[str, str], lines: list[tuple[Commit, str]]) -> dict[str, list[Commit]]:

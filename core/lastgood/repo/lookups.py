@@ -77,10 +77,10 @@ class Lookups:
         for entry in claims:
             if names := [one for one in symbols(entry.full) if one.stance != Stance.REMOVED]:
                 paths = self._files(entry)
-                hits = {one: self.search.in_files(one, paths) for one in names}
-                has_source = not all(map(is_document, paths))
+                sources = [path for path in paths if not is_document(path)]
+                hits = {one: self.search.in_files(one, sources or paths) for one in names}
                 found[entry.key] = {
-                    one: hit for one, hit in hits.items() if hit or _is_claimed(one, has_source)
+                    one: hit for one, hit in hits.items() if hit or _is_claimed(one, bool(sources))
                 }
         wanted = {one for hits in found.values() for one, hit in hits.items() if hit is None}
         wanted |= {one for entry in others for one in mentions(entry.full) if self._needs_search(entry, one)}

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator
-from itertools import batched
+from itertools import batched, filterfalse
 
 from msgspec import Struct
 
@@ -18,6 +18,8 @@ _MAX_TRIED = 50  # occurrences of one name in one file
 _PER_PATTERN = 200  # names in one regular expression, which has a limit of size
 _STUB_LINES = 4
 _PLAIN_OUTPUT = ("-z", "-I", "--line-number", "--no-column", "--full-name", "--no-textconv", "--no-color")
+_PROSE = (".md", ".mdx", ".markdown", ".rst", ".adoc", ".log")
+_PROMPTS = pattern(r"(?:^|/)(?:commands|skills|agents|prompts|workflows)/")
 _WORD_CHARACTER = pattern(r"\w", re.ASCII)
 _COMMENT = pattern(r"\s*(?:#(?![\[!]|\w)|//|/\*|\* |-- |<!--)")
 _DECLARES = pattern(
@@ -63,7 +65,7 @@ class SymbolSearch:
         """The name's definition in these files, or else a use of it."""
         name, best = _Name(mention.form, mention.word), None
         for path in paths:
-            hit = self._in_file(name, path) if self.code.is_code(path) else None
+            hit = None if self.code.is_checkpoint(path) else self._in_file(name, path)
             if hit and hit.is_definition:
                 return hit
             best = best or hit
@@ -103,7 +105,11 @@ class SymbolSearch:
         code = self.code
         if code.git.is_repository and code.state is None:
             return {}
-        paths = list(code.state.changed) if code.state else code.listing.strip("\n").split("\n")
+        if code.state:  # the state leaves out an agent's own scripts
+            scripts = (path for path in code.dirty_paths or () if not code.is_code(path))
+            paths = [*code.state.changed, *scripts]
+        else:
+            paths = code.listing.strip("\n").split("\n")
         found = self._best(names, self._read_lines(paths[:_MAX_READ], names))
         rest = {name for name in names if name not in found or not found[name].is_definition}
         lines = self._grep(rest) if rest and code.state else []
@@ -119,13 +125,13 @@ class SymbolSearch:
         listing = self.code.listing
         for match in re.finditer(rf"{re.escape(name.word)}(?=[./\n])", listing):
             start, end = listing.rfind("\n", 0, match.start()) + 1, listing.find("\n", match.end())
-            if listing[match.start() - 1] in "/\n" and self.code.is_code(listing[start:end]):
+            if listing[match.start() - 1] in "/\n" and not self.code.is_checkpoint(listing[start:end]):
                 return Hit(path=listing[start:end], line=0, is_definition=False)
         return None
 
     def _read_lines(self, paths: list[str], names: set[_Name]) -> Iterator[tuple[str, int, str]]:
         spellings = {spelling for name in names for spelling in name.spellings}
-        for path in filter(self.code.is_code, paths):
+        for path in filterfalse(self.code.is_checkpoint, paths):
             text = self.text(path)
             if present := [spelling for spelling in spellings if spelling in text]:
                 for number, line in enumerate(text.split("\n"), 1):
@@ -154,10 +160,12 @@ class SymbolSearch:
                 spelt.setdefault(spelling, []).append(name)
         best: dict[_Name, Hit] = {}
         for path, number, line in lines:
-            for spelling, start in _words_of(line, spelt) if self.code.is_code(path) else ():
+            if self.code.is_checkpoint(path):
+                continue
+            for spelling, start in _words_of(line, spelt):
                 for name in spelt[spelling]:
                     defines = _judge_line(name, line, start, start + len(spelling))
-                    if is_document(path) and _must_be_in_code(name, path):
+                    if _only_describes(path, name):
                         continue
                     if defines is not None and (name not in best or defines > best[name].is_definition):
                         best[name] = Hit(path=path, line=number, is_definition=defines)
@@ -186,7 +194,7 @@ class SymbolSearch:
         added: set[str] = set()
         for part in re.split(r"(?m)^diff --git ", output or ""):
             path = re.search(r"(?m)^(?:---|\+\+\+) (?!/dev/null)(.*?)\t?$", part)
-            if path and self.code.is_code(path[1]) and not is_document(path[1]):
+            if path and not (self.code.is_checkpoint(path[1]) or is_document(path[1])):
                 for sign, line in re.findall(r"(?m)^([-+])(.*)", part.partition("\n@@")[2]):
                     (added if sign == "+" else removed).update(re.findall(rf"\b(?:{either})\b", line))
         return removed, added
@@ -200,9 +208,9 @@ def _words_of(line: str, wanted: Collection[str]) -> Iterator[tuple[str, int]]:
                 yield match[0], match.start()
 
 
-def _must_be_in_code(name: _Name, path: str) -> bool:
-    """A plan or a changelog can name a function that nobody wrote. Settings may well live in documents alone."""
-    return name.form != Form.NAME and path.endswith((".md", ".mdx", ".markdown", ".rst", ".adoc", ".log"))
+def _only_describes(path: str, name: _Name) -> bool:
+    """A plan or a changelog can name a function that nobody wrote. A setting or a prompt may live in prose alone."""
+    return name.form != Form.NAME and path.endswith(_PROSE) and not _PROMPTS.search(path)
 
 
 def _judge_line(name: _Name, line: str, start: int, end: int) -> bool | None:
