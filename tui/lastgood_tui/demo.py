@@ -124,6 +124,7 @@ class _Player(threading.Thread):
             if self.stopping.wait(self._pace * _KEYSTROKE) or app.has_viewer_taken_over:
                 break
             app.press(key)
+        self._wait_for(lambda: not app.message_queue_size and app.type_ahead.waiting.empty())
         if cue.until:
             self._wait_for(cue.until)
         self.stopping.wait(self._pace * _PAUSE if cue.keys else self._pace)
