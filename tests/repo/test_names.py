@@ -16,7 +16,7 @@ SOURCES = {
     "package.json": '{"scripts": {"build:web": "vite"}}',
     "CHANGELOG.md": "Added load_rates\n",
     ".claude/hooks/guard.py": "def require_env(): ...\n",
-    "commands/plan.md": "Pass --auto-approve to skip the question.\n",
+    "commands/ship.md": "Pass --auto-approve to skip the question.\n",
     "docs/HANDOFF.md": "Next: load_rates\n",
 }
 
