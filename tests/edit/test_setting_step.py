@@ -114,6 +114,8 @@ def test_any_other_step_is_kept_behind_the_new_one(name, text):
         ("a.md", "@## Next step\n\n- NEW\n@"),
         ("a.json", '{\n\t"goal": "g"@,\n\t"next_step": "NEW"@\n}\n'),
         ("a.json", '{"next": [@"NEW"@], "a": 1}'),
+        ("a.json", '{@"next_step": "NEW"@}'),
+        ("a.yaml", '# empty\n@next_step: "NEW"\n@'),
         ("a.yaml", 'next:@ "NEW"@\nz: 1\n'),
         ("a.yaml", 'done:\n  - one # c@\nnext_step: "NEW"@\n'),
         ("a.toml", 'goal = "g"@\nnext_step = "NEW"@\n[extra]\na = 1\n'),

@@ -288,3 +288,23 @@ def test_a_move_keeps_a_label_and_a_promoted_row_keeps_its_cells():
 def test_a_code_block_takes_no_sentence():
     with pytest.raises(UserError, match="code block"):
         edit("## Done\n```bash\nmake\n```\n", "stamp", "(unverified)", on="make")
+
+
+@pytest.mark.parametrize(
+    ("before", "on", "after"),
+    [
+        ("## Tasks\n- ⬜ Port it\n", "⬜ Port it", "## Tasks\n- ✅ Port it\n"),
+        (
+            "## Next\n|a|b|\n|-|-|\n| Port it | Ana |\n",
+            "Port it | Ana",
+            "## Next\n|a|b|\n|-|-|\n| ✅ Port it | Ana |\n",
+        ),
+        (
+            "## Next\na | b\n--- | ---\nPort it | Ana\n",
+            "Port it | Ana",
+            "## Next\na | b\n--- | ---\n✅ Port it | Ana\n",
+        ),
+    ],
+)
+def test_ticking_without_a_box(before, on, after):
+    assert edit(before, "tick", on=on) == after

@@ -71,7 +71,7 @@ def add(document: Document, role: Role, text: str, after: int | None = None) -> 
         index = readback.added_entry(old, new, text) if readback.keeps_step(old, new) else None
         return index if index is not None and readback.has_role(old, new, index, role) else None
 
-    apart = _in_own_section(document, role, text, is_step=not old.asks)
+    apart = _in_own_section(document, role, text, is_step=old.step is None)
     return document.take(chain(_at(document, places, role, text), apart), is_added)
 
 
@@ -125,4 +125,4 @@ def state_step(document: Document, text: str, preferred: Iterable[bytes] = ()) -
             else "would not read as the step here"
         )
         raise UserError(f"this text {problem}; reword it, or open the file in your editor") from None
-    return replace(stated, outcome=Outcome.PUT_IN_FRONT if old.asks else Outcome.ADDED)
+    return replace(stated, outcome=Outcome.ADDED if old.step is None else Outcome.PUT_IN_FRONT)

@@ -36,7 +36,7 @@ def instructions_of(intent: Intent, edit: Edit, their_step: Instruction | None) 
 
 def _gives_the_step(intent: Intent, edit: Edit) -> bool:
     before, after = edit.before, edit.after
-    if after.next_step is None or not after.asks or says_nothing_pending(after.next_step.text):
+    if after.next_step is None or says_nothing_pending(after.next_step.text):
         return False
     if intent.op in (Op.UP, Op.DOWN):
         return body(before, before.step) != body(after, after.step)

@@ -67,7 +67,6 @@ def replaced(checkpoint: Checkpoint, entry: Entry, text: str) -> Ways:
     for spelling in spellings(text, hanging(indent, marker), bool(entry.label)):
         yield splice(data, start, end, gap + spelling)
         yield splice(data, start, end, f"{gap}{spelling}\n")  # a long line would take in a plain one below it
-    yield splice(data, start, end, gap + text.replace("\n", " "))
     if not entry.label and has_own_lines(data, entry):
         yield from (splice(data, entry.start, end, bullet) for bullet in as_bullet(checkpoint, indent, text))
 
@@ -119,7 +118,6 @@ def beside(
         return
     for line in _like(checkpoint, entry, role, text, is_before, words):
         yield put(line, "\n\n" if entry.shape == Shape.HEADING else "\n")
-        yield put(line, "\n\n")
     if entry.shape != Shape.ITEM:
         indent = opening(checkpoint, entry)[0]
         yield from (put(bullet, "\n\n") for bullet in as_bullet(checkpoint, indent, text))
@@ -136,7 +134,6 @@ def under(checkpoint: Checkpoint, section: Section, text: str) -> Ways:
     apart = "\n" if is_paragraph else ""  # or the paragraph would join the bullet
     for bullet in as_bullet(checkpoint, "  " if nests else "", text):
         yield splice(data, at, at, f"\n{gap}{bullet}{apart}")
-        yield splice(data, at, at, f"\n{bullet}\n")
 
 
 def without(checkpoint: Checkpoint, entry: Entry) -> Ways:

@@ -84,6 +84,6 @@ def has_role(old: Checkpoint, new: Checkpoint, index: int, role: Role) -> bool:
 
 
 def keeps_step(old: Checkpoint, new: Checkpoint) -> bool:
-    if old.next_step is None or not old.asks or old.finished:
+    if old.next_step is None or old.finished:
         return True
     return new.next_step is not None and new.next_step.text == old.next_step.text
