@@ -19,6 +19,7 @@ from lastgood.edit.splicer import Splicer
 from lastgood.model.base import UserError
 from lastgood.model.checkpoint import Role
 from lastgood.vocabulary.labels import vocabulary
+from lastgood.vocabulary.states import marked_state
 
 # Each @ becomes a word of its own, so that any loss shows.
 BLOCKS = [
@@ -61,6 +62,7 @@ typed = st.lists(
     st.sampled_from([*"ab é字\"'#|:-*`\\<>[]{},=%&!\n\n", "---", "- ", "1. ", "```", "Done: ", "true"]),
     max_size=8,
 ).map(lambda parts: "x" + "".join(parts))
+steps = typed.filter(lambda text: marked_state(text) is None)  # one that reads as done is refused
 
 
 def numbered(text):
@@ -152,7 +154,7 @@ def test_an_ordinary_step_fits_any_file_and_is_then_sure(file):
 @pytest.mark.parametrize(
     "text", [b"## Next\n- old\n- later\n## Done\n- one\n", b"Next: old\nDone: one\n", b"## Done\n- one\n"]
 )
-@given(step=typed)
+@given(step=steps)
 def test_whatever_is_typed_fits_the_usual_files(text, step):
     new = edited("a.md", text, Intent(op=Op.SET_NEXT, text=step)).after
     assert squashed(body(new, new.step)) == squashed(step)
@@ -160,7 +162,7 @@ def test_whatever_is_typed_fits_the_usual_files(text, step):
 
 
 @pytest.mark.parametrize("name", FORMATS)
-@given(step=typed, is_listed=st.booleans())
+@given(step=steps, is_listed=st.booleans())
 def test_the_real_parser_sees_one_value_changed(name, step, is_listed):
     dump, load = FORMATS[name]
     intent = Intent(op=Op.SET_NEXT, text=step)
