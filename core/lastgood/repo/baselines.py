@@ -14,6 +14,7 @@ from lastgood.model.memory import Memory, Sighting
 from lastgood.model.repository import Baseline
 from lastgood.model.task import LoadedFile
 from lastgood.repo.code import Code
+from lastgood.repo.concurrency import in_background, once
 from lastgood.repo.log import LastWrite
 
 _MAX_BASELINES = 200  # for one file
@@ -47,6 +48,11 @@ class Baselines:
     def _is_committed(self) -> bool:
         """Whether the file is as its last commit left it."""
         return self.last_write is not None and not self.code.is_modified(self.name)
+
+    def start(self) -> None:
+        """Begin the slow question of which commit wrote each line, unless the store or one commit answers it."""
+        if self.last_write and not self.last_write.added_it and not self.memory.states:
+            in_background(lambda: self._blame)
 
     def of_entries(self, entries: Iterable[Entry]) -> dict[str, Baseline]:
         """By entry key."""
@@ -90,7 +96,7 @@ class Baselines:
     def _lines(self) -> list[bytes]:
         return self.checkpoint.data.removeprefix(BOM_UTF8).split(b"\n")
 
-    @cached_property
+    @once
     def _blame(self) -> dict[bytes, tuple[float, str]]:
         return self.code.log.blame(self.name, self.last_write) if self.last_write else {}
 

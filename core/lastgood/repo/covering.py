@@ -1,7 +1,7 @@
 """Commits that plainly cover a claim which cites nothing."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from lastgood.memo import memo
 from lastgood.model.checkpoint import Entry
@@ -9,7 +9,7 @@ from lastgood.model.code_state import is_document
 from lastgood.model.repository import Commit
 from lastgood.patterns import pattern
 from lastgood.repo.code import Code
-from lastgood.repo.log import Message
+from lastgood.repo.receipts import file_content
 from lastgood.vocabulary.cues import gist
 
 _MAX_SEARCHED = 100  # commits whose messages are read
@@ -17,6 +17,7 @@ _MAX_DIFFED = 12  # commits whose diffs are read
 _MAX_DIFFED_FILES = 25  # a commit of more files covers nothing plainly
 _COVERED = 0.8  # the share of a claim's words that a line of the commit has
 _ABOUT_IT = 0.4  # the share of that line's words that the claim has
+_MAX_NAME_WORDS = 4  # a longer claim is not told by one name
 _MIN_WORDS = 2
 _MIN_LETTERS = 7
 _PREFIX = pattern(
@@ -26,6 +27,7 @@ _ANY_WORK = (
     "add implement create build write make new support done complete finish update change set up feature"
 )
 _ABOUT_DOCUMENTS = pattern(r"(?i)\b(?:doc|readme|guide|changelog|spec|wrote|write|prompt|skill)|文档|文件")
+_NOT_SOURCE = pattern(r"(?i)test|spec|lock|\.(?:json|min\.js|csv|txt)$")
 _UNDOES = pattern(r"(?i)\b(?:revert|remov|delet|drop|disabl|undo)")
 _NOT_THE_WORK = pattern(r"(?i)\b(?:wip|todo|attempt|try|start|begin|plan|stub|prepare)\b")
 _DEFINITION = pattern(
@@ -47,20 +49,15 @@ def covering_commits(code: Code, claims: Sequence[Entry]) -> dict[str, Commit]:
     messages = code.log.messages("--no-merges", code.head, limit=_MAX_SEARCHED)
     messages = [one for one in messages if not _NOT_THE_WORK.search(one.commit.subject)]
     found = _match(wanted, [(one.commit, line) for one in messages for line in one.text.split("\n") if line])
-    opened = [
-        *(one.commit for one in messages[:_MAX_DIFFED]),
-        *(one for all in found.values() for one in all),
-    ]
-    files = code.log.files_of(list(dict.fromkeys(commit.id for commit in opened)))
+    files = code.log.files_of(list({commit.id for commits in found.values() for commit in commits}))
     covered = {}
     for key, commits in found.items():
         if commit := next((one for one in commits if _holds_work(code, files[one.id], wanted[key])), None):
             covered[key] = commit
-    if rest := {key: text for key, text in wanted.items() if key not in covered}:
-        small = [one for one in messages[:_MAX_DIFFED] if len(files[one.commit.id]) <= _MAX_DIFFED_FILES]
-        covered |= {
-            key: commits[0] for key, commits in _match(rest, list(_definitions(code, small, files))).items()
-        }
+    short = {key: text for key, text in wanted.items() if len(subject_words(text)) <= _MAX_NAME_WORDS}
+    if rest := {key: text for key, text in short.items() if key not in covered}:
+        defined = list(_definitions(code, [one.commit for one in messages[:_MAX_DIFFED]], rest.values()))
+        covered |= {key: commits[0] for key, commits in _match(rest, defined).items()}
     return covered
 
 
@@ -106,13 +103,19 @@ def _covers(commit: Commit, line: str, claim: str) -> bool:
     return is_same_work and bool(_UNDOES.search(line)) == bool(_UNDOES.search(claim))
 
 
-def _definitions(
-    code: Code, messages: list[Message], files: dict[str, list[str]]
-) -> Iterator[tuple[Commit, str]]:
-    """The names that each commit defines, as words: `darkModeToggle` gives "dark mode toggle"."""
-    commits = {one.commit.id: one.commit for one in messages}
-    paths = {path for id in commits for path in files[id] if code.is_code(path) and not is_document(path)}
-    paths = {path for path in paths if not re.search(r"(?i)test|spec|lock|\.(?:json|min\.js|csv|txt)$", path)}
+def _definitions(code: Code, recent: list[Commit], claims: Collection[str]) -> Iterator[tuple[Commit, str]]:
+    """The names that each commit defines, as words: `darkModeToggle` gives "dark mode toggle".
+
+    Diffs are slow, so only the files that have all the words of some claim are compared.
+    """
+    files = code.log.files_of([commit.id for commit in recent])
+    commits = {commit.id: commit for commit in recent if len(files[commit.id]) <= _MAX_DIFFED_FILES}
+    paths = []
+    for path in {path for id in commits for path in files[id]}:
+        if code.is_code(path) and not (is_document(path) or _NOT_SOURCE.search(path)):
+            text = (file_content(code.git, path) or b"").lower()
+            if any(all(word.encode() in text for word in subject_words(claim)) for claim in claims):
+                paths.append(path)
     if not paths:
         return
     flags = ("--stdin", "-p", "-U0", "--root", "-M", "--no-ext-diff", "--no-textconv", "--no-color")

@@ -52,6 +52,7 @@ class Examiner:
     def examine(self, runs: dict[str, CheckRun]) -> Repository:
         code = self.code
         if code.git.is_repository:
+            self.baselines.start()
             together(lambda: code.state, lambda: code.log.moves)
             in_background(lambda: self._covering)
         cited = {reference for entry in self.entries for reference in references_of(entry)}

@@ -70,6 +70,11 @@ class Log:
             else self.messages(head)
         )
 
+    def count_after(self, time: float) -> int:
+        """How many commits, other than merges, are newer than a moment."""
+        flags = ("--count", "--no-merges", f"--since={_date(time + 1)}", "-n", str(MAX_COMMITS))
+        return int(self.git.run("rev-list", *flags, "HEAD", "--", may_fail=True) or 0)
+
     def files_of(self, commits: Sequence[str]) -> dict[str, list[str]]:
         """The files that each commit changed. A merge has none."""
         if new := [commit for commit in commits if commit not in self._files]:

@@ -48,10 +48,11 @@ class Repositories:
         return self.code_at(root).git
 
     def start(self, root: Path) -> None:
-        """Put the slowest question to git now, for a caller that has other work to do before it judges."""
+        """Put the slowest questions to git now, for a caller that has other work to do before it judges."""
         code = self.code_at(root)
         if code.git.is_repository:
             in_background(lambda: code.worktree.status)
+            in_background(lambda: code.log.moves)
 
     def _by_worktree(self, files: Sequence[LoadedFile]) -> dict[Code, dict[str, Path]]:
         """The files of each worktree, by the names that git has for them."""
@@ -70,8 +71,7 @@ class Repositories:
     def commits_after(self, file: LoadedFile) -> int:
         """How many commits HEAD has gained since a checkpoint was last written, counted up to a thousand."""
         written = self.commit_times([file]).get(file.path, file.written)
-        code = self.code(file)
-        return sum(one.commit.time > written and not one.is_merge for one in code.log.after("", code.head))
+        return self.code(file).log.count_after(written)
 
     def inherited(self, files: Sequence[LoadedFile]) -> set[Path]:
         """The files that a linked worktree only got from the main checkout: none of its own work has touched them."""
