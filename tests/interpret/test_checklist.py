@@ -86,6 +86,10 @@ def test_a_plan_without_boxes(text, progress):
     assert "MARK" in checkpoint.next_step.text and counts(checkpoint) == progress
 
 
+def test_a_list_that_only_may_be_of_tasks_gives_a_guess():
+    assert not plan("# P\n## Workstreams\n### 1) Lint\n- a\n### 2) Docs\n- b\n", is_plan=True).sure
+
+
 def test_a_layout_says_which_boxes_are_tasks():
     text = "# P\n## Checks\n- [ ] a\n## Progress\n- [x] b\n- [ ] c\n"
     checkpoint = plan(text, "a.md", is_plan=True, task_labels=("progress",))

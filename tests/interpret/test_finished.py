@@ -64,6 +64,7 @@ def test_a_cell_that_says_none_finishes_nothing():
         "# Search\n## Status\nShelved until spring",
         "# Search (abandoned)",
         "# Search\n> **ABANDONED** — we keep the old index",
+        "> **ARCHIVED (2026-07-30).** This file is superseded by another.\n# Search",
         "# Search\nThis task was cancelled.",
         "---\nstatus: won't do\n---",
         "# Search\nEstado: cancelado",

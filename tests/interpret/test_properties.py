@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from lastgood.interpret.reader import read
 from lastgood.model.base import UserError
+from lastgood.model.checkpoint import ReadingHints
 from lastgood.parse.markdown import scan
 from lastgood.parse.page import Page
 from lastgood.parse.rescan import Scan, ScanCache, rescan
@@ -161,3 +162,11 @@ def test_a_large_file_reads_the_same_whatever_was_read_before():
     scans = ScanCache()
     for one in changes:
         assert read(one.encode(), Path("HANDOFF.md"), scans=scans) == parse(one)
+
+
+@given(documents(), st.sampled_from(["tasks.md", "a.yaml"]))
+def test_any_text_can_be_read_as_a_plan(text, name):
+    hints = ReadingHints(is_plan=True, step_labels=("next",), task_labels=("done",), order_key="a")
+    plan = read(text.encode(), Path(name), hints=hints)
+    assert plan.step is None or plan.candidates[0].index == plan.step
+    assert len(plan.tasks) == (plan.progress.total if plan.progress else 0)

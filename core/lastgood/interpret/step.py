@@ -10,7 +10,7 @@ from lastgood.interpret.hints import label_matches, plain_label
 from lastgood.interpret.reading import Reading
 from lastgood.interpret.step_in_list import may_be_step, picks_in
 from lastgood.interpret.tiers import Source, Tier, preference, tier_of
-from lastgood.model.checkpoint import Candidate, Role, Shape, Syntax, Tag
+from lastgood.model.checkpoint import Candidate, Entry, Role, Shape, Syntax, Tag
 from lastgood.patterns import pattern
 from lastgood.vocabulary.openings import Opening, opening
 
@@ -139,6 +139,12 @@ def _from_position(reading: Reading) -> Iterator[Option]:
                 return
 
 
+def _is_plainly_a_task(reading: Reading, entry: Entry) -> bool:
+    """A checkbox is. In a known layout, so is "Task 1" or whatever stands where the layout keeps its tasks."""
+    is_named = entry.state is not None and entry.text[:1].isalpha()
+    return entry.boxed or bool(reading.hints.task_labels) or (reading.hints.is_plan and is_named)
+
+
 def _from_checklist(reading: Reading, checklist: Checklist) -> Iterator[Option]:
     for tasks, tier, reason in (
         (checklist.under_way, Tier.CURRENT, "it is the task under way"),
@@ -147,7 +153,7 @@ def _from_checklist(reading: Reading, checklist: Checklist) -> Iterator[Option]:
         if not tasks:
             continue
         if checklist.is_plan:
-            is_settled = reading.hints.is_plan or reading.entries[tasks[0]].boxed
+            is_settled = _is_plainly_a_task(reading, reading.entries[tasks[0]])
             yield Option(tier=tier, reason=reason, indexes=list(tasks[:MOST_CANDIDATES]), stated=is_settled)
         else:  # in a handoff, the boxes of its goal or its checks are criteria rather than work
             work = [index for index in tasks if reading.entries[index].role in (Role.NEXT, Role.DONE)]

@@ -207,10 +207,6 @@ class Entry(Struct, frozen=True, gc=False, kw_only=True):
         return _BOXES.get(self.state, "[ ] ")
 
     @property
-    def ends_in_colon(self) -> bool:
-        return self.text.rstrip("*_").endswith((":", "："))
-
-    @property
     def is_blank(self) -> bool:
         """Whether it only holds the place of a step: the work is not over, and nothing is asked for."""
         return self.text.lower().strip("*_(). ") in _BLANKS
