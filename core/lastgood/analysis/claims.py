@@ -4,7 +4,6 @@ An entry is a claim if a detector of CLAIMS matches it and no detector of NOT_CL
 """
 
 from lastgood.analysis.handles import has_handle
-from lastgood.analysis.results import check_kinds as check_kinds
 from lastgood.analysis.statement import Detector, Statement, first_reason
 from lastgood.model.checkpoint import Role, Shape, Tag
 from lastgood.patterns import pattern

@@ -73,8 +73,8 @@ def is_history(text: str) -> bool:
 
 
 def _is_reported(s: Statement) -> bool:
-    """Whether it tells how things are, and is no plan or warning that has the same words."""
-    return s.role not in (Role.NEXT, Role.WATCH_OUT) or s.says("now")
+    """Whether it tells how things are, and is no plan that has the same words."""
+    return s.role != Role.NEXT or s.says("now")
 
 
 def _says_service_runs(s: Statement) -> bool:
@@ -90,7 +90,9 @@ def _counts_results(s: Statement) -> bool:
 
 
 def _gives_check_verdict(s: Statement) -> bool:
-    return s.states("check", "pass") or any(is_check(one) for one in commands(s.text) if " " in one)
+    return _is_reported(s) and (
+        s.states("check", "pass") or any(is_check(one) for one in commands(s.text) if " " in one)
+    )
 
 
 def _is_observation(s: Statement) -> bool:

@@ -8,7 +8,7 @@ from lastgood.analysis.handles import gives_figure, has_handle
 from lastgood.analysis.staleness import why_perishable
 from lastgood.analysis.statement import Statement, statement_of
 from lastgood.memo import memo
-from lastgood.model.checkpoint import Checkpoint, Role, Shape, Syntax, Tag
+from lastgood.model.checkpoint import Checkpoint, Role, Shape, Syntax, Tag, TaskState
 from lastgood.model.standing import Standing, Support
 
 _PLAIN = Standing()
@@ -21,8 +21,12 @@ def assess(checkpoint: Checkpoint, *, current_only: bool = True) -> tuple[Standi
     """The standing of each entry, by the file's text alone."""
     backing = Backing(checkpoint)
     standings = [_PLAIN] * len(checkpoint.entries)
+    unstarted: set[int] = set()  # open tasks and what describes them, such as their acceptance criteria
     for index, entry in enumerate(checkpoint.entries):
-        if entry.shape in _NO_STATEMENTS or (current_only and not entry.current):
+        describes_task = entry.parent in unstarted and entry.state is None
+        if describes_task or (entry.boxed and entry.state == TaskState.OPEN):
+            unstarted.add(index)
+        if describes_task or entry.shape in _NO_STATEMENTS or (current_only and not entry.current):
             continue
         standing = _by_own_words(statement_of(entry, checkpoint.sections[entry.section]))
         if entry.depth and entry.syntax != Syntax.TEXT:
