@@ -113,7 +113,14 @@ class LastGood(App[None], inherit_bindings=False):
             colours = dict.fromkeys(colours, "default") | {"selection": ""}
         self.colours, self.problems = Colours(name, colours), [*self.keymap.problems, *problems]
         self.register_theme(theme := self.colours.textual_theme())
-        self.theme = theme.name
+        self.set_reactive(App.theme, theme.name)
+        self.stylesheet.set_variables(self.get_css_variables())
+
+    def refresh_css(self, animate: bool = True) -> None:
+        if (
+            self.ready.is_set()
+        ):  # until then the CSS is as it was just read, and reading it again slows the launch
+            super().refresh_css(animate)
 
     def _apply_settings(self) -> None:
         self._read_settings()

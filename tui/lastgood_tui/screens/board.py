@@ -15,7 +15,7 @@ from lastgood.watch.state import Snapshot, View
 from lastgood_tui.screens.base import BaseScreen, KeyBar, Search
 from lastgood_tui.widgets.header import Header
 from lastgood_tui.widgets.panes import Panes
-from lastgood_tui.widgets.row_list import Highlighted, Pager, RowList
+from lastgood_tui.widgets.row_list import Pager, RowList
 from lastgood_tui.widgets.rows import NEXT, SINCE
 from lastgood_tui.widgets.text import BLANK, Paragraph, prose
 
@@ -88,8 +88,8 @@ class Board(BaseScreen):
             self.search.display = False
         if is_other or self.focused not in (self.row_list, self.search):
             self.set_focus(self.row_list, scroll_visible=False)
-        if view is not before:
-            self.post_message(Highlighted())
+        if not has_panes:
+            self.refresh_bindings()
 
     def _placeholder(self, pane: int) -> str:
         keys = self.app.keymap

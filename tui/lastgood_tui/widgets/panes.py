@@ -85,7 +85,7 @@ class Panes(Widget):
         self.unfolded: set[str] = set()
         self.drawing: Drawing | None = None
         self.placed: dict[int, Region] = {}
-        self._placeholder = placeholder
+        self._placeholder, self._fills = placeholder, 0
         self._arranged: tuple[object, ...] = ()
 
     def compose(self) -> ComposeResult:
@@ -109,15 +109,15 @@ class Panes(Widget):
     def _fill(self, heir: Callable[[str], str] | None = str) -> None:
         if (drawing := self.drawing) is None:
             return
-        checkpoint = drawing.checkpoint
+        checkpoint, self._fills = drawing.checkpoint, self._fills + 1
         for number, rows in drawing.rows.by_pane(self.filter, self.unfolded, drawing.now).items():
             lacks_step = number == NEXT and not (checkpoint.asks or checkpoint.finished or any(self.filter))
             if lacks_step or not rows:
                 rows.insert(0, Row("", runs=((self._placeholder(number), "muted"),)))
             self.panes[number].show(drawing, rows, heir)
-        self._rearrange()
-        for number in self.placed:
-            self.widgets[number].redraw()
+        for number in self.placed.keys() & self.panes.keys():
+            self.panes[number].redraw()
+        self.call_after_refresh(self.post_message, Highlighted())  # the new text first, then the new layout
 
     # Where each pane stands.
 
@@ -144,16 +144,14 @@ class Panes(Widget):
         return claims
 
     def regions(self, size: Size) -> dict[int, Region]:
-        state = (
-            size,
-            self.drawing,
-            self.current,
-            self.is_zoomed,
-            id(self.current.rows),
-            self.current.is_on_step,
-        )
-        if self.drawing is None or not size or state == self._arranged:
+        """A move of the cursor changes them only if the pane that it is in then lacks room."""
+        state, region = (size, self.is_zoomed, self._fills), self.placed.get(self.current.number)
+        if self.drawing is None or not size:
             return self.placed
+        if state == self._arranged and region:
+            claim = self.current.claim(region.width, size.height, is_current=True, is_vital=True)
+            if region.height >= claim.wanted:
+                return self.placed
         self._arranged, claims = state, cache(lambda width: self._claims(width, size))
         for height in (size.height, size.height - 1):
             room = Size(size.width, height)
