@@ -5,20 +5,8 @@ import time
 
 from lastgood.agents.hook_fast_path import answer
 from lastgood_tui.attention import Attention
-from support.driving import shop, using
+from support.driving import PLAN, shop, using
 from support.samples import DOUBTFUL, NOW, PLAIN
-
-PLAN = """\
-# Tasks: Cart
-
-## Phase 1: Setup
-- [x] T001 Create the package
-- [x] T002 Add the linter
-
-## Phase 2: Core
-- [x] T003 Add the cart model
-- [ ] T004 Add the totals
-"""
 
 
 async def test_the_since_pane_has_the_commits_and_the_diff(box):

@@ -10,7 +10,8 @@ from pathlib import Path
 from lastgood_tui.actions import GROUPS
 from lastgood_tui.cli.commands.rule import page
 from lastgood_tui.marks import LEGEND
-from support.driving import shop, still_app
+from lastgood_tui.widgets.drawing import OTHER_MARKS
+from support.driving import shop, using
 from support.samples import DOUBTFUL
 from support.sandbox import Sandbox
 
@@ -19,15 +20,22 @@ _KEYS = """# Keys
 
 <!-- Made by `python -m docs.generate` in tests/. -->
 
-`?` shows this list in the app, and Ctrl+P finds any action by name. The mouse selects, scrolls, and presses the
-keys on the last line; a double click explains an entry. To move a key, use the action's name in the
-[settings](settings.md#keys).
+`?` shows this list in the app, and Ctrl+P finds any action by name. The footer offers the keys that answer the
+selected flag. To move a key, use the action's name in the [settings](settings.md#keys).
 
-In the editor, Enter saves, Ctrl+N starts a new line, Ctrl+U clears, and Esc leaves and keeps the draft. A line
-that starts with `- ` becomes a sub-item.
+- **Panes.** Errors and warnings come first in their pane, then new changes in Done. Long entries fold until selected,
+  and Enter opens a finished phase. Panes with no room become tabs. From 110 columns, Details follows the cursor.
+- **Mouse.** A click selects, a double click explains, the wheel scrolls, and dragging copies text. The footer's keys
+  and the tabs can be clicked.
+- **Editor.** Enter saves, Ctrl+N starts a new line, Ctrl+U clears, and Esc leaves and keeps the draft. A line that
+  starts with `- ` becomes a sub-item.
+- **A guessed step.** `e` lists the candidates. Enter writes one to the file as the stated step, and `e` again types a
+  new one.
+- **History.** `W` makes a [worktree](history.md) with that revision's code, and `R` restores only the checkpoint.
+  After either, `X` records the abandoned path. `*` marks the last good one, Space picks a revision to compare others
+  with, `r` makes a brief, `v` shows the file as it was, and `J` and `K` scroll the changes.
 
-In the history, Space picks a revision to compare others with, `*` marks the last good one, `R` restores, `r`
-makes a brief, `v` shows the file as it was, and `J` and `K` scroll the changes.
+The app follows whichever checkpoint is written last until you press a key. After that, `o` switches.
 """
 
 
@@ -38,21 +46,18 @@ def pages():
             f"| {' '.join(f'`{key}`' for key in action.keys.split())} | {action.title} | `{action.name}` |\n"
             for action in actions
         )
-        for (title, _), actions in GROUPS.items()
+        for title, actions in GROUPS.items()
     ]
     marks = "## Marks\n\n| Mark | Meaning |\n|---|---|\n" + "".join(
-        f"| {mark} | {meaning} |\n" for mark, _, meaning in LEGEND
+        f"| {mark} | {meaning} |\n" for mark, _, meaning in (*LEGEND, *OTHER_MARKS)
     )
-    marks += "| `+` `~` `>` `-` | added, reworded, moved or removed since you last pressed `m` |\n"
-    marks += "| 3h, ~3h | its age, by its stated date or by when it was written |\n"
     return {"rules.md": page(), "keys.md": "\n".join([_KEYS, *tables, marks])}
 
 
 async def picture(box, size):
-    app = still_app(box)
-    async with app.run_test(size=size) as pilot:
-        await pilot.pause()
-        svg = app.export_screenshot(title="lastgood").replace("<svg ", '<svg xml:space="preserve" ', 1)
+    async with using(box, size=size) as user:
+        await user.press("3 j")
+        svg = user.app.export_screenshot(title="lastgood").replace("<svg ", '<svg xml:space="preserve" ', 1)
         return re.sub(r"@font-face \{.*?\}", "", svg, flags=re.DOTALL)
 
 
@@ -65,7 +70,7 @@ def main():
         os.environ.update(box.env)
         time.tzset()
         shop(box, DOUBTFUL)
-        (DOCS / "screen.svg").write_text(asyncio.run(picture(box, (110, 22))), encoding="utf-8")
+        (DOCS / "screen.svg").write_text(asyncio.run(picture(box, (120, 28))), encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -1,98 +1,118 @@
 """A picture of every screen and state, narrow and wide, beside a word on what it must show."""
 
-import os
-
 import pytest
 
-from lastgood.edit.intents import Intent
+from lastgood.edit.intents import Intent, Op
+from lastgood.model.agent_run import AgentRun, RunState
 from lastgood.project.edits import Editor
-from support.driving import agent_writes, shop, still_app, type_in
+from support.driving import PLAN, User, shop, still_app
 from support.samples import CAREFUL, DOUBTFUL, NOW, PLAIN
 
 LATER = DOUBTFUL.replace("Two admin", "Three admin").replace(
     "- Logout is not tested\n", "- Added expiry to `read()`\n"
 )
+GUESSED = CAREFUL.replace("Next steps", "Remaining work")
+_COMMITTED = {"GIT_AUTHOR_DATE": "2026-03-09T14:58:00Z", "GIT_COMMITTER_DATE": "2026-03-09T14:58:00Z"}
 
 
-async def rewritten(app, box, pilot):
-    await agent_writes(app, box, LATER, when=NOW - 30)
+async def rewritten(user):
+    await user.agent_writes(LATER, when=NOW - 30)
 
 
-async def editing(app, box, pilot):
-    await type_in(pilot, "e, behind a flag")
+async def editing(user):
+    await user.type("e, behind a flag")
 
 
-async def conflict(app, box, pilot):
-    await editing(app, box, pilot)
-    await agent_writes(app, box, DOUBTFUL.replace("the write path", "the logout path"), when=NOW - 30)
-    await pilot.press("enter")
+async def conflict(user):
+    await editing(user)
+    await user.agent_writes(DOUBTFUL.replace("the write path", "the logout path"), when=NOW - 30)
 
 
-async def overwritten(app, box, pilot):
-    Editor(app.project, app.clock).apply(app.board.path, Intent("set_next", "Add a test for logout"))
-    await agent_writes(app, box, DOUBTFUL, when=NOW - 30)
+async def overwritten(user):
+    intent = Intent(op=Op.SET_NEXT, text="Add a test for logout")
+    Editor(user.app.project, user.app.clock).apply(user.app.board.path, intent)
+    await user.agent_writes(DOUBTFUL, when=NOW - 30)
 
 
-async def history(app, box, pilot):
-    await rewritten(app, box, pilot)
-    await pilot.press("H")
+async def broken(user):
+    await user.agent_writes(b"# caf\xe9\n", when=NOW - 30)
 
 
-async def broken(app, box, pilot):
-    await agent_writes(app, box, b"# caf\xe9\n", when=NOW - 30)
+async def code_moves(user):
+    user.box.write("src/store.py", "def read(session_id):\n    return None\n", when=NOW - 130)
+    user.box.git("add", "src")
+    user.box.git("commit", "-qm", "Drop the cookie table", **_COMMITTED)
+    await user.agent_writes("", "../other.txt")
 
 
-def keys(*names):
-    return lambda app, box, pilot: pilot.press(*names)
+async def other_tasks(user):
+    box = user.box
+    box.write("specs/001-cart/tasks.md", PLAN, when=NOW - 2000)
+    box.write(".claude/handoffs/search.md", "# Speed up search\nNext: nothing pending\n", when=NOW - 90_000)
+    invoices = PLAIN.replace("Task", "Redo the invoice export")
+    await user.agent_writes(invoices, ".claude/handoffs/invoices.md", when=NOW - 4000)
 
 
-SCENES = {  # the checkpoint, what happens, and what the screen must show
-    "empty": (None, keys(), "No checkpoint here yet"),
-    "unreadable": (b"\xff\xfe#\0", keys(), "not UTF-8"),
-    "clean": (CAREFUL, keys(), "READY"),
-    "flagged": (DOUBTFUL, keys(), "no commit 9be01d2"),
-    "changed": (DOUBTFUL, rewritten, "+1 -1 ~1"),
-    "last-good-view": (DOUBTFUL, broken, "this is how it last read"),
-    "editing": (DOUBTFUL, editing, "enter save"),
-    "conflict": (DOUBTFUL, conflict, "keep theirs"),
-    "overwritten": (DOUBTFUL, overwritten, "R restores it"),
-    "details": (DOUBTFUL, keys("n", "enter"), "shelf life"),
-    "findings": (DOUBTFUL, keys("!"), "unknown-commit"),
-    "confirm-run": (DOUBTFUL, keys("3", "g", "C"), "$ pytest tests/auth"),
-    "history": (DOUBTFUL, history, "What this one changed"),
-    "brief": (DOUBTFUL, keys("r"), "Check again before acting"),
-    "overview": (DOUBTFUL, keys("o"), "Redo the invoice export"),
-    "search": (DOUBTFUL, keys("/", *"legacy"), "2 found"),
-    "raw": (DOUBTFUL, keys("v"), "## Next steps"),
-    "palette": (DOUBTFUL, keys("ctrl+p", *"flag"), "Next flag"),
-    "help": (DOUBTFUL, keys("?"), "Edit the next step"),
+SCENES = {  # the checkpoint, what happens, the keys that follow, and what the screen must show
+    "empty": (None, None, "", "No checkpoint here yet"),
+    "unreadable": (b"\xff\xfe#\0", None, "", "not UTF-8"),
+    "clean": (CAREFUL, None, "", "READY"),
+    "flagged": (DOUBTFUL, code_moves, "", "no commit 9be01d2"),
+    "changed": (DOUBTFUL, rewritten, "", "+1 -1 ~1"),
+    "last-good-view": (DOUBTFUL, broken, "", "this is how it last read"),
+    "plan": (PLAN, None, "", "▸ Phase 1: Setup"),
+    "guess": (GUESSED, None, "e", "Write a new step"),
+    "editing": (DOUBTFUL, editing, "", "keep as draft"),
+    "conflict": (DOUBTFUL, conflict, "enter", "keep theirs"),
+    "overwritten": (DOUBTFUL, overwritten, "", "R restores"),
+    "details": (CAREFUL, None, "3 j enter", "return SESSIONS.get"),
+    "since": (DOUBTFUL, code_moves, "0 enter", "+ return None"),
+    "findings": (DOUBTFUL, None, "!", "unknown-commit"),
+    "confirm-run": (CAREFUL, None, "3 C", "$ pytest tests/auth"),
+    "running": ("## Done\n- `echo all good; exit 127` passes\n", None, "3 C y", "nothing was recorded"),
+    "status": (CAREFUL, None, "s", "It is active"),
+    "history": (DOUBTFUL, rewritten, "H", "The code since:"),
+    "going-back": (DOUBTFUL, rewritten, "H j R", "Only the checkpoint changes"),
+    "worktree": (DOUBTFUL, rewritten, "H W", "The worktree is ready"),
+    "brief": (DOUBTFUL, None, "r", "Brief for the next run"),
+    "overview": (DOUBTFUL, other_tasks, "o", "Redo the invoice export"),
+    "search": (DOUBTFUL, None, "/ l e g a c y", "keep these 2"),
+    "raw": (DOUBTFUL, None, "v", "## Next steps"),
+    "palette": (DOUBTFUL, None, "ctrl+p f l a g down", "Previous flag"),
+    "themes": (CAREFUL, None, "T", "high-contrast"),
+    "help": (DOUBTFUL, None, "?", "Edit the next step"),
 }
 
 
 def picture(box, snap_compare, monkeypatch, scene, size):
-    text, act, shown = SCENES[scene]
+    text, event, keys, shown = SCENES[scene]
     if text:
         shop(box, text)
-    if scene == "overview":
-        box.write(
-            ".claude/handoffs/invoices.md", PLAIN.replace("Task", "Redo the invoice export"), when=NOW - 4000
-        )
-        box.write(
-            ".claude/handoffs/search.md", "# Speed up search\nNext: nothing pending\n", when=NOW - 90_000
-        )
-    monkeypatch.setattr(
-        "lastgood.project.catalog.claude_memory",
-        lambda _: os.path.expanduser("~/.claude/projects/-shop/memory"),
+    state = RunState.WAITING if scene == "overview" else RunState.WORKING
+    run = AgentRun(
+        session="one",
+        client="claude",
+        worktree=box.root,
+        checkpoint=box.root / "HANDOFF.md",
+        state=state,
+        time=NOW,
+        started=NOW - 900,
     )
-    monkeypatch.setattr("lastgood_tui.screens.brief.shutil.which", lambda name: name)
-    app = still_app(box)
+    monkeypatch.setattr("lastgood.watch.live.agent_runs", lambda *_: [run] if event else [])
+    monkeypatch.setattr("lastgood.project.catalog.Project.places_looked", lambda _: ["~/shop"])
+    monkeypatch.setattr("lastgood.agents.launch.shutil.which", lambda name: name == "claude" and name)
+    monkeypatch.setattr("textual.widgets.Input._restart_blink", lambda _: None)
 
     async def before(pilot):
-        await pilot.pause()
-        await act(app, box, pilot)
-        assert shown in " ".join(app.canvas.text.split()), app.canvas.text
+        user = User(pilot, box)
+        await user.wait()
+        if event:
+            await event(user)
+        await user.press(keys)
+        await user.until(lambda: shown in user.words and len(user.app.workers) == 1)
+        await user.wait()
 
-    return snap_compare(app, terminal_size=size, run_before=before)
+    return snap_compare(still_app(box), terminal_size=size, run_before=before)
 
 
 @pytest.mark.parametrize("size", [(60, 24), (150, 32)], ids=["narrow", "wide"])

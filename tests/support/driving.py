@@ -13,6 +13,17 @@ from support.samples import NOW, tick
 
 _WHEN = {"GIT_AUTHOR_DATE": "2026-03-09T12:00:00Z", "GIT_COMMITTER_DATE": "2026-03-09T12:00:00Z"}
 STORE = "def read(session_id):\n    return SESSIONS.get(session_id)\n"
+PLAN = """\
+# Tasks: Cart
+
+## Phase 1: Setup
+- [x] T001 Create the package
+- [x] T002 Add the linter
+
+## Phase 2: Core
+- [x] T003 Add the cart model
+- [ ] T004 Add the totals
+"""
 
 
 def shop(box, text):
@@ -58,7 +69,7 @@ class User:
 
     async def until(self, wanted):
         """Wait for text on the screen, or for a function to be true."""
-        for _ in range(1500):
+        for _ in range(500):
             if wanted() if callable(wanted) else wanted in self.text:
                 return
             await asyncio.sleep(0.02)

@@ -92,9 +92,14 @@ GROUPS: dict[str, tuple[Action, ...]] = {
 ACTIONS = {action.name: action for actions in GROUPS.values() for action in actions}
 
 
+def key_name(key: str) -> str:
+    """Textual's name for a key, such as `question_mark`."""
+    return "comma" if key == "," else next(iter(Binding.make_bindings([(key or "unbound", "")]))).key
+
+
 def _key_list(name: str, keys: Iterable[str]) -> str:
     """Keys as Textual writes them. A binding must have a key, so an action with none gets one that no keyboard has."""
-    return ",".join("comma" if key == "," else key for key in keys) or f"unbound_{name}"
+    return ",".join(map(key_name, keys)) or f"unbound_{name}"
 
 
 def binding(name: str, call: str = "") -> Binding:

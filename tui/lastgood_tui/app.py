@@ -117,9 +117,8 @@ class LastGood(App[None], inherit_bindings=False):
         self.stylesheet.set_variables(self.get_css_variables())
 
     def refresh_css(self, animate: bool = True) -> None:
-        if (
-            self.ready.is_set()
-        ):  # until then the CSS is as it was just read, and reading it again slows the launch
+        """Until the first screen is up the CSS is as it was just read, and reading it again is slow."""
+        if self.ready.is_set():
             super().refresh_css(animate)
 
     def _apply_settings(self) -> None:

@@ -14,11 +14,8 @@ def questions(report: Report) -> list[int]:
     """The open questions of a task that is still going."""
     entries = report.checkpoint.entries
     listed = report.checkpoint.having(Role.OPEN) if report.facts.status == Status.ACTIVE else ()
-    return [
-        at
-        for at in listed
-        if entries[at].text.rstrip("*_ ").endswith(("?", "？")) and not entries[at].is_closed
-    ]
+    asked = (at for at in listed if entries[at].text.rstrip("*_ ").endswith(("?", "？")))
+    return [at for at in asked if not entries[at].is_closed]
 
 
 def approvals(report: Report) -> list[int]:
@@ -41,9 +38,8 @@ def _needs(report: Report) -> dict[tuple[str, str], str]:
         if finding.rule == "edit-overwritten" and finding.severity == Severity.ERROR:
             needs[finding.rule, str(memory.last_instruction)] = finding.message
         elif finding.severity == Severity.ERROR:
-            needs |= {
-                (finding.rule, name): finding.message for name in [*map(identity, finding.marks)] or [""]
-            }
+            names = [*map(identity, finding.marks)] or [""]
+            needs |= {(finding.rule, name): finding.message for name in names}
     for kind, indexes in (("a question", questions(report)), ("an approval", approvals(report))):
         for index in indexes:
             text = report.checkpoint.redactor.mask(entries[index].text)

@@ -49,7 +49,7 @@ class AnsweringBoard(EditingBoard):
             await self.apply(self.intent(Op.EVIDENCE, offer), f"Attached {offer}")
         else:
             title = "Evidence: a check and its result, a file or a commit"
-            await self.type_into(title, self.draft_name("evidence"), self.intent(Op.EVIDENCE))
+            self.type_into(title, self.draft_name("evidence"), self.intent(Op.EVIDENCE))
 
     async def action_checked_now(self) -> None:
         report, index = self.report, self.index
@@ -59,7 +59,7 @@ class AnsweringBoard(EditingBoard):
     async def action_unverified(self) -> None:
         await self.apply(self.intent(Op.STAMP, "(unverified)"), "Marked as unverified")
 
-    async def action_answer(self) -> None:
+    def action_answer(self) -> None:
         """Answer the selected open entry, or else the first question that waits."""
         checkpoint = self.report.checkpoint
         if self.selected is None or self.entry.role != Role.OPEN:
@@ -67,34 +67,27 @@ class AnsweringBoard(EditingBoard):
                 raise UserError("no question is waiting")
             self.panes.go_to(checkpoint.entries[asked[0]])
         title = f"Answer: {checkpoint.redactor.mask(self.entry.text)}"
-        await self.type_into(title, self.draft_name("answer"), self.intent(Op.ANSWER), "Answered")
+        self.type_into(title, self.draft_name("answer"), self.intent(Op.ANSWER), "Answered")
 
     def _command(self) -> str | None:
         report, index = self.report, self.index
         evidence = report.standings[index].evidence if report.standings else ()
-        entries = (
-            report.checkpoint.entries[at] for at in (index, *evidence, *report.checkpoint.family(index))
-        )
+        entries = [report.checkpoint.entries[at] for at in (*report.checkpoint.family(index), *evidence)]
         named = [command for entry in entries for command in commands(entry.full)]
         runs = report.facts.repository.runs if report.facts.repository else {}
         others = (command for command in named if " " in command or plain_command(command) in runs)
         return next(filter(is_check, named), None) or next(others, None)
 
-    async def action_rerun(self) -> None:
+    def action_rerun(self) -> None:
         command, file = self._command(), self.view.file
         if command is None:
             raise UserError("this entry names no command to run")
         if has_stand_ins(command) or self.report.checkpoint.redactor.mask(command) != command:
-            raise UserError(
-                "its command holds a secret, a line break or control characters, so it cannot be shown"
-            )
+            raise UserError("its command has a secret or a control character, so it cannot be shown")
         source = "It comes from the checkpoint, and runs in your shell at the project's root."
         text = [*prose(command, "code bold", "$ "), BLANK, *prose(source, "muted")]
-        await self.app.push_screen(
-            confirmation(
-                "Run this command?", text, "run it", lambda: self.app.push_screen(Running(file, command))
-            )
-        )
+        run = partial(self.app.push_screen, Running(file, command))
+        self.app.push_screen(confirmation("Run this command?", text, "run it", run))
 
     async def _remembered(self, said: str) -> None:
         await self.app.reread(self.path)
@@ -104,9 +97,7 @@ class AnsweringBoard(EditingBoard):
     def _worst_rule(self) -> str:
         if findings := self.report.flags.get(self.index):
             return findings[0].rule
-        raise UserError(
-            f"this entry has no flag; {self.app.keymap['findings']} lists those of the whole file"
-        )
+        raise UserError(f"this entry has no flag; {self.app.keymap['findings']} lists them all")
 
     async def action_dismiss_flag(self) -> None:
         rule = self._worst_rule()
@@ -124,15 +115,11 @@ class AnsweringBoard(EditingBoard):
         self.edits.undismiss(self.path)
         await self._remembered("Dismissed flags are back")
 
-    async def action_status(self) -> None:
+    def action_status(self) -> None:
         async def choose(status: Status | None) -> None:
             self.edits.set_status(self.path, status)
             await self._remembered(f"Marked as {status}" if status else "The status follows the file again")
 
-        text = prose(
-            f"It is {self.report.facts.status}. Only active checkpoints expire, drift, alert and are briefed."
-        )
-        choices = [
-            Choice(key, status or "auto", partial(choose, status)) for key, status in _STATUS_KEYS.items()
-        ]
-        await self.app.push_screen(Dialog("Status", text, choices))
+        text = prose(f"It is {self.report.facts.status}. Only active ones expire, alert and are briefed.")
+        choices = [Choice(key, one or "auto", partial(choose, one)) for key, one in _STATUS_KEYS.items()]
+        self.app.push_screen(Dialog("Status", text, choices))

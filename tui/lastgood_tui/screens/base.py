@@ -9,7 +9,7 @@ from textual.binding import ActiveBinding, Binding, BindingType
 from textual.screen import Screen
 from textual.widgets import Footer, Input
 
-from lastgood_tui.actions import bindings
+from lastgood_tui.actions import bindings, key_name
 from lastgood_tui.widgets.row_list import RowList
 lazy from lastgood_tui.app import LastGood
 
@@ -71,10 +71,8 @@ class BaseScreen(Screen[None], inherit_bindings=False):
             if (size := cell_len(f"{hint.key.replace('escape', 'esc')} {hint.meaning}")) <= room:
                 room -= size + 2
                 shown.add(hint)
-        offered = [
-            (one.key.replace(",", "comma"), *one) for one in (*others, last) if one in shown and one.key
-        ]
-        return {one.key: ActiveBinding(self, one, enabled=True) for one in Binding.make_bindings(offered)}
+        offered = (Binding(key_name(one.key), *one) for one in (*others, last) if one in shown)
+        return {one.key: ActiveBinding(self, one, enabled=True) for one in offered}
 
     def snapshot_changed(self) -> None:
         """Called after the files, the runs or the settings changed."""

@@ -17,7 +17,7 @@ from lastgood_tui.widgets.header import Header
 from lastgood_tui.widgets.panes import Panes
 from lastgood_tui.widgets.row_list import Pager, RowList
 from lastgood_tui.widgets.rows import NEXT, SINCE
-from lastgood_tui.widgets.text import BLANK, Paragraph, prose
+from lastgood_tui.widgets.text import Paragraph, prose
 
 _FIRST_STEPS = """\
 lastgood new "TITLE"    start one
@@ -107,23 +107,13 @@ class Board(BaseScreen):
         view, project = self._shown, self.app.project
         if view and view.problem:
             problem = prose(f"{shown_path(view.file.path, project.root)}: {view.problem}", "error")
-            return [
-                *problem,
-                BLANK,
-                *prose("lastgood will not write to it, and shows it once it can be read."),
-            ]
+            return [*problem, *prose("\nlastgood will not write to it, and shows it once it can be read.")]
         if view or self.snapshot.searching:
             return prose("Looking for checkpoints…", "bold")
-        return [
-            *prose("No checkpoint here yet. Watching for one.\n", "bold"),
-            *prose("Ask your agent to write one, or run:"),
-            *prose(f"{_FIRST_STEPS}\n", "accent", "  "),
-            *prose(
-                "Looked for HANDOFF.md, CHECKPOINT.md, plans, task lists, progress notes and the like in:",
-                "muted",
-            ),
-            *prose("\n".join(project.places_looked()), "code", "  "),
-        ]
+        text = prose("No checkpoint here yet. Watching for one.\n", "bold")
+        text += prose("Ask your agent to write one, or run:") + prose(_FIRST_STEPS, "accent", "  ")
+        text += prose("\nLooked for HANDOFF.md, CHECKPOINT.md, plans, task lists and the like in:", "muted")
+        return text + prose("\n".join(project.places_looked()), "code", "  ")
 
     # What actions work on. Each refuses with the reason why a key does nothing here.
 

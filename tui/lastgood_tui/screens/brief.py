@@ -17,22 +17,18 @@ def launchers(
 ) -> tuple[list[Choice], list[Paragraph]]:
     """A key for each client, and what to say if none is installed."""
 
-    async def start(client: str) -> None:
+    def start(client: str) -> None:
         run = partial(app.hand_over, *launch(client, report, root, revision))
         if report.verdict != Verdict.BLOCKED:
             run()
             return
         errors = (finding.message for finding in report.findings if finding.severity == Severity.ERROR)
         text = [part for message in errors for part in prose(message, "error", "✗ ")]
-        await app.push_screen(
-            confirmation("The checkpoint is blocked. Start anyway?", text, f"start {client}", run)
-        )
+        app.push_screen(confirmation("It is blocked. Start anyway?", text, f"start {client}", run))
 
     names, problem = installed_clients()
-    choices = [
-        Choice(str(at), name if name in names else "", partial(start, name))
-        for at, name in enumerate(CLIENTS, 1)
-    ]
+    numbered = enumerate(CLIENTS, 1)
+    choices = [Choice(str(at), name if name in names else "", partial(start, name)) for at, name in numbered]
     return choices, [*prose(problem, "warning", "! "), BLANK] if problem else []
 
 
@@ -43,6 +39,5 @@ def brief_dialog(app: LastGood, report: Report, root: Path, revision: str = "") 
         margin = line[:2] if line.startswith(("> ", "- ")) else ""
         style = "accent bold" if line.endswith(":") and not margin else ""
         parts.append(Paragraph([(safe(line.removeprefix(margin)), style)], [(margin, "muted")]))
-    return Dialog(
-        "Brief for the next run", parts, [Choice("y", "copy", lambda: app.copy(text, "the brief")), *choices]
-    )
+    copy = Choice("y", "copy", lambda: app.copy(text, "the brief"))
+    return Dialog("Brief for the next run", parts, [copy, *choices])

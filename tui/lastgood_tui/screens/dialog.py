@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from typing import ClassVar, NamedTuple
 
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.screen import ModalScreen
 
-from lastgood_tui.actions import binding
+from lastgood_tui.actions import binding, key_name
 from lastgood_tui.screens.base import BaseScreen, Callback, Hint, KeyBar
 from lastgood_tui.widgets.row_list import Pager, RowList
 from lastgood_tui.widgets.text import Line, Paragraph, safe
@@ -46,23 +46,17 @@ class Dialog(Popup):
         super().__init__()
         self.pager, self.choices, self.leave = Pager(safe(title)), choices, leave
         self.pager.fill(text)
-        for number, choice in enumerate(
-            choices
-        ):  # on the pager, where no key from the settings displaces them
-            for one in Binding.make_bindings(
-                [(choice.key.replace(",", "comma"), f"screen.choose({number})")]
-            ):
-                self.pager._bindings.bind(one.key, one.action)
+        for number, choice in enumerate(choices):
+            key = key_name(choice.key)  # on the pager, where no key from the settings displaces it
+            self.pager._bindings.bind(key, f"screen.choose({number})")
 
     def compose(self) -> ComposeResult:
         yield self.pager
         yield KeyBar()
 
     def hints(self) -> list[Hint]:
-        return [
-            *(Hint(key, meaning) for key, meaning, _ in self.choices if meaning),
-            self.hint("back", self.leave),
-        ]
+        offered = [Hint(choice.key, choice.meaning) for choice in self.choices if choice.meaning]
+        return [*offered, self.hint("back", self.leave)]
 
     async def action_choose(self, number: int) -> None:
         self.dismiss()

@@ -17,7 +17,7 @@ lazy from lastgood_tui.screens.lists import StepPicker
 
 
 class EditingBoard(SavingBoard):
-    async def action_edit_next(self) -> None:
+    def action_edit_next(self) -> None:
         """Edit the step in the file that the task's tool resumes from. A guess is never overwritten."""
         self.require_writable()
         file = self.app.project.step_file(self.view.file)
@@ -30,57 +30,50 @@ class EditingBoard(SavingBoard):
 
         async def choose(index: int | None) -> None:
             if index is None:
-                await self.type_into(
-                    title, "next", Intent(op=Op.PUSH_NEXT if checkpoint.asks else Op.SET_NEXT), file=file
-                )
+                op = Op.PUSH_NEXT if checkpoint.asks else Op.SET_NEXT
+                self.type_into(title, "next", Intent(op=op), file=file)
             else:
-                await self.apply(
-                    Intent.on(checkpoint, index, Op.CHOOSE), "Now the stated next step", file.path
-                )
+                await self.apply(Intent.on(checkpoint, index, Op.CHOOSE), "Now the stated step", file.path)
 
         if checkpoint.step is not None and (checkpoint.sure or is_yours):
-            await self.type_into(title, "next", Intent.on(checkpoint, checkpoint.step, Op.CHANGE), file=file)
+            self.type_into(title, "next", Intent.on(checkpoint, checkpoint.step, Op.CHANGE), file=file)
         elif checkpoint.candidates:
-            await self.app.push_screen(StepPicker(checkpoint, choose))
+            self.app.push_screen(StepPicker(checkpoint, choose))
         else:
-            await choose(None)
+            self.type_into(title, "next", Intent(op=Op.SET_NEXT), file=file)
 
-    async def action_push_next(self) -> None:
-        await self.type_into("New first step", "push", Intent(op=Op.PUSH_NEXT))
+    def action_push_next(self) -> None:
+        self.type_into("New first step", "push", Intent(op=Op.PUSH_NEXT))
 
     async def action_promote(self) -> None:
         checkpoint = self.report.checkpoint
         if self.index == checkpoint.step and checkpoint.sure:
             raise UserError("this is the next step already")
-        await self.apply(
-            self.intent(Op.CHOOSE if self.index == checkpoint.step else Op.PROMOTE), "Now the next step"
-        )
+        op = Op.CHOOSE if self.index == checkpoint.step else Op.PROMOTE
+        await self.apply(self.intent(op), "Now the next step")
 
     async def action_restore_step(self) -> None:
         self.require_writable()
-        await self.commit(
-            lambda: self.edits.restore_lost(self.app.project.load(self.path)), "Your edit is back"
-        )
+        file = self.app.project.load(self.path)
+        await self.commit(lambda: self.edits.restore_lost(file), "Your edit is back")
 
     async def action_release_step(self) -> None:
         await asyncio.to_thread(self.edits.let_go, self.view.file)
         await self.app.reread(self.path)
         self.app.say("It is no longer guarded or delivered")
 
-    async def action_change(self) -> None:
-        await self.type_into(
-            f"Change line {self.entry.line}", self.draft_name("change"), self.intent(Op.CHANGE)
-        )
+    def action_change(self) -> None:
+        title = f"Change line {self.entry.line}"
+        self.type_into(title, self.draft_name("change"), self.intent(Op.CHANGE))
 
-    async def action_add(self) -> None:
+    def action_add(self) -> None:
         pane = self.panes.current.number
         role = next((role for role, number in PANE_OF.items() if number == pane), None)
         if self.report and role is None:
             raise UserError("this pane comes from git; choose another to add to")
         key, role = ("", role or Role.NOTES) if self.selected is None else (self.entry.key, self.entry.role)
-        await self.type_into(
-            f"Add to {PANES[pane]}", f"add {role}", Intent(op=Op.ADD, key=key, role=role), "Added"
-        )
+        intent = Intent(op=Op.ADD, key=key, role=role)
+        self.type_into(f"Add to {PANES[pane]}", f"add {role}", intent, "Added")
 
     async def action_delete(self) -> None:
         await self.apply(self.intent(Op.DELETE), "Deleted")
@@ -88,20 +81,18 @@ class EditingBoard(SavingBoard):
     async def action_tick(self) -> None:
         await self.apply(self.intent(Op.TICK), "Unticked" if self.entry.ticked else "Ticked")
 
-    async def _move(self, role: Role, question: str) -> None:
+    def _move(self, role: Role, question: str) -> None:
         if self.entry.role == role:
             raise UserError("it is there already")
         if self.entry.syntax != Syntax.TEXT:
-            raise UserError(
-                f"in {self.entry.syntax.upper()}, entries can be changed and added, but not moved"
-            )
-        await self.type_into(question, self.draft_name(role), self.intent(Op.MOVE, role=role), "Moved")
+            raise UserError(f"in {self.entry.syntax.upper()}, entries can be changed, but not moved")
+        self.type_into(question, self.draft_name(role), self.intent(Op.MOVE, role=role), "Moved")
 
-    async def action_to_done(self) -> None:
-        await self._move(Role.DONE, "Done: what shows it? A check, file or commit")
+    def action_to_done(self) -> None:
+        self._move(Role.DONE, "Done: what shows it? A check, file or commit")
 
-    async def action_rule_out(self) -> None:
-        await self._move(Role.DEAD_ENDS, "Ruled out: why?")
+    def action_rule_out(self) -> None:
+        self._move(Role.DEAD_ENDS, "Ruled out: why?")
 
     async def action_move_up(self) -> None:
         await self.apply(self.intent(Op.UP), "Moved up")
@@ -123,9 +114,7 @@ class EditingBoard(SavingBoard):
         found = [one for one in lookups(self.report, self.index) if one.found and one.path]
         root = self.view.file.root
         places = ((root / one.path, one.line or 1) for one in sorted(found, key=lambda one: not one.line))
-        return next(
-            (place for place in places if place[0].is_file() and inside(place[0].resolve(), root)), None
-        )
+        return next((one for one in places if one[0].is_file() and inside(one[0].resolve(), root)), None)
 
     async def action_open_cited(self) -> None:
         if (place := self.cited_file()) is None:

@@ -25,24 +25,20 @@ class WayBack:
         self.app, self.history, self.revision = app, history, revision
         self.abandoned = going_back.abandoned_path(history, revision)
 
-    async def restore_checkpoint(self) -> None:
+    def restore_checkpoint(self) -> None:
         app, history, revision = self.app, self.history, self.revision
 
         async def restore() -> None:
             app.back_to_board()
             saved = await app.board.commit(lambda: going_back.restore(history, revision), "Restored")
-            record = partial(self._ask_why, app.project, saved.path)
-            await app.push_screen(
-                Dialog("Restored", self._offer(), [Choice("X", "rule it out", record)], "skip")
-            )
+            choice = Choice("X", "rule it out", partial(self._ask_why, app.project, saved.path))
+            app.push_screen(Dialog("Restored", self._offer(), [choice], "skip"))
 
-        text = prose(
-            "Only the checkpoint changes, and this can be undone. For its code too, go back and press W.\n"
-        )
+        text = prose("Only the checkpoint changes, and this can be undone. W brings its code back too.\n")
         if present := app.project.load(history.path).checkpoint:
             then = history.checkpoint(revision)
             text += of_changes(changes(present, then), present.redactor | then.redactor)
-        await app.push_screen(confirmation(f"Restore {moment(revision.time)}?", text, "restore", restore))
+        app.push_screen(confirmation(f"Restore {moment(revision.time)}?", text, "restore", restore))
 
     async def make_worktree(self) -> None:
         """Nothing of the repository's runs without a yes."""
@@ -53,51 +49,40 @@ class WayBack:
             text += prose("Without them, their files are left as git stores them.", "muted")
             choices = [Choice("y", "run them", partial(self._make, folder, run_filters=True))]
             choices.append(Choice("n", "do without", partial(self._make, folder, run_filters=False)))
-            await self.app.push_screen(Dialog("Run the filters?", text, choices, "cancel"))
+            self.app.push_screen(Dialog("Run the filters?", text, choices, "cancel"))
         else:
             await self._make(folder, run_filters=False)
 
     async def _make(self, folder: Path, run_filters: bool) -> None:
         self.app.say("Making the worktree…")
-        made = await asyncio.to_thread(
-            going_back.restore_code, self.history, self.revision, folder, run_filters
-        )
+        make = partial(going_back.restore_code, self.history, self.revision, folder, run_filters)
+        made = await asyncio.to_thread(make)
         self.app.clear_notifications()
         self.app.back_to_board()
         await self._offer_to_resume(made, can_rule_out=True)
 
     async def _offer_to_resume(self, made: going_back.Restored, can_rule_out: bool) -> None:
         app, project = self.app, Project(made.folder, store=self.app.project.store)
-        report = await asyncio.to_thread(
-            lambda: Inspector(project, app.clock).full(project.load(made.checkpoint))
-        )
+        report = await asyncio.to_thread(Inspector(project, app.clock).full, project.load(made.checkpoint))
         clients, problem = launchers(app, report, made.folder)
-        text = [
-            *prose(from_home(made.folder), "code bold"),
-            *prose(f"on the new branch {made.branch}", "muted"),
-            BLANK,
-        ]
+        text = prose(from_home(made.folder), "code bold") + prose(f"on the branch {made.branch}\n", "muted")
         text += prose(
-            f"It has the code and the checkpoint of {moment(self.revision.time)}. This tree is unchanged."
+            f"It has the code and checkpoint of {moment(self.revision.time)}. This tree is as it was."
         )
         text += [*(part for notice in made.notices for part in prose(notice, "warning", "! ")), BLANK]
         choices = [*clients, Choice("y", "copy path", lambda: app.copy(str(made.folder), "the path"))]
         if can_rule_out:
             again = partial(self._offer_to_resume, made, can_rule_out=False)
-            choices.insert(
-                0, Choice("X", "rule it out", partial(self._ask_why, project, made.checkpoint, again))
-            )
-            text += [*self._offer(), BLANK]
+            ask = partial(self._ask_why, project, made.checkpoint, again)
+            choices, text = [Choice("X", "rule it out", ask), *choices], [*text, *self._offer(), BLANK]
         text += problem[:-1] or prose("A number resumes that agent there.")
-        await app.push_screen(Dialog("The worktree is ready", text, choices))
+        app.push_screen(Dialog("The worktree is ready", text, choices))
 
     def _offer(self) -> list[Paragraph]:
-        text = prose(
-            "X records the abandoned path under Ruled out, with your reason, so that no run takes it again."
-        )
+        text = prose("X records the abandoned path under Ruled out, so that no run takes it again.")
         return [*text, *prose(self.abandoned, "muted", "  ")] if self.abandoned else text
 
-    async def _ask_why(
+    def _ask_why(
         self, project: Project, path: Path, then: Callable[[], Awaitable[None]] | None = None
     ) -> None:
         async def record(reason: str) -> None:
@@ -106,4 +91,4 @@ class WayBack:
             if then:
                 self.app.call_next(then)
 
-        await self.app.board.ask_text("Ruled out: why did you go back?", "went back", record)
+        self.app.board.ask_text("Ruled out: why did you go back?", "went back", record)

@@ -8,7 +8,7 @@ from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from lastgood.formatting import clip, count, moment
+from lastgood.formatting import clip, count, moment, some
 from lastgood.history.changes import as_of, changes
 from lastgood.model.base import UserError
 from lastgood.model.checkpoint import Checkpoint
@@ -26,14 +26,25 @@ from lastgood_tui.screens.going_back import WayBack
 from lastgood_tui.widgets.layout import WIDE
 from lastgood_tui.widgets.receipts import of_changes
 from lastgood_tui.widgets.row_list import Highlighted, Pager
-from lastgood_tui.widgets.text import BLANK, Line, Paragraph, diff, fit, inline, joined, prose, safe, spread
+from lastgood_tui.widgets.text import (
+    BLANK,
+    Line,
+    Paragraph,
+    columns,
+    diff,
+    inline,
+    joined,
+    prose,
+    safe,
+    spread,
+)
 lazy from lastgood_tui.app import LastGood
 
 type Stop = TimelineRow | int  # or the section that opens an earlier checkpoint of the log
 _RESTING = 0.08  # seconds that the cursor stays on a row before git is asked about it
 _WHEN = "%m-%d %H:%M"
 _COMMAND = 18  # characters
-_COLUMNS = (20, 14, 9, 30, 22)  # when and who, choice, verdict, check, change; the step has the rest
+_COLUMNS = (21, 13, 9, 29, 22, -1)  # when and who, choice, verdict, check, change, step
 
 
 def load_history(app: LastGood, path: Path) -> History:
@@ -78,14 +89,11 @@ class HistoryScreen(Popup):
 
     def _fill(self, history: History) -> None:
         self.history, self._suggested = history, history.suggested
-        episodes = [
-            (at, one)
-            for at, one in enumerate(self._present.sections if self._present else ())
-            if one.episode == at
-        ]
-        current = next((at for at, section in episodes if section.current), 0)
+        sections = self._present.sections if self._present else ()
+        episodes = [at for at, section in enumerate(sections) if section.episode == at]
+        current = next((at for at in episodes if sections[at].current), 0)
         earlier = sorted(
-            (at for at, section in episodes if not section.current), key=lambda at: abs(at - current)
+            (at for at in episodes if not sections[at].current), key=lambda at: abs(at - current)
         )
         self.timeline.fill([*history.rows, *earlier])
         if self._suggested:
@@ -104,10 +112,10 @@ class HistoryScreen(Popup):
         return safe(log.redactor.mask(log.sections[stop].label)) if log else ""
 
     def _draw(self, stop: Stop, width: int) -> list[Line]:
-        when: Line = [(" ◆" if stop == self._base else " ", "accent"), (self._when(stop), "")]
+        when: Line = [("◆ " if stop == self._base else "", "accent"), (self._when(stop), "")]
         if not isinstance(stop, TimelineRow):
             step = safe(step_line(self._checkpoint(stop)))
-            return [fit([(" log ", "muted"), *when, (f"  {step}", "muted")], width - 1)]
+            return [[(" log  ", "muted"), *when, (f"  {step}", "muted")]]
         revision = stop.revision
         who = ("you", "accent") if revision.author == Author.DEVELOPER else ("agent", "muted")
         when += [(" ", ""), ("commit", "muted") if revision.is_commit else who]
@@ -116,21 +124,11 @@ class HistoryScreen(Popup):
         verdict = [(stop.verdict.upper(), f"{stop.verdict} bold")] if stop.verdict else []
         code = "" if stop.code == CodeStatus.WHOLE else stop.code.label
         size = [(", ".join(filter(None, (stop.change, code))), "muted")] if stop.change or code else []
-        action = (
-            [("→ ", "accent"), *inline(stop.step, Redactor())] if stop.step else [("no next step", "muted")]
-        )
+        action = [("→ ", "accent"), *inline(stop.step or "no next step", Redactor())]
         if width >= WIDE:
-            cells = zip((when, choice, verdict, _last_check(stop), size), _COLUMNS, strict=True)
-            return [
-                fit(
-                    [*(run for cell, room in cells for run in (*fit(cell, room - 1), (" ", ""))), *action],
-                    width - 1,
-                )
-            ]
-        return [
-            spread(joined([when, choice], "  "), joined([size, verdict], "  "), width - 1),
-            spread([("   ", ""), *action], _last_check(stop), width - 1),
-        ]
+            return [columns([when, choice, verdict, _last_check(stop), size, action], _COLUMNS, width)]
+        first = spread([(" ", ""), *joined([when, choice], "  ")], joined([size, verdict], "  "), width - 1)
+        return [first, spread([("   ", ""), *action], _last_check(stop), width - 1)]
 
     def on_mount(self) -> None:
         self.post_message(Highlighted())
@@ -140,10 +138,8 @@ class HistoryScreen(Popup):
         if stop is None:
             self.pager.show(prose(self.app.project.store.problem or "No revisions yet.", "muted"))
             return
-        old, new = (
-            next((one for one in stops[self.timeline.cursor + 1 :][:1] if type(one) is type(stop)), None),
-            stop,
-        )
+        before = stops[self.timeline.cursor + 1 :]
+        old, new = before[0] if before and type(before[0]) is type(stop) else None, stop
         title = "What this one changed" if old is not None else "The first one"
         if self._base is not None:
             old, new = sorted((self._base, stop), key=stops.index, reverse=True)
@@ -165,13 +161,11 @@ class HistoryScreen(Popup):
         await asyncio.sleep(_RESTING)
         try:
             diffs = await asyncio.to_thread(self.history.code_diffs, stop.revision)
-            summary = (
-                f"{count(len(diffs), 'file')} changed: {', '.join(diffs)}" if diffs else "It is the same now."
-            )
+            summary = f"{count(len(diffs), 'file')} changed: {some(diffs)}" if diffs else "the same"
             code = diff("".join(diffs.values()))
         except UserError as error:
-            summary, code = str(error).capitalize(), []
-        since = [Paragraph([("The code since: ", "accent bold"), (safe(summary)[:400], "")]), BLANK]
+            summary, code = str(error), []
+        since = [Paragraph([("The code since: ", "accent bold"), (safe(summary), "")]), BLANK]
         self.pager.show([*since, *text, *code], top=None)
 
     def _revision(self) -> Revision:
@@ -196,18 +190,18 @@ class HistoryScreen(Popup):
         self._fill(await asyncio.to_thread(load_history, self.app, self.history.path))
         self.timeline.go(self.timeline.cursor)
 
-    async def action_view(self) -> None:
+    def action_view(self) -> None:
         checkpoint = self.history.checkpoint(revision := self._revision())
         text = prose(checkpoint.redactor.mask(checkpoint.data.decode("utf-8-sig")))
-        await self.app.push_screen(Dialog(f"As it was on {moment(revision.time, _WHEN)}", text))
+        self.app.push_screen(Dialog(f"As it was on {moment(revision.time, _WHEN)}", text))
 
     async def action_brief(self) -> None:
         revision, inspector = self._revision(), Inspector(self.app.project, self.app.clock)
         report = await asyncio.to_thread(self.history.report, inspector, revision)
-        await self.app.push_screen(brief_dialog(self.app, report, self.history.root, revision.id))
+        self.app.push_screen(brief_dialog(self.app, report, self.history.root, revision.id))
 
-    async def action_restore(self) -> None:
-        await WayBack(self.app, self.history, self._revision()).restore_checkpoint()
+    def action_restore(self) -> None:
+        WayBack(self.app, self.history, self._revision()).restore_checkpoint()
 
     async def action_worktree(self) -> None:
         await WayBack(self.app, self.history, self._revision()).make_worktree()

@@ -1,6 +1,6 @@
 """Small screens that list something: the findings, the candidates for the step, and the keys."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 
 from lastgood.model.checkpoint import Candidate, Checkpoint
 from lastgood.model.report import SEVERITIES, Finding, Report
@@ -9,9 +9,11 @@ from lastgood_tui.marks import LEGEND, SYMBOLS
 from lastgood_tui.screens.base import Hint
 from lastgood_tui.screens.dialog import Dialog, Picker
 from lastgood_tui.widgets.drawing import OTHER_MARKS
+from lastgood_tui.widgets.receipts import reason
 from lastgood_tui.widgets.text import Line, Paragraph, fit, heading, inline, joined, safe, wrap
 
 type Flag = tuple[Finding, int | None]  # and the entry that it is on
+_INDENT = (("   ", ""),)
 _KEYS_WIDTH = 11
 _CANDIDATE_LINES = 3
 
@@ -22,18 +24,12 @@ def findings_picker(report: Report, choose: Callable[[Finding, int | None], obje
 
     def draw(flag: Flag, width: int) -> list[Line]:
         finding, index = flag
-        margin = ((f" {SYMBOLS[finding.severity]} ", finding.severity),)
+        mark = (f" {SYMBOLS[finding.severity]} ", finding.severity)
         if index is None:
-            return wrap(
-                ((safe(finding.message), finding.severity), (f"  {finding.rule}", "muted")), width - 1, margin
-            )
-        lines = [fit([*margin, *inline(checkpoint.entries[index].full, checkpoint.redactor)], width - 1)]
+            return wrap(reason(finding, finding.message), width - 1, (mark,))
+        lines = [fit([mark, *inline(checkpoint.entries[index].full, checkpoint.redactor)], width - 1)]
         for one in report.flags[index]:
-            lines += wrap(
-                ((safe(one.marks[index]), one.severity), (f"  {one.rule}", "muted")),
-                width - 1,
-                (("   ", ""),),
-            )
+            lines += wrap(reason(one, one.marks[index]), width - 1, _INDENT)
         return lines
 
     flags: list[Flag] = [(findings[0], index) for index, findings in sorted(report.flags.items())]
@@ -54,22 +50,16 @@ class StepPicker(Picker[Candidate | str]):
                 return [[(" + ", "accent"), (row, "accent")]]
             entry = checkpoint.entries[row.index]
             text = inline(entry.full, checkpoint.redactor)
-            reason = ((f"line {entry.line}: {safe(row.reason)}", "muted"),)
-            return [
-                *wrap(text, width - 1, ((" → ", "accent"),), _CANDIDATE_LINES),
-                *wrap(reason, width - 1, (("   ", ""),)),
-            ]
+            why = wrap(((f"line {entry.line}: {safe(row.reason)}", "muted"),), width - 1, _INDENT)
+            return wrap(text, width - 1, ((" → ", "accent"),), _CANDIDATE_LINES) + why
 
         rows: list[Candidate | str] = [*checkpoint.candidates, "Write a new step"]
         title = "The file states no single step. Which is it?"
         super().__init__(title, rows, draw, lambda row: choose(None if isinstance(row, str) else row.index))
 
     def hints(self) -> list[Hint]:
-        return [
-            self.hint("details", "state it in the file"),
-            self.hint("edit_next", "new step"),
-            super().hints()[-1],
-        ]
+        words = {"details": "state it in the file", "edit_next": "new step", "back": "close"}
+        return [self.hint(*pair) for pair in words.items()]
 
     async def action_edit_next(self) -> None:
         self.action_bottom()
@@ -86,8 +76,10 @@ def help_dialog(keymap: Keymap) -> Dialog:
             text.append(Paragraph([(action.title, "")], [(f"{safe(keys):<{_KEYS_WIDTH}}", "accent")]))
         if title == "Look":
             text += heading("Marks")
-            text += [
-                Paragraph([(meaning, "")], [(f"{mark:<8}", style)])
-                for mark, style, meaning in (*LEGEND, *OTHER_MARKS)
-            ]
+            for mark, style, meaning in (*LEGEND, *OTHER_MARKS):
+                text.append(Paragraph([(meaning, "")], [(f"{mark:<8}", style)]))
     return Dialog("Help", text[1:])
+
+
+def name_picker(title: str, names: Iterable[str], choose: Callable[[str], object]) -> Picker[str]:
+    return Picker(safe(title), list(names), lambda name, _: [[(f" {safe(name)}", "")]], choose)

@@ -18,11 +18,11 @@ from lastgood_tui.screens.answering import ANSWERS, AnsweringBoard
 from lastgood_tui.widgets import receipts
 from lastgood_tui.widgets.panes import DETAILS
 from lastgood_tui.widgets.rows import SINCE
-from lastgood_tui.widgets.text import Line, Paragraph, prose, safe
+from lastgood_tui.widgets.text import Paragraph, prose
 lazy from lastgood_tui.screens.brief import brief_dialog
-lazy from lastgood_tui.screens.dialog import Choice, Dialog, Picker
+lazy from lastgood_tui.screens.dialog import Choice, Dialog
 lazy from lastgood_tui.screens.history import HistoryScreen, load_history
-lazy from lastgood_tui.screens.lists import findings_picker, help_dialog
+lazy from lastgood_tui.screens.lists import findings_picker, help_dialog, name_picker
 lazy from lastgood_tui.screens.overview import Overview
 
 _RESTING = 0.08  # seconds that the cursor stays on an entry before git is asked about it
@@ -41,12 +41,8 @@ class LookingBoard(AnsweringBoard):
         if (index := self.selected) is None:
             return receipts.of_file(report, self.panes.current.number), list
         change = next((one for one in self.view.unread if one.new and one.new.key == self.entry.key), None)
-        known = receipts.of_entry(
-            report, index, change, app.project.settings, app.clock(), app.keymap["attach_evidence"]
-        )
-        return known, lambda: [
-            part for one in receipts.lookups(report, index) for part in receipts.cited(git, one)
-        ]
+        known = receipts.of_entry(report, index, change, app.project.settings, app.clock())
+        return known, lambda: receipts.cited(git, report, index)
 
     def on_highlighted(self) -> None:
         if DETAILS not in self.panes.placed or self.row_list is self.no_panes:
@@ -78,12 +74,11 @@ class LookingBoard(AnsweringBoard):
             offered = {"open_cited": "open file"} | offered if self.cited_file() else offered
             title = "Details"
             for name in dict.fromkeys((*offered, *ANSWERS, "dismiss_rule")):
-                choices.append(
-                    Choice(self.app.keymap[name], offered.get(name, ""), partial(self._act_on, entry, name))
-                )
+                act = partial(self._act_on, entry, name)
+                choices.append(Choice(self.app.keymap[name], offered.get(name, ""), act))
         known, read = self._details()
         text = [*known, *await asyncio.to_thread(read)] or prose("Nothing has happened since.")
-        await self.app.push_screen(Dialog(title, text, choices))
+        self.app.push_screen(Dialog(title, text, choices))
 
     async def _act_on(self, entry: Entry, action: str) -> None:
         if self.report.checkpoint.find(entry.key) is None:
@@ -91,76 +86,65 @@ class LookingBoard(AnsweringBoard):
         self.panes.go_to(entry)
         await self.app.run_on_board(action)
 
-    async def action_findings(self) -> None:
+    def action_findings(self) -> None:
         report = self.report
         if not report.findings:
             raise UserError("nothing was found against this checkpoint")
 
-        async def choose(finding: Finding, index: int | None) -> None:
+        def choose(finding: Finding, index: int | None) -> None:
             if index is not None:
                 self.panes.go_to(report.checkpoint.entries[index])
                 return
             dismiss = partial(self.action_dismiss_rule, finding.rule)
             choice = Choice(self.app.keymap["dismiss_rule"], "dismiss for this file", dismiss)
-            await self.app.push_screen(
-                Dialog(finding.rule, receipts.explained(finding, finding.message), [choice])
-            )
+            self.app.push_screen(Dialog(finding.rule, receipts.explained(finding, finding.message), [choice]))
 
-        await self.app.push_screen(findings_picker(report, choose))
+        self.app.push_screen(findings_picker(report, choose))
 
-    async def action_raw(self) -> None:
+    def action_raw(self) -> None:
         checkpoint = self.report.checkpoint
         lines = checkpoint.redactor.redact(checkpoint.data.decode("utf-8-sig")).removesuffix("\n").split("\n")
         digits = len(str(len(lines)))
         text = [Paragraph([(line, "")], [(f"{at:>{digits}} ", "muted")]) for at, line in enumerate(lines, 1)]
         dialog = Dialog(shown_path(self.path, self.app.project.root), text)
         dialog.pager.top = 0 if self.selected is None else max(0, self.entry.line - _ABOVE_LINE)
-        await self.app.push_screen(dialog)
+        self.app.push_screen(dialog)
 
     async def action_history(self) -> None:
         file = self.view.file
-        await self.app.push_screen(
-            HistoryScreen(file, await asyncio.to_thread(load_history, self.app, file.path))
-        )
+        history = await asyncio.to_thread(load_history, self.app, file.path)
+        self.app.push_screen(HistoryScreen(file, history))
 
-    async def action_overview(self) -> None:
+    def action_overview(self) -> None:
         if not (self.snapshot.views or self.snapshot.runs):
             raise UserError("there is no checkpoint yet")
-        await self.app.push_screen(Overview())
+        self.app.push_screen(Overview())
 
-    async def action_other_files(self) -> None:
+    def action_other_files(self) -> None:
         root = self.app.project.root
         paths = [path for path in self.view.place.others if path != self.path]
         if not paths:
             raise UserError("this task has no other file")
 
-        async def choose(path: Path) -> None:
+        def choose(path: Path) -> None:
             if path in self.snapshot.views:
                 self.select(path)
                 return
             checkpoint = self.app.project.load(path).require()  # a document, such as a design
             text = prose(checkpoint.redactor.mask(checkpoint.data.decode("utf-8-sig")))
-            await self.app.push_screen(Dialog(shown_path(path, root), text))
+            self.app.push_screen(Dialog(shown_path(path, root), text))
 
-        await self.app.push_screen(
-            Picker(
-                "The task's other files",
-                paths,
-                lambda path, _: [[(f" {safe(shown_path(path, root))}", "")]],
-                choose,
-            )
-        )
+        names = {shown_path(path, root): path for path in paths}
+        self.app.push_screen(name_picker("The task's other files", names, lambda name: choose(names[name])))
 
     async def action_brief(self) -> None:
         view, inspector = self.view, Inspector(self.app.project, self.app.clock)
         report = await asyncio.to_thread(inspector.full, view.file, view.place)
-        await self.app.push_screen(brief_dialog(self.app, report, view.file.root))
+        self.app.push_screen(brief_dialog(self.app, report, view.file.root))
 
-    async def action_help(self) -> None:
-        await self.app.push_screen(help_dialog(self.app.keymap))
+    def action_help(self) -> None:
+        self.app.push_screen(help_dialog(self.app.keymap))
 
-    async def action_theme(self) -> None:
-        def draw(name: str, width: int) -> list[Line]:
-            return [[(" ● " if name == self.app.colours.name else "   ", "accent"), (safe(name), "")]]
-
-        await self.app.push_screen(Picker("Themes", lastgood_themes.names(), draw, self.app.choose_theme))
+    def action_theme(self) -> None:
+        title = f"Themes (now: {self.app.colours.name})"
+        self.app.push_screen(name_picker(title, lastgood_themes.names(), self.app.choose_theme))

@@ -1,12 +1,10 @@
 """Every task at a glance, and every run that has no checkpoint. What needs the developer comes first."""
 
-from pathlib import Path
+import re
 from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.fuzzy import FuzzySearch
-from textual.widgets import Input
 
 from lastgood.files import shown_path
 from lastgood.formatting import count, span
@@ -19,13 +17,14 @@ from lastgood_tui.actions import binding
 from lastgood_tui.attention import approvals, questions
 from lastgood_tui.screens.base import Hint, KeyBar, Search
 from lastgood_tui.screens.dialog import Picker
+from lastgood_tui.widgets import header
 from lastgood_tui.widgets.drawing import GUESS, STEP
-from lastgood_tui.widgets.header import progress, run_state, runs_of, title_of, unread, verdict, written
 from lastgood_tui.widgets.layout import WIDE
-from lastgood_tui.widgets.text import Line, fit, inline, joined, safe, spread
+from lastgood_tui.widgets.text import Line, columns, fit, inline, joined, safe, spread
 
 type Task = View | AgentRun
-_STATE, _PROGRESS, _VERDICT, _AGE = 22, 16, 19, 5  # widths of the columns
+_COLUMNS = {"Task": -2, "State": 22, "Progress": 16, "Next step": -3, "Verdict": 19, "Age": 5}
+_INDENT = ("   ", "")
 
 
 class Overview(Picker[Task | None]):
@@ -50,40 +49,39 @@ class Overview(Picker[Task | None]):
     def on_mount(self) -> None:
         self.snapshot_changed()
 
+    def on_input_changed(self) -> None:
+        self.snapshot_changed()
+
+    def on_input_submitted(self) -> None:
+        self.on_activated()
+
     def snapshot_changed(self) -> None:
-        snapshot, current = self.app.snapshot, self.options.current
+        snapshot, selected = self.app.snapshot, _name(self.options.current)
         tasks: list[Task] = [view for view in snapshot.views.values() if not view.place.follows]
         tasks += [run for run in snapshot.runs if run.is_live and run.checkpoint not in snapshot.views]
-        if query := self._search.value.lower().split():
-            search = FuzzySearch()
-            tasks = [task for task in tasks if all(_has(search, word, self._words(task)) for word in query)]
-        tasks.sort(key=self._urgency)
-        names = [_name(task) for task in tasks]
-        cursor = names.index(_name(current)) if current and _name(current) in names else 0
-        self.options.note = [(count(len(tasks), "task"), "muted")]
-        self.options.fill([None, *tasks], cursor + 1)
+        rows = [None, *sorted(filter(self._matches, tasks), key=self._needs, reverse=True)]
+        self.options.note = [(count(len(rows) - 1, "task"), "muted")]
+        self.options.fill(rows, next((at for at, row in enumerate(rows) if _name(row) == selected), 0))
         self.options.redraw()
 
     def _runs(self, task: Task) -> list[AgentRun]:
-        return runs_of(task, self.app.snapshot) if isinstance(task, View) else [task]
+        return header.runs_of(task, self.app.snapshot) if isinstance(task, View) else [task]
 
-    def _urgency(self, task: Task) -> tuple[bool | float, ...]:
-        runs = self._runs(task)
-        is_waiting = any(run.state == RunState.WAITING for run in runs)
+    def _needs(self, task: Task) -> tuple[bool, ...]:
+        """Tasks that need the developer equally keep their order, the newest first."""
+        is_waiting = any(run.state == RunState.WAITING for run in self._runs(task))
         if not isinstance(task, View):
-            return (not is_waiting, False, True, True)
-        has_error = bool(task.problem or (task.report and task.report.count(Severity.ERROR)))
-        needs = (has_error, _asks(task), any(run.is_live for run in runs), task.place.in_use, task.unread)
-        return (
-            not is_waiting,
-            task.place.status != Status.ACTIVE,
-            *(not need for need in needs),
-            -task.place.time,
-        )
+            return is_waiting, True
+        has_error = task.problem or (task.report and task.report.count(Severity.ERROR))
+        is_active = task.place.status == Status.ACTIVE
+        return tuple(map(bool, (is_waiting, is_active, has_error, _asks(task), task.unread)))
 
-    def _words(self, task: Task) -> str:
-        parts = (*self._title(task), (" ", ""), *self._where(task), (" ", ""), *self._step(task))
-        return "".join(text for text, _ in parts).lower()
+    def _matches(self, task: Task) -> bool:
+        """Each word of the filter must appear, as letters in order within one word."""
+        words = self._search.value.split()
+        text = "".join(text for text, _ in joined(self._about(task))) if words else ""
+        patterns = ("".join(f"[^ {letter}]*+{letter}" for letter in map(re.escape, word)) for word in words)
+        return all(re.search(pattern, text, re.IGNORECASE) for pattern in patterns)
 
     def _pick(self, task: Task | None) -> None:
         if not isinstance(task, View):
@@ -104,79 +102,51 @@ class Overview(Picker[Task | None]):
         else:
             self.dismiss()
 
-    def on_input_changed(self, event: Input.Changed) -> None:
-        self.snapshot_changed()
-
-    def on_input_submitted(self) -> None:
-        self.on_activated()
-
-    def _title(self, task: Task) -> Line:
-        if isinstance(task, View):
-            return title_of(
-                task, self.app.project.root, "bold" if task.place.status == Status.ACTIVE else "muted"
-            )
-        return [("No checkpoint yet", "italic")]
-
-    def _where(self, task: Task) -> Line:
-        path = task.file.path if isinstance(task, View) else task.worktree
-        repository = task.report.facts.repository if isinstance(task, View) and task.report else None
-        branch = repository.state.branch if repository and repository.state else ""
-        return [(safe(" · ".join(filter(None, (shown_path(path, self.app.project.root), branch)))), "muted")]
-
-    def _step(self, task: Task) -> Line:
+    def _about(self, task: Task) -> tuple[Line, Line, Line]:
+        """Its title, where it is, and its step."""
+        root = self.app.project.root
         if not isinstance(task, View):
-            return []
-        checkpoint = task.file.checkpoint
-        if task.problem or checkpoint is None:
-            return [(safe(task.problem), "error")]
-        if not (checkpoint.asks and (step := checkpoint.next_step)):
-            return [("nothing left to do" if checkpoint.finished else "no next step", "muted")]
-        return [
-            STEP if checkpoint.sure else GUESS,
-            (" ", ""),
-            *inline(step.text, checkpoint.redactor, "", step.label),
-        ]
+            return [("No checkpoint yet", "italic")], [(safe(shown_path(task.worktree, root)), "muted")], []
+        title = header.title_of(task, root, "bold" if task.place.status == Status.ACTIVE else "muted")
+        where = joined([[(safe(shown_path(task.file.path, root)), "muted")], header.branch(task)])
+        return title, where, _step(task)
 
     def _draw(self, task: Task | None, width: int) -> list[Line]:
-        is_table = width >= WIDE
+        sizes = list(_COLUMNS.values())
         if task is None:
-            names = ("Task", "State", "Progress", "Next step", "Verdict", "Age")
-            return [_columns([[(name, "muted bold")] for name in names], width)] if is_table else []
-        now, view = self.app.clock(), task if isinstance(task, View) else None
-        state = run_state(self._runs(task), now)
-        asks = [(f"{_asks(view)} waiting", "accent")] if view and _asks(view) else []
-        done, judged = (progress(view), verdict(view)) if view else ([], [])
-        age = [(span(now - (written(task) if isinstance(task, View) else task.time)), "muted")]
-        if is_table:
-            first = [self._title(task), state or asks, done, self._step(task), judged, age]
-            second = [self._where(task), asks if state else [], [], [], unread(view) if view else [], []]
-            return [_columns(first, width), _columns(second, width)]
-        lines = [spread([(" ", ""), *self._title(task)], joined([judged, age], "  "), width - 1)]
-        lines += [fit([("   ", ""), *self._step(task)], width - 1)] if view else []
-        return [
-            *lines,
-            spread([("   ", ""), *self._where(task)], joined([asks, state, done], "  "), width - 1),
-        ]
+            names = [[(name, "muted bold")] for name in _COLUMNS]
+            return [columns(names, sizes, width)] if width >= WIDE else []
+        now, (title, where, step) = self.app.clock(), self._about(task)
+        state = header.run_state(self._runs(task), now)
+        asks, done, verdict, unread = [], [], [], []
+        if isinstance(task, View):
+            asks, done, verdict, unread = (
+                part(task) for part in (_asks, header.progress, header.verdict, header.unread)
+            )
+        age = [(span(now - (header.written(task) if isinstance(task, View) else task.time)), "muted")]
+        if width >= WIDE:
+            first = columns([title, state or asks, done, step, verdict, age], sizes, width)
+            return [first, columns([where, asks if state else [], [], [], unread, []], sizes, width)]
+        first = spread([(" ", ""), *title], joined([verdict, age], "  "), width - 1)
+        last = spread([_INDENT, *where], joined([asks, state, done], "  "), width - 1)
+        return [first, fit([_INDENT, *step], width - 1), last] if step else [first, last]
 
 
-def _columns(cells: list[Line], width: int) -> Line:
-    flexible = width - 1 - _STATE - _PROGRESS - _VERDICT - _AGE
-    widths = (flexible * 2 // 5, _STATE, _PROGRESS, flexible - flexible * 2 // 5, _VERDICT, _AGE)
-    return [
-        run for cell, size in zip(cells, widths, strict=True) for run in ((" ", ""), *fit(cell, size - 1))
-    ]
+def _name(task: Task | None) -> object:
+    return task.file.path if isinstance(task, View) else task and task.session
 
 
-def _name(task: Task) -> Path | str:
-    return task.file.path if isinstance(task, View) else task.session
+def _step(view: View) -> Line:
+    checkpoint = view.file.checkpoint
+    if view.problem or checkpoint is None:
+        return [(safe(view.problem), "error")]
+    if not (step := checkpoint.next_step):
+        return [("nothing left to do" if checkpoint.finished else "no next step", "muted")]
+    mark = STEP if checkpoint.sure else GUESS
+    return [mark, (" ", ""), *inline(step.text, checkpoint.redactor, "", step.label)]
 
 
-def _asks(view: View) -> str:
+def _asks(view: View) -> Line:
     if view.report and questions(view.report):
-        return "question"
-    return "approval" if view.report and approvals(view.report) else ""
-
-
-def _has(search: FuzzySearch, word: str, text: str) -> bool:
-    """Whether a word appears in a text, whole or as letters in order within one word."""
-    return word in text or any(search.match(word, other)[0] for other in text.split()[:50])
+        return [("question waiting", "accent")]
+    return [("approval waiting", "accent")] if view.report and approvals(view.report) else []

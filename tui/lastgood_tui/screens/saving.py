@@ -52,9 +52,7 @@ class SavingBoard(Board):
             raise UserError(f"cannot edit it: {problem.partition(';')[0]}")
         if error := self.report.checkpoint.syntax_error:
             key = self.app.keymap["open_editor"]
-            raise UserError(
-                f"this file is read-only until line {error.line} is fixed; {key} opens it in your editor"
-            )
+            raise UserError(f"it is read-only until line {error.line} is fixed; {key} opens your editor")
 
     async def commit(self, edit: Callable[[], Saved], said: str) -> Saved:
         saved = await asyncio.to_thread(edit)
@@ -86,7 +84,7 @@ class SavingBoard(Board):
             await self.app.reread(self.path)
             raise UserError(f"not done: {conflict}. Have a look, and try again.") from None
 
-    async def type_into(
+    def type_into(
         self, title: str, name: str, intent: Intent, said: str = "Saved", file: LoadedFile | None = None
     ) -> None:
         """Open the editor, and apply what is typed. `name` is that of its draft."""
@@ -98,21 +96,21 @@ class SavingBoard(Board):
                 await self._apply(path, typed, said)
             except Conflict as conflict:
                 await self.app.reread(path)
-                await self._ask(path, typed, conflict, is_step=name == "next")
+                self._ask(path, typed, conflict, is_step=name == "next")
                 return False
             return True
 
-        await self._open_editor(title, (path, name), partial(Typing, checkpoint, intent), save)
+        self._open_editor(title, (path, name), partial(Typing, checkpoint, intent), save)
 
-    async def ask_text(self, title: str, name: str, use: Callable[[str], Awaitable[None]]) -> None:
+    def ask_text(self, title: str, name: str, use: Callable[[str], Awaitable[None]]) -> None:
         async def save(typed: Intent) -> bool:
             await use(typed.text)
             return True
 
         typing = partial(Typing, self.report.checkpoint, Intent(op=Op.ADD))
-        await self._open_editor(title, (self.path, name), typing, save)
+        self._open_editor(title, (self.path, name), typing, save)
 
-    async def _open_editor(
+    def _open_editor(
         self,
         title: str,
         draft: tuple[Path, str],
@@ -122,7 +120,7 @@ class SavingBoard(Board):
         path, name = draft
         stored = self._drafts.get(draft, self.app.project.store.drafts(path).get(name))
         self.editor = TextEditor(title, typing(stored), partial(self._keep_draft, path, name), save)
-        await self.app.push_screen(self.editor)
+        self.app.push_screen(self.editor)
 
     def _keep_draft(self, path: Path, name: str, draft: str | None) -> None:
         def write() -> None:
@@ -132,7 +130,7 @@ class SavingBoard(Board):
         self._drafts[path, name] = draft
         self._drafting.submit(write)
 
-    async def _ask(self, path: Path, intent: Intent, conflict: Conflict, is_step: bool) -> None:
+    def _ask(self, path: Path, intent: Intent, conflict: Conflict, is_step: bool) -> None:
         """The editor stays open behind the question."""
 
         checkpoint = self.app.project.load(path).checkpoint or self.report.checkpoint
@@ -155,7 +153,7 @@ class SavingBoard(Board):
         mine = self.editor.field.text if self.editor else ""
         text = [*heading("Theirs")[1:], *prose(redactor.mask(conflict.theirs, label) or "(removed)")]
         text += [*heading("Mine"), *prose(redactor.mask(mine, label))]
-        await self.app.push_screen(Dialog(str(conflict).capitalize(), text, choices, leave="back"))
+        self.app.push_screen(Dialog(str(conflict).capitalize(), text, choices, leave="back"))
 
     async def _reverse(self, source: deque[Saved], sink: deque[Saved], verb: str) -> None:
         if not source:

@@ -166,7 +166,6 @@ class Drawing:
         runs += inline(entry.text, redactor, style, entry.label)
         fields = checkpoint.family(index)[1:] if entry.syntax != Syntax.TEXT else ()
         for at in filter(self.rows.is_short_field, fields):
-            runs.append(
-                (f"  {safe(redactor.mask(checkpoint.entries[at].full))}".replace(": ", ":\xa0"), "muted")
-            )
+            field = safe(redactor.mask(checkpoint.entries[at].full)).replace(": ", ":\xa0")
+            runs.append((f"  {field}", "muted"))
         return runs

@@ -45,16 +45,21 @@ def written(view: View) -> float:
 
 
 def unread(view: View) -> Line:
-    kinds = Counter(
-        CHANGE_MARKS[ChangeKind.REWORDED if one.old and one.new else one.kind] for one in view.unread
-    )
-    return joined(([(f"{mark}{number}", style)] for (mark, style), number in sorted(kinds.items())), " ")
+    kinds = (ChangeKind.REWORDED if one.old and one.new else one.kind for one in view.unread)
+    counts = sorted(Counter(CHANGE_MARKS[kind] for kind in kinds).items())
+    return joined(([(f"{mark}{number}", style)] for (mark, style), number in counts), " ")
 
 
 def title_of(view: View, root: Path, style: str = "") -> Line:
     if checkpoint := view.report.checkpoint if view.report else view.file.checkpoint:
         return list(inline(checkpoint.title, checkpoint.redactor, style))
     return [(safe(shown_path(view.file.path, root)), style)]
+
+
+def branch(view: View) -> Line:
+    repository = view.report.facts.repository if view.report else None
+    name = repository.state.branch if repository and repository.state else ""
+    return [(safe(name), "muted")] if name else []
 
 
 def progress(view: View) -> Line:
@@ -73,9 +78,8 @@ def runs_of(view: View | None, snapshot: Snapshot, or_unbound: bool = False) -> 
             return run.checkpoint in paths
         return run.is_live and (view is None or run.worktree == view.file.root)
 
-    return sorted(
-        filter(belongs, snapshot.runs), key=lambda run: (run.state != RunState.WAITING, not run.is_live)
-    )
+    runs = filter(belongs, snapshot.runs)
+    return sorted(runs, key=lambda run: (run.state != RunState.WAITING, not run.is_live))
 
 
 def run_state(runs: list[AgentRun], now: float) -> Line:
@@ -124,27 +128,20 @@ class Header(LinesView):
         said = [line for notice in self._notices() for line in _notice_lines(notice, width)]
         most = max(_NOTICE_LINES, app.size.height // 6)
         if len(said) > most:
-            said[most - 1 :] = [
-                spread(said[most - 1], [(f"{app.keymap['findings']} lists all", "muted")], width)
-            ]
+            more = [(f"{app.keymap['findings']} lists all", "muted")]
+            said[most - 1 :] = [spread(said[most - 1], more, width)]
         caption = wrap(((safe(app.caption), "accent"),), width, ((" » ", "accent"),)) if app.caption else []
         return [*lines, *caption, *said]
 
     def _about(self, view: View, room: int) -> Line:
         """Its path, age and progress; and as there is room, its branch and the number of other tasks."""
-        repository = view.report.facts.repository if view.report else None
         path, age = safe(shown_path(view.file.path, self.app.project.root)), self.app.clock() - written(view)
-        tasks = [
-            one
-            for one in self.snapshot.views.values()
-            if one.place.status == Status.ACTIVE and not one.place.follows
-        ]
+        tasks = (one for one in self.snapshot.views.values() if one.place.in_use)
         others = [one for one in tasks if one.file.path not in (view.file.path, view.place.lead)]
         when = [("just now", "ok")] if age < _JUST_NOW else [(f"{span(age)} ago", "muted")]
         parts = [when if written(view) else [], progress(view)]
         more = [(f"{len(others)} more", "accent" if any(one.unread for one in others) else "muted")]
-        branch = [(safe(repository.state.branch), "muted")] if repository and repository.state else []
-        for extra in (more if others else [], branch):
+        for extra in (more if others else [], branch(view)):
             if width_of(extra) and width_of(joined([[(path, "")], *parts, extra])) <= room:
                 parts.append(extra)
         over = width_of(joined([[(path, "")], *parts])) - room

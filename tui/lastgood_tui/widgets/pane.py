@@ -101,10 +101,7 @@ class Pane(RowList[Row]):
         width, height = self.room
         self._is_folded = self._lines(self.rows, width, height + 1, is_folded=False) > height
         style = "accent bold" if self.is_focused else "bold"
-        self.title = [
-            (f"{self.number} ", "accent" if self.is_focused else "muted"),
-            (PANES[self.number], style),
-        ]
+        self.title = [(f"{self.number} ", style if self.is_focused else "muted"), (PANES[self.number], style)]
 
     def draw_row(self, index: int, width: int) -> list[Line]:
         is_selected = index == self.cursor and self.is_focused
@@ -124,9 +121,8 @@ class Pane(RowList[Row]):
     def summary(self) -> Line:
         flags = self.drawing.report.flags
         rules = Counter(finding.rule for at, _ in self._flagged for finding in flags[self.rows[at].at])
-        return joined(
-            [(f"{rules[rule]} {rule.replace('-', ' ')}", "muted")] for rule in _COUNTED_RULES if rules[rule]
-        )
+        counts = (f"{rules[rule]} {rule.replace('-', ' ')}" for rule in _COUNTED_RULES if rules[rule])
+        return joined([(text, "muted")] for text in counts)
 
 
 def tally(counts: Counter[Severity], shown: Sequence[Severity] = (Severity.ERROR, Severity.WARNING)) -> Line:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from enum import IntEnum
-from functools import cache
+from functools import cache, partial
 
 from textual import events
 from textual.app import ComposeResult
@@ -44,11 +44,8 @@ class Tabs(LinesView):
             for pane in self._panes.folded:
                 name = PANES[pane.number] if pane.count else "No news"
                 counted = [(str(pane.count), "muted")] if gap == "  " and pane.count > 1 else []
-                parts = [
-                    [(str(pane.number), "accent")],
-                    [(name[:letters], "")],
-                    tally(pane.severities)[:1] or counted,
-                ]
+                note = tally(pane.severities)[:1] or counted
+                parts = [[(str(pane.number), "accent")], [(name[:letters], "")], note]
                 line += [(gap if line else " ", ""), *joined(parts, " ")]
                 self._ends[pane.number] = width_of(line)
             if width_of(line) <= size.width:
@@ -66,10 +63,8 @@ class _PaneLayout(Layout):
     ) -> ArrangeResult:
         assert isinstance(parent, Panes)
         regions = parent.regions(size)
-        return [
-            WidgetPlacement(area, NULL_OFFSET, NULL_SPACING, parent.widgets[at])
-            for at, area in regions.items()
-        ]
+        placed = ((region, parent.widgets[number]) for number, region in regions.items())
+        return [WidgetPlacement(region, NULL_OFFSET, NULL_SPACING, widget) for region, widget in placed]
 
 
 class Panes(Widget):
@@ -104,7 +99,7 @@ class Panes(Widget):
         self.drawing = Drawing(Rows(report, view.unread), now)
         if old is None:
             self.filter, self.unfolded, self.current = Filter(), set(), self.panes[NEXT]
-        self._fill(_heirs(old.checkpoint, report.checkpoint) if old else None)
+        self._fill(partial(_heir, old.checkpoint, report.checkpoint) if old else None)
 
     def _fill(self, heir: Callable[[str], str] | None = str) -> None:
         if (drawing := self.drawing) is None:
@@ -195,26 +190,20 @@ class Panes(Widget):
             self.filter = Filter()
             self.unfolded |= {row.key for row in pane.rows if row.phase}
             self._fill()
-        self.go_to_pane(
-            pane.number, next((at for at, row in enumerate(pane.rows) if row.key == entry.key), None)
-        )
+        rows = {row.key: at for at, row in enumerate(pane.rows)}
+        self.go_to_pane(pane.number, rows.get(entry.key))
 
     def cycle(self, step: int) -> None:
-        order = [
-            pane for pane in self.panes.values() if pane.count or pane.number == NEXT or pane is self.current
-        ]
+        always = (self.current, self.panes[NEXT])
+        order = [pane for pane in self.panes.values() if pane.count or pane in always]
         self.go_to_pane(order[(order.index(self.current) + step) % len(order)].number)
 
     def next_flag(self, report: Report, step: int) -> bool:
         """Errors and warnings, in the order of the panes; hints when there are none of those."""
         wanted = {index for index in report.flags if doubts(report, index)} or set(report.flags)
         order = list(self.panes.values())
-        stops = [
-            (place, at)
-            for place, pane in enumerate(order)
-            for at, row in enumerate(pane.rows)
-            if row.at in wanted
-        ]
+        rows = ((place, at, row) for place, pane in enumerate(order) for at, row in enumerate(pane.rows))
+        stops = [(place, at) for place, at, row in rows if row.at in wanted]
         here = (order.index(self.current), self.current.cursor)
         ahead = [stop for stop in stops[::step] if stop != here and (stop > here) == (step > 0)]
         for place, at in (ahead or stops[::step])[:1]:
@@ -236,13 +225,7 @@ class Panes(Widget):
         self._fill()
 
 
-def _heirs(old: Checkpoint, new: Checkpoint) -> Callable[[str], str]:
-    """From an entry's key to its key after it was reworded. The files are compared only if one is asked for."""
-
-    def heir(key: str) -> str:
-        return next(
-            (one.new.key for one in changes(old, new) if one.old and one.new and one.old.key == key),
-            f"-{key}",
-        )
-
-    return heir
+def _heir(old: Checkpoint, new: Checkpoint, key: str) -> str:
+    """The key of an entry's row after the entry was reworded or removed."""
+    heirs = {change.old.key: change.new.key for change in changes(old, new) if change.old and change.new}
+    return heirs.get(key, f"-{key}")

@@ -1,5 +1,7 @@
 """What stands behind an entry or the Since pane, as paragraphs: flags, evidence, age, and what it cites."""
 
+import re
+
 from lastgood.formatting import count, moment, span
 from lastgood.history.changes import word_changes
 from lastgood.model.checkpoint import ROLE_TITLES, Entry, Shape, Syntax
@@ -10,12 +12,23 @@ from lastgood.model.repository import Commit, Lookup, ReferenceKind
 from lastgood.repo.git import Git
 from lastgood.rules.judge import RULES
 from lastgood.rules.rule import age_of
-from lastgood.secrets.redact import Redactor, redact
+from lastgood.secrets.redact import Redactor
 from lastgood.settings import Settings
 from lastgood_tui.marks import LEGEND, PROOFS, SYMBOLS
 from lastgood_tui.widgets.drawing import CHANGE_MARKS, seen_check
 from lastgood_tui.widgets.rows import SINCE, pane_of
-from lastgood_tui.widgets.text import BLANK, MAX_SHOWN, Line, Paragraph, diff, heading, inline, prose, safe
+from lastgood_tui.widgets.text import (
+    BLANK,
+    MAX_SHOWN,
+    Line,
+    Paragraph,
+    Run,
+    diff,
+    heading,
+    inline,
+    prose,
+    safe,
+)
 lazy from lastgood.repo.receipts import commit_summary, diff_since, file_lines
 
 _CODE_LINES = 8  # of an entry, before its flags
@@ -34,22 +47,23 @@ def reworded(old: Entry, new: Entry, redactor: Redactor) -> Line:
     return line
 
 
-def explained(finding: Finding, reason: str) -> list[Paragraph]:
-    mark = [(f"{SYMBOLS[finding.severity]} ", finding.severity)]
-    why = RULES[finding.rule].why.partition(". ")[0].rstrip(".")
-    said = Paragraph([(safe(reason), finding.severity), (f"  {finding.rule}", "muted")], mark)
-    return [said, *prose(f"{why}.", "muted", "  ")]
+def reason(finding: Finding, text: str) -> tuple[Run, ...]:
+    return (safe(text), finding.severity), (f"  {finding.rule}", "muted")
+
+
+def explained(finding: Finding, text: str) -> list[Paragraph]:
+    said = Paragraph(reason(finding, text), [(f"{SYMBOLS[finding.severity]} ", finding.severity)])
+    return [said, *prose(f"{RULES[finding.rule].why.partition('. ')[0].rstrip('.')}.", "muted", "  ")]
 
 
 def _check(check: CheckRun) -> Paragraph:
     outcome = ("passed", "ok") if check.passed else ("failed", "error")
     counted = f" {count(check.counts[0], 'test')}" if check.counts and check.passed else ""
-    return Paragraph(
-        [(f"{safe(check.command)} ", "code"), outcome, (f"{counted} on {moment(check.time)}", "")]
-    )
+    when = f"{counted} on {moment(check.time)}"
+    return Paragraph([(f"{safe(check.command)} ", "code"), outcome, (when, "")])
 
 
-def _evidence(report: Report, index: int, attach_key: str) -> list[Paragraph]:
+def _evidence(report: Report, index: int) -> list[Paragraph]:
     checkpoint, parts = report.checkpoint, []
     if proof := report.proof(index):
         mark, style, meaning = next(line for line in LEGEND if line[:2] == PROOFS[proof])
@@ -60,8 +74,7 @@ def _evidence(report: Report, index: int, attach_key: str) -> list[Paragraph]:
     if seen := seen_check(report, index):
         parts.append(_check(seen))
     if offer := report.offered_evidence(index):
-        key = [(f"  {attach_key}", "accent bold"), (" attaches it", "muted")]
-        parts.append(Paragraph([("Found: ", "accent"), *inline(offer, checkpoint.redactor), *key]))
+        parts.append(Paragraph([("Found: ", "accent"), *inline(offer, checkpoint.redactor)]))
     return [*heading("Evidence"), *parts] if parts else []
 
 
@@ -70,9 +83,8 @@ def _age(report: Report, index: int, settings: Settings, now: float) -> list[Par
     age = age_of(entry, report.facts, now).lstrip("~")
     ago = "just now" if age == "now" else f"{age} ago"
     if stamp := entry.stamp:
-        said = [
-            f"Dated {moment(stamp.earliest) if stamp.is_zoned else stamp.iso[:16].replace('T', ' ')}, {ago}."
-        ]
+        date = moment(stamp.earliest) if stamp.is_zoned else stamp.iso[:16].replace("T", " ")
+        said = [f"Dated {date}, {ago}."]
     else:
         said = [f"No date; written {ago}." if age else "No date."]
     if (sighting := report.facts.memory.sightings.get(entry.key)) and sighting.worded != sighting.born:
@@ -83,7 +95,7 @@ def _age(report: Report, index: int, settings: Settings, now: float) -> list[Par
 
 
 def of_entry(
-    report: Report, index: int, change: Change | None, settings: Settings, now: float, attach_key: str
+    report: Report, index: int, change: Change | None, settings: Settings, now: float
 ) -> list[Paragraph]:
     """All that is known without asking git. A long block does not push the reasons out of view."""
     checkpoint, entry = report.checkpoint, report.checkpoint.entries[index]
@@ -101,7 +113,7 @@ def of_entry(
         parts += prose(f"{certainty} because {checkpoint.why}.", "muted")
     for finding in report.flags.get(index, ()):
         parts += [BLANK, *explained(finding, finding.marks[index])]
-    parts += _evidence(report, index, attach_key)
+    parts += _evidence(report, index)
     if change and change.old and change.new and change.old.full != change.new.full:
         parts += [*heading("Changed"), Paragraph(reworded(change.old, change.new, checkpoint.redactor))]
     parts += _age(report, index, settings, now)
@@ -117,8 +129,12 @@ def lookups(report: Report, index: int) -> tuple[Lookup, ...]:
     return (*report.lookups(index), *covering)[:_MOST_LOOKUPS]
 
 
-def cited(git: Git, lookup: Lookup) -> list[Paragraph]:
-    """The lines or the commit that a look-up led to. It reads files and runs git."""
+def cited(git: Git, report: Report, index: int) -> list[Paragraph]:
+    """The lines and the commits that an entry cites. It reads files and runs git."""
+    return [part for one in lookups(report, index) for part in _cited(git, one, report.checkpoint.redactor)]
+
+
+def _cited(git: Git, lookup: Lookup, redactor: Redactor) -> list[Paragraph]:
     if not lookup.found:
         return [*heading(lookup.name), *prose("not found in this repository", "muted")]
     if lookup.kind == ReferenceKind.COMMIT:
@@ -129,9 +145,8 @@ def cited(git: Git, lookup: Lookup) -> list[Paragraph]:
         return [*heading(lookup.path or lookup.name), *prose("is there", "muted")]
     first = max(0, lookup.line - 1 - _AROUND)
     start, last = max(0, first - _MASKING_CONTEXT), lookup.line + _AFTER
-    masked = redact("\n".join(line[:MAX_SHOWN] for line in lines[start : last + _MASKING_CONTEXT])).split(
-        "\n"
-    )
+    around = "\n".join(line[:MAX_SHOWN] for line in lines[start : last + _MASKING_CONTEXT])
+    masked = redactor.redact(around).split("\n")
     parts = heading(f"{lookup.path}:{lookup.line}" if lookup.line else lookup.path)
     for number, text in enumerate(masked[first - start : last - start], first + 1):
         style = "accent bold" if number == lookup.line else "muted"
@@ -166,7 +181,11 @@ def of_since(report: Report, now: float) -> list[Paragraph]:
 
 def changes_since(git: Git, report: Report) -> list[Paragraph]:
     since = report.facts.repository.since if report.facts.repository else None
-    return diff(diff_since(git, since.base)) if since and (since.commits or since.files) else []
+    if not (since and (since.commits or since.files)):
+        return []
+    files = re.split(r"(?m)^(?=diff --git )", diff_since(git, since.base))
+    code = (text for text in files if not text.partition("\n")[0].endswith(f"/{report.path.name}"))
+    return diff(report.checkpoint.redactor.mask("".join(code)))
 
 
 def of_changes(changed: tuple[Change, ...], redactor: Redactor) -> list[Paragraph]:

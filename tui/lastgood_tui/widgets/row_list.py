@@ -192,10 +192,8 @@ class RowList[T](LinesView, can_focus=True):
 
 def _under_cursor(line: Line, width: int) -> Line:
     (first, style), *rest = fit(line, width)
-    return [
-        (CURSOR, "accent selected"),
-        *((text, f"{names} selected") for text, names in ((first[1:], style), *rest)),
-    ]
+    runs = [(CURSOR, "accent"), (first[1:], style), *rest]
+    return [(text, f"{names} selected") for text, names in runs]
 
 
 class Pager(RowList[Paragraph]):

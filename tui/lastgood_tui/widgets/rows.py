@@ -74,9 +74,8 @@ def since_rows(report: Report, now: float) -> list[Row]:
     """What happened after the checkpoint was written. Outside git there may still be checks."""
     repository, rows = report.facts.repository, []
     since = repository.since if repository else None
-    flags = {
-        one.rule: (SYMBOLS[one.severity], one.severity) for one in report.findings if pane_of(one) == SINCE
-    }
+    findings = (finding for finding in report.findings if pane_of(finding) == SINCE)
+    flags = {finding.rule: (SYMBOLS[finding.severity], finding.severity) for finding in findings}
     mark = flags.get("behind", (" ", ""))
     if since and since.commits:
         last = ", the last" if len(since.commits) > 1 else ":"
@@ -110,17 +109,13 @@ class Rows:
                 panes[pane] = list(self._labelled(step_first(self.checkpoint, listed), unfolded))
             else:
                 first = sorted(lifted.keys() & listed, key=lambda index: (lifted[index], index))
-                rest = self._labelled(
-                    [index for index in listed if index not in lifted], unfolded, any(shown)
-                )
+                rest = self._labelled([at for at in listed if at not in lifted], unfolded, any(shown))
                 panes[pane] = [*(Row(self.key(index), index, is_lifted=True) for index in first), *rest]
         if not any(shown):
             panes[SINCE] = since_rows(self.report, now)
             for old in (change.old for change in self.unread if change.old and not change.new):
-                rows, runs = (
-                    panes[PANE_OF[old.role]],
-                    inline(old.full, self.checkpoint.redactor, "muted strike"),
-                )
+                rows = panes[PANE_OF[old.role]]
+                runs = inline(old.full, self.checkpoint.redactor, "muted strike")
                 at = len(rows) if old.role == Role.NEXT else sum(row.is_lifted for row in rows)
                 rows.insert(at, Row(f"-{old.key}", runs=runs, mark=("-", "error")))
         return panes
@@ -156,9 +151,7 @@ class Rows:
         changed = (at for at, one in entries if one.key in self.changes and PANE_OF[one.role] == DONE)
         ranks = dict.fromkeys(changed, len(Severity))
         for rank, severity in enumerate((Severity.ERROR, Severity.WARNING)):
-            ranks |= {
-                index: rank for index, flags in self.report.flags.items() if flags[0].severity == severity
-            }
+            ranks |= {at: rank for at, flags in self.report.flags.items() if flags[0].severity == severity}
         return ranks
 
     def _phase_of(self, section: int) -> Phase | None:

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-import pyromark
 from rich.cells import cell_len, chop_cells, set_cell_size
+lazy import pyromark
 
 from lastgood.secrets.redact import Redactor, printable, redact
 
@@ -78,6 +78,15 @@ def spread(left: Sequence[Run], right: Sequence[Run], width: int) -> Line:
     """One part at each end. The left gives way."""
     room = width - width_of(right)
     return [*fit(left, room - 1), (" ", ""), *right] if room > 1 and right else fit(right or left, width)
+
+
+def columns(cells: Sequence[Sequence[Run]], sizes: Sequence[int], width: int) -> Line:
+    """One row of a table. A negative size is that many shares of the room that the others leave."""
+    share = (width - 1 - sum(size for size in sizes if size > 0)) // -sum(size for size in sizes if size < 0)
+    widths = (size if size > 0 else -size * share for size in sizes)
+    return [
+        run for cell, size in zip(cells, widths, strict=True) for run in ((" ", ""), *fit(cell, size - 1))
+    ]
 
 
 def joined(parts: Iterable[Sequence[Run]], separator: str = " · ") -> Line:
