@@ -45,6 +45,14 @@ async def code_moves(user):
     await user.agent_writes("", "../other.txt")
 
 
+async def planned(user):
+    await user.agent_writes(PLAN, "specs/001-cart/tasks.md", when=NOW - 2000)
+
+
+async def committed(user):
+    user.box.commit("Hand off", **_COMMITTED)
+
+
 async def other_tasks(user):
     box = user.box
     box.write("specs/001-cart/tasks.md", PLAN, when=NOW - 2000)
@@ -60,7 +68,7 @@ SCENES = {  # the checkpoint, what happens, the keys that follow, and what the s
     "flagged": (DOUBTFUL, code_moves, "", "no commit 9be01d2"),
     "changed": (DOUBTFUL, rewritten, "", "+1 -1 ~1"),
     "last-good-view": (DOUBTFUL, broken, "", "this is how it last read"),
-    "plan": (PLAN, None, "", "▸ Phase 1: Setup"),
+    "plan": (None, planned, "", "▸ Phase 1: Setup"),
     "guess": (GUESSED, None, "e", "Write a new step"),
     "editing": (DOUBTFUL, editing, "", "keep as draft"),
     "conflict": (DOUBTFUL, conflict, "enter", "keep theirs"),
@@ -73,7 +81,7 @@ SCENES = {  # the checkpoint, what happens, the keys that follow, and what the s
     "status": (CAREFUL, None, "s", "It is active"),
     "history": (DOUBTFUL, rewritten, "H", "The code since:"),
     "going-back": (DOUBTFUL, rewritten, "H j R", "Only the checkpoint changes"),
-    "worktree": (DOUBTFUL, rewritten, "H W", "The worktree is ready"),
+    "worktree": (DOUBTFUL, committed, "H W", "The worktree is ready"),
     "brief": (DOUBTFUL, None, "r", "Brief for the next run"),
     "overview": (DOUBTFUL, other_tasks, "o", "Redo the invoice export"),
     "search": (DOUBTFUL, None, "/ l e g a c y", "keep these 2"),

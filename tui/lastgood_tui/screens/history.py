@@ -11,11 +11,11 @@ from textual.binding import Binding, BindingType
 from lastgood.formatting import clip, count, moment, some
 from lastgood.history.changes import as_of, changes
 from lastgood.model.base import UserError
-from lastgood.model.checkpoint import Checkpoint
+from lastgood.model.checkpoint import Checkpoint, Role
 from lastgood.model.revision import Author, CodeStatus, Revision
 from lastgood.model.task import LoadedFile
 from lastgood.project.inspector import Inspector
-from lastgood.project.recording import record, step_line
+from lastgood.project.recording import record
 from lastgood.project.timeline import History, TimelineRow
 from lastgood.secrets.redact import Redactor
 from lastgood_tui.actions import binding
@@ -114,8 +114,9 @@ class HistoryScreen(Popup):
     def _draw(self, stop: Stop, width: int) -> list[Line]:
         when: Line = [("◆ " if stop == self._base else "", "accent"), (self._when(stop), "")]
         if not isinstance(stop, TimelineRow):
-            step = safe(step_line(self._checkpoint(stop)))
-            return [[(" log  ", "muted"), *when, (f"  {step}", "muted")]]
+            log = self._checkpoint(stop)
+            steps = (inline(log.entries[at].full, log.redactor, "muted") for at in log.having(Role.NEXT))
+            return [joined([[(" log", "muted")], when, next(steps, ())], "  ")]
         revision = stop.revision
         who = ("you", "accent") if revision.author == Author.DEVELOPER else ("agent", "muted")
         when += [(" ", ""), ("commit", "muted") if revision.is_commit else who]

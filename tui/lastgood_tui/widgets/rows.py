@@ -95,7 +95,8 @@ class Rows:
     def __init__(self, report: Report, unread: tuple[Change, ...]) -> None:
         self.report, self.checkpoint, self.unread = report, report.checkpoint, unread
         self.changes = {change.new.key: change for change in unread if change.new}
-        self._phases = {phase.section: phase for phase in self.checkpoint.phases if self.checkpoint.is_plan}
+        phases = self.checkpoint.phases  # one list of boxes in a handoff is no phase
+        self._phases = {one.section: one for one in phases if self.checkpoint.is_plan or len(phases) > 1}
 
     def by_pane(self, shown: Filter, unfolded: Collection[str], now: float) -> dict[int, list[Row]]:
         """`unfolded` has the keys of the finished phases that the developer has opened."""
