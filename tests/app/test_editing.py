@@ -228,16 +228,18 @@ async def test_one_key_answers_the_waiting_question(box):
         await user.press("enter")
         assert "Q answer" not in user.text and "The btree" in box.read()
         assert [one.text for one in user.app.board.report.facts.memory.instructions] == ["The btree"]
+        await user.press("0 enter")
+        assert "answer · yours The btree" in user.words
 
 
 async def test_each_edit_of_the_developers_shows_whether_it_was_delivered(box, plain):
     async with using(box) as user:
         await user.press("2 a H o t enter e space * * x * * enter")
-        assert f"{STEP} **x**" in user.text and user.text.count("yours") == 2 and "delivered" not in user.text
+        assert f"{STEP} **x**" in user.text and "1 edit of yours · 0 delivered" in user.text
         project, path = user.app.project, user.app.board.path
         mark_delivered(project, path, project.store.memory(path).instructions[0])
         await user.agent_writes(box.read())
-        assert re.search(r"Hot +yours · delivered \d\d:\d\d", user.text) and user.text.count("delivered") == 1
+        assert re.search(r"Hot +yours · delivered \d\d:\d\d", user.text) and "· 1 delivered" in user.text
 
 
 @pytest.mark.parametrize(

@@ -20,6 +20,29 @@ async def test_the_since_pane_has_the_commits_and_the_diff(box):
         assert "Part 0" in user.text and "-old = 1" in user.text and "+new = 2" in user.text
 
 
+async def test_a_key_opens_the_cited_file_at_its_line(box, monkeypatch):
+    shop(box, DOUBTFUL)
+    monkeypatch.setenv("EDITOR", "vi")
+    async with using(box) as user:
+        opened = []
+        monkeypatch.setattr(user.app, "hand_over", lambda words, *_: opened.append(words))
+        await user.press("3 j j j b")
+        assert opened == [["vi", "+2", str(box.root / "src/store.py")]]
+
+
+async def test_a_password_that_only_its_column_gives_away_is_masked_everywhere(box):
+    text = PLAIN + "\n## Notes\n| User | Password |\n|-|-|\n| ana | correcthorse7 |\n"
+    box.commit("Start", {"HANDOFF.md": text, "parser.py": ""})
+    async with using(box, size=(120, 40), clock=time.time) as user:
+        await user.agent_writes(PLAIN)
+        box.write("parser.py", "changed = 1\n")
+        await user.agent_writes("", "other.txt")
+        for keys in ("8", "0 enter", "H", "H G v"):
+            await user.press(keys)
+            assert "correcthorse7" not in user.text, keys
+            await user.press("escape")
+
+
 async def test_a_wide_screen_follows_the_cursor_with_details_and_receipts(box):
     shop(box, DOUBTFUL)
     async with using(box, size=(160, 45)) as user:

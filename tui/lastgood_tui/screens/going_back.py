@@ -54,10 +54,8 @@ class WayBack:
             await self._make(folder, run_filters=False)
 
     async def _make(self, folder: Path, run_filters: bool) -> None:
-        self.app.say("Making the worktree…")
         make = partial(going_back.restore_code, self.history, self.revision, folder, run_filters)
         made = await asyncio.to_thread(make)
-        self.app.clear_notifications()
         self.app.back_to_board()
         await self._offer_to_resume(made, can_rule_out=True)
 

@@ -44,7 +44,7 @@ type Stop = TimelineRow | int  # or the section that opens an earlier checkpoint
 _RESTING = 0.08  # seconds that the cursor stays on a row before git is asked about it
 _WHEN = "%m-%d %H:%M"
 _COMMAND = 18  # characters
-_COLUMNS = (21, 13, 9, 29, 22, -1)  # when and who, choice, verdict, check, change, step
+_COLUMNS = (21, 13, 9, 29, 26, -1)  # when and who, choice, verdict, check, change, step
 
 
 def load_history(app: LastGood, path: Path) -> History:

@@ -51,7 +51,7 @@ class MainScreen(LookingBoard, inherit_bindings=False):
             if answers or self.report.proof(self.index):
                 words["details"] = "why" if answers else "receipts"
         elif row and (row.phase or panes.current.number == SINCE):
-            words["details"] = "fold or unfold" if row.phase else "commits and diff"
+            words["details"] = "fold or unfold" if row.phase else "all of it"
         return words
 
     def action_pane(self, number: int) -> None:

@@ -100,13 +100,14 @@ def notices(report: Report, keys: Keymap) -> Iterator[Notice]:
         if finding.rule == "edit-overwritten":
             answers = [(keys["restore_step"], "accent bold"), (" restores ", "muted")]
             answers += [(keys["release_step"], "accent bold"), (" lets go", "muted")]
-            yield mark, ((safe(finding.message), finding.severity),), answers
+            text = "Your step is gone" if finding.marks else finding.message  # the step's own flag says more
+            yield mark, ((safe(text), finding.severity),), answers
         elif not finding.marks and pane_of(finding) is None and finding.severity != Severity.HINT:
             yield mark, ((safe(finding.message), finding.severity),), []
     if asked := questions(report):
         more = f" (1 of {len(asked)})" if len(asked) > 1 else ""
-        text = inline(checkpoint.entries[asked[0]].text, checkpoint.redactor)
-        yield ("?", "accent bold"), text, [(keys["answer"], "accent bold"), (f" answer{more}", "muted")]
+        runs = inline(checkpoint.entries[asked[0]].text, checkpoint.redactor)
+        yield ("?", "accent bold"), runs, [(keys["answer"], "accent bold"), (f" answer{more}", "muted")]
 
 
 class Header(LinesView):

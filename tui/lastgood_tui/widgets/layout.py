@@ -23,7 +23,7 @@ class Claim(NamedTuple):
 
 
 def _heights(claims: Sequence[Claim], room: int) -> dict[int, int]:
-    """Lines go in turn to the panes that have more to show. The longest gets what is left over."""
+    """Lines go in turn to the panes that have more to show. What is left goes to the last that can use it."""
     heights = {claim.pane: claim.least for claim in claims}
     room -= sum(heights.values())
     for targets in ({one.pane: one.wanted for one in claims}, {one.pane: one.folded for one in claims}):
@@ -35,7 +35,7 @@ def _heights(claims: Sequence[Claim], room: int) -> dict[int, int]:
         if 0 < (more := claim.whole - heights[claim.pane]) <= room:
             heights[claim.pane] += more
             room -= more
-    heights[max(claims, key=lambda claim: claim.whole).pane] += room
+    heights[max(reversed(claims), key=lambda claim: claim.whole - heights[claim.pane]).pane] += room
     return heights
 
 

@@ -2,6 +2,7 @@
 
 import re
 
+from lastgood.analysis.fate import all_of
 from lastgood.formatting import count, moment, span
 from lastgood.history.changes import word_changes
 from lastgood.model.checkpoint import ROLE_TITLES, Entry, Shape, Syntax
@@ -15,7 +16,7 @@ from lastgood.rules.rule import age_of
 from lastgood.secrets.redact import Redactor
 from lastgood.settings import Settings
 from lastgood_tui.marks import LEGEND, PROOFS, SYMBOLS
-from lastgood_tui.widgets.drawing import CHANGE_MARKS, seen_check
+from lastgood_tui.widgets.drawing import CHANGE_MARKS, delivery, seen_check
 from lastgood_tui.widgets.rows import SINCE, pane_of
 from lastgood_tui.widgets.text import (
     BLANK,
@@ -176,6 +177,9 @@ def of_since(report: Report, now: float) -> list[Paragraph]:
         parts += prose("\n".join(map(safe, since.files[:_MOST_LISTED])), "code")
     if report.last_checks:
         parts += [*heading("Last checks"), *map(_check, report.last_checks)]
+    for edit in all_of(report.facts.memory):
+        parts += [BLANK, Paragraph([(f"{edit.kind.replace('_', ' ')} · ", "muted"), *delivery(report, edit)])]
+        parts += prose(report.checkpoint.redactor.mask(edit.text))
     return parts[1:] if parts[:1] == [BLANK] else parts
 
 

@@ -22,6 +22,7 @@ class Activated(Message):
 
 
 class RowList[T](LinesView, can_focus=True):
+    FOCUS_ON_CLICK = False  # until the click has found its row, since the focus can change the layout
     has_cursor = True
 
     def __init__(self, title: str = "") -> None:
@@ -176,6 +177,8 @@ class RowList[T](LinesView, can_focus=True):
                 self.go(self.shown[offset.y])
             else:
                 self.post_message(Activated())
+        if not self.text_selection:
+            self.focus(scroll_visible=False)
 
     def on_mouse_scroll_down(self) -> None:
         self.scroll_lines(_WHEEL_LINES)

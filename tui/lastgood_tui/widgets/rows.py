@@ -88,6 +88,10 @@ def since_rows(report: Report, now: float) -> list[Row]:
         parts.append([(safe(check.command), "code"), outcome, (f" {span(now - check.time)} ago", "muted")])
     if parts:
         rows.append(Row("work", runs=tuple(joined(parts)), mark=flags.get("failing-check", mark)))
+    if edits := report.facts.memory.instructions:
+        told = sum(edit.delivered is not None for edit in edits)
+        runs = ((f"{count(len(edits), 'edit')} of yours", "accent"), (f" · {told} delivered", "muted"))
+        rows.append(Row("edits", runs=runs, mark=(" ", "")))
     return rows or ([Row("nothing", runs=(("No commit and no changed file.", "muted"),))] if since else [])
 
 
