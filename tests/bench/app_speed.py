@@ -23,12 +23,12 @@ WRITE_EVERY = 0.3
 WRITE_TARGETS = {"4 KB": 1.25, "300 KB citing 200 files": 0.2}  # times glow's
 SCREENS = (
     ("help", "?", "Help"),
-    ("details", "\r", "Age"),
+    ("details", "\r", "Details"),
     ("editor", "e", "new line"),
     ("history", "H", "History"),
     ("brief", "r", "Brief for"),
-    ("overview", "o", "Checkpoints"),
-    ("palette", "\x10", "Palette"),
+    ("overview", "o", "Tasks"),
+    ("palette", "\x10", "Search for"),
     ("raw view", "v", "close"),
 )
 

@@ -152,6 +152,15 @@ def test_changes_stay_unread_across_a_restart_until_acknowledged(box, watch):
     second.until(lambda view: not view.unread)
 
 
+def test_a_removed_password_stays_masked_among_the_unread_changes(box):
+    box.write("HANDOFF.md", f"{PLAIN}\n## Password\nTr0ub4dor9Zq\n")
+    live = LiveProject(Project(box.root))
+    live.settle()
+    box.write("HANDOFF.md", PLAIN)
+    (view,) = live.settle().views.values()
+    assert [change.old.text for change in view.unread] == ["••••••"]
+
+
 def test_an_archived_checkpoint_is_as_old_as_its_commit_not_its_checkout(box):
     then = "2020-09-13T12:26:40Z"
     box.commit(files={"handoffs/archive/old.md": PLAIN}, GIT_AUTHOR_DATE=then, GIT_COMMITTER_DATE=then)

@@ -99,9 +99,3 @@ def write_evidence(project: Project, file: LoadedFile, check: CheckRun, status: 
     if earlier:
         intent = Intent.on(checkpoint, earlier[-1], Op.CHANGE, text)
     return editor.apply(file.path, intent, Author.OTHER)
-
-
-def witness(
-    project: Project, root: Path, folder: Path, command: str, passed: bool, before: CodeState | None = None
-) -> CheckRun:
-    return record_check(project, folder, command, passed, before=before)

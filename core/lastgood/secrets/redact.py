@@ -98,7 +98,3 @@ def has_stand_ins(text: str) -> bool:
 
 def one_line(text: str) -> str:
     return re.sub("[\t\n]", lambda match: stand_in_for(match[0]), text)
-
-
-def redactor_for(data: bytes) -> Redactor:
-    return Redactor((data,))

@@ -1,5 +1,6 @@
 """What has changed in each checkpoint since the developer last acknowledged it."""
 
+import copy
 from pathlib import Path
 
 from lastgood.history.changes import changes
@@ -22,7 +23,7 @@ class Unread:
         number, known = report.facts.memory.seen, self._seen.get(report.path)
         if known is None or (number and known[0] != number):
             known = self._seen[report.path] = (number, self._stored(number, report.path) or report.checkpoint)
-        return changes(known[1], report.checkpoint)
+        return tuple(_masked(change, known[1]) for change in changes(known[1], report.checkpoint))
 
     def _stored(self, number: int, path: Path) -> Checkpoint | None:
         data = self._project.store.content(number) if number else None
@@ -30,3 +31,11 @@ class Unread:
             return None if data is None else self._project.parse(data, path)
         except UserError:
             return None
+
+
+def _masked(change: Change, before: Checkpoint) -> Change:
+    """The old entry is shown beside the new version, which may no longer give its password away."""
+    if (old := change.old) is None:
+        return change
+    mask = before.redactor.mask
+    return copy.replace(change, old=copy.replace(old, text=mask(old.text, old.label), full=mask(old.full)))
