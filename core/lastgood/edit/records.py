@@ -249,9 +249,14 @@ def with_section(checkpoint: Checkpoint, role: Role, text: str, words: Vocabular
             yield _at_top(checkpoint, nodes, pair)
 
 
+def _current_starts(checkpoint: Checkpoint) -> set[int]:
+    """Where the entries and sections begin that are not of an earlier checkpoint of a log."""
+    entries = {entry.start for entry in checkpoint.entries if entry.current}
+    return entries | {section.start for section in checkpoint.sections if section.current}
+
+
 def _in_current_map(checkpoint: Checkpoint, nodes: list[Node], key: str, value: str, pair: str) -> Ways:
-    current = {entry.start for entry in checkpoint.entries if entry.current}
-    current |= {section.start for section in checkpoint.sections if section.current}
+    current = _current_starts(checkpoint)
     for node in nodes:
         if node.key == key and node.kind == NodeKind.LIST and node.children and node.outer_start in current:
             yield _beside(checkpoint.data, node.children[-1], node, value, is_before=False)
