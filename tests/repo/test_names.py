@@ -43,6 +43,8 @@ INVENTED = [
     "Added `fill_gaps()` for missing rows, replacing the old loop",
     "`Ledger.refresh_all()` now caches",
     "Created the RateTable class",
+    "Added `Ghost::total`",
+    "Replaced `sum_all()` with `fetch_rates()`",
     "Added `load_rates()` to app.py, as CHANGELOG.md says",
     "New `cli::parse_flags`",
     "Covered by `tests/test_app.py::test_legacy_csv`",
@@ -142,7 +144,9 @@ def test_what_is_said_not_to_exist(shop):
         "`parse_args()` is not built yet",
         "There is no `CouponRule` class yet",
     ]
+    false += ["Not built yet: `applyCoupon()`", "The parser (src/cli.rs) is not written yet"]
     true = [
+        "Not built yet: `parse_args()` error handling",
         "src/export.py does not exist",
         "`soon()` in app.py is not implemented yet",
         "Tests for src/cart.ts are not written yet",
@@ -151,6 +155,11 @@ def test_what_is_said_not_to_exist(shop):
     ]
     text = handoff(more="\n## Open\n" + "".join(f"- {line}\n" for line in false + true))
     assert flagged(shop, "contradicted", text) == set(false)
+
+
+def test_a_heading_can_say_that_something_is_not_built(shop):
+    text = handoff(more="\n## Not built yet\n- `total()` in app.py\n- `mean()` in app.py\n")
+    assert flagged(shop, "contradicted", text) == {"`total()` in app.py"}
 
 
 PLAN = "# Plan\n\n## Tasks\n- [ ] Change app.py to round\n- [ ] Fix src/cli.rs\n- [ ] Review src/cart.ts\n- [ ] Ship\n"

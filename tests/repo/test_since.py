@@ -73,6 +73,15 @@ def test_as_much_uncommitted_work(repo):
     assert behind(repo) == ["warning"]
 
 
+@pytest.mark.parametrize(
+    ("name", "expected"), [("src/old.py", ["warning"]), ("src/new.py", ["warning"]), ("data.json", [])]
+)
+def test_many_uncommitted_lines_in_one_file(repo, name, expected):
+    repo.commit("Notes", {"HANDOFF.md": NOTE})
+    repo.write(name, "x = 1\n" * 300, time.time() + 5)
+    assert behind(repo) == expected
+
+
 @pytest.mark.parametrize("seen", [False, True])
 def test_committing_the_work_that_it_describes_is_not_new_work(repo, seen):
     names = [f"src/part{part}.py" for part in range(4)]

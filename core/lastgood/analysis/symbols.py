@@ -67,6 +67,7 @@ _IDENTIFIER = pattern(
 )
 _IS_TEST = pattern(r"test_\w|[Tt]est[A-Z]")
 _IS_TYPE = pattern(r"[A-Z][A-Za-z0-9]*[a-z][A-Z]")
+_OWNER = pattern(r"\b([A-Z]\w*[a-z]\w*)(?:\.|::|#)\w+[?!]?$")
 _IS_CODE = pattern(r"[A-Za-z0-9]_[A-Za-z]|[a-z][A-Z]")
 _NOUN_BEFORE = pattern(rf"(?i)\b({_NOUN})[:*]* $")
 _NOUN_AFTER = pattern(rf"(?i)\** ({_NOUN})\b")
@@ -86,7 +87,7 @@ _SAID_AFTER = pattern(
     rf"(?i)\**(?: (?:{_NOUN}))?(?: (?:is|was|are|were|has been))? ?[:—–-]? ?(?:now|added|created|implemented|exists|defined"
     r"|covers|(?:lives )?in \(?`?[\w./-]+\.\w)"
 )
-_NEW_NAME = pattern(r"(?i)\brenamed\b.*(?:\bto|→|->) $")
+_NEW_NAME = pattern(r"(?i)\b(?:renamed\b.*(?:\bto|→|->)|replaced\b.*\b(?:with|by)) $")
 _REMOVED = pattern(
     r"(?i)\b(?:remov|delet|dropp|renam|replac|revert|inlin|retir|deprecat|eliminat)(?:ed|es|ing|e|al)\b"
     r"|\b(?:drops?|gone|old|former(?:ly)?|previously|no longer|dead|unused|was called|(?:merged|folded|split) into)\b"
@@ -113,12 +114,15 @@ _NOT_DONE = pattern(
 )
 _LATER = pattern(r"(?i)[^,]{0,30}\b(?:not|will|planned|todo|pending|later|next|missing|upstream)\b")
 _ABSENT_AFTER = pattern(
-    rf"(?i)\**(?: (?:{_NOUN}))?:? (?:[—–-] |\()?(?:still )?(?:do(?:es)?(?: not|n['’]t)(?: yet)? exist"
+    rf"(?i)[*)]*(?: (?:{_NOUN}))?:? (?:[—–-] |\()?(?:still )?(?:do(?:es)?(?: not|n['’]t)(?: yet)? exist"
     r"|(?:(?:is|are|has|have)(?: still)?(?: not|n['’]t)|not)(?: yet)?(?: been)?"
-    r" (?:built|created|written|implemented|added|there)"
+    r" (?:built|created|written|implemented|added|started|there)"
     r"|is (?:still )?missing)\**(?: yet)?(?:\**\s*(?:[.,;:)—–(]|$)| (?:so|and)\b)"
 )
 _ABSENT_BEFORE = pattern(rf"(?i)(?:^\W*|\bthere is |\bthere's |[:,] |\bstill )no {_FILLER}$")
+_ABSENT_LABEL = pattern(
+    rf"(?i)^\W*not(?: yet)? (?:built|implemented|created|written)(?: yet)?[*:]+ {_FILLER}{_LISTED}$"
+)
 _YET = pattern(rf"(?i)\**(?: (?:{_NOUN}))? (?:yet|exists)\b")
 _CONDITION = pattern(r"(?i)\b(?:if|when|unless|until|whether|where|was|were|because|said|claimed)\b")
 _MAKE = pattern(r"(?i)\b(?:add|create|introduce|define|scaffold|write|implement|build|extract)\b")
@@ -148,7 +152,10 @@ def symbols(text: str) -> tuple[Mention, ...]:
         noun = _NOUN_BEFORE.search(plain, max(0, start - _NOUN_REACH), start) or _NOUN_AFTER.match(text, end)
         if symbol := _symbol(written, noun[1].lower() if noun else "", is_quoted=bool(match[1])):
             found.append(_mention(*symbol, before=plain[:start], after=text[end:]))
-    return tuple(dict.fromkeys(found))
+    # The last part of `Ledger.total()` may be any class's, so its own class must be there too.
+    methods = [one for one in found if one.form == Form.FUNCTION and one.stance == Stance.THERE]
+    owners = [owner[1] for one in methods if (owner := _OWNER.search(one.name))]
+    return tuple(dict.fromkeys((*found, *(Mention(Form.TYPE, name, name, Stance.THERE) for name in owners))))
 
 
 @memo
@@ -163,11 +170,11 @@ def mentions(text: str) -> tuple[Mention, ...]:
     return (*symbols(text), *found)
 
 
-def denies(text: str) -> bool:
-    """Whether a text says of a name or a file that it is not there."""
-    return bool(_MAY_DENY.search(text, 0, READ)) and any(
-        one.stance == Stance.ABSENT for one in mentions(text)
-    )
+def denials(text: str, heading: str) -> list[Mention]:
+    """What an entry says is not there, in its own words or by standing under "Not built yet"."""
+    if _MAY_DENY.search(heading) and _ABSENT_LABEL.search(f"{heading.rstrip(':')}: "):
+        text = f"{heading.rstrip(':')}: {text}"
+    return [one for one in mentions(text) if one.stance == Stance.ABSENT] if _MAY_DENY.search(text) else []
 
 
 @memo
@@ -202,11 +209,17 @@ def _symbol(written: str, noun: str, is_quoted: bool) -> tuple[Form, str, str] |
         return Form.TEST, test[1], test[1]
     if _NOUNS.get(noun) == Form.SCRIPT and is_quoted and re.fullmatch(r"[\w:-]+", written):
         return Form.SCRIPT, written, written
+    return _identifier(written, noun, is_quoted)
+
+
+def _identifier(written: str, noun: str, is_quoted: bool) -> tuple[Form, str, str] | None:
     identifier = _IDENTIFIER.fullmatch(written)
     if not identifier:
         return None
     keyword, name, word, call = identifier.groups()
-    form = _form(word, keyword or noun, is_call=bool(call))
+    form = _form(word, keyword or noun, is_call=bool(call) or "::" in name or "#" in name)
+    if form is None and "." in name and _OWNER.search(name):
+        form = Form.NAME
     is_plainly_code = bool(call or noun) or form == Form.TEST or "_" in word
     is_whole = len(word) > 1 and not word.endswith("_")
     return (form, name, word) if form and is_whole and (is_quoted or is_plainly_code) else None
@@ -228,6 +241,8 @@ def _denied(before: str, after: str) -> Stance | None:
     """Whether a sentence says that a name is not there."""
     if not _MAY_DENY.search(before + after):
         return None
+    if _ABSENT_LABEL.search(before) and _WHOLE_OBJECT.match(after):
+        return Stance.ABSENT
     if not (_ABSENT_AFTER.match(after) or (_ABSENT_BEFORE.search(before) and _YET.match(after))):
         return None
     is_of_a_part = _ABOUT.search(before) or before.endswith(" in ")  # "tests for x.py are not written"
@@ -258,6 +273,11 @@ def _reported(form: Form, word: str, before: str, after: str) -> Stance:
     is_constant = word.isupper()  # such as a variable of the environment, or an error's code
     if made or (_SAID_AFTER.match(after) and not is_constant):
         return Stance.THERE
+    return _without_verb(form, before, after, is_constant)
+
+
+def _without_verb(form: Form, before: str, after: str, is_constant: bool) -> Stance:
+    """A name that no English word says was added: it is still there if it is a test, a subject, or was changed."""
     sentence = before + after
     if not sentence.isascii() and not cues(sentence).isdisjoint(("gone", "undone", "never")):
         return Stance.NONE

@@ -2,6 +2,9 @@
 
 from msgspec import Struct
 
+SOURCE_ENDINGS = tuple(
+    ".py .ts .tsx .rs .go .java .kt .swift .rb .cs .c .cpp .php .dart .js .jsx .sh".split()
+)
 _DOCUMENT_ENDINGS = tuple(
     ".md .mdx .markdown .rst .adoc .png .jpg .jpeg .gif .svg .pdf .log .gitignore LICENSE README".split()
 )

@@ -72,6 +72,7 @@ class Since(Struct, frozen=True, kw_only=True):
     stated_date: str = ""  # set where it is measured from that date, and not from the last write
     unmentioned_commits: tuple[Commit, ...] = ()  # the first few code commits that it does not account for
     unmentioned_files: tuple[str, ...] = ()
+    unmentioned_lines: int = 0  # changed in those files, where they are too few to count by themselves
 
 
 class Baseline(Struct, frozen=True, kw_only=True):

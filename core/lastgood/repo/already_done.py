@@ -78,7 +78,10 @@ def _made_since(lookups: Lookups, step: Entry, baseline: Baseline | None) -> str
     for mention in wanted:
         if mention.form == Form.FILE and (path := _new_file(lookups, mention, baseline)):
             return f"a later commit added {path}"
-    symbols = [one for one in wanted if one.form != Form.FILE]
+    return _new_symbols(lookups, [one for one in wanted if one.form != Form.FILE], baseline)
+
+
+def _new_symbols(lookups: Lookups, symbols: list[Mention], baseline: Baseline) -> str:
     if not symbols or (baseline.then and baseline.then.changed):  # it may have been there, uncommitted
         return ""
     removed, added = lookups.search.changes_since(baseline.commit, {one.word for one in symbols})

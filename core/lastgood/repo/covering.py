@@ -9,6 +9,7 @@ from lastgood.model.code_state import is_document
 from lastgood.model.repository import Commit
 from lastgood.patterns import pattern
 from lastgood.repo.code import Code
+from lastgood.repo.log import Message
 from lastgood.repo.receipts import file_content
 from lastgood.vocabulary.cues import gist
 
@@ -48,16 +49,21 @@ def covering_commits(code: Code, claims: Sequence[Entry]) -> dict[str, Commit]:
         return {}
     messages = code.log.messages("--no-merges", code.head, limit=_MAX_SEARCHED)
     messages = [one for one in messages if not _NOT_THE_WORK.search(one.commit.subject)]
-    found = _match(wanted, [(one.commit, line) for one in messages for line in one.text.split("\n") if line])
-    files = code.log.files_of(list({commit.id for commits in found.values() for commit in commits}))
-    covered = {}
-    for key, commits in found.items():
-        if commit := next((one for one in commits if _holds_work(code, files[one.id], wanted[key])), None):
-            covered[key] = commit
+    covered = _by_message(code, wanted, messages)
     short = {key: text for key, text in wanted.items() if len(subject_words(text)) <= _MAX_NAME_WORDS}
     if rest := {key: text for key, text in short.items() if key not in covered}:
         defined = list(_definitions(code, [one.commit for one in messages[:_MAX_DIFFED]], rest.values()))
         covered |= {key: commits[0] for key, commits in _match(rest, defined).items()}
+    return covered
+
+
+def _by_message(code: Code, claims: dict[str, str], messages: list[Message]) -> dict[str, Commit]:
+    found = _match(claims, [(one.commit, line) for one in messages for line in one.text.split("\n") if line])
+    files = code.log.files_of(list({commit.id for commits in found.values() for commit in commits}))
+    covered = {}
+    for key, commits in found.items():
+        if commit := next((one for one in commits if _holds_work(code, files[one.id], claims[key])), None):
+            covered[key] = commit
     return covered
 
 

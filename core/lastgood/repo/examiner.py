@@ -3,8 +3,8 @@
 import re
 from functools import cached_property
 
-from lastgood.analysis.symbols import Mention, denies
-from lastgood.model.checkpoint import Entry, Role, Shape, Syntax
+from lastgood.analysis.symbols import Mention, mentions
+from lastgood.model.checkpoint import Entry, Role, Syntax
 from lastgood.model.checks import CheckRun
 from lastgood.model.report import Facts
 from lastgood.model.repository import (
@@ -23,7 +23,7 @@ from lastgood.repo.already_done import how_done, steps_of
 from lastgood.repo.baselines import Baselines
 from lastgood.repo.concurrency import in_background, once, together
 from lastgood.repo.covering import covering_commits
-from lastgood.repo.lookups import Lookups, references_of
+from lastgood.repo.lookups import NOT_PROSE, Lookups, references_of
 from lastgood.repo.resolver import Resolver
 from lastgood.repo.since import Sequel
 from lastgood.repo.symbol_search import Hit
@@ -33,7 +33,6 @@ from lastgood.repo.versions import MANIFESTS
 _SAID_MADE = r"(?i)\b(?:added|created|wrote|implemented in|fixed in|new file)\W{1,3}"
 _COMMIT_SLACK = 1  # seconds, since git counts whole ones
 _SAVE_SLACK = 0.05  # seconds; saving a checkpoint touches its folder a moment after its own write time
-_NOT_PROSE = (Shape.CODE, Shape.COMMENT)
 _NOT_THERE = (Presence.MISSING, Presence.SHORT, Presence.UNSURE)
 
 
@@ -59,12 +58,8 @@ class Examiner:
         targets = self.resolver.resolve(self.file.path.parent, cited)
         lookups = Lookups(self.resolver, self.checkpoint, targets, self.package)
         steps = [] if self.is_finished else steps_of(self.checkpoint)
-        denials = [] if self.is_finished else [entry for entry in self.entries if _may_deny(entry)]
-        claims = [entry for entry, standing in self.current if self._reports_work(entry, standing)]
-        symbols = lookups.find_symbols(claims, [*steps, *denials])
-        unfound = [
-            (entry, one) for entry in claims for one, hit in symbols.get(entry.key, {}).items() if not hit
-        ]
+        denials = [] if self.is_finished else lookups.denials(self.entries)
+        symbols, unfound = self._find_symbols(lookups, steps, denials)
         dated = [entry for entry, standing in self.current if standing.perishable or references_of(entry)]
         baselines = self.baselines.of_entries([*dated, *steps, *(entry for entry, _ in unfound)])
         disproved = self._disprove(lookups, baselines)
@@ -84,13 +79,24 @@ class Examiner:
             overtaken={
                 step.key: how for step in steps if (how := how_done(lookups, step, baselines.get(step.key)))
             },
-            present=lookups.denied(denials),
+            present={entry.key: found for entry, one in denials if (found := lookups.existing(entry, one))},
             untouched=untouched_files(self.baselines, lookups, self.facts.changes),
             outdated={}
             if self.is_finished
             else lookups.versions.outdated(self.entries, self.checkpoint.data),
             problem=code.problem,  # last, since any question above may have failed
         )
+
+    def _find_symbols(
+        self, lookups: Lookups, steps: list[Entry], denials: list[tuple[Entry, Mention]]
+    ) -> tuple[dict[str, dict[Mention, Hit | None]], list[tuple[Entry, Mention]]]:
+        """The names that claims cite, and those of them that were not found. One search serves the steps too."""
+        claims = [entry for entry, standing in self.current if self._reports_work(entry, standing)]
+        asked = [(step, one) for step in steps for one in mentions(step.full)]
+        symbols = lookups.find_symbols(claims, [*asked, *denials])
+        return symbols, [
+            (entry, one) for entry in claims for one, hit in symbols[entry.key].items() if not hit
+        ]
 
     @once
     def _covering(self) -> dict[str, Commit]:
@@ -100,7 +106,7 @@ class Examiner:
 
     def _reports_work(self, entry: Entry, standing: Standing) -> bool:
         """Whether an entry is done work, or a part of some."""
-        if entry.shape in _NOT_PROSE:
+        if entry.shape in NOT_PROSE:
             return False
         if entry.ticked is not None:
             return entry.ticked
@@ -207,9 +213,3 @@ class Examiner:
             return True
         slack = _SAVE_SLACK if (self.code.root / path).parent == self.file.path.parent else 0
         return self.code.touched(path) <= origin.time + (_COMMIT_SLACK if origin.commit else slack)
-
-
-def _may_deny(entry: Entry) -> bool:
-    """Whether an entry says of the present that something is not there. Under a goal it tells how things began."""
-    is_present = entry.role not in (Role.GOAL, Role.DEAD_ENDS, Role.DECISIONS) and not entry.is_closed
-    return is_present and entry.shape not in _NOT_PROSE and denies(entry.full)

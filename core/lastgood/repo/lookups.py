@@ -8,6 +8,7 @@ from lastgood.analysis.symbols import (
     Form,
     Mention,
     Stance,
+    denials,
     is_about_another_repository,
     mentions,
     says_removed,
@@ -21,11 +22,12 @@ from lastgood.repo.symbol_search import Hit
 from lastgood.repo.versions import Versions
 from lastgood.vocabulary.cues import cues
 
+NOT_PROSE = (Shape.CODE, Shape.COMMENT)
 _PLAIN_WORD = 12  # letters; a shorter name of one word is likely to be defined somewhere for another purpose
 
 
 def references_of(entry: Entry) -> tuple[Reference, ...]:
-    return () if entry.shape in (Shape.CODE, Shape.COMMENT) else references(entry.full)
+    return () if entry.shape in NOT_PROSE else references(entry.full)
 
 
 def _is_claimed(mention: Mention, has_file: bool) -> bool:
@@ -70,25 +72,25 @@ class Lookups:
         )
 
     def find_symbols(
-        self, claims: Sequence[Entry], others: Sequence[Entry]
+        self, claims: Sequence[Entry], others: Sequence[tuple[Entry, Mention]]
     ) -> dict[str, dict[Mention, Hit | None]]:
         """By entry key: the names that a claim says are there, and where. `others` are searched for with them."""
-        found: dict[str, dict[Mention, Hit | None]] = {}
-        for entry in claims:
-            if names := [one for one in symbols(entry.full) if one.stance != Stance.REMOVED]:
-                paths = self._files(entry)
-                sources = [path for path in paths if not is_document(path)]
-                hits = {one: self.search.in_files(one, sources or paths) for one in names}
-                found[entry.key] = {
-                    one: hit for one, hit in hits.items() if hit or _is_claimed(one, bool(sources))
-                }
+        found = {entry.key: self._in_cited_files(entry) for entry in claims}
         wanted = {one for hits in found.values() for one, hit in hits.items() if hit is None}
-        wanted |= {one for entry in others for one in mentions(entry.full) if self._needs_search(entry, one)}
+        wanted |= {one for entry, one in others if self._needs_search(entry, one)}
         anywhere = self.search.anywhere(wanted)
         return {
             key: {one: hit or anywhere[one] for one, hit in hits.items() if hit or one in anywhere}
             for key, hits in found.items()
         }
+
+    def _in_cited_files(self, entry: Entry) -> dict[Mention, Hit | None]:
+        """The names that are in an entry's files, and those that it claims and that are not."""
+        names = [one for one in symbols(entry.full) if one.stance != Stance.REMOVED]
+        paths = self._files(entry) if names else []
+        sources = [path for path in paths if not is_document(path)]
+        hits = {one: self.search.in_files(one, sources or paths) for one in names}
+        return {one: hit for one, hit in hits.items() if hit or _is_claimed(one, bool(sources))}
 
     def _needs_search(self, entry: Entry, mention: Mention) -> bool:
         """A name to come is sought in the file that it is meant for. With no file, it must be distinctive."""
@@ -123,15 +125,14 @@ class Lookups:
             return None
         return Lookup(kind=ReferenceKind.PATH, name=mention.name, found=True, path=path)
 
-    def denied(self, entries: Sequence[Entry]) -> dict[str, Lookup]:
-        """By entry key: something that it says does not exist, and does."""
-        found = {}
-        for entry in entries:
-            for mention in mentions(entry.full):
-                is_denied = mention.stance == Stance.ABSENT and not self.is_elsewhere(entry)
-                if is_denied and (lookup := self.existing(entry, mention)):
-                    found[entry.key] = lookup
-        return found
+    def denials(self, entries: Sequence[Entry]) -> list[tuple[Entry, Mention]]:
+        """What entries say is not there now. A goal or a decision tells how things were, and a closed task too."""
+        past = (Role.GOAL, Role.DEAD_ENDS, Role.DECISIONS)
+        present = (
+            one for one in entries if not (one.role in past or one.is_closed or one.shape in NOT_PROSE)
+        )
+        said = [(one, mention) for one in present for mention in denials(one.full, self._above(one)[1])]
+        return [(entry, mention) for entry, mention in said if not self.is_elsewhere(entry)]
 
     @cached_property
     def _removed_words(self) -> set[str]:

@@ -11,12 +11,12 @@ from pathlib import Path
 from lastgood.discovery.search import DEPENDENCIES
 from lastgood.files import inside, relative
 from lastgood.formatting import count
+from lastgood.model.code_state import SOURCE_ENDINGS
 from lastgood.model.repository import Presence, Reference, ReferenceKind, Target
 from lastgood.repo.code import Code
 from lastgood.repo.symbol_search import SymbolSearch
 
 _GENERATED = DEPENDENCIES | set("out tmp output outputs artifacts generated logs reports runs".split())
-_SOURCE = tuple(".py .ts .tsx .rs .go .java .kt .swift .rb .cs .cpp .php .dart .js .sh".split())
 _MAX_ASKED = 3000  # paths in one question to git
 _MAX_NAMESAKES = 20
 _RANGE_SLACK = 20  # lines; the end of a range is often a rough guess, so only one far out counts
@@ -44,14 +44,7 @@ class Resolver:
         }
 
     def _find_paths(self, folder: Path, references: list[Reference]) -> dict[Reference, Target]:
-        root = self.code.root
-        homes = {"": None} | {
-            relative(home, root): None for home in (folder, folder.parent) if inside(home, root)
-        }
-        matches = {}
-        for name in {reference.name for reference in references}:
-            tries = dict.fromkeys(posixpath.normpath(posixpath.join(home, name)) for home in homes)
-            matches[name] = [path for path in tries if not path.startswith("..") and self._exists(path)]
+        matches = self._direct_matches(folder, {reference.name for reference in references})
         lost = {
             name for name, found in matches.items() if not found and "." in name and not name.startswith("..")
         }
@@ -64,6 +57,16 @@ class Resolver:
             one: self._reach(one, found) if (found := matches[one.name]) else fates.get(one.name, _ELSEWHERE)
             for one in references
         }
+
+    def _direct_matches(self, folder: Path, names: set[str]) -> dict[str, list[str]]:
+        """What each name means from the root, from the checkpoint's folder, and from the one above that."""
+        root = self.code.root
+        homes = ["", *(relative(home, root) for home in (folder, folder.parent) if inside(home, root))]
+        matches = {}
+        for name in names:
+            tries = dict.fromkeys(posixpath.normpath(posixpath.join(home, name)) for home in homes)
+            matches[name] = [path for path in tries if not path.startswith("..") and self._exists(path)]
+        return matches
 
     def _exists(self, path: str) -> bool:
         return os.path.lexists(f"{self.code.root}/{path}")  # thousands of Path objects would take far longer
@@ -139,7 +142,9 @@ class Resolver:
             is_ours = not top.startswith(".") and self._has_folder(top)
             return Target(Presence.MISSING if is_proven and is_ours else Presence.UNSURE, name)
         is_library = re.fullmatch(r"[A-Z]\w*\.js", name)
-        is_our_language = name.endswith(_SOURCE) and f".{name.rpartition('.')[2]}\n" in self.code.listing
+        is_our_language = (
+            name.endswith(SOURCE_ENDINGS) and f".{name.rpartition('.')[2]}\n" in self.code.listing
+        )
         return Target(Presence.UNSURE, name) if is_our_language and not is_library else _ELSEWHERE
 
 

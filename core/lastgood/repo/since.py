@@ -8,11 +8,12 @@ from itertools import islice
 from lastgood.files import mtime
 from lastgood.model.base import DAY, HOUR
 from lastgood.model.checkpoint import Role
-from lastgood.model.code_state import is_document
+from lastgood.model.code_state import SOURCE_ENDINGS, is_document
 from lastgood.model.repository import ENOUGH_WORK, Baseline, Commit, Since
 from lastgood.repo.baselines import Baselines, Origin
 from lastgood.repo.covering import subject_words
 from lastgood.repo.log import Message
+from lastgood.repo.receipts import file_content
 from lastgood.vocabulary.cues import gist
 
 _MAX_OPENED = 60  # commits whose files are looked at; older ones are only listed
@@ -42,6 +43,8 @@ class Sequel:
             commit for commit in (*self._left_out(later, baseline), *left_out) if commit.time > recorded
         ]
         files = sorted(baseline.changed & code.state.changed.keys())
+        unnamed = [path for path in filter(self._is_source, files) if not self._is_named(path)]
+        unnamed = [path for path in unnamed if code.touched(path) > recorded]
         stamp = self.checkpoint.stamp
         return Since(
             commits=(*later, *earlier),
@@ -49,12 +52,20 @@ class Sequel:
             base=dated_base if earlier else baseline.commit,
             stated_date=stamp.iso[:10] if stamp and earlier else "",
             unmentioned_commits=tuple(left_out),
-            unmentioned_files=tuple(
-                path
-                for path in files
-                if self._is_source(path) and not self._is_named(path) and code.touched(path) > recorded
-            ),
+            unmentioned_files=tuple(unnamed),
+            unmentioned_lines=self._lines_changed(unnamed, baseline) if len(unnamed) < ENOUGH_WORK else 0,
         )
+
+    def _lines_changed(self, paths: list[str], baseline: Baseline) -> int:
+        """Lines of source that differ from HEAD, in the files that did not when the checkpoint was written."""
+        code, before = self.code, baseline.then.changed if baseline.then else {}
+        paths = [path for path in paths if path.endswith(SOURCE_ENDINGS) and path not in before]
+        new = [path for path in paths if code.is_untracked(path)]
+        total = sum((file_content(code.git, path) or b"").count(b"\n") for path in new)
+        if len(new) == len(paths) or not code.head:
+            return total
+        counted = code.git.run_on_files("diff-index", "--numstat", "--no-textconv", code.head, "--", *paths)
+        return total + sum(max(map(int, pair)) for pair in re.findall(r"(?m)^(\d+)\t(\d+)\t", counted or ""))
 
     def _companions_written(self) -> float:
         committed = self.code.last_commits(self.companions) if self.companions else {}

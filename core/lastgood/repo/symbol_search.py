@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator
-from itertools import batched, filterfalse
+from itertools import batched, filterfalse, takewhile
 
 from msgspec import Struct
 
@@ -125,7 +125,7 @@ class SymbolSearch:
         listing = self.code.listing
         for match in re.finditer(rf"{re.escape(name.word)}(?=[./\n])", listing):
             start, end = listing.rfind("\n", 0, match.start()) + 1, listing.find("\n", match.end())
-            if listing[match.start() - 1] in "/\n" and not self.code.is_checkpoint(listing[start:end]):
+            if listing[match.start() - 1] in "/.\n" and not self.code.is_checkpoint(listing[start:end]):
                 return Hit(path=listing[start:end], line=0, is_definition=False)
         return None
 
@@ -174,7 +174,7 @@ class SymbolSearch:
     def is_stub(self, path: str, line: int) -> bool:
         """Whether a definition, or without a line a whole file, only holds a place."""
         lines = self.text(path).split("\n")
-        text = "\n".join(lines[line - 1 : line + _STUB_LINES] if line else lines)
+        text = "\n".join(takewhile(str.strip, lines[line - 1 : line + _STUB_LINES]) if line else lines)
         return not text.strip() or bool(_STUB.search(text))
 
     def changes_since(self, commit: str, words: Collection[str]) -> tuple[set[str], set[str]]:

@@ -8,6 +8,7 @@ from lastgood.rules.rule import HINT, WARNING, Case, Flag, rule
 from lastgood.secrets.redact import mask
 
 _AT_WORK = 600  # seconds after a change to the code in which an agent counts as still working
+_MANY_LINES = 200
 _SUBJECT_WIDTH = 60
 
 
@@ -20,9 +21,9 @@ def is_being_worked_on(case: Case) -> bool:
 
 
 def _is_much(since: Since) -> bool:
-    """Uncommitted work counts as one commit, or as enough by itself where it spans as many files."""
+    """Uncommitted work counts as one commit, or as enough by itself where it spans as many files or many lines."""
     commits, files = len(since.unmentioned_commits), len(since.unmentioned_files)
-    return max(commits + min(files, 1), files) >= ENOUGH_WORK
+    return max(commits + min(files, 1), files) >= ENOUGH_WORK or since.unmentioned_lines >= _MANY_LINES
 
 
 @rule(
@@ -33,7 +34,7 @@ def _is_much(since: Since) -> bool:
 )
 def behind(case: Case) -> Iterator[Flag]:
     """Work that the checkpoint does not mention followed its last write or its stated date: three commits of code, or
-    three uncommitted files. It is a hint while its run is working. Documents do not count, and neither does work that
+    as much uncommitted. It is a hint while its run is working. Documents do not count, and neither does work that
     was there when it was written and has only been committed since."""
     since = case.facts.repository.since if case.facts.repository else None
     if since is None or not case.active or not _is_much(since):
