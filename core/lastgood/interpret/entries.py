@@ -54,11 +54,12 @@ def _leads_in(one: Placed, after: Placed | None) -> bool:
     return is_bold and after is not None and after.section == one.section and after.block.kind != Kind.TEXT
 
 
-def _dates_the_file(entry: Entry, opens: bool) -> bool:
-    """Whether an entry's own date is one of writing. "2027-01-15: the deadline" is still to come."""
+def _dates_the_file(entry: Entry, tag: Tag, opens: bool) -> bool:
+    """Whether an entry's own date is one of writing. A milestone or a deadline is still to come."""
     if entry.role == Role.EVIDENCE or (entry.role == Role.DONE and entry.shape != Shape.ROW):
         return True
-    return opens and entry.role in (Role.DONE, Role.NOTES) and "deadline" not in cues(entry.text)
+    is_to_come = tag == Tag.STAGES or "deadline" in cues(entry.text)
+    return opens and entry.role in (Role.DONE, Role.NOTES) and not is_to_come
 
 
 def _with_own_dates(entries: list[Entry], outline: Outline) -> Stamp | None:
@@ -71,7 +72,7 @@ def _with_own_dates(entries: list[Entry], outline: Outline) -> Stamp | None:
         stamp, opens = own_date(entry.text, entry.label, entry.line)
         if stamp and (opens or entry.role not in _PLANNED):
             stamps[index] = stamp
-            if entry.current and _dates_the_file(entry, opens):
+            if entry.current and _dates_the_file(entry, outline.parts[entry.section].tag, opens):
                 of_writing.append(stamp)
         if entry.parent >= 0 and entry.role not in _PLANNED:
             if stamp := date_for_parent(outline.placed[index], outline.words):
