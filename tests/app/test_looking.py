@@ -42,7 +42,7 @@ async def test_the_first_screen_answers_the_questions(box, doubtful):
         ("down up", "Switch"),
         ("G", "Delete"),
         ("G g", "Switch"),
-        ("tab", "Two admin"),
+        ("tab", "Staging"),
         ("shift+tab", "Updated"),
         ("4", "Keep sessions"),
         ("5", "SQLite"),
