@@ -83,6 +83,7 @@ class LastGood(App[None], inherit_bindings=False):
         self._tell_terminal()
         self.set_interval(_AGES_SECONDS, self.board.header.redraw)
         if self._watches:
+            gc.collect()
             gc.freeze()
             gc.set_threshold(20_000, 20, 100)
             gc.enable()

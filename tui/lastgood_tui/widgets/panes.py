@@ -106,7 +106,7 @@ class Panes(Widget):
             return
         checkpoint, self._fills = drawing.checkpoint, self._fills + 1
         for number, rows in drawing.rows.by_pane(self.filter, self.unfolded, drawing.now).items():
-            lacks_step = number == NEXT and not (checkpoint.asks or checkpoint.finished or any(self.filter))
+            lacks_step = number == NEXT and not (checkpoint.asks or any(self.filter))
             if lacks_step or not rows:
                 rows.insert(0, Row("", runs=((self._placeholder(number), "muted"),)))
             self.panes[number].show(drawing, rows, heir)

@@ -175,7 +175,7 @@ class Rows:
             phase = self._phase_of(entry.section) if self._phases else None
             if phase:
                 name = sections[phase.section].label
-                is_finished = phase.done == phase.total and entry.role == Role.DONE and not show_all
+                is_finished = phase.done == phase.total and entry.role != Role.NEXT and not show_all
                 is_folded = is_finished and f"#{name}" not in unfolded
                 if phase is not last_phase:
                     mark = ("▸" if is_folded else "▾", "muted") if is_finished else None
