@@ -317,3 +317,13 @@ async def test_text_selected_with_the_mouse_is_copied(box, doubtful):
         await user.pilot.mouse_up(offset=(x + 11, y))
         await user.wait()
         assert user.app.clipboard == "admin routes"
+
+
+async def test_a_reload_leaves_each_pane_in_its_column(box):
+    text = LONG.replace("- go\n", "".join(f"- Step {number}\n" for number in range(60)))
+    box.write("HANDOFF.md", text)
+    async with using(box, size=(160, 45)) as user:
+        await user.press("3 j")
+        before = user.app.focused.region.x, user.selected
+        await user.agent_writes(text + "## Goal\n- Ship it\n")
+        assert before[0] > 0 and (user.app.focused.region.x, user.selected) == before

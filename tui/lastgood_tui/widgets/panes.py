@@ -81,6 +81,7 @@ class Panes(Widget):
         self.drawing: Drawing | None = None
         self.placed: dict[int, Region] = {}
         self._placeholder, self._fills = placeholder, 0
+        self._lefts: dict[int, dict[int, int]] = {}  # at this width, so that no pane changes its column
         self._arranged: tuple[object, ...] = ()
 
     def compose(self) -> ComposeResult:
@@ -98,7 +99,7 @@ class Panes(Widget):
         old = self.drawing.report if self.drawing and self.drawing.report.path == report.path else None
         self.drawing = Drawing(Rows(report, view.unread), now)
         if old is None:
-            self.filter, self.unfolded, self.current = Filter(), set(), self.panes[NEXT]
+            self.filter, self.unfolded, self.current, self._lefts = Filter(), set(), self.panes[NEXT], {}
         self._fill(partial(_heir, old.checkpoint, report.checkpoint) if old else None)
 
     def _fill(self, heir: Callable[[str], str] | None = str) -> None:
@@ -134,6 +135,8 @@ class Panes(Widget):
             one.claim(width, size.height, one is self.current, ranks[one] < Rank.OTHER) for one in listed
         ]
         if size.width >= WIDE:
+            columns = {number: x // width for number, x in self._lefts.get(size.width, {}).items()}
+            claims = [claim._replace(column=columns.get(claim.pane, claim.column)) for claim in claims]
             least, wanted = _DETAILS_LINES + BORDER, max(_DETAILS_LINES + BORDER, size.height // 4 + BORDER)
             claims.insert(1, Claim(DETAILS, least, wanted, wanted, size.height * 2, is_vital=True, column=-1))
         return claims
@@ -154,6 +157,7 @@ class Panes(Widget):
                 self.placed = {self.current.number: room.region}
             else:
                 self.placed = arrange(claims, [*PANES, DETAILS], room)
+                self._lefts = {size.width: {number: region.x for number, region in self.placed.items()}}
             if not self.folded:
                 return self.placed
         self.placed[TABS] = Region(0, size.height - 1, size.width, 1)
