@@ -113,12 +113,13 @@ def picture(box, snap_compare, monkeypatch, scene, size):
 
     async def before(pilot):
         user = User(pilot, box)
-        await user.wait()
+        await user.rest()
         if event:
             await event(user)
+            await user.rest()
         await user.press(keys)
-        await user.until(lambda: shown in user.words and len(user.app.workers) == 1)
-        await user.wait()
+        await user.until(lambda: shown in user.words)
+        await user.rest()
 
     return snap_compare(still_app(box), terminal_size=size, run_before=before)
 

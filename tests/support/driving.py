@@ -67,6 +67,14 @@ class User:
         for _ in range(3):  # for the layout, the footer that follows it, and the footer's layout
             await self.pilot.pause(0)
 
+    async def rest(self):
+        """Until the receipts have come too, and nothing on the screen changes any more."""
+        before = None
+        while before != self.text or len(self.app.workers) > 1:
+            before = self.text
+            await asyncio.sleep(0.03)
+            await self.wait()
+
     async def until(self, wanted):
         """Wait for text on the screen, or for a function to be true."""
         for _ in range(500):
