@@ -12,7 +12,7 @@ _NOT_A_NOUN = (
 )
 # "functional requirements", "with approved wording", "Zod-validated": the word describes a thing.
 _ADJECTIVE = pattern(
-    rf"(?i)(?:\b(?:functional|operational|production.ready)"
+    rf"(?i)(?:\b(?:functional|operational)"
     rf"|\b(?:an?|the|with|for|of|to|from|on|per|only|its|our|using|uses?|\w+ed) (?:{_PARTICIPLES}))"
     rf"[ -]{_NOT_A_NOUN}(?=[a-z])|(?<=\w)(?<!\bre)-(?:{_PARTICIPLES})\b"
 )
@@ -23,7 +23,16 @@ _DECISION = pattern(
     r"|\b(?:design|plan|approach|spec|scope|proposal|wording|direction|decision|user|owner)s?\W+"
     r"(?:(?:is|was|are|were|has|been) )*(?:approved|signed off)"
     r"|\bresolved (?:\w+ ){0,2}(?:question|conflict|comment|finding|thread)"
-    r"|(?:question|conflict|comment|finding|thread)s? (?:\w+ )?resolved"
+    r"|(?:(?:question|conflict|comment|finding|thread|task)s?|issues (?:\w+ )?and) (?:\w+ )?resolved"
+    r"|\bproduction.ready"
+)
+# A change of tools, a condition, or a check that says how it was made or what it showed.
+_NO_BARE_OUTCOME = pattern(
+    r"(?i)^\W*migrated (?:from|to)\b|\b(?:until|unless|once|if)\b[^,]*"
+    r"|\b(?:verified|validated|tested)(?: (?:by|via|with|using|against)\b|[^:]{0,30}:(?=[* ]*\w+ \w+ \w))"
+)
+_BEYOND_TESTS = pattern(
+    r"(?i)\b(?:deploy|migrat|backfill|approv|signed off|publish|prod(?:uction)?\b|staging|data\b)"
 )
 _SUCCEEDED = pattern(r" (?:successfully|succeeded)\W*$")
 _QUOTED = pattern(r'"[^"\n]*"|“[^”\n]*”')
@@ -46,7 +55,13 @@ def is_outcome(text: str) -> bool:
     if "outcome" not in cues(text) or _TALLY.match(text):
         return False
     stated = (clause for clause in clauses(_QUOTED.sub("", text)) if len(clause) < LONG_CLAUSE)
-    return any("outcome" in cues(_DECISION.sub(" ", _ADJECTIVE.sub(" ", clause))) for clause in stated)
+    plain = (_NO_BARE_OUTCOME.sub(" ", _DECISION.sub(" ", _ADJECTIVE.sub(" ", one))) for one in stated)
+    return any("outcome" in cues(clause) for clause in plain)
+
+
+def is_beyond_tests(text: str) -> bool:
+    """Whether a claim is about something other than the code."""
+    return bool(_BEYOND_TESTS.search(text))
 
 
 def is_attempt(text: str) -> bool:

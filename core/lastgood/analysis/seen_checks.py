@@ -1,6 +1,8 @@
 """Which of the checks that lastgood saw run speak for or against a claim."""
 
-from lastgood.analysis.results import check_kinds, particulars, says_passed
+from lastgood.analysis.handles import has_firm_handle
+from lastgood.analysis.references import commands
+from lastgood.analysis.results import CheckKind, check_kinds, particulars, says_passed
 from lastgood.checks import targets
 from lastgood.formatting import clip, iso
 from lastgood.model.checkpoint import Entry
@@ -15,6 +17,13 @@ _PASS_COUNT = pattern(r"(?i)(?<![\w.#+-])(\d{1,6})(?:/\d+)?\**(?: tests?| specs?
 def stated_counts(text: str) -> set[int]:
     """The numbers of passed tests that a text gives."""
     return set(map(int, _PASS_COUNT.findall(text)))
+
+
+def is_passed_suite(text: str) -> bool:
+    """Whether a text says that the tests passed, with a command or a count, and narrows them to no file."""
+    is_about_tests = CheckKind.TESTS in check_kinds(text) or bool(stated_counts(text))
+    is_narrowed = any(targets(command) for command in commands(text))
+    return says_passed(text) and is_about_tests and has_firm_handle(text) and not is_narrowed
 
 
 def count_differs(entry: Entry, check: CheckRun) -> bool:

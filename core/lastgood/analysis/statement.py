@@ -13,6 +13,7 @@ _WORK = frozenset((Role.DONE, Role.EVIDENCE))
 _STATE_TAGS = frozenset((Tag.STATE, Tag.STATUS, Tag.GIT))
 _STATUS_FIELD = pattern(r"(?i)[\W_]*(?:\w+ )?(?:status|state|状态|狀態)[*_ ]*[:：]")
 LONG_CLAUSE = 130  # characters: a longer clause describes how something works
+STORY = 200  # characters: a longer entry tells a story, and states things only in passing
 _NOT_STATED = pattern(  # a condition, quoted output, or the description of a change
     r"(?i)\b(?:when(?:ever)?|if|unless|until|once)\b[^,]*|(?<!\S)`[^` ]+ [^`]*`"
     r"|^\W*(?:successfully|added|implemented|made|created|extended|updated|wrote|fixed|removed)\b(?:(?! and )[^,(])*"

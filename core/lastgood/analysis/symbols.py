@@ -6,6 +6,7 @@ from enum import StrEnum, auto
 from msgspec import Struct
 
 from lastgood.analysis.references import references
+from lastgood.checks import RUNNERS, TOOLS
 from lastgood.memo import memo
 from lastgood.model.repository import ReferenceKind
 from lastgood.patterns import pattern
@@ -109,6 +110,10 @@ _NOT_OURS = pattern(
     r"|reads?|wraps|returns|raises|throws|extends|imports?|pass(?:ed|ing)|tried"
     rf"|for|on|when|if|against|\w+'s) {_FILLER}{_LISTED}$"
 )
+_IN_A_COMMAND = pattern(
+    rf"\b(?:{TOOLS}|{RUNNERS}|npx|pip|uv|git|gh|docker|curl)(?: [\w@./=:-]+)* $", re.ASCII
+)
+_OWN_CLAUSE = pattern(r"\** (?:is|was|are|were|has|had|kept)\b")  # "... (`TimeoutError` was ending the run)"
 _NOT_DONE = pattern(
     r"(?i)\b(?:no|not|never|without|will|would|should|could|to add|plan(?:ned)?|todo|proposed?)\b|n['’]t\b"
 )
@@ -270,8 +275,10 @@ def _reported(form: Form, word: str, before: str, after: str) -> Stance:
         return Stance.REMOVED
     if _NOT_DONE.search(before) or _NOT_OURS.search(before) or (_PLANNED if made else _LATER).match(after):
         return Stance.NONE
+    if form == Form.FLAG and _IN_A_COMMAND.search(before):
+        return Stance.NONE
     is_constant = word.isupper()  # such as a variable of the environment, or an error's code
-    if made or (_SAID_AFTER.match(after) and not is_constant):
+    if (made and not _OWN_CLAUSE.match(after)) or (_SAID_AFTER.match(after) and not is_constant):
         return Stance.THERE
     return _without_verb(form, before, after, is_constant)
 

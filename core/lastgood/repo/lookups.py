@@ -139,6 +139,10 @@ class Lookups:
         entries = (entry for entry in self.checkpoint.entries if entry.current and entry.role != Role.NEXT)
         return {one.word for entry in entries for one in symbols(entry.full) if one.stance == Stance.REMOVED}
 
+    def _is_part_of_a_path(self, mention: Mention) -> bool:
+        """As a migration's name is, after its number."""
+        return mention.form == Form.NAME and mention.word in self.code.listing
+
     def invented(
         self, missing: Sequence[tuple[Entry, Mention]], baselines: dict[str, Baseline]
     ) -> set[tuple[str, str]]:
@@ -152,7 +156,11 @@ class Lookups:
             for entry, one in missing
             if not (self.is_elsewhere(entry) or any(map(says_removed, self._above(entry))))
         ]
-        suspects = [(entry, one) for entry, one in suspects if one.word not in self._removed_words]
+        suspects = [
+            (entry, one)
+            for entry, one in suspects
+            if one.word not in self._removed_words and not self._is_part_of_a_path(one)
+        ]
         words: dict[str, set[str]] = {}
         for entry, mention in suspects:
             baseline = baselines.get(entry.key)

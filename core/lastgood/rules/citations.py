@@ -55,6 +55,12 @@ def _is_planned(case: Case, index: int) -> bool:
     return any(_TO_COME.search(text) for text in texts)
 
 
+def _only_proposes(entry: Entry, name: str) -> bool:
+    """Whether an entry asks for a file to be made. A ticked task still reads "Add x"."""
+    asked = (one.name for one in mentions(entry.full) if one.stance in (Stance.TO_CREATE, Stance.TO_WRITE))
+    return not entry.ticked and name in asked
+
+
 def _files_to_create(case: Case) -> set[str]:
     steps = (entry for _, entry, _ in case.current if entry.role == Role.NEXT and not entry.is_closed)
     asked = (Stance.TO_CREATE, Stance.TO_WRITE)
@@ -98,7 +104,7 @@ def missing_file(case: Case) -> Iterator[Flag]:
         is_claim = is_proven and case.standings[index].is_claim and entries[index].role != Role.ARTIFACTS
         if not is_claim and (name in to_create or _is_planned(case, index)):
             continue
-        if is_proven:
+        if is_proven and not _only_proposes(entries[index], name):
             many = "{n} claims cite files that do not exist ({names})"
             yield Flag(
                 ERROR, index, problem=f"{name} does not exist", advice=_CORRECT_IT, many=many, name=name

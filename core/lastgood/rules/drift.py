@@ -6,8 +6,9 @@ from msgspec import Struct
 
 from lastgood.analysis.references import commands, references
 from lastgood.analysis.results import check_kinds, witnessed
-from lastgood.analysis.seen_checks import check_behind
-from lastgood.checks import targets
+from lastgood.analysis.seen_checks import check_behind, stated_counts
+from lastgood.analysis.statement import STORY
+from lastgood.checks import is_check, targets
 from lastgood.formatting import count, some
 from lastgood.model.checkpoint import Entry, Role, Shape
 from lastgood.model.code_state import CodeState, is_document
@@ -21,9 +22,6 @@ from lastgood.rules.rule import ERROR, HINT, WARNING, Case, Flag, rule
 from lastgood.vocabulary.cues import clauses, cues
 
 _FIELD_LENGTH = 60  # characters; a branch that a longer sentence names in passing need not be the current one
-_STORY_LENGTH = (
-    200  # characters; a result in so long an entry is part of a story, and any later one replaces it
-)
 _MAX_NAMED = 2
 _MAX_RECEIPTS = 100  # the newest results, which are tried as successors of the others
 _ON_BRANCH = pattern(
@@ -141,7 +139,7 @@ def _receipt(entry: Entry, repository: Repository) -> _Receipt:
     written = max(baseline.time if baseline else 0.0, seen[0].time if seen else 0.0)
     return _Receipt(
         when=(written, entry.stamp.latest if entry.stamp else 0.0),
-        kinds=frozenset(check_kinds(entry.full) if len(entry.full) < _STORY_LENGTH else ()),
+        kinds=frozenset(check_kinds(entry.full) if len(entry.full) <= STORY else ()),
         parts=frozenset(part for command in commands(entry.full) for part in targets(command)),
     )
 
@@ -153,12 +151,16 @@ def _drifted_results(case: Case, repository: Repository, results: dict[int, list
     receipts = {index: _receipt(case.checkpoint.entries[index], repository) for index in results}
     newest = sorted(set(receipts.values()), key=lambda receipt: receipt.when, reverse=True)[:_MAX_RECEIPTS]
     superseded = {index for index in stale if any(one.supersedes(receipts[index]) for one in newest)}
-    widest = _some_files(max((stale[index] for index in stale.keys() - superseded), key=len, default=[]))
+    unnamed = {index for index in stale if not _can_be_rerun(case.checkpoint.entries[index], repository)}
+    widest = max((stale[index] for index in stale.keys() - superseded - unnamed), key=len, default=[])
     for index, paths in stale.items():
         problem = f"{_some_files(paths)} changed since"
         if index in superseded:
             many = "{n} results are older than the code"
             yield Flag(HINT, index, problem=problem, advice="a later result covers this check", many=many)
+        elif index in unnamed:
+            many = "{n} observations are older than the code"
+            yield Flag(HINT, index, problem=problem, advice="it may be different now", many=many)
         elif not any(path.startswith(repository.package) for path in paths):
             yield Flag(
                 HINT,
@@ -171,7 +173,17 @@ def _drifted_results(case: Case, repository: Repository, results: dict[int, list
         else:
             severity = HINT if case.facts.watching and is_being_worked_on(case) else WARNING
             many = "{names} changed since {n} results were written"
-            yield Flag(severity, index, problem=problem, advice="check again", many=many, name=widest)
+            yield Flag(
+                severity, index, problem=problem, advice="check again", many=many, name=_some_files(widest)
+            )
+
+
+def _can_be_rerun(entry: Entry, repository: Repository) -> bool:
+    """Whether a result says which check it is of. A story must give the command."""
+    if any(map(is_check, commands(entry.full))) or witnessed(entry, repository):
+        return True
+    names_check = check_kinds(entry.full) or stated_counts(entry.full) or commands(entry.full)
+    return len(entry.full) <= STORY and bool(names_check)
 
 
 def _some_files(paths: list[str]) -> str:
@@ -187,8 +199,8 @@ def _some_files(paths: list[str]) -> str:
 def drifted(case: Case) -> Iterator[Flag]:
     """The content of the code changed after the entry was written, uncommitted edits included. It is a warning
     under a test result, and for a version that the manifest has moved past. It is a hint for a file that an entry
-    cites, for a result that a later one covers, where all the changes are outside the checkpoint's sub-project, and
-    in the app while an agent is at work. Committing the work, a change to documents only, a fresh clone or a
+    cites, for a result that names no check or that a later one covers, where all the changes are outside the
+    checkpoint's sub-project, and in the app while an agent is at work. Committing the work, a change to documents only, a fresh clone or a
     `touch` is no drift."""
     repository = case.facts.repository
     if not (repository and case.active):

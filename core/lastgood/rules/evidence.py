@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator
 
-from lastgood.analysis.outcomes import is_attempt, is_outcome
+from lastgood.analysis.outcomes import is_attempt, is_beyond_tests, is_outcome
 from lastgood.analysis.results import particulars, says_passed
+from lastgood.analysis.statement import STORY
 from lastgood.model.checkpoint import Entry, Role, Shape
 from lastgood.model.standing import Perishable, Standing, Support
 from lastgood.rules.rule import HINT, WARNING, Case, Flag, rule
 from lastgood.vocabulary.cues import cues
 from lastgood.vocabulary.openings import Opening, opening
+
+_MANY_CLAIMS = 8  # a writer who lists so many gives one test run for them all
 
 
 @rule(
@@ -20,8 +23,8 @@ from lastgood.vocabulary.openings import Opening, opening
 def no_evidence(case: Case) -> Iterator[Flag]:
     """A claim gives nothing to follow up: no file, commit, command or counted result, in itself, the entries
     around it or the file's results. It is a warning for an outcome (passes, works, fixed, deployed, migrated),
-    since the next run will build on it. It is a hint for other work, and where a commit or a check that was seen
-    to run covers the claim: the hint names it. "Not tested" is never flagged."""
+    since the next run will build on it. It is a hint for other work, and where a commit, a check that was seen
+    to run or the file's own test run stands behind the claim: the hint names it. "Not tested" is never flagged."""
     for index, entry, standing in case.claims:
         if standing.support != Support.BARE or standing.gap or _is_hope(entry, standing):
             continue
@@ -33,15 +36,7 @@ def no_evidence(case: Case) -> Iterator[Flag]:
                 advice="attach it",
                 many="{n} claims cite nothing, but a commit or a check covers them",
             )
-        elif _will_be_built_on(entry, standing):
-            yield Flag(
-                WARNING,
-                index,
-                problem="no evidence",
-                advice="give the command, file or commit",
-                many="{n} outcomes have no evidence",
-            )
-        else:
+        elif not _will_be_built_on(entry, standing):
             yield Flag(
                 HINT,
                 index,
@@ -49,20 +44,45 @@ def no_evidence(case: Case) -> Iterator[Flag]:
                 advice="name the file or commit",
                 many="{n} claims give nothing to follow up",
             )
+        elif case.test_run and _rests_on_the_tests(case, entry, standing):
+            yield Flag(
+                HINT,
+                index,
+                problem=f"only the test run on line {case.test_run.line} is behind it",
+                advice="name the file, test or commit",
+                many=f"{{n}} outcomes have only the test run on line {case.test_run.line} behind them",
+            )
+        else:
+            yield Flag(
+                WARNING,
+                index,
+                problem="no evidence",
+                advice="give the command, file or commit",
+                many="{n} outcomes have no evidence",
+            )
 
 
 def _will_be_built_on(entry: Entry, standing: Standing) -> bool:
     """Whether a claim is an outcome that says too little to be checked again."""
     if entry.role == Role.OPEN or (entry.boxed and opening(entry.text) == Opening.ORDER):
         return False  # an issue marked as resolved, or the wording of a task: "[x] Verify that login works"
-    if entry.depth and entry.text.startswith("Fixed "):
-        return False  # a detail of the change above it
+    if len(entry.full) > STORY or (entry.depth and entry.text.startswith("Fixed ")):
+        return False  # an account of what happened, or a detail of the change above it
     found = cues(entry.full)
     if standing.perishable and "pass" in found and not found.isdisjoint(("check", "ci")):
-        return entry.role != Role.EVIDENCE or not particulars(
+        names_its_check = entry.role == Role.EVIDENCE and particulars(
             entry.full
-        )  # "Webhook smoke test passed" names its check
+        )  # "Webhook smoke test passed"
+        return not names_its_check
     return standing.perishable == Perishable.SERVICE or is_outcome(entry.full)
+
+
+def _rests_on_the_tests(case: Case, entry: Entry, standing: Standing) -> bool:
+    """Whether a run of all the tests speaks for an outcome: for a verdict on the whole, or for one of many changes
+    to the code. No test shows what is deployed, migrated or approved."""
+    if standing.perishable not in (None, Perishable.TEST, Perishable.STATUS) or is_beyond_tests(entry.full):
+        return False
+    return len(case.claims) >= _MANY_CLAIMS or not particulars(entry.full)
 
 
 def _is_hope(entry: Entry, standing: Standing) -> bool:

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from lastgood.analysis.comparing import checks_in
 from lastgood.analysis.results import check_kinds
 from lastgood.analysis.staleness import is_history, is_pointer
+from lastgood.analysis.statement import STORY
 from lastgood.formatting import moment
 from lastgood.model.base import HOUR
-from lastgood.model.checkpoint import Entry, Role, Stamp
+from lastgood.model.checkpoint import Entry, Role, Shape, Stamp
 from lastgood.model.report import Severity
 from lastgood.model.standing import Perishable, Standing, Support
 from lastgood.rules.rule import HINT, WARNING, Case, Flag, age_of, rule, written_at
@@ -47,6 +48,9 @@ def _needs_no_check(entry: Entry, standing: Standing) -> bool:
 
 def _is_within_shelf_life(case: Case, entry: Entry, kind: Perishable) -> bool | None:
     """None where its age is not known."""
+    repository = case.facts.repository
+    if kind in _JUDGED_BY_GIT and repository and entry.key in repository.baselines:
+        return True  # until the code changes, which `drifted` reports
     time, _ = written_at(entry, case.facts)
     if time is None or case.facts.now is None:
         return None
@@ -54,7 +58,10 @@ def _is_within_shelf_life(case: Case, entry: Entry, kind: Perishable) -> bool | 
 
 
 def _misleads_nobody(entry: Entry, kind: Perishable) -> bool:
-    """Whether its going stale does no harm: a general status, or an admission such as "not pushed"."""
+    """Whether its going stale does little harm: a general status, an admission such as "not pushed", or a state
+    that is mentioned in passing, in a story or in the background."""
+    if len(entry.full) > STORY or (entry.role == Role.NOTES and entry.shape != Shape.ITEM):
+        return True
     return kind == Perishable.STATUS or (kind == Perishable.BRANCH and "unsaved" in cues(entry.full))
 
 
@@ -100,12 +107,12 @@ def no_date(case: Case) -> Iterator[Flag]:
 def expired(case: Case) -> Iterator[Flag]:
     """It was last checked longer ago than its shelf life. That goes for what lies outside the repository: a service,
     an approval, a fetched value, CI. Test results and branch state age by time only where git cannot say whether
-    the code has changed. It is a hint for a general status, for an admission such as "not pushed", and for a
-    result that has a later one for the same check."""
+    the code has changed. It is a hint for a general status, for an admission such as "not pushed", for a
+    state mentioned in passing, and for a result that has a later one for the same check."""
     now = case.facts.now
     if now is None or not case.active:
         return
-    stale = [one for one in _ageing(case) if _has_expired(case, one[1], one[2])]
+    stale = [one for one in _ageing(case) if _is_within_shelf_life(case, one[1], one[2]) is False]
     stale.sort(key=lambda one: written_at(one[1], case.facts)[0] or now)
     last_runs = _last_runs(case) if stale else {}
     oldest: dict[Severity, str] = {}
@@ -122,13 +129,6 @@ def expired(case: Case) -> Iterator[Flag]:
             many=f"{{n}} entries are up to {greatest} old ({{names}})",
             name=_KINDS[kind],
         )
-
-
-def _has_expired(case: Case, entry: Entry, kind: Perishable) -> bool:
-    repository = case.facts.repository
-    if kind in _JUDGED_BY_GIT and repository and entry.key in repository.baselines:
-        return False
-    return _is_within_shelf_life(case, entry, kind) is False
 
 
 def _last_runs(case: Case) -> dict[str, float]:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from lastgood.analysis.seen_checks import offered_evidence
+from lastgood.analysis.seen_checks import is_passed_suite, offered_evidence
 from lastgood.formatting import span
 from lastgood.model.checkpoint import Checkpoint, Entry
 from lastgood.model.report import Facts, Severity
@@ -49,6 +49,11 @@ class Case:
     @cached_property
     def perishables(self) -> list[tuple[int, Entry, Standing]]:
         return [one for one in self.current if one[2].perishable and not one[2].gap]
+
+    @cached_property
+    def test_run(self) -> Entry | None:
+        """The first entry that reports a pass of the whole test suite, with its command or its count."""
+        return next((entry for _, entry, _ in self.perishables if is_passed_suite(entry.full)), None)
 
     @cached_property
     def step(self) -> tuple[int, Entry] | None:

@@ -48,16 +48,27 @@ def _severity(case: Case) -> Severity:
 def no_next_step(case: Case) -> Iterator[Flag]:
     """The task is not said to be finished, and nothing says what to do next, so the next run has to guess.
     It is a hint where no step is to be expected: in a plan, in a log or a report that has never named a
-    step, and under a status such as "ready to plan". It is also a hint where some entry could be the step."""
+    step, under a status such as "ready to plan", in a file that reports no work, and where the work is tested and
+    nothing is open. It is also a hint where some entry could be the step."""
     checkpoint = case.checkpoint
     if checkpoint.asks or checkpoint.finished or case.facts.follows or not case.active:
         return
     is_excused = checkpoint.is_plan or _is_only_a_record(checkpoint) or _is_between_stages(checkpoint)
     yield Flag(
-        HINT if is_excused or checkpoint.candidates else WARNING,
+        HINT if is_excused or checkpoint.candidates or not _stops_midway(case) else WARNING,
         None,
         problem="no next step",
         advice="name one action, or say that nothing is pending",
+    )
+
+
+def _stops_midway(case: Case) -> bool:
+    """Whether the file tells of a task, and something is open or no test run closes the work."""
+    roles = {entry.role for _, entry, _ in case.current if not entry.is_closed or entry.role == Role.DONE}
+    if Role.OPEN in roles:
+        return True
+    return case.test_run is None and (
+        Role.GOAL in roles or any(one.role == Role.DONE for _, one, _ in case.claims)
     )
 
 
