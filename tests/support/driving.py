@@ -71,8 +71,9 @@ class User:
         """Until the receipts have come too, and nothing on the screen changes any more."""
         before = None
         while before != self.text or len(self.app.workers) > 1:
+            await self.until(lambda: len(self.app.workers) == 1)
             before = self.text
-            await asyncio.sleep(0.03)
+            await asyncio.sleep(0.06)  # a screen behind a dialog is painted two frames later
             await self.wait()
 
     async def until(self, wanted):
