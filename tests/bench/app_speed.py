@@ -51,11 +51,12 @@ def live(bench):
             terminal.until_bytes(b"STEPMARK")
             ours = _write_to_screen(terminal, box, text, "STEPMARK")
             terminal.settle(1)
+            if kind == "4 KB":
+                _git_flags(bench, terminal, box, text)
             terminal.send("3g")
             keys = [_after_a_pause(terminal, "j", b"\x1b[") for _ in range(RUNS)]
             bench.row(f"key to screen, {kind}", statistics.median(keys), limit=16)
             if kind == "4 KB":
-                _git_flags(bench, terminal, box, text)
                 _screens(bench, terminal)
                 _idle(bench, terminal)
         name = f"write to screen, {kind}"
@@ -92,7 +93,6 @@ def _after_a_pause(terminal, keys, marker):
 
 def _git_flags(bench, terminal, box, text):
     times = []
-    terminal.send("g")
     for number in range(RUNS):
         terminal.settle(0.35)
         planted = text.replace("## Done\n", f"## Done\n- Landed in abc{number}def1\n")
