@@ -31,7 +31,9 @@ def log_error(where: str, error: BaseException | str) -> None:
     lines = [*earlier[1 - _MOST_LINES :], f"{iso(time.time(), 'seconds')} {said}"]
     with contextlib.suppress(OSError):
         log_path().parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with open(log_path(), "w", opener=lambda path, flags: os.open(path, flags, 0o600)) as log:
+        with open(
+            log_path(), "w", encoding="utf-8", opener=lambda path, flags: os.open(path, flags, 0o600)
+        ) as log:
             log.writelines(f"{line}\n" for line in lines)
 
 

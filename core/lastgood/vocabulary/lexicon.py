@@ -39,7 +39,7 @@ class Lexicon:
         self._alone = memo(self._meanings_of)
         for tag, phrases in extra:
             self._add("", tag, phrases)
-        for line in Path(__file__).with_name(name).read_text().splitlines():
+        for line in Path(__file__).with_name(name).read_text("utf-8").splitlines():
             head, _, body = line.rstrip().partition(": ")
             if body and head[0] != "#":
                 language, tag = head.split()
