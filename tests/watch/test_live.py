@@ -161,6 +161,22 @@ def test_a_removed_password_stays_masked_among_the_unread_changes(box):
     assert [change.old.text for change in view.unread] == ["••••••"]
 
 
+def test_a_large_file_keeps_its_flags_until_it_is_judged_again(box):
+    def flagged(snapshot):
+        report = snapshot.views[path].report
+        warned = (index for index, findings in report.flags.items() if findings[0].severity == "warning")
+        return [report.checkpoint.entries[index].text for index in sorted(warned)]
+
+    notes = "\n## Notes\n" + "".join(f"- Note {number} on {'the design ' * 9}\n" for number in range(400))
+    path = box.write("HANDOFF.md", handoff("Login works", "Export works", more=notes))
+    live = LiveProject(Project(box.root))
+    assert flagged(live.settle()) == ["Login works", "Export works"]
+    box.write("HANDOFF.md", handoff("Added a.py", "Search works", "Login works", more=notes))
+    live.reread(path)
+    assert flagged(live.snapshot()) == ["Login works"]
+    assert flagged(live.settle()) == ["Search works", "Login works"]
+
+
 def test_an_archived_checkpoint_is_as_old_as_its_commit_not_its_checkout(box):
     then = "2020-09-13T12:26:40Z"
     box.commit(files={"handoffs/archive/old.md": PLAIN}, GIT_AUTHOR_DATE=then, GIT_COMMITTER_DATE=then)

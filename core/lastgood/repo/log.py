@@ -4,6 +4,7 @@ import re
 from codecs import BOM_UTF8
 from collections.abc import Collection, Sequence
 from functools import partial
+from pathlib import Path
 
 from msgspec import Struct
 
@@ -161,8 +162,11 @@ class Log:
         if not move.time <= time < move.time + 1:
             return move.time < time
         # Git counts whole seconds. The time of the commit's own file tells on which side of the moment it fell.
-        stored = self.git.paths_of(f"objects/{move.commit[:2]}/{move.commit[2:]}")
-        return all(mtime(path) <= time for path in stored)
+        return all(mtime(folder / move.commit[:2] / move.commit[2:]) <= time for folder in self._objects)
+
+    @once
+    def _objects(self) -> list[Path]:
+        return self.git.paths_of("objects")
 
     def is_still_since(self, time: float) -> bool:
         """Whether HEAD is known not to have moved since."""

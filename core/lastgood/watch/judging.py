@@ -31,7 +31,7 @@ class Judge:
     def judge(self, paths: list[Path], selected: Path) -> Iterator[None]:
         """Judge these checkpoints, the selected one first. Yields whenever there is something to show.
 
-        A reading that a newer write has overtaken is dropped at the next stage.
+        A reading that a newer write has overtaken is dropped, unless it is of the file on screen.
         """
         views = [view for path in paths if (view := self._state.view(path)) and view.file.checkpoint]
         if not views:
@@ -43,7 +43,9 @@ class Judge:
         inspector.expect(files, {view.file.path: view.place for view in self._state.views()})
         for batch in (files[:1], *batched(files[1:], _RECORDED_TOGETHER, strict=False)):
             record_all(inspector, [file for file in batch if self._is_followed(file, selected)])
-            for file in filter(self._state.is_current, batch):
+            for file in batch:
+                if file.path != selected and not self._state.is_current(file):
+                    continue
                 self._judge_one(inspector, file, paths, is_selected=file.path == selected)
                 if file.path == selected or time.monotonic() - shown > _SHOW_EVERY:
                     shown = time.monotonic()
@@ -66,9 +68,13 @@ class Judge:
         report = inspector.full(file, view.place) if is_selected else inspector.listed(file, view.place)
         # An edit reaches the file before the store, so it can seem lost to an outdated reading.
         seems_lost = any(finding.rule == "edit-overwritten" for finding in report.findings)
-        if self._state.is_current(file) and not (seems_lost and signature(file.path) != file.signature):
+        if seems_lost and signature(file.path) != file.signature:
+            return
+        if self._state.is_current(file):
             keep_verdict(self._project, report)
             self._state.settle(file, report, self._unread.changes(report))
+        else:
+            self._reader.take_overtaken(report)
         if is_selected and self._has_code_moved(file.root, report):
             active = (view.file.path for view in self._state.views() if view.place.status == Status.ACTIVE)
             self._state.make_due(set(active).difference(batch))

@@ -31,6 +31,8 @@ _NEW_FILES_TOGETHER = 250
 _MOST_CITED = 300  # files whose changes are watched for
 _HOLD_POLL = 0.02  # seconds between looks at a file that seems half-written
 _PAINT_FIRST = 0.04  # seconds before git is asked, in which the screen paints and a burst of writes gathers
+# Under constant writes, judging rests this many times as long as it ran, so that it does not slow the reading.
+_REST_FACTOR, _LONGEST_REST = 3, 1.0
 
 
 class LiveProject:
@@ -209,14 +211,17 @@ class LiveProject:
             self._work_waits.clear()
             sweep.run(lambda: self._state.make_due([self.selected]))
             ageing.run(lambda: self._state.make_due(self._paths()))
+            rested = 0.0
             if due := self._state.take_due():
                 started = time.monotonic()
                 self._attempt("judging", partial(self._judge_now, due))
                 if due == [self.selected]:
-                    sweep.rest(time.monotonic() - started)
+                    took = time.monotonic() - started
+                    sweep.rest(took)
+                    rested = time.monotonic() + min(_REST_FACTOR * took, _LONGEST_REST)
             search.run(lambda: self._attempt("searching", self._search_everywhere))
             self._work_waits.wait(2)
-            self._stopped.wait(_PAINT_FIRST)
+            self._stopped.wait(max(_PAINT_FIRST, rested - time.monotonic()))
 
     def _judge_now(self, paths: list[Path]) -> None:
         for _ in self._judge.judge(paths, self.selected):

@@ -13,12 +13,13 @@ from lastgood.paths import signature
 from lastgood.project.catalog import Project
 from lastgood.project.inspector import Inspector
 from lastgood.repo.repositories import Repositories
+from lastgood.watch.carrying import carried_over
 from lastgood.watch.pacing import Holds
 from lastgood.watch.placing import Placer
 from lastgood.watch.state import LiveState, View
 from lastgood.watch.unread import Unread
 
-_FLAGS_AT_ONCE = 30_000  # bytes up to which the first screen waits for flags
+_FLAGS_AT_ONCE = 30_000  # bytes up to which the screen waits for a file's flags
 _TRIED_FIRST = 20  # of the newest files, for the first screen
 _CROWD = 50  # with this many files at once, only the one on screen is judged here
 
@@ -71,12 +72,20 @@ class Reader:
             for path, view in views.items():
                 view = copy.replace(view, place=places[path])
                 if not view.problem and (len(views) < _CROWD or path == selected):
-                    report = inspector.quick(view.file, view.place, view.report)
+                    report = _first_report(inspector, view)
                     view = copy.replace(view, report=report, unread=self._unread.changes(report))
                 self._state.put(view)
             self._state.move(places)
             self._state.make_due(path for path, view in views.items() if not view.problem)
             trim(sum(len(view.report.checkpoint.entries) for view in self._state.views() if view.report))
+
+    def take_overtaken(self, report: Report) -> None:
+        """Use a full report on a version that has been replaced, so that flags keep up under constant writes."""
+        with self._lock:
+            view = self._state.view(report.path)
+            checkpoint = view.file.checkpoint if view and not view.settled else None
+            if view and checkpoint and len(checkpoint.data) > _FLAGS_AT_ONCE:
+                self._state.put(copy.replace(view, report=carried_over(report, checkpoint)))
 
     def place_with_git(self, repositories: Repositories, due: list[LoadedFile]) -> None:
         """Place all checkpoints again, once git has been asked about the `due` ones."""
@@ -110,3 +119,10 @@ class Reader:
             if view.problem and not path.exists(follow_symlinks=False):
                 places[path] = places[path]._replace(follows=True)  # it no longer leads a task
         return places
+
+
+def _first_report(inspector: Inspector, view: View) -> Report:
+    checkpoint, earlier = view.file.require(), view.report
+    if earlier and earlier.checkpoint is not checkpoint and len(checkpoint.data) > _FLAGS_AT_ONCE:
+        return carried_over(earlier, checkpoint)
+    return inspector.quick(view.file, view.place, earlier)
