@@ -18,7 +18,8 @@ def read_file(path: Path) -> tuple[bytes, float]:
             data = file.read() if size <= MAX_BYTES else file.read(MAX_BYTES + 1)
             return data, os.fstat(file.fileno()).st_mtime
     except OSError as error:
-        raise UserError((error.strerror or "unreadable").lower()) from None
+        cause = (error.strerror or "unreadable").lower()
+        raise UserError(f"its link cannot be followed: {cause}" if path.is_symlink() else cause) from None
 
 
 def read_text(path: Path) -> str:

@@ -131,7 +131,7 @@ def signature(path: str | os.PathLike[str]) -> str:
     try:
         stat = os.stat(path)
     except OSError:
-        return ""
+        return "broken link" if os.path.islink(path) else ""
     return f"{stat.st_ino}:{stat.st_size}:{stat.st_mtime_ns}:{stat.st_ctime_ns}"
 
 

@@ -35,6 +35,7 @@ def recorded(box):
         ('cd "$THERE" && pytest', 0, {}),
         ("(cd ../other && pytest -q)", 0, {}),
         ("pushd ../other && pytest", 0, {}),
+        ("builtin cd ../other && pytest", 0, {}),
         ("make -C ../other test", 0, {}),
     ],
 )

@@ -259,3 +259,30 @@ def test_archives_are_left_unread_unless_nothing_else_is_there(box):
     old = box.write("handoffs/archive/a.md", PLAIN)
     assert Project(box.root).current([old]) == []
     assert box.run("next").stdout == "Wire the exporter\n"
+
+
+def test_a_broken_link_with_a_checkpoints_name_is_named(box):
+    (box.root / "HANDOFF.md").symlink_to("gone.md")
+    assert "its link cannot be followed" in box.json("list")[0]["problem"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "title", "step"),
+    [
+        ("PLAN.md", "# Export\n## Step 1: Read (done)\nx\n## Step 2: Write\ny\n", "Export", "Step 2: Write"),
+        (
+            "TASKS.md",
+            "# Export\n| Task | Status |\n|-|-|\n| Read | done |\n| Write | todo |\n",
+            "Export",
+            "Write | todo",
+        ),
+        ("openspec/changes/add-export/tasks.md", "## 1. Build\n- [ ] Write\n", "Add export", "Write"),
+        ("todo.txt", "[x] Read\n[ ] Write\n", "Write", "Write"),
+    ],
+)
+def test_a_checklist_has_a_title_and_a_sure_step(box, name, text, title, step):
+    file = Project(box.root).load(box.write(name, text))
+    checkpoint = file.checkpoint
+    assert (
+        file.recognised and checkpoint.sure and (checkpoint.title, checkpoint.next_step.text) == (title, step)
+    )

@@ -21,3 +21,11 @@ def test_a_mask_that_comes_back_through_a_pipe_is_refused(box):
     for command in (("next", "--set", "-"), ("add", "notes", "-")):
         done = box.run(*command, stdin=shown.replace("parsr", "parser"))
         assert done.returncode == 2 and "stands for a secret" in done.stderr and box.read() == text
+
+
+def test_a_cancelled_task_has_no_step_until_the_developer_sets_one(box):
+    box.write("HANDOFF.md", "# T\nStatus: cancelled\n## Next\n- Drop the table\n")
+    done = box.run("next")
+    assert (done.returncode, done.stdout) == (1, "") and "called off" in done.stderr
+    box.run("next", "--set", "Tag it")
+    assert box.run("next").stdout == "Tag it\n"

@@ -70,6 +70,10 @@ def numbered(text):
     return re.sub("@", lambda _: f"zq{next(numbers)}x", text)
 
 
+def unnumbered(data):
+    return re.sub(rb"\d+(?=[.)] )", b"", data)
+
+
 def words(data):
     return Counter(re.findall(rb"zq\d+x", data))
 
@@ -134,7 +138,7 @@ def test_a_new_step_reads_back_and_removes_at_most_the_text_of_a_sure_one(op, fi
             assert op == Op.SET_NEXT and old.sure and len(old.family(old.step)) == 1
             assert words(data) - words(new.data) == words(old.next_step.text.encode())
         else:
-            assert only_inserts(data, new.data)
+            assert only_inserts(unnumbered(data), unnumbered(new.data))
 
 
 @given(file=files, text=typed, role=st.sampled_from(Role))
@@ -142,7 +146,7 @@ def test_adding_only_adds(file, text, role):
     name, data = file
     if edit := edited(name, data, Intent(op=Op.ADD, text=text, role=role)):
         assert words(edit.after.data) == words(data)
-        assert name in FORMATS or only_inserts(data, edit.after.data)
+        assert name in FORMATS or only_inserts(unnumbered(data), unnumbered(edit.after.data))
 
 
 @given(file=files)

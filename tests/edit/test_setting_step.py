@@ -60,7 +60,7 @@ def test_a_plain_step_is_replaced_whole(name, before, after):
 @pytest.mark.parametrize(
     ("name", "text"),
     [
-        ("a.md", "## Next\n@1. NEW\n@1. one\n   - detail\n2. two\n"),
+        ("a.md", "## Next\n@* NEW\n@* one\n  - detail\n* two\n"),
         ("a.md", "## Next\n@- NEW\n@- Port it\n  It fails on blanks\n"),
         ("a.md", "## Next\n@- NEW\n@- Port it <!-- Ana asked -->\n"),
         ("a.md", "## Next\r\n@- [ ] NEW\r\n@- [ ] old\r\n"),
@@ -216,3 +216,30 @@ def test_a_step_in_a_checklist_is_a_box(box):
     box.write(".kiro/specs/cards/tasks.md", before + after)
     box.run("next", "--set", "Fix the rounding")
     assert box.read(".kiro/specs/cards/tasks.md") == f"{before}  - [-] Fix the rounding\n{after}"
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.md", "## Next\n- Port it; legacy.py stays frozen\n"),
+        ("a.md", "Next: port it | Blocked: vendor key | Owner: Ana\n"),
+        ("a.md", "**Next step:** Port it\n- keep tabs\n- keep CRLF\n"),
+        ("a.md", "## Next\n- Port it\n> Mind legacy.py while you do\n"),
+        ("a.yaml", "next: &step Port it\nlast_attempt: *step\n"),
+    ],
+)
+def test_a_step_that_other_text_hangs_on_is_kept(name, text):
+    after, outcome = set_step(text, name)
+    assert outcome == Outcome.PUT_IN_FRONT and "ort it" in after
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("1. [x] a\n2. [ ] b\n   1. c\n3. [ ] d\n", "1. [x] a\n2. [ ] NEW\n3. [ ] b\n   1. c\n4. [ ] d\n"),
+        ("1. [ ] a\n1. [ ] b\n", "1. [ ] NEW\n1. [ ] a\n1. [ ] b\n"),
+        ("1. [ ] a\n7. [ ] b\n", "1. [ ] NEW\n2. [ ] a\n7. [ ] b\n"),
+    ],
+)
+def test_a_list_that_counts_up_is_renumbered(before, after):
+    assert set_step(f"## Next\n{before}")[0] == f"## Next\n{after}"

@@ -6,6 +6,7 @@ import pytest
 
 from lastgood.interpret.reader import read
 from lastgood.model.checkpoint import ReadingHints, Role
+from support.samples import parse
 
 
 def plan(text, name="tasks.md", **hints):
@@ -114,3 +115,10 @@ def test_keys_with_a_status_are_tasks():
 def test_a_layout_gives_a_label_its_role():
     checkpoint = plan("# P\n## House style\n- a\n", roles=(("house", Role.WATCH_OUT),))
     assert checkpoint.entries[0].role == Role.WATCH_OUT
+
+
+def test_the_tasks_of_a_user_story_are_work_and_not_goals():
+    checkpoint = parse(
+        "# Tasks\n## Phase 3: User Story 1 - Save\n- [x] T1 Add a.py\n- [ ] T2 Add b.py\n- [ ] T3 Tag\n"
+    )
+    assert [entry.role for entry in checkpoint.entries] == ["done", "next", "next"]

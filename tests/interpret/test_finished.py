@@ -87,3 +87,25 @@ def test_a_task_that_was_called_off_is_over_whatever_its_steps(head):
 )
 def test_the_word_alone_calls_nothing_off(head):
     assert not parse(f"{head}\n\n## Next steps\n1. Drop the table\n").finished
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cancelled"),
+    [
+        ("a.md", "# H\n| Field | Value |\n|-|-|\n| **Status** | Won't do |\n## Next\n- Port it\n", True),
+        ("a.toml", '[task]\nstatus = "abandoned"\nnext = "Port it"\n', True),
+        ("a.yaml", "task:\n  title: Search\n  status: shelved\nnext: Port it\n", True),
+        ("a.yaml", "tasks:\n- title: Search\n  status: shelved\nnext: Port it\n", False),
+        (
+            "a.md",
+            "# H\n## Redis\n| Field | Value |\n|-|-|\n| Status | dropped |\n## Next\n- Port it\n",
+            False,
+        ),
+    ],
+)
+def test_a_status_in_a_table_of_fields_or_under_a_key_for_the_task(name, text, cancelled):
+    assert parse(text, name).cancelled is cancelled
+
+
+def test_what_ends_one_task_need_not_end_the_file():
+    assert not parse("# H\nStatus: deployed\n## Done\n- Added it\n").finished

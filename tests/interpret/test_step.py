@@ -250,3 +250,52 @@ def test_a_layout_says_where_the_step_is_and_is_not():
     assert step("") == ("Phase: 4 of 6", False)
     assert step("## Resume at\n- b\n") == ("b", True)
     assert step("## Resume at\n- b\n## Next step\n- c\n") == ("c", True)
+
+
+@pytest.mark.parametrize(
+    "first",
+    [
+        "- **Done:** the parser",
+        "- Start by reading this document top to bottom",
+        "- [-] ~~Port it~~",
+        "- Port it (deployed)",
+        "### The problem\n- Two formats\n### Work",
+    ],
+)
+def test_what_asks_for_no_work_is_skipped(first):
+    assert parse(f"# H\n## Next steps\n{first}\n- Tag it\n").next_step.text == "Tag it"
+
+
+@pytest.mark.parametrize(
+    "text", ["## Next\nTBD", "## Next\nNothing for now.", "## Status\n- Remaining errors: 474"]
+)
+def test_a_blank_or_a_count_is_no_step_and_ends_nothing(text):
+    checkpoint = parse(f"# H\n{text}\n")
+    assert checkpoint.step is None and not checkpoint.finished
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Next steps\n### Option A\n- Port it\n### Option B\n- Drop it\n",
+        "## Next steps\nPick one of:\n- Port it\n- Drop it\n",
+        "## Possible next steps\n- Port it\n- Drop it\n",
+        "## Pending tasks\n- Port it\n## Next steps after testing\n- Drop it\n",
+    ],
+)
+def test_one_of_several_choices_is_a_guess(text):
+    checkpoint = parse(f"# H\n{text}")
+    offered = {checkpoint.entries[one.index].text for one in checkpoint.candidates}
+    assert not checkpoint.sure and offered >= {"Port it", "Drop it"}
+
+
+def test_an_introduction_in_italics_says_which_way_a_log_runs():
+    log = "".join(f"## 2026-03-09 - {name}\n### Next\n- Ship {name}\n" for name in ("tax", "cart"))
+    assert parse(f"# Log\n_Newest entries at the top._\n\n{log}").next_step.text == "Ship tax"
+
+
+def test_a_record_may_call_its_text_a_subject():
+    assert (
+        parse('{"tasks": [{"id": "2", "subject": "Tag it", "status": "todo"}]}', "a.json").next_step.text
+        == "Tag it"
+    )

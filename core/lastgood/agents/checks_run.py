@@ -16,7 +16,7 @@ from lastgood.patterns import pattern
 from lastgood.project.check_runs import NEVER_STARTED
 
 _OWN_RUN = pattern(r"^\S*lastgood'? run (?:.*? )?-- ")
-_MOVES = ("cd", "pushd", "popd")
+_MOVE = pattern(r"""[{ ]*(?:builtin |command |eval ["']?)?(?:cd|pushd|popd)(?:\s|$)""")
 _CUT_SHORT = range(124, 166)  # by `timeout`, or by a signal
 _MOST_CHECKS = 20
 
@@ -36,7 +36,7 @@ def _words(command: str) -> list[str]:
 
 
 def _is_move(command: str) -> bool:
-    return command.lstrip("{ ").split(" ")[0] in _MOVES
+    return bool(_MOVE.match(command))
 
 
 def _move(folder: Path | None, command: str) -> Path | None:

@@ -18,7 +18,7 @@ from lastgood.history.activity import Activity
 from lastgood.repo.concurrency import in_background
 from lastgood.repo.git import Git
 from lastgood.repo.status import Worktree
-lazy from lastgood.agents.delivery import deliver
+lazy from lastgood.agents.delivery import deliver, disown_own_edits
 lazy from lastgood.agents.quoting import MAX_BYTES, first_that_fit, size
 lazy from lastgood.agents.run import Run
 lazy from lastgood.agents.starting import at_start, only_task
@@ -84,6 +84,7 @@ def _edits(run: Run, said: list[str]) -> list[str]:
 def _context(run: Run, earlier_folder: str) -> list[str]:
     """What to add to the run's context."""
     event, session = run.event, run.session
+    disown_own_edits(run)
     said = first_that_fit(after_tool(run, earlier_folder), MAX_BYTES) if event.kind == EventKind.TOOL else []
     if event.kind in (EventKind.START, EventKind.COMPACTION):
         session.briefed, session.delivered = False, []

@@ -14,7 +14,7 @@ _PROGRAM = r'(?m)^const PROGRAM = (".*");'
 
 
 def _plugin(program: str) -> str:
-    template = Path(__file__).with_name("opencode_plugin.js").read_text()
+    template = Path(__file__).with_name("opencode_plugin.js").read_text(encoding="utf-8")
     return re.sub(_PROGRAM, lambda _: f"const PROGRAM = {json.dumps(program)};", template)
 
 

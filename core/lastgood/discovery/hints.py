@@ -9,7 +9,9 @@ from lastgood.model.checkpoint import ReadingHints, Role
 from lastgood.paths import has_checklist_name, has_checkpoint_name
 from lastgood.repo.git import Git
 
-_BOX = rb"\[[ xX~/-]\][ *]"
+_TASK_STATE = (  # a checkbox, or a heading such as "Step 2: Port it (done)"
+    rb"(?im)\[[ x~/-]\][ *]|^#+ (?:step|task|phase) \d.{,200}(?:\xe2\x9c\x85|\b(?:done|completed?|in.progress)\W*$)"
+)
 _VERSIONS = 4  # how far back to look for a version without one of two lines
 
 
@@ -21,8 +23,8 @@ def parts_of(path: str, data: bytes) -> tuple[Membership, ...]:
 
 
 def is_named_checklist(path: str, data: bytes) -> bool:
-    """Whether a file has a checklist's name and at least one checkbox."""
-    return has_checklist_name(path) and re.search(_BOX, data) is not None
+    """Whether a file has a checklist's name and at least one task with a state."""
+    return has_checklist_name(path) and re.search(_TASK_STATE, data) is not None
 
 
 def hints_for(path: str, data: bytes) -> ReadingHints:

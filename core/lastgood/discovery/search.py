@@ -162,8 +162,9 @@ def search(top: Path, root: Path, deep: bool) -> Search:
 
 def _add_link(result: Search, link: Path, root: Path) -> None:
     if not link.exists():
-        return
-    if not inside(link.resolve(), root):
+        if may_be_checkpoint(str(link)):
+            result.files.append(link)  # so that it is named as unreadable
+    elif not inside(link.resolve(), root):
         result.links_out.append(link)
     elif link.is_file():
         result.files.append(link)

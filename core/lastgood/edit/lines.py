@@ -1,5 +1,6 @@
 """Lines of a file, by byte offsets."""
 
+import re
 from collections.abc import Iterator
 
 from lastgood.model.checkpoint import Checkpoint, Entry, Shape
@@ -9,6 +10,7 @@ from lastgood.patterns import pattern
 type Ways = Iterator[bytes]  # versions of a file that may have an edit in them, plainest first
 
 _OPENING = pattern(rf"([ \t\xa0>]*)((?:{MARKER}|{CLOSE_MARKER})[ \t\xa0]*)?(\[(?:{BOX})\]\*? *)?")
+_NUMBER = rb"[ \t>]*([1-9]\d{0,2})[.)] "
 
 
 def newline(data: bytes, at: int) -> str:
@@ -49,6 +51,22 @@ def opening(checkpoint: Checkpoint, entry: Entry) -> tuple[str, str, str]:
     parts = _OPENING.match(line)
     assert parts  # every part is optional
     return (parts[1], parts[2] or "", parts[3] or "") if entry.shape == Shape.ITEM else (parts[1], "", "")
+
+
+def making_room(checkpoint: Checkpoint, index: int, is_before: bool) -> bytes:
+    """The file with the numbers of a list raised by one, from where a new item goes, as far as they count up."""
+    data, entry = checkpoint.data, checkpoint.entries[index]
+    numbers: list[re.Match[bytes]] = []
+    for other in (one for one in checkpoint.entries[index:] if one.depth <= entry.depth):
+        number = re.compile(_NUMBER).match(data, other.start) if other.parent == entry.parent else None
+        if not number or (numbers and int(number[1]) != int(numbers[-1][1]) + 1):
+            is_all_alike = number and len(numbers) == 1 and number[1] == numbers[0][1]  # "1." before each
+            numbers = [] if is_all_alike else numbers
+            break
+        numbers.append(number)
+    for number in reversed(numbers if is_before else numbers[1:]):
+        data = splice(data, number.start(1), number.end(1), str(int(number[1]) + 1))
+    return data
 
 
 def hanging(indent: str, marker: str) -> str:

@@ -3,6 +3,7 @@
 import re
 
 from lastgood.edit.lines import has_own_lines
+from lastgood.edit.prose import LISTED
 from lastgood.edit.records import is_inside_string
 from lastgood.model.checkpoint import Checkpoint, Entry, Shape, Syntax
 from lastgood.patterns import pattern
@@ -10,9 +11,10 @@ from lastgood.vocabulary.states import says_nothing_pending
 
 _CODE_SPAN = pattern(r"`[^`\n]*`")
 _SECOND_STATEMENT = pattern(
-    r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)(?<!\d)[.!?][*_\"')]*\s+\S|\d[.!?]\s+[A-Z]|[。！？]\s*\S"
-    r"|\n\s*(?:\n|[-*+•] |\d+[.)] |[A-Z][a-z]* )|<!--"
+    r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)(?<!\d)[.!?][*_\"')]*\s+\S|\d[.!?]\s+[A-Z]|[。！？；]\s*\S"
+    r"|\n\s*(?:\n|[-*+•] |\d+[.)] |[A-Z][a-z]* )|<!--|; | \| "
 )
+_ANCHOR = pattern(r"&\S+\s+$")  # other values of a YAML file may stand for this one
 _NONE = pattern(
     r"(?i)(?:none|nothing|n/a|no (?:open |known )?(?:blockers|issues|questions))"
     r"(?: (?:yet|so far|currently|known|right now|at present|at this time))?"
@@ -43,7 +45,8 @@ def is_plain(checkpoint: Checkpoint, index: int, is_theirs: bool) -> bool:
         return False
     if entry.syntax != Syntax.TEXT:
         is_scalar = entry.shape == Shape.FIELD or entry.start == entry.text_start
-        return is_scalar or is_inside_string(checkpoint.data, entry)
+        is_shared = _ANCHOR.search(checkpoint.data[entry.start : entry.text_start].decode())
+        return not is_shared and (is_scalar or is_inside_string(checkpoint.data, entry))
     following = checkpoint.entries[index + 1 : index + 2]
     return (
         entry.shape in (Shape.ITEM, Shape.TEXT, Shape.FIELD, Shape.HEADING)
@@ -61,4 +64,9 @@ def _is_body(checkpoint: Checkpoint, entry: Entry, other: Entry) -> bool:
         return not re.match(rb"\s*#{1,%d}\s" % max(1, level.end()), between)
     if other.shape == Shape.CODE:
         return other.section == entry.section or between.lstrip().startswith(b"```")
+    own_line, below = checkpoint.data[entry.start : entry.end].decode(), between.decode()
+    if below.lstrip().startswith(">") and not own_line.lstrip().startswith(">"):
+        return True
+    if entry.shape == Shape.FIELD:
+        return other.shape == Shape.ITEM and not LISTED.match(own_line) and bool(LISTED.match(f"{below}text"))
     return entry.shape == Shape.TEXT and other.section == entry.section

@@ -4,7 +4,16 @@ import re
 from collections.abc import Iterator
 
 from lastgood.edit.insertion_point import is_usual
-from lastgood.edit.lines import Ways, hanging, has_own_lines, line_end, line_start, opening, splice
+from lastgood.edit.lines import (
+    Ways,
+    hanging,
+    has_own_lines,
+    line_end,
+    line_start,
+    making_room,
+    opening,
+    splice,
+)
 from lastgood.edit.tables import cell, is_in_table, new_row
 from lastgood.model.base import UserError
 from lastgood.model.checkpoint import Checkpoint, Entry, Role, Section, Shape, Style, Syntax, TaskState
@@ -110,13 +119,15 @@ def beside(
     data, entry = checkpoint.data, checkpoint.entries[index]
     at = line_start(data, entry.start) if is_before else line_end(data, entry.end)
 
-    def put(line: str, gap: str = "\n") -> bytes:
-        return splice(data, at, at, line + gap if is_before else gap + line)
+    def put(line: str, gap: str = "\n", into: bytes = data) -> bytes:
+        return splice(into, at, at, line + gap if is_before else gap + line)
 
     if is_in_table(data, entry):
         yield put(new_row(checkpoint, index, text))
         return
     for line in _like(checkpoint, entry, role, text, is_before, words):
+        if entry.shape == Shape.ITEM:
+            yield put(line, into=making_room(checkpoint, index, is_before))
         yield put(line, "\n\n" if entry.shape == Shape.HEADING else "\n")
     if entry.shape != Shape.ITEM:
         indent = opening(checkpoint, entry)[0]

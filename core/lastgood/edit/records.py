@@ -3,7 +3,7 @@
 import json
 import re
 
-from lastgood.edit.lines import Ways, line_end, line_start, splice
+from lastgood.edit.lines import Ways, line_end, line_start, making_room, splice
 from lastgood.model.checkpoint import Checkpoint, Entry, Role, Shape, Syntax, Tag
 from lastgood.parse.document import body_start, front_matter
 from lastgood.parse.strings import OPENING
@@ -133,8 +133,8 @@ def _record_like(data: bytes, node: Node, parent: Node, values: list[str], synta
     return f"\n{' ' * len(inner)}".join(pairs)
 
 
-def _beside_in_string(checkpoint: Checkpoint, entry: Entry, role: Role, text: str, is_before: bool) -> Ways:
-    data = checkpoint.data
+def _beside_in_string(checkpoint: Checkpoint, index: int, role: Role, text: str, is_before: bool) -> Ways:
+    data, entry = checkpoint.data, checkpoint.entries[index]
     box = "[x]" if role in (Role.DONE, Role.EVIDENCE) else "[ ]"
     marker = re.sub(r"\[.\]", box, data[entry.start : entry.text_start].decode())
     if not is_before:
@@ -142,7 +142,9 @@ def _beside_in_string(checkpoint: Checkpoint, entry: Entry, role: Role, text: st
     if not marker.startswith("["):
         item, at = marker + quoted(text, Syntax.JSON)[1:-1], entry.start if is_before else entry.end
         gap = "\n" if data.startswith(b"\n", entry.start - 1) else "\\n"
-        yield splice(data, at, at, item + gap if is_before else gap + item)
+        yield splice(
+            making_room(checkpoint, index, is_before), at, at, item + gap if is_before else gap + item
+        )
     for node, parent in _nodes(checkpoint, entry.syntax):
         if parent and parent.kind == NodeKind.LIST and node.end == entry.end + 1:
             yield _beside(data, node, parent, quoted(marker + text, Syntax.JSON), is_before)
@@ -152,7 +154,7 @@ def beside(checkpoint: Checkpoint, index: int, role: Role, text: str, is_before:
     """A new member of the list that an entry is in."""
     data, entry = checkpoint.data, checkpoint.entries[index]
     if is_inside_string(data, entry):
-        yield from _beside_in_string(checkpoint, entry, role, text, is_before)
+        yield from _beside_in_string(checkpoint, index, role, text, is_before)
         return
     value = quoted(text, entry.syntax, data[entry.text_start : entry.text_start + 1])
     for node, parent in _place_of(checkpoint, entry):

@@ -96,7 +96,8 @@ class Store(Database):
         def work() -> None:
             old = self._readable_memory(path)
             if old is not None and (new := change(old)) != old:
-                row = (store_key(path), msgspec.json.encode(new), new.seen, new.last_instruction)
+                mark = max(new.last_instruction or 0, new.taken_back_at)
+                row = (store_key(path), msgspec.json.encode(new), new.seen, mark or None)
                 self.write("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?)", *row)
 
         self.atomically(work)

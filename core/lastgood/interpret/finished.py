@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from lastgood.interpret.checklist import Checklist
 from lastgood.interpret.labelling import NUMBERED
 from lastgood.interpret.reading import Reading
-from lastgood.model.checkpoint import CLOSED, Entry, Role, Shape, Tag, TaskState
+from lastgood.model.checkpoint import CLOSED, Entry, Role, Shape, Syntax, Tag, TaskState
 from lastgood.patterns import pattern
 from lastgood.vocabulary.cues import clauses, cues
 from lastgood.vocabulary.openings import Opening, opening
@@ -17,7 +17,11 @@ _UNDER_WAY = pattern(r"(?i)in.progress|\bblock(?:ers?|ed)\b")
 _FLAG = pattern(r"(?i)(?:is_?)?(?:completed?|done|finished): true")
 _BANNER = pattern(r"(?i:\W*(?:this|the|all) (?:task|work|plan) (?:is|was|has been) )|\W*[A-Z]{4}|\W*\*\*")
 _LEFT_CUES = frozenset(("undone", "gap", "fail", "waits"))
+_NESTED_STATUS = pattern(
+    r"(?i)\W*status\W*(?: \||:) ([^|]*)"
+)  # a row of a table of fields, or a key of `task`
 _OPENING_ENTRIES = 3
+_HEADER_ENTRIES = 10
 
 
 def _statuses(reading: Reading) -> list[Entry]:
@@ -32,6 +36,12 @@ def _statuses(reading: Reading) -> list[Entry]:
     ]
 
 
+def _is_about_the_task(reading: Reading, index: int) -> bool:
+    section = reading.sections[index]
+    is_general = section.tag in (Tag.STATUS, Tag.STATE, Tag.NOTES) or section.label.lower() == "task"
+    return is_general or reading.is_file_wide(index)
+
+
 def _own_statuses(reading: Reading, statuses: list[Entry]) -> Iterator[str]:
     """What the file says of the whole task, and not of one part: in a line that opens it, or its first status."""
     for entry in reading.entries[:_OPENING_ENTRIES]:
@@ -39,9 +49,15 @@ def _own_statuses(reading: Reading, statuses: list[Entry]) -> Iterator[str]:
             if _BANNER.match(entry.text):
                 yield entry.text
     for entry in statuses[:1]:
-        outer = reading.sections[entry.section].parent
-        if reading.is_file_wide(outer) or reading.sections[outer].tag in (Tag.STATUS, Tag.STATE, Tag.NOTES):
+        if _is_about_the_task(reading, reading.sections[entry.section].parent):
             yield entry.text
+    for entry in reading.entries[:_HEADER_ENTRIES]:
+        is_nested = entry.shape == Shape.ROW or (entry.depth == 1 and entry.syntax != Syntax.TEXT)
+        if is_nested and entry.current and (status := _NESTED_STATUS.fullmatch(entry.full)):
+            if entry.depth and reading.sections[entry.section].label.lower() != "task":
+                continue  # one record of a list
+            if _is_about_the_task(reading, entry.section):
+                yield status[1]
 
 
 def _says_done(status: str) -> bool:

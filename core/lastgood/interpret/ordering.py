@@ -20,9 +20,9 @@ _DAYTIMES = ("morning", "midday", "afternoon", "evening", "night")
 _DAYTIME = pattern(rf"(?i)\b({'|'.join(_DAYTIMES)})\b")
 _NEWEST = r"(?:newest|latest|most recent|new)(?: entr(?:y|ies)| sessions?)?(?: is| are| goes| go)?"
 _NEWEST_FIRST = pattern(
-    rf"(?i)\b{_NEWEST}[ -](?:first|(?:at|on) (?:the )?top)|reverse.chron|\bprepend|倒序|最新在[上前]"
+    rf"(?i)(?<![a-z]){_NEWEST}[ -](?:first|(?:at|on) (?:the )?top)|reverse.chron|\bprepend|倒序|最新在[上前]"
 )
-_NEWEST_LAST = pattern(rf"(?i)\b{_NEWEST}[ -](?:last|at (?:the )?(?:bottom|end))|\boldest first")
+_NEWEST_LAST = pattern(rf"(?i)(?<![a-z]){_NEWEST}[ -](?:last|at (?:the )?(?:bottom|end))|\boldest first")
 _MONTH = 31  # days, near enough to order them
 _HALF_DAY = 720  # minutes
 

@@ -67,7 +67,7 @@ def read(
     return Checkpoint(
         data=data,
         syntax=document.syntax,
-        title=title_of(reading),
+        title=title_of(reading, choice.step if checklist.is_plan else None),
         sections=sections,
         entries=_with_step_role(entries, choice.step),
         step=choice.step,

@@ -20,6 +20,11 @@ _POINTER = pattern(
     r"(?i)\W*(?:\w+ ){1,3}next (?:step|action|task)\**:"  # "Likeliest next step:"
     r"|(?P<logged>\[?20\d\d-[-\d:. TZ+]{5,30}\]?[ -]*(?:\[\w+\] )?(?:next(?: step)?:|(?-i:NEXT) ))"
 )
+_ALTERNATIVES = pattern(
+    r"(?i)\W*(?:option [A-C1-3]\b|(?:possible|potential|candidate) next|either\W*$)"
+    r"|.{,60}\b(?:(?:pick|choose) (?:one|any)|one of (?:these|the following))\b"
+)
+_DEFERRED = pattern(r"(?i)\b(?:after|once)\b")  # "Next steps after testing"
 _UNFINISHED = frozenset((Tag.DOING, Tag.OPEN, Tag.GAP, Tag.ISSUES))
 
 
@@ -140,9 +145,10 @@ def _from_position(reading: Reading) -> Iterator[Option]:
 
 
 def _is_plainly_a_task(reading: Reading, entry: Entry) -> bool:
-    """A checkbox is. In a known layout, so is "Task 1" or whatever stands where the layout keeps its tasks."""
+    """A checkbox or a row is. In a known layout, so is "Task 1" or whatever stands where it keeps its tasks."""
     is_named = entry.state is not None and entry.text[:1].isalpha()
-    return entry.boxed or bool(reading.hints.task_labels) or (reading.hints.is_plan and is_named)
+    is_marked = entry.boxed or entry.shape == Shape.ROW
+    return is_marked or bool(reading.hints.task_labels) or (reading.hints.is_plan and is_named)
 
 
 def _from_checklist(reading: Reading, checklist: Checklist) -> Iterator[Option]:
@@ -197,14 +203,24 @@ def _rival(reading: Reading, best: Option, others: list[Option]) -> Option | Non
     """Another part of the file with as good a claim."""
     if best.tier in (Tier.DECLARED, Tier.CHECKLIST):
         return None
+    is_deferred = best.home >= 0 and _DEFERRED.search(reading.sections[best.home].label)
     for other in others:
         if other.indexes[0] == best.indexes[0] or best.home in reading.enclosing(other.home):
             continue
         # A layout's step gives way to no other label, but a list of next steps that is no part of the plan rivals it.
         is_list = other.tier == Tier.LISTED and not reading.entries[other.indexes[0]].state
-        if is_list if best.tier == Tier.CURRENT else other.tier == best.tier:
+        is_as_good = other.tier == best.tier or (is_deferred and other.tier <= Tier.REMAINING)
+        if is_list if best.tier == Tier.CURRENT else is_as_good:
             return other
     return None
+
+
+def _is_one_of_several(reading: Reading, index: int) -> bool:
+    """Whether an entry is "Option A", or stands under the likes of "Pick one:" or "Possible next steps"."""
+    entry = reading.entries[index]
+    above = [reading.sections[one].label for one in reading.enclosing(entry.section) if one != reading.title]
+    above += [one.text for one in reading.entries[max(0, index - 1) : index] if one.leads_in]
+    return entry.text.lstrip("*").startswith("Option ") or any(map(_ALTERNATIVES.match, above))
 
 
 def _doubt(reading: Reading, best: Option, others: list[Option]) -> str:
@@ -213,6 +229,8 @@ def _doubt(reading: Reading, best: Option, others: list[Option]) -> str:
         return ", and the file states no next step"
     if rival := _rival(reading, best, others):
         return f", but line {reading.entries[rival.indexes[0]].line} has as good a claim"
+    if _is_one_of_several(reading, best.indexes[0]):
+        return ", but the file offers it as one of several choices"
     return "" if best.plain else ", but the section opens with prose that may or may not be the step"
 
 

@@ -5,12 +5,13 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from lastgood.interpret.reading import Reading
-from lastgood.model.checkpoint import Role, Shape, Syntax, Tag, TaskState
+from lastgood.model.checkpoint import CLOSED, Role, Shape, Syntax, Tag, TaskState
 from lastgood.patterns import pattern
 from lastgood.vocabulary.openings import Opening, opening
+from lastgood.vocabulary.states import word_state
 
 _READS_ITSELF = pattern(
-    r"(?i)\W*(?:first,? )?(?:re-?)?(?:read|review|open|load)\W+(?:through )?"
+    r"(?i)\W*(?:first,? |(?:start|begin) by )?(?:re-?)?(?:read|review|open|load)(?:ing)?\W+(?:through )?"
     r"(?:(?:this|the present) (?:entire |whole |full )?(?:file|doc\w*|hand-?(?:off|over)|checkpoint|note|page|summary)"
     r"|(?:\S*/)?(?P<name>[\w.-]+\.\w+))(?P<rest>.*)"
 )
@@ -25,7 +26,9 @@ _ASIDE = pattern(
     r"|important|note|warning)\**:"
     r"|\(.*\)\.?$"
 )
-_LATER = pattern(r"(?i)\W*(?:later|long.term|nice.to.have|someday|backlog)\W*(?:$|\()")
+_LATER = pattern(
+    r"(?i)\W*(?:later|long.term|nice.to.have|someday|backlog|(?:the )?problem|context|background)\W*(?:$|\()"
+)
 _DETAIL = pattern(r"(?i)\W*(?:files?|why|where|owner|priority|effort|estimate|location|goal|status)\W*:")
 _LIST_SHAPES = (Shape.ITEM, Shape.HEADER, Shape.HEADING)
 _LONGEST_LEAD_IN = 6  # words, of one that gives an order: a longer one is the step, and its list the details
@@ -43,6 +46,19 @@ def _says_to_read_this_file(reading: Reading, index: int) -> bool:
         return False
     more = _GOES_ON.search(found["rest"])
     return not (more and opening(more[1]) == Opening.ORDER)
+
+
+def _is_labelled_as_over(reading: Reading, index: int) -> bool:
+    """As "Done: the parser" is. "Complete: the parser" may be an order."""
+    label, colon, _ = reading.entries[index].text.partition(":")
+    label = label.strip("*_ ")
+    return bool(colon) and label.lower() != "complete" and word_state(label) in CLOSED
+
+
+def _is_a_count(reading: Reading, index: int) -> bool:
+    """As in "Remaining errors: 474". In JSON a number may be the id of a task."""
+    entry = reading.entries[index]
+    return entry.syntax == Syntax.TEXT and entry.text.isdigit()
 
 
 def _is_callout_mark(reading: Reading, index: int) -> bool:
@@ -89,6 +105,8 @@ def _introduces_the_list(reading: Reading, index: int) -> bool:
 
 _NO_STEP: tuple[Callable[[Reading, int], bool], ...] = (
     _says_to_read_this_file,
+    _is_labelled_as_over,
+    _is_a_count,
     _is_callout_mark,
     _precedes_step_on_its_line,
     _heads_a_group,

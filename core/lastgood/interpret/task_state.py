@@ -46,7 +46,9 @@ def _field_state(block: Block, words: Vocabulary) -> TaskState | None:
 
 def _own_state(block: Block, words: Vocabulary) -> TaskState | None:
     if block.box and block.box != " ":
-        return box_state(block.box)
+        boxed = box_state(block.box)  # some use `[-]` for a task that they have struck out
+        is_called_off = block.text.startswith("~~") or marked_state(block.text) == TaskState.CANCELLED
+        return TaskState.CANCELLED if is_called_off and boxed not in CLOSED else boxed
     if block.kind == Kind.ROW:
         return _row_state(block.text)
     if block.escaped or block.kind in (Kind.CODE, Kind.COMMENT, Kind.HEADER):

@@ -37,7 +37,8 @@ def _by_heading(reading: Reading) -> Iterator[str]:
     if not title.current:
         yield from (one.label for one in reading.sections if one.current and one.episode >= 0)
     meaning = reading.words.meaning(title.label.removesuffix(".md"))
-    is_first_part = sum(1 for one in reading.sections if one.parent == 0 and NUMBERED.match(one.label)) > 1
+    parts = sum(1 for one in reading.sections if one.parent == 0 and NUMBERED.match(one.label))
+    is_first_part = parts > 1 or bool(reading.hints.default_title and title.label.startswith("1. "))
     is_generic = meaning.exact and (
         meaning.role in (Role.OPEN, Role.WATCH_OUT) or not _SUBTITLE.search(title.label)
     )
@@ -78,11 +79,14 @@ def _by_name(reading: Reading) -> Iterator[str]:
                 yield entry.text
 
 
-def title_of(reading: Reading) -> str:
-    """The first of these that has words: what its layout names, its heading, its goal, its name."""
+def title_of(reading: Reading, step: int | None) -> str:
+    """The first of these that has words: what its layout names, its heading, its goal, its name, a plan's step."""
     for source in (_by_layout, _by_heading, _by_goal, _by_name):
         for text in source(reading):
             if any(map(str.isalpha, text)):
                 plain = text if source is _by_heading else _STAMPED.sub("", text[:_LONGEST]).replace("**", "")
                 return " ".join(plain.split())
-    return reading.sections[reading.title].label.strip("*_ ") or reading.name
+    heading = reading.sections[reading.title].label.strip("*_ ")
+    if step is not None and heading.lower() in ("", reading.name.lower()):
+        return " ".join(reading.entries[step].text[:_LONGEST].replace("**", "").split())
+    return heading or reading.name

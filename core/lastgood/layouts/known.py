@@ -116,6 +116,7 @@ LAYOUTS = (
             step_labels=("next_action",),
             watch_out_labels=("BLOCKING CONSTRAINTS", "Critical Anti-Patterns"),
             title_labels=("phase",),
+            title="Paused work in {project}",
         ),
         Member(
             "STATE.md",

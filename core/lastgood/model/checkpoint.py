@@ -213,7 +213,15 @@ class Entry(Struct, frozen=True, gc=False, kw_only=True):
 
 
 _BOXES = frozendict({TaskState.DONE: "[x] ", TaskState.DOING: "[-] ", TaskState.CANCELLED: "[cancelled] "})
-_BLANKS = frozenset(("none yet", "nothing yet"))
+_FOR_NOW = ("yet", "so far", "for now", "right now", "at the moment", "planned yet", "defined yet")
+_BLANKS = frozenset(
+    (
+        *(f"{word} {when}" for word in ("none", "nothing") for when in _FOR_NOW),
+        "tbd",
+        "to be decided",
+        "to be determined",
+    )
+)
 
 
 class Candidate(Struct, frozen=True, kw_only=True):

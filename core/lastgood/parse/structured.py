@@ -14,7 +14,7 @@ from lastgood.vocabulary.labels import Vocabulary, is_stronger
 
 # A record with one of these keys is one entry, and its other keys are that entry's sub-items.
 TEXT_KEYS = """title text task action step decision question name description desc summary what item content
-    instruction choice approach issue claim check prompt command path file note""".split()
+    subject todo story instruction choice approach issue claim check prompt command path file note""".split()
 _DETAIL_INDENT = 2
 _STATUS_KEYS = ("status", "state", "done", "passes")
 _FLAG_KEYS = ("completed", "complete", "iscompleted", "is_completed", "isdone", "is_done", "checked")

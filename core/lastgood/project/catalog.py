@@ -56,7 +56,7 @@ class Project:
         self.folders = [path for path in named if os.path.isdir(path)]
         self.named = [path for path in named if path not in self.folders]
         self.whole = not named
-        self.words = vocabulary()
+        self.words = vocabulary(())
         self.read_settings()
 
     def _open(self, root: Path) -> None:

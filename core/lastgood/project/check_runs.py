@@ -8,7 +8,7 @@ from pathlib import Path
 from lastgood.analysis.runner_output import passed_counts
 from lastgood.analysis.seen_checks import quoted_command
 from lastgood.checks import plain_command
-from lastgood.files import inside, relative, shown_path
+from lastgood.files import from_home, inside, relative
 from lastgood.model.base import UserError
 from lastgood.model.checkpoint import Role
 from lastgood.model.checks import CheckRun
@@ -84,7 +84,7 @@ def write_evidence(project: Project, file: LoadedFile, check: CheckRun, status: 
     """Put a check into the checkpoint as a dated line, in place of the line that its last run wrote."""
     root = worktree_for(project, folder)
     if root != file.root and not inside(root, file.root):
-        raise UserError(f"the check ran in {shown_path(folder)}, outside its project")
+        raise UserError(f"the check ran in {from_home(folder)}, outside its project")
     editor, command = Editor(project), quoted_command(check.command)
     outcome = "passed" if check.passed else f"failed with exit status {status}"
     text = f"{command} {outcome} {editor.checked_now(file)}"

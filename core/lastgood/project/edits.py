@@ -124,7 +124,7 @@ class Editor:
         chosen = self._lost(file) or [one for one in standing if one.kind == Kind.STEP] or standing
         if not chosen:
             raise UserError("you have no edit to let go")
-        self.store.remember(file.path, lambda memory: instructions.changed(memory, withdrawn=chosen))
+        instructions.withdraw(self.project, file.path, chosen)
         return chosen
 
     def _lost(self, file: LoadedFile) -> list[Instruction]:

@@ -14,6 +14,7 @@ from lastgood.project.catalog import Project
 from lastgood.repo.git import Git
 
 _TICK = 0.001  # seconds between two instructions that are given at once
+_MOST_TAKEN_BACK = 5
 
 
 def git_of(project: Project, path: Path) -> Git:
@@ -58,11 +59,18 @@ def changed(
     """Each given instruction is dated later than all before it, whatever the clock says."""
     withdrawn_times = {one.time for one in withdrawn}
     standing = [one for one in all_of(memory) if one.time not in withdrawn_times]
-    latest = memory.last_instruction or 0.0
+    latest = max(memory.last_instruction or 0.0, memory.taken_back_at)
     for one in given:
         latest = max(one.time, latest + _TICK)
         standing.append(replace(one, time=latest))
+    if withdrawn and not given:
+        taken_back = (*memory.taken_back, *withdrawn)[-_MOST_TAKEN_BACK:]
+        memory = replace(memory, taken_back=taken_back, taken_back_at=max(time.time(), latest + _TICK))
     return holding(memory, standing)
+
+
+def withdraw(project: Project, path: Path, withdrawn: Sequence[Instruction]) -> None:
+    project.store.remember(path, lambda memory: changed(memory, withdrawn=withdrawn))
 
 
 def note_went_back(project: Project, path: Path, text: str, about: str = "") -> None:

@@ -11,6 +11,7 @@ _PLACEHOLDER = pattern(
     r"|^\[(?!CI/CD|N/A)[A-Z]+(?:/[A-Z]+)+\]$|\[A/B(?:/[C-F])*\]|(?<![\"“])\[[Yy]our \w+\](?![(\[])"
     r"|\[(?:PROJECT|FEATURE|TASK|BRANCH)[ _]NAME\]|^<[a-z]+[-_]name>$|^\{[a-z]+(?:_[a-z]+)+\}$"
     r"|(?i:^\[(?:待填写|待补充|待補充|[请請]填[写寫]|ここに|여기에|preencher|rellenar|à compléter|заполнить)[^\]]*\]$)"
+    r"|(?i:^\[(?:title|name|description)\]$)"
     r"|(?i:^\W*(?:to be filled in|your \w+ here|TODO: (?:write|fill in) this(?: section)?)\W*$)"
 )
 _SHORT_TEXT = 40

@@ -42,13 +42,13 @@ def _lexicon() -> Lexicon:
 
 
 @memo
-def _phrase_state(text: str, in_field: bool, may_go_on: bool) -> TaskState | None:
+def _phrase_state(text: str, left_out: tuple[str, ...], may_go_on: bool) -> TaskState | None:
     """The state that a phrase names. With `may_go_on`, "blocked on the key" names one too."""
     words = [word for word in tokens(text) if word.isalnum()]
     state, position = None, 0
     phrases: dict[int, tuple[int, set[str]]] = {}
     for start, end, tag, language in _lexicon().find(words):
-        if in_field or language != "field":
+        if language not in left_out:
             phrases.setdefault(start, (end, set()))[1].add(tag)
     while position < len(words):
         end, tags = phrases.get(position, (position + 1, set()))
@@ -68,7 +68,7 @@ def status_state(status: str, *, of_task: bool = False) -> TaskState | None:
     The status of one task may also be "passed", "ready" or a tick, which say too little of a whole file.
     """
     status = status[:_LONGEST_MARK].lstrip("*_`[ ")
-    state = _phrase_state(_BREAK.split(status)[0], of_task, True)
+    state = _phrase_state(_BREAK.split(status)[0], () if of_task else ("field", "task"), may_go_on=True)
     return state or (MARKS.get(status[:1]) if of_task else None)
 
 
@@ -82,7 +82,7 @@ def word_state(text: str) -> TaskState | None:
     first = text.partition(" ")[0].lower()
     if len(text) > _LONGEST_MARK or (first.isascii() and first.isalpha() and not _lexicon().has(first)):
         return None
-    return _phrase_state(text, False, False)
+    return _phrase_state(text, ("field",), may_go_on=False)
 
 
 def _leading_state(text: str) -> TaskState | None:

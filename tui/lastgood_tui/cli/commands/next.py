@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 
+from lastgood.analysis.fate import is_their_step
 from lastgood.edit.editable import body
 from lastgood.edit.intents import Intent, Op, Outcome
 from lastgood.files import shown_path
@@ -42,8 +43,11 @@ def _list_rivals(checkpoint: Checkpoint, heading: str) -> None:
         print(paint(f"  line {line}: {_quoted(checkpoint, rival.index)}, because {rival.reason}"))
 
 
-def _show(file: LoadedFile, explains: bool) -> int:
-    checkpoint = file.require()
+def _show(project: Project, file: LoadedFile, explains: bool) -> int:
+    checkpoint, their_step = file.require(), project.store.memory(file.path).step
+    if checkpoint.cancelled and not is_their_step(their_step, checkpoint):
+        note(f"{shown_path(file.path)} has no next step: its task was called off")
+        return 1
     if checkpoint.next_step is None:
         note(f"{shown_path(file.path)} has no next step")
         if explains:
@@ -65,7 +69,7 @@ def run(options: Namespace) -> int:
         raise UserError("give --set or --why, not both")
     inspector, file = choose(options.file, writing=options.set is not None)
     if options.set is None:
-        return _show(file, options.why)
+        return _show(inspector.project, file, options.why)
     text, step_file = given_text(options.set), inspector.project.step_file(file)
     if options.file and not inspector.project.folders and step_file.path != file.path:
         _set(inspector.project, file, text)
