@@ -5,9 +5,8 @@ A fixed size would be too small for a large file and wasteful for a small one, s
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
-F = TypeVar("F", bound=Callable[..., object])
 _memos: list[Any] = []
 
 
