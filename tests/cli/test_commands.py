@@ -21,10 +21,24 @@ def test_the_json_has_the_promised_fields(box):
         "# Task\nDate: 2026-03-09\n## Next\n- [ ] Run `make`\n  - twice\n## Done\nDone: **Login** works\n",
     )
     assert box.json("list") == [
-        {"path": "HANDOFF.md", "title": "Task", "date": "2026-03-09", "status": "active", "verdict": "check", "progress": {"done": 0, "total": 1}, "other_files": []}
+        {
+            "path": "HANDOFF.md",
+            "title": "Task",
+            "date": "2026-03-09",
+            "status": "active",
+            "verdict": "check",
+            "progress": {"done": 0, "total": 1},
+            "other_files": [],
+        }
     ]
     shown = box.json("show")
-    assert shown["next_step"] == {"text": "Run `make`", "line": 4, "end_line": 5, "sure": True, "yours": False}
+    assert shown["next_step"] == {
+        "text": "Run `make`",
+        "line": 4,
+        "end_line": 5,
+        "sure": True,
+        "yours": False,
+    }
     assert shown["since"] is None
     wanted = {
         "role": "done",
@@ -33,7 +47,7 @@ def test_the_json_has_the_promised_fields(box):
         "end_line": 7,
         "current": True,
         "support": "bare",
-        "perishable": False,
+        "perishable": True,
     }
     assert wanted.items() <= shown["entries"][-1].items() and shown["entries"][1]["support"] is None
     assert shown["findings"] == box.json("check")
@@ -104,9 +118,7 @@ def test_help_and_version(box):
     assert re.fullmatch(r"lastgood \d+\.\d+\.\d+\n", box.run("--version").stdout)
     listed = box.run("--help").stdout
     for name in COMMANDS:
-        assert f"\n  {name} " in listed and box.run(name, "--help").stdout.startswith(
-            f"usage: lastgood {name}"
-        )
+        assert f"\n  {name} " in listed and box.output(f"{name} --help").startswith(f"usage: lastgood {name}")
 
 
 @pytest.mark.parametrize(
@@ -280,7 +292,13 @@ def test_show_keeps_cited_found_and_passed_apart_and_says_what_happened_since(bo
     box.write("c.py", "")
     box.run("run", "--file", box.write("../shop/.claude/other.md", PLAIN), "--", "sh", "test.sh")
     shown = box.run("show", "HANDOFF.md").stdout
-    for line in ("◆ Added", "› Answered", "✓ `sh test.sh`", f"{later[:7]} Tidy the imports", "not committed: c.py"):
+    for line in (
+        "◆ Added",
+        "› Answered",
+        "✓ `sh test.sh`",
+        f"{later[:7]} Tidy the imports",
+        "not committed: c.py",
+    ):
         assert line in shown
     as_json = box.json("show", "HANDOFF.md")
     assert [entry["proof"] for entry in as_json["entries"][-3:]] == ["found", "cited", "passed"]

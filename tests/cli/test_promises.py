@@ -1,4 +1,4 @@
-"""Untrusted text, looking without touching, secrets and limits. The other promises are in editing/ and agents/."""
+"""Untrusted text, looking without touching, secrets and limits. The other promises are in edit/ and agents/."""
 
 import os
 import resource
@@ -20,6 +20,8 @@ READERS = (
     "history",
     "diff",
     "doctor",
+    "runs",
+    "next --why",
     "show --json",
     "list --json",
     "check --json",
@@ -28,23 +30,25 @@ HOSTILE = "\x1b]0;PWNED\x07\x1b[31;5m\x9b2J\u202e[bold red][/a/path] $(touch pwn
 TOKEN = "ghp_" + "a1B2c3D4" * 5
 
 
-def tour(box, first):
+def tour(box, first, *more):
     """The bytes that the app sends to the terminal, on every screen."""
-    with Terminal([LASTGOOD], box.root, box.env, (200, 40)) as terminal:
-        terminal.until(first)
+    with Terminal([LASTGOOD], box.root, box.env, (150, 24)) as terminal:
+        terminal.until(lambda: first in terminal.text and "? help" in terminal.text)
         for key, shown in (
-            ("\r", "Age"),
+            ("\r", "Details"),
             ("v", "close"),
             ("r", "Brief for"),
             ("H", "History"),
-            ("o", "Checkpoints"),
+            ("o", "Tasks"),
             ("!", "Findings"),
             ("e", "new line"),
+            *more,
         ):
             terminal.send(key)
-            terminal.until(lambda shown=shown: shown in terminal.text and "edit next" not in terminal.text)
+            terminal.until(lambda shown=shown: shown in terminal.text and "? help" not in terminal.text)
             terminal.send("\x1b")
-            terminal.until(lambda: "edit next" in terminal.text)
+            terminal.settle(0.06)  # a key right after Esc would be read as Alt and that key
+            terminal.until(lambda: "? help" in terminal.text and "esc " not in terminal.text)
         terminal.send("q")
         assert terminal.ended() == 0
         return terminal.output.decode()
@@ -55,7 +59,7 @@ def test_control_sequences_and_markup_stay_text(box):
     box.write(name, PLAIN)
     box.run("next", "--set", "Go")
     box.write(name, f"# {HOSTILE}\n## Next\n- {HOSTILE} &#27;[5m\n## Done {HOSTILE}\n- {HOSTILE} works\n")
-    outputs = [(done := box.run(*command.split())).stdout + done.stderr for command in READERS]
+    outputs = [box.output(command) for command in READERS]
     outputs += [box.hook("SessionStart", source="startup"), tour(box, "[bold red][/a/path]")]
     for output in outputs:
         assert not any(
@@ -70,9 +74,7 @@ def test_secrets_are_masked_everywhere_but_kept_exactly_in_revisions(box):
     box.write("HANDOFF.md", text)
     outputs = [box.hook("SessionStart", source="startup"), box.run("run", "--", "true", TOKEN).stderr]
     assert box.read().count(TOKEN) == 3
-    outputs += [
-        (done := box.run(*command.split())).stdout + done.stderr for command in (*READERS, "diff --json")
-    ]
+    outputs += [box.output(command) for command in (*READERS, "diff --json")]
     assert not any(TOKEN[:9] in output for output in [*outputs, tour(box, "BLOCKED")])
     assert TOKEN[:9].encode() not in box.store.read_bytes().replace(text.encode(), b"")
     box.run("restore", "1", "--yes")
@@ -94,14 +96,10 @@ def test_secrets_are_masked_everywhere_but_kept_exactly_in_revisions(box):
 def test_a_value_that_only_its_label_makes_a_secret_is_masked_too(box, name, form):
     box.commit("Start", {name: form.format("Hunter3Old77")})
     box.write(name, form.format("Hunter4New99"))
-    outputs = [box.run(*command.split()).stdout for command in (*READERS, "diff --json")]
-    with Terminal([LASTGOOD], box.root, box.env, (200, 40)) as terminal:
-        terminal.until("BLOCKED")
-        terminal.send("8c")
-        terminal.until("Change line")
-        terminal.settle()
-        outputs.append(terminal.output.decode())
-    assert [output for output in [*outputs, tour(box, "BLOCKED")] if "Hunter" in output] == []
+    outputs = [box.output(command) for command in (*READERS, "diff --json")]
+    assert [
+        output for output in [*outputs, tour(box, "BLOCKED", ("8c", "Change line"))] if "Hunter" in output
+    ] == []
 
 
 def test_looking_changes_nothing_and_runs_nothing_from_the_repository(box):
@@ -134,7 +132,7 @@ def test_looking_changes_nothing_and_runs_nothing_from_the_repository(box):
     box.git("config", "log.showSignature", "true")
     (box.root / ".git/hooks").mkdir(exist_ok=True)
     (box.root / ".git/hooks/post-index-change").symlink_to(spy)
-    box.write("src/a.py", "a = 2\n")
+    box.write("src/a.py", "a = 22\n")
     os.utime(box.root / "src/c.py", (1, 1))
 
     def everything():
@@ -265,6 +263,7 @@ def test_pipes_devices_loops_and_links_that_leave(box):
     box.write("../private.md", PLAIN)
     for name, target in links.items():
         (box.root / name).symlink_to(target)
-    assert [(row["path"], row["verdict"]) for row in box.json("list")] == [("HANDOFF.md", "ready")]
+    rows = {row["path"]: row.get("problem", row["verdict"]) for row in box.json("list")}
+    assert rows == {"HANDOFF.md": "ready", "handoff-pipe.md": "not a regular file"}
     for name in ("handoff-pipe.md", "handoff-zero.md", "handoff-loop.md"):
         assert capped(box, "show", name).returncode == capped(box, "next", name, "--set", "x").returncode == 2

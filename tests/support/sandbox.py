@@ -1,10 +1,14 @@
 """A scratch project with a home of its own."""
 
+import io
 import json
 import os
 import subprocess
 import sys
+from contextlib import redirect_stderr, redirect_stdout, suppress
 from pathlib import Path
+
+from lastgood_tui.cli import parser
 
 LASTGOOD = str(Path(sys.executable).with_name("lastgood"))
 
@@ -74,6 +78,13 @@ class Sandbox:
             encoding="utf-8",
             timeout=120,
         )
+
+    def output(self, command):
+        """All that a command prints. It runs in this process, which is many times quicker than `run`."""
+        stream = io.TextIOWrapper(io.BytesIO(), write_through=True)
+        with redirect_stdout(stream), redirect_stderr(stream), suppress(SystemExit):
+            parser.run(command.split())
+        return stream.buffer.getvalue().decode()
 
     def json(self, *arguments, **options):
         done = self.run(*arguments, "--json", **options)
