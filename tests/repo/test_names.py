@@ -53,6 +53,9 @@ INVENTED = [
     "Renamed `sum_all()` to `grand_total()`",
     "Fixed `applyDiscount()` in src/cart.ts",
     "新增 `export_rows()`",
+    "The CLI now accepts `--quiet`",
+    "Moved the retries into `with_backoff()`",
+    'Added a "typecheck" script to package.json',
 ]
 INNOCENT = [
     "Added `Ledger.total()` and `test_total`",
@@ -68,6 +71,12 @@ INNOCENT = [
     "Added retries using `tenacity.retry_if()`",
     "Added `patch_client()` in the billing repo",
     "Ran `pytest --lf` and `git status --porcelain`",
+    "Added a retry (`RemoteTimeout` was ending the run)",
+    "Added a guard because `os.getcwd()` can fail",
+    "Fixed a `KeyError` in app.py",
+    "Added the parser with npm install --save-dev",
+    "Added `MAIL_KEY` to the Render dashboard",
+    "Created branch `fix_login_loop`",
     "Saw `ERR_MODULE_NOT_FOUND` in app.py",
 ]
 
@@ -124,6 +133,8 @@ def test_what_was_looked_up_is_listed(shop):
         ("Add src/cli.rs to the build", False),
         ("Add `soon()` to app.py", False),
         ("Implement `parse_args()`", False),
+        ("Implement `parse_args()` in src/cli.rs", True),
+        ("Implement `soon()` in app.py", False),
     ],
 )
 def test_a_step_to_add_what_exists(shop, step, fires):
@@ -144,6 +155,7 @@ def test_what_is_said_not_to_exist(shop):
         "`parse_args()` is not built yet",
         "There is no `CouponRule` class yet",
     ]
+    false += ["We haven't written `parse_args()` yet", "`parse_args()` still needs to be written"]
     false += ["Not built yet: `applyCoupon()`", "The parser (src/cli.rs) is not written yet"]
     true = [
         "Not built yet: `parse_args()` error handling",

@@ -75,3 +75,21 @@ def test_the_files_of_a_task_are_checked_against_each_other(log, disagrees):
     assert (
         found == ["progress.md:2 has this as done: check which is right, and correct the other"] * disagrees
     )
+
+
+def test_a_short_stale_copy_with_a_new_step_loses_work(box):
+    for text in (handoff(OLD[0]), handoff(*OLD), handoff(OLD[0], step="Draw the logo")):
+        write(box, text)
+    assert "Wrote the schema" in lost(box)
+
+
+def test_the_writer_of_a_log_is_told_that_the_plan_disagrees(box):
+    log = "# Progress\n\n## Done\n- Wrote the schema\n"
+    plan = "# Plan\n\n## Tasks\n- [ ] Add the download button page\n- [ ] Ship\n"
+    box.commit(files={"task_plan.md": plan, "progress.md": log})
+    box.hook("SessionStart", source="startup")
+    tick(box)
+    path = box.write("progress.md", f"{log}- Added the download button page\n")
+    assert "has this as done" in box.hook(
+        "PostToolUse", tool_name="Write", tool_input={"file_path": str(path)}
+    )

@@ -40,6 +40,10 @@ def messages(box, rule):
         ("\n  5 passing (12ms)\n", (5,)),
         ("ℹ tests 3\nℹ pass 3\n", (3,)),
         ("8 examples, 1 failure\n", (7,)),
+        ("5 runs, 9 assertions, 0 failures, 0 errors, 1 skips\n", (4,)),
+        ("ok | 5 passed | 0 failed (3ms)\n", (5,)),
+        ("00:02 +6 ~1: All tests passed!\n", (6,)),
+        ("Test Suite 'All tests' passed\n\t Executed 5 tests, with 0 failures (0 unexpected) in 0.1\n", (5,)),
         ("[INFO] Tests run: 9, Failures: 1, Errors: 0, Skipped: 2\n", (6,)),
         ("the log says that 3 passed the gate\n", ()),
     ],
@@ -181,3 +185,37 @@ def test_rewording_a_result_does_not_make_it_fresh(box, wording, is_stale):
     box.commit("Change", {"app.py": "a = 2\n"})
     box.write("HANDOFF.md", handoff(f"`pytest`: {wording}"))
     assert bool(of_rule(inspect(box, seen=True), "drifted")) is is_stale
+
+
+@pytest.mark.parametrize(
+    ("result", "differs"),
+    [
+        ("passes (17 tests)", True),
+        ("18/18 green", True),
+        ("8 examples, 0 failures", True),
+        ("12 tests, OK", False),  # a total counts the skipped ones
+        ("the 3 new tests pass", False),
+    ],
+)
+def test_a_count_in_other_words(box, result, differs):
+    ran(box, "pytest", output="11 passed, 1 skipped in 0.1s")
+    box.write("HANDOFF.md", handoff(f"`pytest`: {result}"))
+    assert bool(messages(box, "contradicted")) is differs
+
+
+def test_a_result_of_another_check_is_no_rewording(box):
+    box.write("HANDOFF.md", handoff("`cargo test` passes"))
+    inspect(box, seen=True)
+    tick(box)
+    box.hook("SessionStart", source="startup")
+    assert "not seen to run `go test" in written_by_a_run(box, "`go test` passes")
+
+
+@pytest.mark.parametrize(
+    ("result", "severity"), [("All 9 tests pass", "warning"), ("Cards look OK on a phone", "hint")]
+)
+def test_only_a_result_that_names_its_check_drifts_into_a_warning(box, result, severity):
+    box.commit("Notes", {"HANDOFF.md": f"## Evidence\n- {result}\n## Next\n- Tag `v2`\n"})
+    tick(box)
+    box.commit("Change", {"app.py": "a = 2\n"})
+    assert [finding.severity for finding in of_rule(inspect(box), "drifted")] == [severity]

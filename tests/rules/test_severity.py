@@ -164,3 +164,44 @@ def test_a_fault_in_a_guessed_step_is_a_hint(label, severity):
     report = judged(f"# H\n## Done\n- Added a.py\n## {label}\n- Continue implementing\n")
     assert report.checkpoint.sure is (severity == "warning")
     assert severities(report, "vague-next-step") == [severity]
+
+
+@pytest.mark.parametrize(
+    ("entry", "others", "run", "severity"),
+    [
+        ("Fixed the upload bug", 8, "pytest", "hint"),
+        ("Fixed the upload bug", 0, "pytest", "warning"),
+        ("Fixed the upload bug", 8, "pytest tests/test_tax.py", "warning"),
+        ("Orders migrated and verified", 8, "pytest", "warning"),
+        ("Deployed and working", 8, "pytest", "warning"),
+    ],
+)
+def test_a_run_of_all_tests_stands_behind_a_long_list_of_code_changes(entry, others, run, severity):
+    done = "".join(f"- Added src/part{number}.py\n" for number in range(others))
+    report = judged(f"## Done\n- {entry}\n{done}## Evidence\n- `{run}`: 42 passed\n{STEP}")
+    assert severities(report, "no-evidence") == [severity]
+
+
+@pytest.mark.parametrize(
+    "entry",
+    ["Migrated from Gulp to Vite", "The app is production-ready", "Layout verified with a screen reader"],
+)
+def test_a_change_of_tools_a_grade_and_a_named_method_are_no_bare_outcomes(entry):
+    assert "warning" not in severities(judged(f"## Done\n- {entry}\n{STEP}"), "no-evidence")
+
+
+@pytest.mark.parametrize(
+    ("rest", "severity"),
+    [
+        ("", "warning"),
+        ("- `pytest`: 9 passed\n", "hint"),
+        ("- `pytest tests/test_a.py`: 9 passed\n", "warning"),
+    ],
+)
+def test_work_closed_by_a_run_of_all_tests_needs_no_next_step(rest, severity):
+    assert severities(judged(f"# Handoff\n## Done\n- Added a.py\n{rest}"), "no-next-step") == [severity]
+
+
+def test_a_state_told_in_passing_expires_as_a_hint():
+    story = "Staging is running `b412`. " + "The team chose this layout for its speed. " * 5
+    assert severities(judged(f"## State\n- {story}\n{STEP}", written=NOW - 9 * DAY), "expired") == ["hint"]

@@ -87,7 +87,16 @@ def _after_write(run: Run, file: LoadedFile, report: Report | None) -> list[str]
         name = path_name(file.path, run.root)
         return [f"lastgood cannot read {name}:\n{quote_lines([file.problem])}"] if is_news else []
     report = report or run.inspector.full(file, run.place(file))
-    return [*new_doubts(run, report), *_ask_for_step(run, report)]
+    return [*new_doubts(run, report), *_disagreements(run, file), *_ask_for_step(run, report)]
+
+
+def _disagreements(run: Run, file: LoadedFile) -> list[str]:
+    """The file that leads a task carries the flags for what its other files deny."""
+    place = run.place(file)
+    lead = run.project.load(place.lead) if place.follows and place.lead else None
+    if lead is None or lead.checkpoint is None:
+        return []
+    return new_doubts(run, run.inspector.full(lead, run.place(lead)), rules=("contradicted",))
 
 
 def _changed_files(run: Run) -> list[LoadedFile]:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from lastgood.analysis.handles import COUNTED, has_firm_handle, has_handle
 from lastgood.analysis.records import record_sentences
-from lastgood.analysis.references import references
+from lastgood.analysis.references import commands, references
 from lastgood.analysis.results import CheckKind, check_kinds, particulars, says_passed
 from lastgood.model.checkpoint import Checkpoint, Entry, Role, Shape, Style, Syntax
 from lastgood.model.repository import ReferenceKind
@@ -144,7 +144,7 @@ def _gives_handle(entry: Entry) -> bool:
 def _observations(entry: Entry) -> Iterator[str]:
     """What an entry says was seen. Each line of pasted output stands alone, and a command alone shows nothing."""
     if entry.role == Role.DONE and entry.shape != Shape.CODE:
-        if "`" in entry.full and says_passed(entry.full):
+        if ("`" in entry.full or commands(entry.full)) and says_passed(entry.full):
             yield entry.full
     elif entry.role == Role.EVIDENCE and entry.shape == Shape.CODE:
         yield from filter(_shows_result, entry.full[:READ].split("\n"))

@@ -19,6 +19,10 @@ _CLOSING_LINES = {
     "unittest": r"^Ran (?P<total>\d+) tests? in .*\n\n(?:OK|FAILED)(?P<rest>.*)",
     "rspec, ExUnit": r"^(?P<total>\d+) (?:example|test)s?, (?P<rest>\d+ failure.*)",
     "maven": r"^(?:\[\w+\] )?Tests run: (?P<total>\d+), (?P<rest>Failures: \d+, Errors: \d+, Skipped: \d+)$",
+    "deno": r"^(?:ok|FAILED) \| (?P<passed>\d+) passed",
+    "dart, flutter": r"\d\d:\d\d \+(?P<passed>\d+)(?: [~-]\d+)*: (?:All tests passed|Some tests failed)",
+    "minitest": r"^(?P<total>\d+) runs, \d+ assertions, (?P<rest>\d+ failure.*)",
+    "swift": r"^Test Suite 'All tests' .*\n\s*Executed (?P<total>\d+) tests?, with (?P<rest>[^(\n]*)",
     "phpunit": r"^OK \((?P<total>\d+) tests?(?P<rest>),",
     "ctest": r"^\d+% tests passed, (?P<rest>\d+) tests failed out of (?P<total>\d+)",
 }

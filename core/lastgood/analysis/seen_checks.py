@@ -11,7 +11,11 @@ from lastgood.model.repository import Repository
 from lastgood.patterns import pattern
 from lastgood.secrets.redact import mask
 
-_PASS_COUNT = pattern(r"(?i)(?<![\w.#+-])(\d{1,6})(?:/\d+)?\**(?: tests?| specs?)?(?: are)? pass")
+_PASS_COUNT = pattern(r"(?i)(?<![\w.#+-])(\d{1,6})(?:/\d+)?\**(?: tests?| specs?)?(?: are)? (?:pass|green)")
+_TOTAL = pattern(
+    r"(?i)\bpass(?:es|ed|ing)? \((\d{1,6}) tests\)|(?<![\w.#+-])(\d{1,6}) (?:tests|examples), (?:OK\b|all pass|0 failures)"
+)
+_MOST_SKIPPED = 0.2  # of a total, which counts the skipped tests too
 
 
 def stated_counts(text: str) -> set[int]:
@@ -27,8 +31,14 @@ def is_passed_suite(text: str) -> bool:
 
 
 def count_differs(entry: Entry, check: CheckRun) -> bool:
-    stated = stated_counts(entry.full) if check.counts else set()
-    return bool(stated) and stated.isdisjoint(check.counts)
+    """Whether an entry gives a number of tests, and none that the run bears out."""
+    if not check.counts:
+        return False
+    if stated := stated_counts(entry.full):
+        return stated.isdisjoint(check.counts)
+    totals = [int(first or second) for first, second in _TOTAL.findall(entry.full)]
+    fitting = (total * (1 - _MOST_SKIPPED) <= passed <= total for total in totals for passed in check.counts)
+    return bool(totals) and not any(fitting)
 
 
 def on_present_code(repository: Repository | None) -> list[CheckRun]:

@@ -52,7 +52,7 @@ _NOUN = "|".join((*_NOUNS, "flag", "option", "file", "module", "constant", "fiel
 _PART = r"[A-Za-z_$][\w$]*"
 _QUALIFIED = rf"(?:{_PART}(?:\.|::|#|->))*({_PART})[?!]?"
 _MAY_NAME = pattern(r"`|\w\(\)|\w_\w|--\w|[a-z][A-Z]")
-_MAY_DENY = pattern(r"(?i)\b(?:not?|missing)\b|n['’]t\b")
+_MAY_DENY = pattern(r"(?i)\b(?:not?|missing|to be)\b|n['’]t\b")
 _NOUN_REACH = 20  # characters
 _CANDIDATE = pattern(
     r"`([^`\n]{2,160})`|(?<![\w/.:#=$@-])(--[a-z][a-z0-9-]*[a-z0-9]|(?:[\w./-]++::)?"
@@ -61,6 +61,7 @@ _CANDIDATE = pattern(
 )
 _FLAG = pattern(r"(?:-\w ?[,/|] ?)?(--([a-z][a-z0-9-]*[a-z0-9]))(?:[ =](?!-)\S+)?")
 _SCRIPT = pattern(r"(?:(?:npm|pnpm|yarn|bun) run|make|just) ([a-z][\w:-]*\w)")
+_QUOTED_SCRIPT = pattern(r"""["']([\w:-]+)["'](?= script\b)""")
 _TEST_ID = pattern(rf"[\w./-]+\.\w+::{_QUALIFIED}(?:\[.*\]|\(\))?")
 _IDENTIFIER = pattern(
     rf"(?:(?:pub|async|export) )*(?:({'|'.join(_NOUNS)}) )?(\.?{_QUALIFIED})(?:<[^>]*>)?(\(.*\)(?: ?(?:->|:).*)?)?",
@@ -79,7 +80,7 @@ _FILLER = rf"(?:(?:an?|the|new|{_NOUN})[:*]* )*\**"
 _LISTED = r"(?:`_*`(?:,| and|, and| ?[/+&]) )*"
 _MADE = pattern(
     r"(?i)\b(?:add(?:ed|s)|creat(?:ed|es)|implement(?:ed|s)|introduc(?:ed|es)|wrote|written|built|defin(?:ed|es)"
-    r"|extracted|expos(?:ed|es)|export(?:ed|s)|gained|new|cover(?:ed|s))\b"
+    r"|extracted|expos(?:ed|es)|export(?:ed|s)|gained|new|cover(?:ed|s)|now (?:accepts|takes|supports|has))\b"
 )
 _CHANGED = pattern(
     r"(?i)\b(?:fixed|updated|changed|refactored|rewrote|extended|wired|tested|modified|patched)\b"
@@ -88,7 +89,9 @@ _SAID_AFTER = pattern(
     rf"(?i)\**(?: (?:{_NOUN}))?(?: (?:is|was|are|were|has been))? ?[:—–-]? ?(?:now|added|created|implemented|exists|defined"
     r"|covers|(?:lives )?in \(?`?[\w./-]+\.\w)"
 )
-_NEW_NAME = pattern(r"(?i)\b(?:renamed\b.*(?:\bto|→|->)|replaced\b.*\b(?:with|by)) $")
+_NEW_NAME = pattern(
+    r"(?i)\b(?:renamed\b.*(?:\bto|→|->)|replaced\b.*\b(?:with|by)|(?:moved|split|factored|pulled)\b.*\b(?:into|out as)) $"
+)
 _REMOVED = pattern(
     r"(?i)\b(?:remov|delet|dropp|renam|replac|revert|inlin|retir|deprecat|eliminat)(?:ed|es|ing|e|al)\b"
     r"|\b(?:drops?|gone|old|former(?:ly)?|previously|no longer|dead|unused|was called|(?:merged|folded|split) into)\b"
@@ -108,11 +111,14 @@ _MADE_ABROAD = pattern(
 _NOT_OURS = pattern(
     r"(?i)\b(?:us(?:e[sd]?|ing)|via|call(?:s|ed|ing)?|from|like|than|of|e\.g\.?|such as|ran|run"
     r"|reads?|wraps|returns|raises|throws|extends|imports?|pass(?:ed|ing)|tried"
-    rf"|for|on|when|if|against|\w+'s) {_FILLER}{_LISTED}$"
+    rf"|for|on|when|if|against|around|because|since|\w+'s) {_FILLER}{_LISTED}$"
 )
-_IN_A_COMMAND = pattern(
-    rf"\b(?:{TOOLS}|{RUNNERS}|npx|pip|uv|git|gh|docker|curl)(?: [\w@./=:-]+)* $", re.ASCII
-)
+_PROGRAM = rf"(?:{TOOLS}|{RUNNERS}|npx|pip|uv|git|gh|docker|curl)\b(?!\.)"
+_IN_A_COMMAND = pattern(rf"\b{_PROGRAM}(?: [\w@./=:-]+)* $", re.ASCII)
+_GIVEN_TO_A_PROGRAM = pattern(rf"(?: flag| option)? to (?:the )?`?{_PROGRAM}")
+_NOT_CODE = r"(?:branch|tag|bucket|database|secret|label|account|user|role|worktree|environment|container)"
+_NOT_CODE_BEFORE = pattern(rf"(?i)\b{_NOT_CODE}:? $")
+_NOT_CODE_AFTER = pattern(rf" {_NOT_CODE}\b| (?:to|in|on) (?:the )?(?:[A-Z]\w+(?: |$)|`?\.env)")
 _OWN_CLAUSE = pattern(r"\** (?:is|was|are|were|has|had|kept)\b")  # "... (`TimeoutError` was ending the run)"
 _NOT_DONE = pattern(
     r"(?i)\b(?:no|not|never|without|will|would|should|could|to add|plan(?:ned)?|todo|proposed?)\b|n['’]t\b"
@@ -122,9 +128,13 @@ _ABSENT_AFTER = pattern(
     rf"(?i)[*)]*(?: (?:{_NOUN}))?:? (?:[—–-] |\()?(?:still )?(?:do(?:es)?(?: not|n['’]t)(?: yet)? exist"
     r"|(?:(?:is|are|has|have)(?: still)?(?: not|n['’]t)|not)(?: yet)?(?: been)?"
     r" (?:built|created|written|implemented|added|started|there)"
+    r"|(?:still needs?|(?:is|has) (?:still|yet)) to be (?:built|created|written|implemented)"
     r"|is (?:still )?missing)\**(?: yet)?(?:\**\s*(?:[.,;:)—–(]|$)| (?:so|and)\b)"
 )
-_ABSENT_BEFORE = pattern(rf"(?i)(?:^\W*|\bthere is |\bthere's |[:,] |\bstill )no {_FILLER}$")
+_ABSENT_BEFORE = pattern(
+    r"(?i)(?:(?:^\W*|\bthere is |\bthere's |[:,] |\bstill )no"
+    rf"|\bhave(?: not|n['’]t) (?:built|created|written|implemented|added)) {_FILLER}$"
+)
 _ABSENT_LABEL = pattern(
     rf"(?i)^\W*not(?: yet)? (?:built|implemented|created|written)(?: yet)?[*:]+ {_FILLER}{_LISTED}$"
 )
@@ -137,6 +147,8 @@ _CREATE = pattern(
 _WHOLE_OBJECT = pattern(
     rf"(?i)\**(?: (?:{_NOUN}))?(?:\s*(?:$|[.,;:(—–])| (?:-|with|that|which|and|for|so)\b| (?:to|in) `?[\w./-]+\.\w)"
 )
+_WRITE = pattern(rf"(?i)^\W*(?:write|implement)\** {_FILLER}$")
+_IN_A_FILE = pattern(rf"(?i)\**(?: (?:{_NOUN}))? in `?[\w./-]+\.\w+`?$")  # with nothing more asked of it
 _INTO = pattern(rf"(?i)\**(?: (?:{_NOUN}))? to\b")
 _ABOUT = pattern(rf"(?i)\b(?:for|of|on|about|from|using|against|like|to) {_FILLER}$")
 
@@ -144,7 +156,7 @@ _ABOUT = pattern(rf"(?i)\b(?:for|of|on|about|from|using|against|like|to) {_FILLE
 @memo
 def symbols(text: str) -> tuple[Mention, ...]:
     """The names in the code that a text mentions."""
-    text = text[:READ]
+    text = _QUOTED_SCRIPT.sub(r"`\1`", text[:READ]) if " script" in text else text[:READ]
     if not any(map(_may_be_symbol, text.split())):
         return ()
     plain, files, found = _without_code(text), _file_names(text), []
@@ -259,7 +271,10 @@ def _asked_for(form: Form, before: str, after: str) -> Stance | None:
     if not _MAKE.search(before) or _MADE.search(before.replace("new ", "")) or _NOT_DONE.search(before):
         return None
     is_put_somewhere = form == Form.FILE and _INTO.match(after)  # "add x.py to the build"
-    if _CREATE.search(before) and _WHOLE_OBJECT.match(after) and not is_put_somewhere:
+    is_written_into_a_file = form != Form.FILE and _WRITE.search(before) and _IN_A_FILE.match(after)
+    if is_written_into_a_file or (
+        _CREATE.search(before) and _WHOLE_OBJECT.match(after) and not is_put_somewhere
+    ):
         return Stance.TO_CREATE
     return Stance.NONE if _ABOUT.search(before) or is_put_somewhere else Stance.TO_WRITE
 
@@ -275,12 +290,19 @@ def _reported(form: Form, word: str, before: str, after: str) -> Stance:
         return Stance.REMOVED
     if _NOT_DONE.search(before) or _NOT_OURS.search(before) or (_PLANNED if made else _LATER).match(after):
         return Stance.NONE
-    if form == Form.FLAG and _IN_A_COMMAND.search(before):
+    if _is_outside_the_code(form, before, after) or (word.endswith(("Error", "Exception")) and not made):
         return Stance.NONE
     is_constant = word.isupper()  # such as a variable of the environment, or an error's code
     if (made and not _OWN_CLAUSE.match(after)) or (_SAID_AFTER.match(after) and not is_constant):
         return Stance.THERE
     return _without_verb(form, before, after, is_constant)
+
+
+def _is_outside_the_code(form: Form, before: str, after: str) -> bool:
+    """Whether it is another program's flag, or names a thing such as a branch or a setting on a dashboard."""
+    if form == Form.FLAG:
+        return bool(_IN_A_COMMAND.search(before) or _GIVEN_TO_A_PROGRAM.match(after))
+    return form == Form.NAME and bool(_NOT_CODE_BEFORE.search(before) or _NOT_CODE_AFTER.match(after))
 
 
 def _without_verb(form: Form, before: str, after: str, is_constant: bool) -> Stance:

@@ -2,7 +2,9 @@
 
 import copy
 
+from lastgood.analysis.references import commands
 from lastgood.analysis.results import gives_verdict, says_passed
+from lastgood.checks import is_check, plain_command
 from lastgood.history.changes import current_entries
 from lastgood.model.checkpoint import Checkpoint, Entry, Role
 from lastgood.model.code_state import CodeState
@@ -34,11 +36,18 @@ def sight(
 
 
 def _says_something_new(old: Entry, new: Entry) -> bool:
-    """Rewording a result does not make it fresh. A new count, date or outcome does."""
+    """Rewording a result does not make it fresh. A new count, date, outcome or command does."""
     if bool(old.ticked) != bool(new.ticked) or old.role == Role.NEXT != new.role:
         return old.key != new.key or new.role in (Role.DONE, Role.EVIDENCE) or bool(new.ticked)
     if old.key == new.key:
         return False
     if not gives_verdict(old.full) or says_passed(old.full) != says_passed(new.full):
         return True
+    before, after = _checks(old), _checks(new)
+    if before and after and before.isdisjoint(after):
+        return True
     return not set(_NUMBER.findall(new.full)) <= set(_NUMBER.findall(old.full))
+
+
+def _checks(entry: Entry) -> set[str]:
+    return {plain_command(command) for command in commands(entry.full) if is_check(command)}

@@ -110,7 +110,8 @@ def _copied_from(present: Checkpoint, history: list[_Version]) -> _Version | Non
     """
     marks = _marks(_Version(checkpoint=present))
     closest = min(history, key=lambda version: len(marks ^ _marks(version)))
-    is_kept = len(marks & _marks(closest)) >= _SHARE_KEPT * len(_marks(closest))
+    kept, size = len(marks & _marks(closest)), len(_marks(closest))
+    is_kept = kept > 0 and kept >= min(_SHARE_KEPT * size, size - 1)  # a short copy may have a new step
     return closest if is_kept and closest is not history[0] else None
 
 

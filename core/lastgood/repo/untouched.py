@@ -14,8 +14,10 @@ from lastgood.vocabulary.cues import cues
 _RECENT = 12 * HOUR  # a file that changed this long before a report may hold the reported work
 _MAX_DOUBTED = 20
 _EDITS = pattern(
-    r"(?i)^(?:\W|T?\d+\w?|\[\w+\])*(?:add|chang|creat|edit|extend|fix|implement|modif|patch|refactor|remov|replac|rewr[io]t"
-    r"|switch|updat|wir|wr[io]t|ma[kd]|mov|renam|delet|handl|support|convert|migrat|port)(?:e|y|ed|ied|es)?\b"
+    r"(?i)^(?:\W|T?\d+\w?|\[\w+\])*(?:(?:In )?`?[\w./-]+\.\w+`?(?:[:,]| [—–-]) )?"
+    r"(?:add|chang|creat|edit|extend|fix|implement|modif|patch|refactor|remov|replac|rewr[io]t|switch|updat|wir|wr[io]t"
+    r"|ma[kd]|mov|renam|delet|handl|support|convert|migrat|port|defin|introduc|register|cach|split|extract|rework"
+    r"|improv|simplif|correct|expos|drop|dropp|reject|return|hook|integrat|increas|rais|lower)(?:e|y|ed|ied|es)?\b"
 )
 _ONLY_ABOUT = pattern(
     r"(?i)\b(?:for|of|from|like|see|per|against|about|using|uses?|with|on"

@@ -20,7 +20,8 @@ _CURRENT = pattern(
     rf"|\b(?:currently|now|we are|project is) (?:at|on) (?:version )?[*`]*{_NUMBER}"
 )
 _SET = pattern(
-    rf"(?i)\b(?:(?:bumped(?: the)?(?: version)?|version bumped) to|released|published|shipped|tagged) [*`]*{_NUMBER}"
+    r"(?i)\b(?:(?:bumped(?: the)?(?: version)?|version bumped) to|released|published|shipped|tagged"
+    rf"|(?:is|are) at(?: version)?|(?:current|latest) release(?: is|:)) [*`]*{_NUMBER}"
 )
 _TO_RELEASE = pattern(
     rf"(?i)^\W*(?:(release|publish|tag|ship|cut)|bump(?: the)? version to|bump to) (?:version )?[*`]*{_NUMBER}"

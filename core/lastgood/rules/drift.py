@@ -148,7 +148,8 @@ def _drifted_results(case: Case, repository: Repository, results: dict[int, list
     stale = {index: paths for index, paths in results.items() if paths and not carried_from(case, index)}
     if not stale:
         return
-    receipts = {index: _receipt(case.checkpoint.entries[index], repository) for index in results}
+    counted = (index for index, entry, _ in case.perishables if stated_counts(entry.full))
+    receipts = {index: _receipt(case.checkpoint.entries[index], repository) for index in {*results, *counted}}
     newest = sorted(set(receipts.values()), key=lambda receipt: receipt.when, reverse=True)[:_MAX_RECEIPTS]
     superseded = {index for index in stale if any(one.supersedes(receipts[index]) for one in newest)}
     unnamed = {index for index in stale if not _can_be_rerun(case.checkpoint.entries[index], repository)}
@@ -160,7 +161,7 @@ def _drifted_results(case: Case, repository: Repository, results: dict[int, list
             yield Flag(HINT, index, problem=problem, advice="a later result covers this check", many=many)
         elif index in unnamed:
             many = "{n} observations are older than the code"
-            yield Flag(HINT, index, problem=problem, advice="it may be different now", many=many)
+            yield Flag(HINT, index, problem=problem, advice="check that this still holds", many=many)
         elif not any(path.startswith(repository.package) for path in paths):
             yield Flag(
                 HINT,
@@ -200,8 +201,8 @@ def drifted(case: Case) -> Iterator[Flag]:
     """The content of the code changed after the entry was written, uncommitted edits included. It is a warning
     under a test result, and for a version that the manifest has moved past. It is a hint for a file that an entry
     cites, for a result that names no check or that a later one covers, where all the changes are outside the
-    checkpoint's sub-project, and in the app while an agent is at work. Committing the work, a change to documents only, a fresh clone or a
-    `touch` is no drift."""
+    checkpoint's sub-project, and in the app while an agent is at work. Committing the work, a change to documents
+    only, a fresh clone or a `touch` is no drift."""
     repository = case.facts.repository
     if not (repository and case.active):
         return
@@ -228,7 +229,7 @@ def _cited_file_changed(
             HINT,
             index,
             problem=f"{some(paths)} {'was deleted' if is_gone else 'changed'} since",
-            advice="it may read differently now",
+            advice="check that this still holds",
             many="files cited by {n} entries changed since ({names})",
             name=paths[0],
         )

@@ -48,8 +48,8 @@ def _severity(case: Case) -> Severity:
 def no_next_step(case: Case) -> Iterator[Flag]:
     """The task is not said to be finished, and nothing says what to do next, so the next run has to guess.
     It is a hint where no step is to be expected: in a plan, in a log or a report that has never named a
-    step, under a status such as "ready to plan", in a file that reports no work, and where the work is tested and
-    nothing is open. It is also a hint where some entry could be the step."""
+    step, under a status such as "ready to plan", in a file that reports no work, and where a run of all the
+    tests closes the work. It is also a hint where some entry could be the step."""
     checkpoint = case.checkpoint
     if checkpoint.asks or checkpoint.finished or case.facts.follows or not case.active:
         return
@@ -63,13 +63,9 @@ def no_next_step(case: Case) -> Iterator[Flag]:
 
 
 def _stops_midway(case: Case) -> bool:
-    """Whether the file tells of a task, and something is open or no test run closes the work."""
-    roles = {entry.role for _, entry, _ in case.current if not entry.is_closed or entry.role == Role.DONE}
-    if Role.OPEN in roles:
-        return True
-    return case.test_run is None and (
-        Role.GOAL in roles or any(one.role == Role.DONE for _, one, _ in case.claims)
-    )
+    """Whether the file has a goal or reports work, and no test run closes that."""
+    has_goal = any(entry.role == Role.GOAL for _, entry, _ in case.current)
+    return case.test_run is None and (has_goal or any(entry.role == Role.DONE for _, entry, _ in case.claims))
 
 
 def _is_only_a_record(checkpoint: Checkpoint) -> bool:
