@@ -46,12 +46,6 @@ def plain_command(command: str) -> str:
     return command.replace("npm run test", "npm test")
 
 
-def simple_commands(line: str) -> list[str]:
-    for separator in ("&&", "|", ";"):
-        line = line.replace(separator, "\n")
-    return [command.strip() for command in line.split("\n")]
-
-
 def is_check(command: str) -> bool:
     """Whether a simple command runs tests, a build, a linter or a type checker."""
     return bool(_check_in(command))
