@@ -219,3 +219,12 @@ def test_only_a_result_that_names_its_check_drifts_into_a_warning(box, result, s
     tick(box)
     box.commit("Change", {"app.py": "a = 2\n"})
     assert [finding.severity for finding in of_rule(inspect(box), "drifted")] == [severity]
+
+
+@pytest.mark.parametrize(("wording", "is_stale"), [("3 tests pass, all good", True), ("4 tests pass", False)])
+def test_nor_does_it_where_only_git_knows_the_earlier_wording(box, wording, is_stale):
+    box.commit("Notes", {"HANDOFF.md": handoff("`pytest`: 3 tests pass")})
+    box.commit("Change", {"app.py": "a = 2\n"})
+    tick(box)
+    box.write("HANDOFF.md", handoff(f"`pytest`: {wording}"))
+    assert bool(of_rule(inspect(box), "drifted")) is is_stale

@@ -25,7 +25,7 @@ def sight(
     for key, entry in current_entries(new).items():
         origin = origins.get(key)
         seen = memory.sightings.get(origin.key if origin else key)
-        if seen is None or (origin and _says_something_new(origin, entry)):
+        if seen is None or (origin and says_something_new(origin, entry)):
             identity, born = (seen.identity, seen.born) if seen else (key, time)
             date = entry.stamp.iso[:10] if entry.stamp else ""
             seen = Sighting(identity=identity, born=born, worded=time, date=date, state=present)
@@ -35,7 +35,7 @@ def sight(
     return sightings, tuple(filter(None, (states[index] for index in renumbered)))
 
 
-def _says_something_new(old: Entry, new: Entry) -> bool:
+def says_something_new(old: Entry, new: Entry) -> bool:
     """Rewording a result does not make it fresh. A new count, date, outcome or command does."""
     if bool(old.ticked) != bool(new.ticked) or old.role == Role.NEXT != new.role:
         return old.key != new.key or new.role in (Role.DONE, Role.EVIDENCE) or bool(new.ticked)

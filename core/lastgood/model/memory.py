@@ -61,4 +61,5 @@ class LastWrite(Struct, frozen=True, kw_only=True):
 
     changes: tuple[Change, ...] = ()
     lost: tuple[Entry, ...] = ()  # finished work that it undid, as that stood before
+    restated: dict[str, bytes] = {}  # by the key of a result that was only reworded: its line before
     redactor: Redactor = Redactor()  # of the version before

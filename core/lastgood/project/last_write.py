@@ -1,5 +1,6 @@
 """What the last write did to a checkpoint: its changes, and the finished work that it lost."""
 
+import copy
 from collections.abc import Iterator, Sequence
 from itertools import islice, takewhile
 
@@ -7,6 +8,7 @@ from msgspec import Struct
 
 from lastgood.files import relative
 from lastgood.history.changes import changes
+from lastgood.history.sightings import says_something_new
 from lastgood.model.agent_run import AgentRun
 from lastgood.model.base import UserError
 from lastgood.model.checkpoint import Checkpoint, Entry, Role, TaskState
@@ -33,9 +35,14 @@ def last_write(project: Project, code: Code, file: LoadedFile, runs: Sequence[Ag
     if previous is None:
         return LastWrite()
     changed = changes(previous.checkpoint, file.require())
+    write = LastWrite(
+        changes=changed,
+        restated=_restated(changed, previous.checkpoint),
+        redactor=previous.checkpoint.redactor,
+    )
     undone = [change for change in changed if _undoes_work(change)]
     if not undone:
-        return LastWrite(redactor=previous.checkpoint.redactor, changes=changed)
+        return write
     history = [previous, *islice(versions, _VERSIONS - 1)]
     source = _copied_from(file.require(), history)
     lost = (
@@ -44,7 +51,13 @@ def last_write(project: Project, code: Code, file: LoadedFile, runs: Sequence[Ag
         if change.old and (change.new or (source and _mark(change.old) not in _marks(source)))
         if not _is_writers_own(change.old, history, runs)
     )
-    return LastWrite(redactor=previous.checkpoint.redactor, changes=changed, lost=tuple(lost))
+    return copy.replace(write, lost=tuple(lost))
+
+
+def _restated(changed: tuple[Change, ...], before: Checkpoint) -> dict[str, bytes]:
+    pairs = [(one.old, one.new) for one in changed if one.kind == ChangeKind.REWORDED and one.old and one.new]
+    lines = before.data.split(b"\n") if pairs else []
+    return {new.key: lines[old.line - 1].strip() for old, new in pairs if not says_something_new(old, new)}
 
 
 def _earlier_versions(project: Project, code: Code, file: LoadedFile) -> Iterator[_Version]:

@@ -10,7 +10,8 @@ from msgspec import Struct
 from lastgood.files import relative
 from lastgood.model.checkpoint import Entry, Shape
 from lastgood.model.code_state import CodeState
-from lastgood.model.memory import Memory, Sighting
+from lastgood.model.memory import Sighting
+from lastgood.model.report import Facts
 from lastgood.model.repository import Baseline
 from lastgood.model.task import LoadedFile
 from lastgood.repo.code import Code
@@ -31,8 +32,9 @@ class Origin(Struct, frozen=True, gc=False):
 
 
 class Baselines:
-    def __init__(self, code: Code, file: LoadedFile, memory: Memory) -> None:
-        self.code, self.file, self.checkpoint, self.memory = code, file, file.require(), memory
+    def __init__(self, code: Code, file: LoadedFile, facts: Facts) -> None:
+        self.code, self.file, self.checkpoint, self.memory = code, file, file.require(), facts.memory
+        self._restated = facts.last_write.restated
         self.name = relative(file.path, code.root)
         self._known: dict[Origin, Baseline | None] = {}
 
@@ -69,6 +71,8 @@ class Baselines:
             return stored
         breaks = self.checkpoint.data.count(b"\n", entry.text_start, entry.text_end)
         committed = self.origin_of_lines(entry.line, entry.line + breaks)
+        if entry.key in self._restated and (before := self._blame.get(self._restated[entry.key])):
+            committed = Origin(*before)
         if sighting and (committed is None or sighting.worded < committed.time - _SAME_ACT):
             return Origin(sighting.worded)  # it was committed later, or only reworded then
         return committed or Origin(self.file.written)

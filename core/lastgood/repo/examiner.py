@@ -45,7 +45,7 @@ class Examiner:
         pairs = zip(self.checkpoint.entries, standings, strict=True)
         self.current = [(entry, standing) for entry, standing in pairs if entry.current]
         self.entries = [entry for entry, _ in self.current]
-        self.baselines = Baselines(self.code, file, facts.memory)
+        self.baselines = Baselines(self.code, file, facts)
         self.is_finished = facts.status == "finished"
 
     def examine(self, runs: dict[str, CheckRun]) -> Repository:

@@ -95,7 +95,12 @@ def no_date(case: Case) -> Iterator[Flag]:
         for index, severity in undated.items():
             yield Flag(severity, index, problem="no date", advice="say when this was checked", many=many)
     elif checkpoint.entries and not (checkpoint.stamp or checkpoint.is_plan or case.facts.follows):
-        yield Flag(HINT, None, problem="no date", advice="say when this checkpoint was written")
+        yield Flag(
+            HINT,
+            None,
+            problem="the checkpoint has no date",
+            advice="add a line such as `Updated: YYYY-MM-DD`",
+        )
 
 
 @rule(

@@ -115,7 +115,11 @@ def no_reason(case: Case) -> Iterator[Flag]:
             continue
         if len(case.checkpoint.family(index)) == 1 and not _gives_reason(entry.text):
             yield Flag(
-                HINT, index, problem="no reason", advice="say why", many="{n} decisions have no reason"
+                HINT,
+                index,
+                problem="this decision has no reason",
+                advice="add why",
+                many="{n} decisions have no reason",
             )
 
 
