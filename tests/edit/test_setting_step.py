@@ -243,3 +243,9 @@ def test_a_step_that_other_text_hangs_on_is_kept(name, text):
 )
 def test_a_list_that_counts_up_is_renumbered(before, after):
     assert set_step(f"## Next\n{before}")[0] == f"## Next\n{after}"
+
+
+@pytest.mark.parametrize("status", ["todo", "in progress"])
+def test_a_plan_that_is_a_table_gains_a_row(status):
+    above, below = "| # | Task | Status |\n|-|-|-|\n| 1 | Read | done |\n", f"| 2 | Port it | {status} |\n"
+    assert set_step(above + below, "TODO.md")[0] == f"{above}| | NEW | |\n{below}"

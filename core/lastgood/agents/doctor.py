@@ -77,20 +77,27 @@ def _diagnose(
         result = Diagnosis(client.name, False, None, obstacles[0].cause, obstacles[0].fix)
     elif not tasks:
         fix = 'lastgood new "TITLE"' if is_hooked else f'lastgood new "TITLE", and {setup}'
-        result = Diagnosis(client.name, False, None, "no checkpoint has been active in the last 14 days", fix)
+        result = Diagnosis(
+            client.name, False, None, "there is no active checkpoint from the last 14 days", fix
+        )
     elif is_hooked:
         result = _with_hooks(client, tasks, places, root)
     else:
         result = _without_hooks(client, tasks, root, setup)
-    return _noting_old_setup(result, client, each, setup)
+    return _noting_old_setup(result, client, each, root, setup)
 
 
-def _noting_old_setup(result: Diagnosis, client: Client, each: list[_Hooks], setup: str) -> Diagnosis:
+def _noting_old_setup(
+    result: Diagnosis, client: Client, each: list[_Hooks], root: Path, setup: str
+) -> Diagnosis:
     installed = {event for hooks in each for event in hooks.events}
     missing = [event for event in client.events if event not in installed]
     if not (installed and missing):
         return result
-    detail = f"{result.detail}; its set-up is out of date, with no hook for {some(missing)}"
+    cause = "its set-up is out of date"
+    if client.name != "claude" and all(".claude" in path.parts[-2:] for path in client.hook_files(root)):
+        cause = "it runs only the hooks of Claude Code"
+    detail = f"{result.detail}; {cause}, with no hook for {some(missing)}"
     return result._replace(
         detail=detail, fix=setup if result.loads or setup in result.fix else f"{setup}; then {result.fix}"
     )

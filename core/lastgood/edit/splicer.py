@@ -49,7 +49,7 @@ class Splicer:
     def edit(self, intent: Intent, step_is_theirs: bool = False) -> Edit:
         document, text = self._document, intent.cleaned_text
         if intent.op in TEXT_OPS and not text:
-            raise UserError("the text is empty")
+            raise UserError("the text is empty: give the words to write")
         if re.search("[\0\ud800-\udfff]", text):
             raise UserError("the text is not valid UTF-8")
         match intent.op:

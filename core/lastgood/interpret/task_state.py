@@ -12,6 +12,7 @@ from lastgood.vocabulary.states import MARKS, box_state, marked_state, status_st
 
 _DATED_BOX = pattern(r"20\d\d-[-\d:TZ]+ \[([ xX])\] ")
 _STATUS_LABELS = ("status", "state")
+_UNFINISHED = frozenset((TaskState.OPEN, TaskState.DOING))
 _STATUS_REACH = 6  # blocks below a heading, apart from list items
 
 
@@ -112,6 +113,13 @@ def _key_as_task(block: Block) -> TaskState | None:
     return state
 
 
+def _is_added_row(block: Block, below: Block) -> bool:
+    """A row with only its text filled in is a task like the one below it. "Phase 2" or a bold one heads a group."""
+    if block.kind != Kind.ROW or below.kind != Kind.ROW:
+        return False
+    return not (" | " in block.text or block.text.startswith("*") or NUMBERED.match(block.text))
+
+
 def task_states(blocks: list[Block], words: Vocabulary, hints: ReadingHints) -> list[TaskState | None]:
     """The state of each block: by its checkbox, a mark or word at one end of it, or a status below it."""
     states = [_own_state(block, words) if block.text or block.box else None for block in blocks]
@@ -122,6 +130,9 @@ def task_states(blocks: list[Block], words: Vocabulary, hints: ReadingHints) -> 
                 states[owner] = status_state(block.value, of_task=True) or states[owner]
         elif hints.is_plan and block.kind == Kind.FIELD:
             states[at] = _key_as_task(block)
+    for at in reversed(range(len(blocks) - 1)):
+        if states[at + 1] in _UNFINISHED and states[at] is None and _is_added_row(blocks[at], blocks[at + 1]):
+            states[at] = states[at + 1]
     if hints.is_plan and not any(block.box for block in blocks):
         for at in _task_headings(blocks, words, hints):
             states[at] = states[at] or TaskState.OPEN

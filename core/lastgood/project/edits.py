@@ -95,7 +95,7 @@ class Editor:
     def create(self, path: Path, data: bytes) -> Saved:
         def transform(_: bytes | None) -> bytes:
             if path.exists(follow_symlinks=False):
-                raise UserError(f"{shown_path(path)} exists already")
+                raise UserError(f"{shown_path(path)} exists already: choose another name with --file")
             return data
 
         return self._write(path, transform, Author.OTHER)

@@ -160,7 +160,11 @@ def rule_out(
     Only the reason is stored as the developer's words. The rest of the entry is the file's.
     """
     ruling = Instruction(
-        kind=Kind.ENTRY, role=Role.DEAD_ENDS, text=" ".join(reason.split()), about=abandoned, time=time.time()
+        kind=Kind.ENTRY,
+        role=Role.DEAD_ENDS,
+        text=" ".join(reason.split()),
+        about=abandoned or "The work that was given up by going back",
+        time=time.time(),
     )
     intent = Intent(op=Op.ADD, role=Role.DEAD_ENDS, text=ruling.as_entry)
     try:

@@ -24,9 +24,9 @@ def value(name: str, metavar: str, text: str, **more: Any) -> Argument:
     return name, {"metavar": metavar, "help": text, **more}
 
 
-FILE = value("file", "FILE", "the checkpoint (default: the newest active one)", nargs="?")
-FILE_OPTION = value("--file", "FILE", "the checkpoint, where several are active", dest="named")
+FILE = value("file", "FILE", "the checkpoint (default: the task in use)", nargs="?")
+FILE_OPTION = value("--file", "FILE", "the checkpoint, where several are in use", dest="named")
 PATHS = value("paths", "PATH", "files and folders (default: this project)", nargs="*")
 JSON = flag("--json", "print JSON")
 YES = flag("--yes", "do not ask first")
-REVISION = value("--revision", "REV", "use an earlier revision: an id from `history`, or last-good")
+REVISION = value("--revision", "REV", "use an earlier revision: an id from `history`, last-good or suggested")

@@ -49,11 +49,10 @@ def choose(name: str | None, writing: bool = False) -> tuple[Inspector, LoadedFi
 
 
 def _ask_which(files: list[LoadedFile]) -> LoadedFile:
-    listed = "\n".join(
-        f"  {number}  {shown_path(file.path)}" for number, file in enumerate(files[:_LISTED], 1)
-    )
+    names = [shown_path(file.path) for file in files[:_LISTED]]
     if not sys.stdin.isatty():
-        raise UserError(f"{len(files)} checkpoints are in use; name one:\n{listed}")
+        raise UserError("\n  ".join([f"{len(files)} checkpoints are in use; name one:", *names]))
+    listed = "\n".join(f"  {number}  {name}" for number, name in enumerate(names, 1))
     answer = ask(f"{listed}\nWhich checkpoint?")
     if not (answer.isdecimal() and 0 < int(answer) <= len(files)):
         raise UserError("nothing was done")

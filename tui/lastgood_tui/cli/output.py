@@ -71,7 +71,10 @@ def print_table(rows: Iterable[Sequence[Cell]]) -> None:
 
 def ask(question: str) -> str:
     print(redact(question), end=" ", file=sys.stderr, flush=True)
-    return sys.stdin.readline().strip().lower()
+    answer = sys.stdin.readline()
+    if not (sys.stdin.isatty() and answer):
+        print(file=sys.stderr)  # no Enter was echoed
+    return answer.strip().lower()
 
 
 def confirm(question: str, yes: bool) -> None:

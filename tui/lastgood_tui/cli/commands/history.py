@@ -1,5 +1,6 @@
 """`lastgood history`"""
 
+import sys
 from argparse import Namespace
 
 from lastgood.files import shown_path
@@ -12,6 +13,7 @@ from lastgood_tui.cli.output import note, paint, print_json, print_table
 from lastgood_tui.cli.revisions import choose_history
 
 _COMMAND_WIDTH, _STEP_WIDTH = 24, 60
+_COLUMNS = ("rev", "time", "by", "verdict", "last check", "change", "code", "", "step")
 
 
 def _check_json(check: SeenCheck) -> dict[str, object]:
@@ -65,7 +67,8 @@ def _cells(row: TimelineRow, is_suggested: bool) -> list[tuple[str, str]]:
 
 def _print_timeline(history: History) -> None:
     suggested = history.suggested
-    print_table(_cells(row, row.revision == suggested) for row in history.rows)
+    header = [[(title, "muted") for title in _COLUMNS]] if sys.stdout.isatty() else []
+    print_table([*header, *(_cells(row, row.revision == suggested) for row in history.rows)])
     if suggested and not suggested.last_good:
         note(
             f"Suggested last good: {suggested.id}, the newest whose checks passed on its code, with no error. "
