@@ -53,6 +53,7 @@ _PART = r"[A-Za-z_$][\w$]*"
 _QUALIFIED = rf"(?:{_PART}(?:\.|::|#|->))*({_PART})[?!]?"
 _MAY_NAME = pattern(r"`|\w\(\)|\w_\w|--\w|[a-z][A-Z]")
 _MAY_DENY = pattern(r"(?i)\b(?:not?|missing|to be)\b|n['’]t\b")
+_OPENING_QUOTES = ('"', "“")  # around a name in capitals, they mark a value that was typed in
 _NOUN_REACH = 20  # characters
 _CANDIDATE = pattern(
     r"`([^`\n]{2,160})`|(?<![\w/.:#=$@-])(--[a-z][a-z0-9-]*[a-z0-9]|(?:[\w./-]++::)?"
@@ -164,7 +165,8 @@ def symbols(text: str) -> tuple[Mention, ...]:
         start, end = match.span()
         written = (match[1] or match[2]).strip()
         is_in_link = not match[1] and plain[start] == "_"
-        if is_in_link or written in files:
+        is_data = not match[1] and text[start - 1 : start] in _OPENING_QUOTES and written.isupper()
+        if is_in_link or is_data or written in files:
             continue
         noun = _NOUN_BEFORE.search(plain, max(0, start - _NOUN_REACH), start) or _NOUN_AFTER.match(text, end)
         if symbol := _symbol(written, noun[1].lower() if noun else "", is_quoted=bool(match[1])):

@@ -4,6 +4,7 @@ import re
 
 from lastgood.analysis.symbols import Form, Mention, Stance, mentions
 from lastgood.formatting import some
+from lastgood.model.base import DAY
 from lastgood.model.checkpoint import Checkpoint, Entry, Role, Shape
 from lastgood.model.repository import Baseline
 from lastgood.patterns import pattern
@@ -14,6 +15,7 @@ from lastgood.vocabulary.cues import READ, clauses, coverage, cues, gist
 _STEPS = 3  # the step and those right after it
 _MAX_ENTRIES = 40  # with their sub-items
 _MIN_WORDS = 3
+_UNNOTICED = 7 * DAY  # how long a merge may have escaped the checkpoint's writer
 _SAME_WORK = 0.8  # the share of a step's words that a commit's subject has
 _REQUEST = pattern(r"(?i)(?:\b(?:PR|MR|pull request) ?[#!]?|\bpr merge |\bmerge #|/pull/)(\d{1,6})\b")
 _AWAITS = pattern(r"(?i)\b(?:merge|land|approve|react|wait|await)")
@@ -43,15 +45,19 @@ def how_done(lookups: Lookups, step: Entry, baseline: Baseline | None) -> str:
 
 
 def _merged(lookups: Lookups, step: Entry, baseline: Baseline | None) -> str:
-    """Its pull request was merged since, or at any time if the step still waits for that."""
+    """Its pull request was merged since, or shortly before if the step still waits for that.
+
+    A much older one with that number is more likely to be another repository's.
+    """
     code, numbers = lookups.code, _REQUEST.findall(step.text[:READ])
-    if not (numbers and code.head):
+    if not (numbers and code.head) or lookups.is_elsewhere(step):
         return ""
     awaits = _AWAITS.search(step.text) and not _KNOWS_MERGED.search(step.text)
     base = "" if awaits else (baseline.commit if baseline else code.head)
+    earliest = baseline.time - _UNNOTICED if baseline else 0
     for message in code.log.after(base, code.head):
         merged = re.search(r"\(#(\d+)\)$|^Merge (?:pull request|PR) #(\d+)\b", message.commit.subject)
-        if merged and (number := merged[1] or merged[2]) in numbers:
+        if merged and (number := merged[1] or merged[2]) in numbers and message.commit.time >= earliest:
             return f"PR #{number} was merged in {message.commit.short_id}"
     return ""
 
