@@ -45,12 +45,16 @@ class _Planner:
         """Plan a change of a file. Returns the text that it will have."""
         name = relative(path, top) if top == self.root else from_home(path)
         if self.root and not inside(path.resolve(), top):
-            raise UserError(f"{name} is a link that leaves the project; nothing was changed")
+            raise UserError(
+                f"{name} is a link that leaves the project; nothing was changed: replace the link, or use --user"
+            )
         try:
             before = self._content(path)
             after = transform(before and before.removeprefix(_BOM))
         except (UserError, UnicodeDecodeError) as error:
-            raise UserError(f"{name}: {error}; nothing was changed") from None
+            raise UserError(
+                f"{name}: {error}; nothing was changed: fix the file, and run setup again"
+            ) from None
         if after is not None and before and before.startswith(_BOM):
             after = _BOM + after
         if after != before:
@@ -62,7 +66,7 @@ class _Planner:
             return None
         data = read_file(path)[0]
         if len(data) > MAX_BYTES:
-            raise UserError("too large")
+            raise UserError(f"larger than {MAX_BYTES // 1_000_000} MB, which is the limit")
         return data.decode()
 
     def keep_note(self, path: Path, why: str) -> None:

@@ -72,7 +72,7 @@ class _Save:
         if not stat.S_ISREG(status.st_mode):
             raise UserError(f"cannot write {self.path.name}: it is not a regular file")
         if not (status.st_mode & 0o222 and os.access(self.path, os.W_OK)):
-            raise UserError(f"cannot write {self.path.name}: it is read-only")
+            raise UserError(f"cannot write {self.path.name}: it is read-only; make it writable")
         before = self._read()
         before, after = self._swap_in(before, self.transform(before), is_edit=True)
         refusal, is_repaired = None, True
@@ -91,7 +91,9 @@ class _Save:
     def _read(self) -> bytes:
         data, is_settled = read_settled(self.path)
         if not is_settled:  # it would go on writing to a file that no longer has the name
-            raise UserError(f"cannot write {self.path.name}: another program has it open for writing")
+            raise UserError(
+                f"cannot write {self.path.name}: another program has it open for writing; try again later"
+            )
         return data
 
     def _swap_in(self, base: bytes, new: bytes, is_edit: bool = False) -> tuple[bytes, bytes]:

@@ -64,7 +64,7 @@ class Editor:
 
         def transform(data: bytes | None) -> bytes:
             if data is None:
-                raise UserError("the file is gone")
+                raise UserError("the file is gone; `lastgood restore` brings back a revision")
             splicer = Splicer(data, path, self.project.words, lambda new: self.project.parse(new, path))
             edits.append(splicer.edit(intent, is_their_step(their_step, splicer.checkpoint)))
             return edits[-1].after.data

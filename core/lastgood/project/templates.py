@@ -21,7 +21,7 @@ def new_path(root: Path, title: str, suffix: str) -> Path:
 def new_content(title: str, path: Path, now: float) -> bytes:
     title = " ".join(title.split())
     if not title:
-        raise UserError("the title is empty")
+        raise UserError("the title is empty: say what the task is")
     if path.name.lower().endswith(".toml"):
         lists = ("next", "done", "evidence", "watch_out", "decisions", "dead_ends", "open")
         return tomli_w.dumps(

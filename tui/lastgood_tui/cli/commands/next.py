@@ -58,9 +58,9 @@ def _show(project: Project, file: LoadedFile, explains: bool) -> int:
     if explains:
         certainty = "This is the step" if checkpoint.sure else "This is a guess. It was picked"
         print(paint(f"\nline {step.line}: {certainty} because {checkpoint.why}."))
-        _list_rivals(checkpoint, "Its rivals:")
+        _list_rivals(checkpoint, "The other candidates:")
     elif not checkpoint.sure:
-        note("lastgood: this is a guess; `lastgood next --why` lists its rivals, and `--set` states the step")
+        note("lastgood: this is a guess; `lastgood next --why` lists the others, and `--set` states the step")
     return 0
 
 
@@ -85,7 +85,7 @@ COMMAND = Command(
     arguments=[
         FILE,
         value("--set", "TEXT", "the new step; - reads standard input"),
-        flag("--why", "say why this is the step, and list its rivals"),
+        flag("--why", "say why this is the step, and list the other candidates"),
     ],
     run=run,
 )
