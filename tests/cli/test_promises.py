@@ -267,3 +267,13 @@ def test_pipes_devices_loops_and_links_that_leave(box):
     assert rows == {"HANDOFF.md": "ready", "handoff-pipe.md": "not a regular file"}
     for name in ("handoff-pipe.md", "handoff-zero.md", "handoff-loop.md"):
         assert capped(box, "show", name).returncode == capped(box, "next", name, "--set", "x").returncode == 2
+
+
+def test_a_password_in_the_developer_s_step_stays_masked_when_its_table_is_gone(box):
+    box.write("HANDOFF.md", f"{PLAIN}\n## Accounts\n| User | Password |\n|-|-|\n| ana | Hunter4New99 |\n")
+    box.hook("SessionStart", source="startup")
+    box.run("next", "--set", "Log in with Hunter4New99")
+    box.write("HANDOFF.md", PLAIN)
+    outputs = [box.hook("UserPromptSubmit"), *map(box.output, ("check", "show", "brief", "show --json"))]
+    assert all("Log in with ••••••" in output for output in outputs)
+    assert not any("Hunter" in output for output in outputs)

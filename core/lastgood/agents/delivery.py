@@ -52,7 +52,7 @@ def _taken_back(run: Run, task: LoadedFile) -> list[str]:
         for one in run.store.memory(file.path).taken_back:
             heard = Edit(path=file.path, instruction=one, fate=Fate.RELEASED).key(is_lost=False)
             if file.checkpoint and heard in run.session.delivered and run.tell_once(f"{heard} taken back"):
-                text = quote_lines([one.as_entry], file.checkpoint.redactor, _QUOTED)
+                text = quote_lines([one.as_entry], file.checkpoint.redactor | one.redactor, _QUOTED)
                 notices.append(
                     f"The developer has withdrawn this edit of {path_name(file.path, run.root)}:\n{text}"
                 )

@@ -32,7 +32,8 @@ class Edit(NamedTuple):
 
 def word_edit(edit: Edit, checkpoint: Checkpoint, root: Path, most: int, is_news: bool = False) -> str:
     """An edit in at most so many bytes. `is_news` is for a run that is already at work."""
-    instruction, name, redactor = edit.instruction, path_name(edit.path, root), checkpoint.redactor
+    instruction, name = edit.instruction, path_name(edit.path, root)
+    redactor = checkpoint.redactor | instruction.redactor
     about = quote_lines([instruction.about], redactor, 300)
     before, after = [], []
     match instruction.kind:

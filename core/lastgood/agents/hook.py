@@ -12,7 +12,7 @@ from pathlib import Path
 lazy from typing import Any
 
 from lastgood.agents.commands import mentions_check
-from lastgood.agents.hook_fast_path import may_write, mentioned
+from lastgood.agents.touched import may_write, mentioned
 from lastgood.clients.events import Event, EventKind
 from lastgood.history.activity import Activity
 from lastgood.repo.concurrency import in_background

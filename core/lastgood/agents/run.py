@@ -5,7 +5,7 @@ import time
 from functools import cached_property
 from pathlib import Path
 
-from lastgood.agents.hook_fast_path import listing, mentioned
+from lastgood.agents.touched import listing, mentioned
 from lastgood.clients.events import UNMARKED_SUBAGENT_TOOL, Event, EventKind
 from lastgood.clients.known import sender
 from lastgood.files import absolute, mtime

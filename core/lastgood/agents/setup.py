@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from lastgood.agents import guidance
 from lastgood.agents.quoting import program
-from lastgood.clients.client import HOOK_MARK, Client
+from lastgood.clients.client import Client
+from lastgood.clients.events import HOOK_MARK
 from lastgood.clients.known import CLIENTS
 from lastgood.edit.writer import rewrite
 from lastgood.files import from_home, inside, read_file, read_text, relative

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from lastgood.agents.checks_run import checks_run
 from lastgood.agents.doubts import new_doubts
-from lastgood.agents.hook_fast_path import may_hide_checks, may_write
 from lastgood.agents.quoting import path_name, quote_lines
 from lastgood.agents.run import FIRST_REVIEW, Run
+from lastgood.agents.touched import may_hide_checks, may_write
 from lastgood.files import inside
 from lastgood.history.sessions import written_by_another
 from lastgood.model.report import Report

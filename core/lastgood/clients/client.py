@@ -8,10 +8,8 @@ from msgspec import Struct
 
 from lastgood.files import read_text
 lazy from lastgood.clients import hook_settings
-lazy from lastgood.clients.events import Event
+lazy from lastgood.clients.events import HOOK_MARK, Event
 lazy from lastgood.repo.git import main_worktree
-
-HOOK_MARK = "lastgood hook"
 
 
 class ShellResult(Struct, frozen=True, kw_only=True):

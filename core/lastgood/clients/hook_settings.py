@@ -4,12 +4,15 @@ import json
 import re
 import shlex
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lastgood.clients import json_text
-from lastgood.clients.client import HOOK_MARK, Client
+from lastgood.clients.events import HOOK_MARK
 from lastgood.clients.json_text import Route
 from lastgood.model.base import UserError
+
+if TYPE_CHECKING:
+    from lastgood.clients.client import Client
 
 
 class Handler(NamedTuple):

@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import force_setattr
 
 from lastgood.model.checkpoint import Role
+from lastgood.secrets.redact import Redactor
 
 
 class Kind(StrEnum):
@@ -44,11 +45,17 @@ class Instruction(Struct, frozen=True, kw_only=True):
     previous: str = ""  # the text that it took the place of, which a stale write would bring back
     kept_previous: bool = False  # that step stayed in the file, behind this one
     done_before: tuple[str, ...] = ()  # keys of done entries that resembled it already
+    passwords: tuple[str, ...] = ()  # in its text, that only the rest of the file gave away
     whole: str = ""  # only in schema 1 stores, where `text` lacks the sub-items
 
     def __post_init__(self) -> None:
         if self.whole:
             force_setattr(self, "text", self.whole)
+
+    @property
+    def redactor(self) -> Redactor:
+        """Join this with the file's, which may no longer know these passwords."""
+        return Redactor(remembered=self.passwords)
 
     @property
     def as_entry(self) -> str:

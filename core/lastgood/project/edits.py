@@ -70,7 +70,11 @@ class Editor:
             return edits[-1].after.data
 
         def new_instructions() -> list[Instruction]:
-            return [restored] if restored else instructions_of(intent, edits[-1], their_step)
+            if restored:
+                return [restored]
+            redactor = edits[-1].before.redactor | edits[-1].after.redactor
+            given = instructions_of(intent, edits[-1], their_step)
+            return [replace(one, passwords=redactor.passwords_in(one.as_entry)) for one in given]
 
         saved = self._write(path, transform, author, new_instructions)
         return replace(saved, outcome=edits[-1].outcome, key=edits[-1].key)

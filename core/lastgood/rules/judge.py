@@ -3,7 +3,7 @@
 import copy
 lazy from pathlib import Path
 
-from lastgood.analysis.fate import fate_of, is_their_step
+from lastgood.analysis.fate import all_of, fate_of, is_their_step
 from lastgood.analysis.results import says_passed, witnessed
 from lastgood.analysis.seen_checks import count_differs
 from lastgood.analysis.standing import assess
@@ -57,6 +57,9 @@ def judge(
     settings: Settings,
     standings: tuple[Standing, ...] | None = None,
 ) -> Report:
+    for instruction in all_of(facts.memory):
+        if instruction.passwords:
+            checkpoint = copy.replace(checkpoint, redactor=checkpoint.redactor | instruction.redactor)
     standings = _confirm(checkpoint, assess(checkpoint) if standings is None else standings, facts)
     case = Case(checkpoint, facts, standings, settings)
     findings = [finding for rule in RULES.values() for finding in _apply(rule, case)]

@@ -23,9 +23,10 @@ class Redactor(Struct, frozen=True, dict=True):
     """
 
     sources: tuple[bytes, ...] = ()
+    remembered: tuple[str, ...] = ()  # passwords that an earlier version gave away
 
     def __or__(self, other: Redactor) -> Redactor:
-        return Redactor(self.sources + other.sources)
+        return Redactor(self.sources + other.sources, self.remembered + other.remembered)
 
     def mask(self, text: str, label: str = "") -> str:
         """The text without its credentials, on the same number of lines.
@@ -38,6 +39,10 @@ class Redactor(Struct, frozen=True, dict=True):
     def redact(self, text: str, label: str = "") -> str:
         """The text masked, and with a stand-in for each control character."""
         return printable(self.mask(text, label))
+
+    def passwords_in(self, text: str) -> tuple[str, ...]:
+        """Those of a text's credentials that are known only from the files."""
+        return tuple(text[start:end] for start, end, _ in self._known_passwords_in(text))
 
     def pieces(self, text: str, label: str = "") -> Iterator[tuple[str, bool]]:
         """The text in parts, each with whether it is a credential."""
@@ -55,7 +60,8 @@ class Redactor(Struct, frozen=True, dict=True):
     @cached_property
     def _passwords(self) -> frozenset[str]:
         texts = (source.decode(errors="replace") for source in self.sources)
-        return frozenset(text[start:end] for text in texts for start, end in named_from_above(text))
+        found = (text[start:end] for text in texts for start, end in named_from_above(text))
+        return frozenset((*found, *self.remembered))
 
     @cached_property
     def _lengths(self) -> dict[str, set[int]]:

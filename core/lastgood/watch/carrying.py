@@ -6,6 +6,7 @@ from lastgood.analysis.fate import fate_of, is_their_step
 from lastgood.model.checkpoint import Checkpoint
 from lastgood.model.report import Finding, Report
 from lastgood.model.standing import Standing
+from lastgood.secrets.redact import Redactor
 
 
 def carried_over(report: Report, checkpoint: Checkpoint) -> Report:
@@ -21,10 +22,10 @@ def carried_over(report: Report, checkpoint: Checkpoint) -> Report:
                 standing, evidence=tuple(moved[at] for at in standing.evidence if at in moved)
             )
         standings[new] = standing
-    step = report.facts.memory.step
+    step, redactor = report.facts.memory.step, Redactor(remembered=report.checkpoint.redactor.remembered)
     return copy.replace(
         report,
-        checkpoint=checkpoint,
+        checkpoint=copy.replace(checkpoint, redactor=checkpoint.redactor | redactor),
         standings=tuple(standings),
         findings=tuple(filter(None, (_moved(finding, moved, checkpoint) for finding in report.findings))),
         fate=fate_of(step, checkpoint) if step else None,

@@ -123,6 +123,6 @@ class Reader:
 
 def _first_report(inspector: Inspector, view: View) -> Report:
     checkpoint, earlier = view.file.require(), view.report
-    if earlier and earlier.checkpoint is not checkpoint and len(checkpoint.data) > _FLAGS_AT_ONCE:
+    if earlier and earlier.checkpoint.data is not checkpoint.data and len(checkpoint.data) > _FLAGS_AT_ONCE:
         return carried_over(earlier, checkpoint)
     return inspector.quick(view.file, view.place, earlier)
