@@ -257,7 +257,7 @@ async def test_the_keys_offered_for_a_flag_clear_it(box, entry, rule, offered):
         board = user.app.board
         for key in offered.replace("C", "").split():  # running a check has its own test
             await user.press("3 g")
-            assert [hint.key for hint in board.hints()][: len(offered.split())] == offered.split()
+            assert list(board.hints())[: len(offered.split())] == offered.split()
             assert board.report.flags[board.index][0].rule == rule and f" {key} " in user.footer
             await user.press("A s r c / s t o r e . p y enter" if key == "A" else key)
             assert rule not in [finding.rule for finding in board.report.flags.get(board.index, ())], key

@@ -112,3 +112,10 @@ async def test_git_that_cannot_be_run_is_named(box, monkeypatch):
     monkeypatch.setenv("PATH", str(box.home / "nothing"))
     async with using(box) as user:
         assert re.search("! .*git", user.text) and "READY" not in user.text
+
+
+async def test_a_task_that_is_a_heading_shows_its_title_once_with_its_bar(box):
+    tasks = (f"### T-{name}: Add {name}\n- [ ] Write {name}.py\n- [ ] Test it\n" for name in ("cart", "tax"))
+    box.write("HANDOFF.md", "# Work\n## Next steps\n" + "".join(tasks))
+    async with using(box) as user:
+        assert user.text.count("Add tax") == 1 and re.search("Add tax .*0/2", user.text), user.text

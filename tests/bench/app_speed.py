@@ -28,7 +28,7 @@ SCREENS = (
     ("history", "H", "History"),
     ("brief", "r", "Brief for"),
     ("overview", "o", "Tasks"),
-    ("palette", "\x10", "Search for"),
+    ("palette", "\x10", "Add an entry"),
     ("raw view", "v", "close"),
 )
 

@@ -56,7 +56,9 @@ def pages():
 
 async def picture(box, size):
     async with using(box, size=size) as user:
-        await user.press("3 j")
+        await user.press("3 g j")
+        await user.rest()
+        assert "missing-symbol" in user.text, user.text
         svg = user.app.export_screenshot(title="lastgood").replace("<svg ", '<svg xml:space="preserve" ', 1)
         return re.sub(r"@font-face \{.*?\}", "", svg, flags=re.DOTALL)
 
@@ -69,7 +71,9 @@ def main():
         os.environ.clear()
         os.environ.update(box.env)
         time.tzset()
-        shop(box, DOUBTFUL)
+        shop(
+            box, DOUBTFUL.replace("Cookie shim removed in 9be01d2", "Added `revoke_all()` to `src/store.py`")
+        )
         (DOCS / "screen.svg").write_text(asyncio.run(picture(box, (120, 28))), encoding="utf-8")
 
 

@@ -117,7 +117,11 @@ def picture(box, snap_compare, monkeypatch, scene, size):
         if event:
             await event(user)
             await user.rest()
-        await user.press(keys)
+        first, _, last = keys.rpartition(" ")
+        if first:
+            await user.press(first)
+            await user.rest()  # what a dialog covers must be complete before it opens
+        await user.press(last)
         await user.until(lambda: shown in user.words)
         await user.rest()
 

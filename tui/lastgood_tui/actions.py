@@ -26,8 +26,8 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("release_step", "L", "Let your step or overwritten edit go"),
     ),
     "Look": (
-        Action("next_flag", "n", "Next flag"),
-        Action("previous_flag", "N", "Previous flag"),
+        Action("next_flag", "n", "Next flag", "flag(1)"),
+        Action("previous_flag", "N", "Previous flag", "flag(-1)"),
         Action("details", "enter", "Explain this entry and show its receipts"),
         Action("findings", "!", "List all findings"),
         Action("flagged_only", "f", "Show flagged entries only"),
@@ -59,26 +59,23 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("tick", "x", "Tick off, or untick"),
         Action("to_done", "D", "Move to Done"),
         Action("rule_out", "X", "Move to Ruled out"),
-        Action("move_up", "K", "Move this entry up"),
-        Action("move_down", "J", "Move this entry down"),
+        Action("move_up", "K", "Move this entry up", "shift(-1)"),
+        Action("move_down", "J", "Move this entry down", "shift(1)"),
         Action("undo", "u", "Undo your last edit"),
         Action("redo", "U ctrl+r", "Redo"),
         Action("open_editor", "O", "Open in $VISUAL or $EDITOR"),
         Action("copy", "y", "Copy this entry"),
     ),
     "Move": (
-        Action("down", "j down", "Down"),
-        Action("up", "k up", "Up"),
-        Action("page_down", "pagedown ctrl+d", "Page down"),
-        Action("page_up", "pageup ctrl+u", "Page up"),
-        Action("top", "g home", "First entry"),
-        Action("bottom", "G end", "Last entry"),
-        Action("next_pane", "tab l right", "Next pane"),
-        Action("previous_pane", "shift+tab h left", "Previous pane"),
-        *(
-            Action(f"pane_{number}", str(number), f"Pane: {title}", f"pane({number})")
-            for number, title in PANES.items()
-        ),
+        Action("down", "j down", "Down", "move(1)"),
+        Action("up", "k up", "Up", "move(-1)"),
+        Action("page_down", "pagedown ctrl+d", "Page down", "page(1)"),
+        Action("page_up", "pageup ctrl+u", "Page up", "page(-1)"),
+        Action("top", "g home", "First entry", "jump(-1)"),
+        Action("bottom", "G end", "Last entry", "jump(1)"),
+        Action("next_pane", "tab l right", "Next pane", "cycle(1)"),
+        Action("previous_pane", "shift+tab h left", "Previous pane", "cycle(-1)"),
+        *(Action(f"pane_{key}", str(key), f"Pane: {title}", f"pane({key})") for key, title in PANES.items()),
         Action("back", "escape", "Leave the search, filter or zoom"),
     ),
     "App": (
@@ -121,22 +118,23 @@ class Keymap:
         named = {key.value for key in Keys} | {"space"}
         for name, text in chosen.items():
             keys = text.split()
-            unknown = [
-                key for key in keys if len(key) > 1 and key not in named and not key.startswith("alt+")
-            ]
+            unknown = [key for key in keys if not (len(key) == 1 or key in named or key.startswith("alt+"))]
             if name not in ACTIONS:
                 self.problems.append(f"{source}: keys.{name}: there is no such action")
             elif unknown:
                 self.problems.append(f'{source}: keys.{name}: there is no key "{unknown[0]}"')
             else:
-                self.keys = {
-                    other: [key for key in had if key not in keys] for other, had in self.keys.items()
-                }
+                for had in self.keys.values():
+                    had[:] = [key for key in had if key not in keys]
                 self.keys[name] = keys
 
     def __getitem__(self, name: str) -> str:
         """The key to name in a message. The palette reaches an action that has none."""
         return next(iter(self.keys[name] or self.keys["palette"]), "")
+
+    def hints(self, **meanings: str) -> dict[str, str]:
+        """For a footer: the meanings of actions, by their keys. An action with no key is left out."""
+        return {self[name]: meaning for name, meaning in meanings.items() if self.keys[name]}
 
     def has(self, event: Key) -> bool:
         return any(event.key in keys or event.character in keys for keys in self.keys.values())

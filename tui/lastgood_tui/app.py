@@ -8,7 +8,6 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterable, Mapping
-from inspect import isawaitable
 from pathlib import Path
 from typing import Any, ClassVar
 lazy import subprocess
@@ -28,13 +27,14 @@ from lastgood.settings import Alert
 from lastgood.watch.live import LiveProject
 from lastgood_tui.actions import ACTIONS, Keymap
 from lastgood_tui.attention import Attention
-from lastgood_tui.screens.base import BaseScreen, Callback
+from lastgood_tui.screens.base import BaseScreen
 from lastgood_tui.screens.main import MainScreen
 from lastgood_tui.theme import Colours
 from lastgood_tui.type_ahead import TypeAhead
 from lastgood_tui.widgets.header import run_state, runs_of, title_of, verdict
 from lastgood_tui.widgets.lines import LinesView
 from lastgood_tui.widgets.text import joined, safe
+lazy from lastgood_tui.screens.editor import TextEditor
 
 _SAVE_TITLE, _RESTORE_TITLE = "\x1b[22;0t", "\x1b]2;\x07\x1b[23;0t"
 _AGES_SECONDS = 10  # between updates of the ages in the header
@@ -60,7 +60,7 @@ class LastGood(App[None], inherit_bindings=False):
         self.animation_level = "none"
         self.project, self.clock, self.started = project, clock, clock()
         self.live, self._watches = LiveProject(project, clock), watch
-        self.ready, self.caption = threading.Event(), ""
+        self.ready, self.caption = threading.Event(), ""  # a line under the header, which the demo sets
         self.type_ahead = TypeAhead(self, super().on_event)
         self._attention, self._terminal_title = Attention(self.started), ""
         self._read_settings()
@@ -165,11 +165,6 @@ class LastGood(App[None], inherit_bindings=False):
         elif news and alert == Alert.BELL:
             self.bell()
 
-    def show_caption(self, text: str) -> None:
-        """Show a line under the header, as the demo does. Any thread may call this."""
-        self.caption = text
-        self.post_message(Changed())
-
     # From the developer.
 
     async def on_event(self, event: events.Event) -> None:
@@ -189,15 +184,9 @@ class LastGood(App[None], inherit_bindings=False):
         try:
             return await super().run_action(action, default_namespace, namespaces)
         except UserError as error:
-            self.refuse(error)
+            text = str(error)
+            self.say(text[:1].upper() + text[1:] if text.partition(" ")[0].isalpha() else text, "warning")
             return True
-
-    async def attempt(self, callback: Callback) -> None:
-        try:
-            if isawaitable(result := callback()):
-                await result
-        except UserError as error:
-            self.refuse(error)
 
     def back_to_board(self) -> None:
         while self.screen is not self.board:
@@ -217,16 +206,12 @@ class LastGood(App[None], inherit_bindings=False):
 
     @property
     def is_editing(self) -> bool:
-        return self.board.editor in self.screen_stack
+        return any(isinstance(screen, TextEditor) for screen in self.screen_stack)
 
     def say(self, text: str, severity: SeverityLevel = "information") -> None:
         """Show a message until the next key. It is never read as markup."""
         self.clear_notifications()
         self.notify(safe(text), severity=severity, timeout=_MESSAGE_SECONDS[severity], markup=False)
-
-    def refuse(self, error: UserError) -> None:
-        text = str(error)
-        self.say(text[:1].upper() + text[1:] if text.partition(" ")[0].isalpha() else text, "warning")
 
     def copy(self, text: str, what: str) -> None:
         self.copy_to_clipboard(text)

@@ -17,7 +17,7 @@ from textual import events
 from lastgood.model.base import UserError
 from lastgood.project.catalog import Project
 from lastgood.project.timeline import History
-from lastgood_tui.app import LastGood
+from lastgood_tui.app import Changed, LastGood
 from lastgood_tui.demo_agent import ScriptedAgent
 from lastgood_tui.screens.history import HistoryScreen
 
@@ -58,7 +58,7 @@ def _story(app: DemoApp, agent: ScriptedAgent) -> Iterator[Cue]:
     agent.do_good_work()
     yield Cue(caption="The tick means that lastgood saw that check pass on this code.")
     agent.invent_a_claim()
-    yield Cue(caption="BLOCKED: the agent cites a commit that it made up.")
+    yield Cue(caption="BLOCKED: the agent names a function and a commit that do not exist.")
     yield Cue(
         caption=f"{key['next_flag']} goes to the flag, and {key['details']} shows what was looked up.",
         keys=[key["next_flag"], key["details"]],
@@ -115,7 +115,8 @@ class _Player(threading.Thread):
 
     def _play(self, cue: Cue) -> None:
         app = self._app
-        app.show_caption(cue.caption)
+        app.caption = cue.caption
+        app.post_message(Changed())
         if app.is_in_history:  # which covers the caption
             app.call_later(app.say, cue.caption)
         if cue.keys:

@@ -72,7 +72,7 @@ class ScriptedAgent:
         self._write_checkpoint()
 
     def invent_a_claim(self) -> None:
-        self._done.append("Cookie shim removed in 9be01d2")
+        self._done.append("Added `revoke_all()` to `auth/store.py` in 9be01d2")
         self._write_checkpoint()
 
     def withdraw_the_claim(self) -> None:
@@ -105,7 +105,7 @@ class ScriptedAgent:
     def _put(self, name: str, text: str) -> None:
         path, partial = self.root / name, self.root.parent / "partial"
         path.parent.mkdir(exist_ok=True)
-        partial.write_text(text)
+        partial.write_text(text, encoding="utf-8")
         partial.replace(path)
 
     def _hook(self, event: str, **fields: object) -> None:

@@ -7,6 +7,7 @@ from lastgood.analysis.references import commands
 from lastgood.checks import is_check, plain_command
 from lastgood.model.base import UserError
 from lastgood.model.checkpoint import Role
+from lastgood.model.standing import Perishable
 from lastgood.model.task import Status
 from lastgood.secrets.redact import has_stand_ins
 from lastgood_tui.attention import questions
@@ -19,8 +20,8 @@ lazy from lastgood_tui.screens.running import Running
 ANSWERS = {  # by action: its word in the footer, and the rules whose flag it clears
     "attach_evidence": ("evidence", ("no-evidence",)),
     "checked_now": ("checked now", ("no-date", "expired", "drifted", "stale-approval", "carried-over")),
-    "unverified": ("unverified", ("no-evidence", "only-attempted")),
-    "rerun": ("run it", ("no-date", "expired", "drifted", "not-run")),
+    "unverified": ("unverified", ("no-evidence", "only-attempted", "not-run")),
+    "rerun": ("run it", ("no-date", "expired", "drifted", "carried-over", "not-run")),
     "restore_step": ("restore", ("edit-overwritten",)),
     "release_step": ("let go", ("edit-overwritten",)),
 }
@@ -30,19 +31,24 @@ _STATUS_KEYS = {"a": Status.ACTIVE, "f": Status.FINISHED, "x": Status.ARCHIVED, 
 class AnsweringBoard(EditingBoard):
     def answers(self) -> dict[str, str]:
         """The actions that clear the selected entry's worst flag, each with its word."""
-        flags = self.report.flags.get(self.index)
-        if not flags:
+        report, index = self.report, self.index
+        if not report.flags.get(index):
             return {}
-        offered = {}
-        if not self.report.checkpoint.syntax_error:
-            offered = {name: word for name, (word, rules) in ANSWERS.items() if flags[0].rule in rules}
-            if "rerun" in offered and self._command() is None:
-                del offered["rerun"]
-            if "attach_evidence" in offered and self.report.offered_evidence(self.index):
-                offered["attach_evidence"] = "attach what was found"
-            if not offered and self.index != self.report.checkpoint.step:
-                offered = {"change": "correct"}
-        return offered if flags[0].rule == "edit-overwritten" else offered | {"dismiss": "dismiss"}
+        rule, repository = report.flags[index][0].rule, report.facts.repository
+        offered = {name: word for name, (word, rules) in ANSWERS.items() if rule in rules}
+        if rule == "drifted" and repository and self.entry.key in repository.outdated:
+            offered = {}  # the version that it names is wrong, whenever that was checked
+        is_result = rule == "not-run" or (
+            report.standings and report.standings[index].perishable == Perishable.TEST
+        )
+        if not (is_result and self._command()):
+            offered.pop("rerun", None)
+        if "attach_evidence" in offered and report.offered_evidence(index):
+            offered["attach_evidence"] = "attach what was found"
+        if not offered and index != report.checkpoint.step:
+            offered = {"change": "correct"}
+        offered = {} if report.checkpoint.syntax_error else offered
+        return offered if rule == "edit-overwritten" else offered | {"dismiss": "dismiss"}
 
     async def action_attach_evidence(self) -> None:
         if offer := self.report.offered_evidence(self.index):
@@ -67,7 +73,7 @@ class AnsweringBoard(EditingBoard):
                 raise UserError("no question is waiting")
             self.panes.go_to(checkpoint.entries[asked[0]])
         title = f"Answer: {checkpoint.redactor.mask(self.entry.text)}"
-        self.type_into(title, self.draft_name("answer"), self.intent(Op.ANSWER), "Answered")
+        self.type_into(title, self.draft_name("answer"), self.intent(Op.ANSWER))
 
     def _command(self) -> str | None:
         report, index = self.report, self.index
@@ -89,11 +95,6 @@ class AnsweringBoard(EditingBoard):
         run = partial(self.app.push_screen, Running(file, command))
         self.app.push_screen(confirmation("Run this command?", text, "run it", run))
 
-    async def _remembered(self, said: str) -> None:
-        await self.app.reread(self.path)
-        problem = self.app.project.store.problem
-        self.app.say(problem or said, "error" if problem else "information")
-
     def _worst_rule(self) -> str:
         if findings := self.report.flags.get(self.index):
             return findings[0].rule
@@ -102,23 +103,23 @@ class AnsweringBoard(EditingBoard):
     async def action_dismiss_flag(self) -> None:
         rule = self._worst_rule()
         self.edits.dismiss(self.path, rule, self.entry.key)
-        await self._remembered(f"Dismissed {rule} until this entry changes")
+        await self.remembered(f"Dismissed {rule} until this entry changes")
 
     async def action_dismiss_rule(self, rule: str = "") -> None:
         rule = rule or self._worst_rule()
         self.edits.dismiss(self.path, rule, "")
-        await self._remembered(f"Dismissed {rule} for this file; the palette brings it back")
+        await self.remembered(f"Dismissed {rule} for this file; the palette brings it back")
 
     async def action_undismiss(self) -> None:
         if not self.report.facts.memory.dismissed:
             raise UserError("nothing is dismissed in this file")
         self.edits.undismiss(self.path)
-        await self._remembered("Dismissed flags are back")
+        await self.remembered("Dismissed flags are back")
 
     def action_status(self) -> None:
         async def choose(status: Status | None) -> None:
             self.edits.set_status(self.path, status)
-            await self._remembered(f"Marked as {status}" if status else "The status follows the file again")
+            await self.remembered(f"Marked as {status}" if status else "The status follows the file again")
 
         text = prose(f"It is {self.report.facts.status}. Only active ones expire, alert and are briefed.")
         choices = [Choice(key, one or "auto", partial(choose, one)) for key, one in _STATUS_KEYS.items()]

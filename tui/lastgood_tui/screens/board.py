@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import Any
 
 from textual import events
-from textual.app import ComposeResult
 
 from lastgood.files import shown_path
 from lastgood.model.base import UserError
@@ -12,7 +11,7 @@ from lastgood.model.checkpoint import Entry
 from lastgood.model.report import Report
 from lastgood.model.task import Status
 from lastgood.watch.state import Snapshot, View
-from lastgood_tui.screens.base import BaseScreen, KeyBar, Search
+from lastgood_tui.screens.base import BaseScreen, Search
 from lastgood_tui.widgets.header import Header
 from lastgood_tui.widgets.panes import Panes
 from lastgood_tui.widgets.row_list import Pager, RowList
@@ -29,19 +28,13 @@ class Board(BaseScreen):
     AUTO_FOCUS = ""
 
     def __init__(self) -> None:
-        super().__init__()
         self.header, self.panes, self.search = Header(), Panes(self._placeholder), Search("Search")
         self.no_panes = Pager()
+        super().__init__(self.header, self.panes, self.no_panes, self.search)
         self.snapshot, self.path = Snapshot({}), Path()
         self.is_pinned = False  # the developer has pressed a key, so no write may change the file on screen
         self._has_followed = False
         self._shown: View | None = None
-
-    def compose(self) -> ComposeResult:
-        yield from (self.header, self.panes, self.no_panes, self.search, KeyBar())
-
-    def on_mount(self) -> None:
-        self.snapshot_changed()
 
     def on_key(self, event: events.Key) -> None:
         if event.is_printable and not self.app.keymap.has(event):
@@ -76,7 +69,6 @@ class Board(BaseScreen):
             self.app.live.recheck(path)
         view, before = self.snapshot.views.get(path), self._shown
         self._shown = self.header.view = view
-        self.header.snapshot = self.snapshot
         self.header.redraw()
         if view and view.report and view is not before:
             self.panes.show(view, view.report, self.app.clock())
@@ -148,3 +140,7 @@ class Board(BaseScreen):
     @property
     def entry(self) -> Entry:
         return self.report.checkpoint.entries[self.index]
+
+    @property
+    def line(self) -> int:
+        return 1 if self.selected is None else self.entry.line

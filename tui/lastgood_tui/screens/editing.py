@@ -59,8 +59,7 @@ class EditingBoard(SavingBoard):
 
     async def action_release_step(self) -> None:
         await asyncio.to_thread(self.edits.let_go, self.view.file)
-        await self.app.reread(self.path)
-        self.app.say("It is no longer guarded or delivered")
+        await self.remembered("It is no longer guarded or delivered")
 
     def action_change(self) -> None:
         title = f"Change line {self.entry.line}"
@@ -73,7 +72,7 @@ class EditingBoard(SavingBoard):
             raise UserError("this pane comes from git; choose another to add to")
         key, role = ("", role or Role.NOTES) if self.selected is None else (self.entry.key, self.entry.role)
         intent = Intent(op=Op.ADD, key=key, role=role)
-        self.type_into(f"Add to {PANES[pane]}", f"add {role}", intent, "Added")
+        self.type_into(f"Add to {PANES[pane]}", f"add {role}", intent)
 
     async def action_delete(self) -> None:
         await self.apply(self.intent(Op.DELETE), "Deleted")
@@ -86,7 +85,7 @@ class EditingBoard(SavingBoard):
             raise UserError("it is there already")
         if self.entry.syntax != Syntax.TEXT:
             raise UserError(f"in {self.entry.syntax.upper()}, entries can be changed, but not moved")
-        self.type_into(question, self.draft_name(role), self.intent(Op.MOVE, role=role), "Moved")
+        self.type_into(question, self.draft_name(role), self.intent(Op.MOVE, role=role))
 
     def action_to_done(self) -> None:
         self._move(Role.DONE, "Done: what shows it? A check, file or commit")
@@ -94,11 +93,10 @@ class EditingBoard(SavingBoard):
     def action_rule_out(self) -> None:
         self._move(Role.DEAD_ENDS, "Ruled out: why?")
 
-    async def action_move_up(self) -> None:
-        await self.apply(self.intent(Op.UP), "Moved up")
-
-    async def action_move_down(self) -> None:
-        await self.apply(self.intent(Op.DOWN), "Moved down")
+    async def action_shift(self, step: int) -> None:
+        await self.apply(
+            self.intent(Op.UP if step < 0 else Op.DOWN), "Moved up" if step < 0 else "Moved down"
+        )
 
     def action_copy(self) -> None:
         checkpoint = self.report.checkpoint
@@ -106,8 +104,7 @@ class EditingBoard(SavingBoard):
 
     async def action_open_editor(self) -> None:
         error = self.view.report.checkpoint.syntax_error if self.view.report else None
-        line = 1 if self.selected is None else self.entry.line
-        await self._open(self.view.file.path, error.line if error else line)
+        await self._open(self.view.file.path, error.line if error else self.line)
 
     def cited_file(self) -> tuple[Path, int] | None:
         """The first file of the project that the selected entry cites, and the line."""

@@ -3,7 +3,6 @@
 from collections.abc import Awaitable, Callable
 from typing import ClassVar
 
-from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.screen import ModalScreen
@@ -12,7 +11,7 @@ from textual.widgets import TextArea
 from lastgood.edit.drafts import Typing
 from lastgood.edit.intents import Intent
 from lastgood.model.base import UserError
-from lastgood_tui.screens.base import BaseScreen, Hint, KeyBar
+from lastgood_tui.screens.base import BaseScreen
 from lastgood_tui.widgets.text import safe
 lazy from lastgood_tui.app import LastGood
 
@@ -46,18 +45,14 @@ class TextEditor(BaseScreen, ModalScreen[None], inherit_bindings=False):
         title: str,
         typing: Typing,
         keep: Callable[[str | None], None],
-        save: Callable[[Intent], Awaitable[bool]],
+        save: Callable[[Intent], Awaitable[None]],
     ) -> None:
-        """`keep` stores the draft. `save` says whether the text was dealt with, or a question came up."""
-        super().__init__()
+        """`keep` stores the draft. `save` calls `finish` once the text is dealt with, so a refusal leaves this open."""
         self._typing, self._keep, self._save = typing, keep, save
         self.field = Field(typing.text, highlight_cursor_line=False)
+        super().__init__(self.field)
         self.field.border_title = Content(safe(f"{title} (your draft)" if typing.is_draft else title))
         self.field.cursor_blink = False
-
-    def compose(self) -> ComposeResult:
-        yield self.field
-        yield KeyBar()
 
     def on_mount(self) -> None:
         """The cursor stands at the end of the entry's own text, before any sub-items."""
@@ -65,9 +60,8 @@ class TextEditor(BaseScreen, ModalScreen[None], inherit_bindings=False):
         has_sub_items = document.line_count > 1 and not self._typing.is_draft
         self.field.move_cursor((0, len(document.get_line(0))) if has_sub_items else document.end)
 
-    def hints(self) -> list[Hint]:
-        keys = {"enter": "save", "ctrl+n": "new line", "ctrl+u": "clear", "escape": "keep as draft"}
-        return [Hint(*pair) for pair in keys.items()]
+    def hints(self) -> dict[str, str]:
+        return {"enter": "save", "ctrl+n": "new line", "ctrl+u": "clear", "escape": "keep as draft"}
 
     def on_text_area_changed(self) -> None:
         self._keep(self._typing.draft(self.field.text))
@@ -75,8 +69,7 @@ class TextEditor(BaseScreen, ModalScreen[None], inherit_bindings=False):
     async def action_save(self) -> None:
         if not self.field.text.strip():
             raise UserError("type something first, or leave with esc")
-        if await self._save(self._typing.intent(self.field.text)):  # a refusal leaves the editor open
-            self.finish()
+        await self._save(self._typing.intent(self.field.text))
 
     def finish(self) -> None:
         """The text has been dealt with, and is a draft no longer."""

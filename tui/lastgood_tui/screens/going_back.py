@@ -1,20 +1,19 @@
 """The way back to a revision, as a few questions: its checkpoint alone, or a worktree with its code."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
 
+from lastgood.edit.intents import Intent, Op
 from lastgood.files import from_home
 from lastgood.formatting import moment
-from lastgood.history.changes import changes
 from lastgood.model.revision import Revision
 from lastgood.project import going_back
 from lastgood.project.catalog import Project
 from lastgood.project.inspector import Inspector
 from lastgood.project.timeline import History
 from lastgood_tui.screens.brief import launchers
-from lastgood_tui.screens.dialog import Choice, Dialog, confirmation
+from lastgood_tui.screens.dialog import Callback, Choice, Dialog, confirmation
 from lastgood_tui.widgets.receipts import of_changes
 from lastgood_tui.widgets.text import BLANK, Paragraph, prose
 lazy from lastgood_tui.app import LastGood
@@ -36,8 +35,7 @@ class WayBack:
 
         text = prose("Only the checkpoint changes, and this can be undone. W brings its code back too.\n")
         if present := app.project.load(history.path).checkpoint:
-            then = history.checkpoint(revision)
-            text += of_changes(changes(present, then), present.redactor | then.redactor)
+            text += of_changes(present, history.checkpoint(revision))
         app.push_screen(confirmation(f"Restore {moment(revision.time)}?", text, "restore", restore))
 
     async def make_worktree(self) -> None:
@@ -80,13 +78,14 @@ class WayBack:
         text = prose("X records the abandoned path under Ruled out, so that no run takes it again.")
         return [*text, *prose(self.abandoned, "muted", "  ")] if self.abandoned else text
 
-    def _ask_why(
-        self, project: Project, path: Path, then: Callable[[], Awaitable[None]] | None = None
-    ) -> None:
-        async def record(reason: str) -> None:
-            edit = partial(going_back.rule_out, project, path, self.abandoned, reason)
-            await self.app.board.commit(edit, "Ruled out")
+    def _ask_why(self, project: Project, path: Path, then: Callback | None = None) -> None:
+        board = self.app.board
+
+        async def save(reason: Intent) -> None:
+            await board.commit(
+                partial(going_back.rule_out, project, path, self.abandoned, reason.text), "Ruled out"
+            )
             if then:
                 self.app.call_next(then)
 
-        self.app.board.ask_text("Ruled out: why did you go back?", "went back", record)
+        board.type_into("Ruled out: why did you go back?", "went back", Intent(op=Op.ADD), save=save)

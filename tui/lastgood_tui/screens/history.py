@@ -4,12 +4,10 @@ import asyncio
 from pathlib import Path
 from typing import ClassVar
 
-from textual import work
-from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from lastgood.formatting import clip, count, moment, some
-from lastgood.history.changes import as_of, changes
+from lastgood.history.changes import as_of
 from lastgood.model.base import UserError
 from lastgood.model.checkpoint import Checkpoint, Role
 from lastgood.model.revision import Author, CodeStatus, Revision
@@ -19,13 +17,12 @@ from lastgood.project.recording import record
 from lastgood.project.timeline import History, TimelineRow
 from lastgood.secrets.redact import Redactor
 from lastgood_tui.actions import binding
-from lastgood_tui.screens.base import Hint, KeyBar
 from lastgood_tui.screens.brief import brief_dialog
-from lastgood_tui.screens.dialog import Dialog, Options, Popup
+from lastgood_tui.screens.dialog import Popup, file_dialog
 from lastgood_tui.screens.going_back import WayBack
 from lastgood_tui.widgets.layout import WIDE
 from lastgood_tui.widgets.receipts import of_changes
-from lastgood_tui.widgets.row_list import Highlighted, Pager
+from lastgood_tui.widgets.row_list import Highlighted, Pager, RowList
 from lastgood_tui.widgets.text import (
     BLANK,
     Line,
@@ -41,7 +38,6 @@ from lastgood_tui.widgets.text import (
 lazy from lastgood_tui.app import LastGood
 
 type Stop = TimelineRow | int  # or the section that opens an earlier checkpoint of the log
-_RESTING = 0.08  # seconds that the cursor stays on a row before git is asked about it
 _WHEN = "%m-%d %H:%M"
 _COMMAND = 18  # characters
 _COLUMNS = (21, 13, 9, 29, 26, -1)  # when and who, choice, verdict, check, change, step
@@ -69,33 +65,28 @@ class HistoryScreen(Popup):
     ]
 
     def __init__(self, file: LoadedFile, history: History) -> None:
-        super().__init__()
+        self.timeline, self.pager = RowList[Stop]("History", self._draw), Pager()
+        super().__init__(self.timeline, self.pager)
         self._present = file.checkpoint
         self._base: Stop | None = None  # what to compare with, if not the one before
-        self.timeline, self.pager = Options[Stop]("History", self._draw), Pager()
         self.pager.can_focus = False
         self._fill(history)
 
-    def compose(self) -> ComposeResult:
-        yield from (self.timeline, self.pager, KeyBar())
-
-    def hints(self) -> list[Hint]:
-        stop = self.timeline.current
-        keys = {"W": "worktree"} if isinstance(stop, TimelineRow) and stop.code.can_restore else {}
+    def hints(self) -> dict[str, str]:
+        stop, keys = self.timeline.current, {}
         if isinstance(stop, TimelineRow):
+            keys = {"W": "worktree"} if stop.code.can_restore else {}
             keys |= {"R": "restore note", "*": "last good"}
         keys |= {"J": "scroll", "space": "compare", "r": "brief", "v": "view"}
-        return [*(Hint(key, word) for key, word in keys.items()), self.hint("back", "close")]
+        return keys | self.app.keymap.hints(back="close")
 
     def _fill(self, history: History) -> None:
         self.history, self._suggested = history, history.suggested
         sections = self._present.sections if self._present else ()
         episodes = [at for at, section in enumerate(sections) if section.episode == at]
         current = next((at for at in episodes if sections[at].current), 0)
-        earlier = sorted(
-            (at for at in episodes if not sections[at].current), key=lambda at: abs(at - current)
-        )
-        self.timeline.fill([*history.rows, *earlier])
+        earlier = (at for at in episodes if not sections[at].current)
+        self.timeline.fill([*history.rows, *sorted(earlier, key=lambda at: abs(at - current))])
         if self._suggested:
             self.timeline.note = [(f"☆ suggested: {moment(self._suggested.time, _WHEN)}", "ok")]
 
@@ -147,27 +138,23 @@ class HistoryScreen(Popup):
             title = f"{self._when(old)} → {self._when(new)}"
         try:
             earlier = self.app.project.parse(b"", Path("empty.md")) if old is None else self._checkpoint(old)
-            later = self._checkpoint(new)
-            text = of_changes(changes(earlier, later), earlier.redactor | later.redactor)
+            text = of_changes(earlier, self._checkpoint(new))
         except UserError as error:
             text = prose(str(error), "error")
         self.pager.title = [(title, "bold")]
         self.pager.show(text)
-        self._add_code(stop, text)
+        self.pager.show_later(lambda: self._with_code(stop, text))
 
-    @work(exclusive=True)
-    async def _add_code(self, stop: Stop, text: list[Paragraph]) -> None:
+    def _with_code(self, stop: Stop, text: list[Paragraph]) -> list[Paragraph]:
         if not isinstance(stop, TimelineRow):
-            return
-        await asyncio.sleep(_RESTING)
+            return text
         try:
-            diffs = await asyncio.to_thread(self.history.code_diffs, stop.revision)
+            diffs = self.history.code_diffs(stop.revision)
             summary = f"{count(len(diffs), 'file')} changed: {some(diffs)}" if diffs else "the same"
-            code = diff("".join(diffs.values()))
         except UserError as error:
-            summary, code = str(error), []
-        since = [Paragraph([("The code since: ", "accent bold"), (safe(summary), "")]), BLANK]
-        self.pager.show([*since, *text, *code], top=None)
+            summary, diffs = str(error), {}
+        since = Paragraph([("The code since: ", "accent bold"), (safe(summary), "")])
+        return [since, BLANK, *text, *diff("".join(diffs.values()))]
 
     def _revision(self) -> Revision:
         stop = self.timeline.current
@@ -193,8 +180,7 @@ class HistoryScreen(Popup):
 
     def action_view(self) -> None:
         checkpoint = self.history.checkpoint(revision := self._revision())
-        text = prose(checkpoint.redactor.mask(checkpoint.data.decode("utf-8-sig")))
-        self.app.push_screen(Dialog(f"As it was on {moment(revision.time, _WHEN)}", text))
+        self.app.push_screen(file_dialog(f"As it was on {moment(revision.time, _WHEN)}", checkpoint))
 
     async def action_brief(self) -> None:
         revision, inspector = self._revision(), Inspector(self.app.project, self.app.clock)

@@ -1,16 +1,17 @@
 """Small screens that list something: the findings, the candidates for the step, and the keys."""
 
+from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable
 
 from lastgood.model.checkpoint import Candidate, Checkpoint
 from lastgood.model.report import SEVERITIES, Finding, Report
 from lastgood_tui.actions import GROUPS, Keymap
 from lastgood_tui.marks import LEGEND, SYMBOLS
-from lastgood_tui.screens.base import Hint
 from lastgood_tui.screens.dialog import Dialog, Picker
 from lastgood_tui.widgets.drawing import OTHER_MARKS
+from lastgood_tui.widgets.pane import tally
 from lastgood_tui.widgets.receipts import reason
-from lastgood_tui.widgets.text import Line, Paragraph, fit, heading, inline, joined, safe, wrap
+from lastgood_tui.widgets.text import Line, Paragraph, fit, heading, inline, safe, wrap
 
 type Flag = tuple[Finding, int | None]  # and the entry that it is on
 _INDENT = (("   ", ""),)
@@ -36,8 +37,7 @@ def findings_picker(report: Report, choose: Callable[[Finding, int | None], obje
     flags += [(finding, None) for finding in report.findings if not finding.marks]
     flags.sort(key=lambda flag: SEVERITIES.index(flag[0].severity))
     picker = Picker("Findings", flags, draw, lambda flag: choose(*flag))
-    counts = ([(f"{SYMBOLS[one]} {report.count(one)}", one)] for one in SEVERITIES if report.count(one))
-    picker.options.note = joined(counts, "  ")
+    picker.options.note = tally(Counter(finding.severity for finding, _ in flags), SEVERITIES)
     return picker
 
 
@@ -57,12 +57,11 @@ class StepPicker(Picker[Candidate | str]):
         title = "The file states no single step. Which is it?"
         super().__init__(title, rows, draw, lambda row: choose(None if isinstance(row, str) else row.index))
 
-    def hints(self) -> list[Hint]:
-        words = {"details": "state it in the file", "edit_next": "new step", "back": "close"}
-        return [self.hint(*pair) for pair in words.items()]
+    def hints(self) -> dict[str, str]:
+        return self.app.keymap.hints(details="state it in the file", edit_next="new step", back="close")
 
     async def action_edit_next(self) -> None:
-        self.action_bottom()
+        self.action_jump(1)
         await self.action_choose()
 
 
@@ -82,4 +81,4 @@ def help_dialog(keymap: Keymap) -> Dialog:
 
 
 def name_picker(title: str, names: Iterable[str], choose: Callable[[str], object]) -> Picker[str]:
-    return Picker(safe(title), list(names), lambda name, _: [[(f" {safe(name)}", "")]], choose)
+    return Picker(title, list(names), lambda name, _: [[(f" {safe(name)}", "")]], choose)

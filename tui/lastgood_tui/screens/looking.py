@@ -3,9 +3,6 @@
 import asyncio
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
-
-from textual import work
 
 import lastgood_themes
 from lastgood.files import shown_path
@@ -20,18 +17,14 @@ from lastgood_tui.widgets.panes import DETAILS
 from lastgood_tui.widgets.rows import SINCE
 from lastgood_tui.widgets.text import Paragraph, prose
 lazy from lastgood_tui.screens.brief import brief_dialog
-lazy from lastgood_tui.screens.dialog import Choice, Dialog
+lazy from lastgood_tui.screens.dialog import Choice, Dialog, file_dialog
 lazy from lastgood_tui.screens.history import HistoryScreen, load_history
 lazy from lastgood_tui.screens.lists import findings_picker, help_dialog, name_picker
 lazy from lastgood_tui.screens.overview import Overview
 
-_RESTING = 0.08  # seconds that the cursor stays on an entry before git is asked about it
-_ABOVE_LINE = 3
-
 
 class LookingBoard(AnsweringBoard):
     _described: object = None  # what the receipts in the details pane are of
-    _receipts: tuple[Paragraph, ...] = ()
 
     def _details(self) -> tuple[list[Paragraph], Callable[[], list[Paragraph]]]:
         """What is known of the selection, and a function that reads its receipts from the repository."""
@@ -49,23 +42,17 @@ class LookingBoard(AnsweringBoard):
             return
         known, read = self._details()
         subject = (self.path, self.panes.current.number, None if self.selected is None else self.entry.key)
-        is_same, self._described = subject == self._described, subject
-        self._receipts = self._receipts if is_same else ()
-        self.panes.details.show([*known, *self._receipts], top=None if is_same else 0)
-        self._add_receipts(known, read)
-
-    @work(exclusive=True, group="receipts")
-    async def _add_receipts(self, known: list[Paragraph], read: Callable[[], list[Paragraph]]) -> None:
-        await asyncio.sleep(_RESTING)
-        self._receipts = tuple(await asyncio.to_thread(read))
-        self.panes.details.show([*known, *self._receipts], top=None)
+        if subject != self._described:  # else its receipts stay until the new ones have come
+            self._described = subject
+            self.panes.details.show(known)
+        self.panes.details.show_later(lambda: [*known, *read()])
 
     def on_activated(self) -> None:
         self.app.call_later(self.app.run_on_board, "details")
 
     async def action_details(self) -> None:
         row = self.panes.current.current
-        if row and row.phase:
+        if row and row.phase and row.mark:
             self.panes.toggle_phase(row)
             return
         title, choices = "Since this was written", []
@@ -102,13 +89,8 @@ class LookingBoard(AnsweringBoard):
         self.app.push_screen(findings_picker(report, choose))
 
     def action_raw(self) -> None:
-        checkpoint = self.report.checkpoint
-        lines = checkpoint.redactor.redact(checkpoint.data.decode("utf-8-sig")).removesuffix("\n").split("\n")
-        digits = len(str(len(lines)))
-        text = [Paragraph([(line, "")], [(f"{at:>{digits}} ", "muted")]) for at, line in enumerate(lines, 1)]
-        dialog = Dialog(shown_path(self.path, self.app.project.root), text)
-        dialog.pager.top = 0 if self.selected is None else max(0, self.entry.line - _ABOVE_LINE)
-        self.app.push_screen(dialog)
+        title = shown_path(self.path, self.app.project.root)
+        self.app.push_screen(file_dialog(title, self.report.checkpoint, self.line))
 
     async def action_history(self) -> None:
         file = self.view.file
@@ -122,20 +104,17 @@ class LookingBoard(AnsweringBoard):
 
     def action_other_files(self) -> None:
         root = self.app.project.root
-        paths = [path for path in self.view.place.others if path != self.path]
+        paths = {shown_path(path, root): path for path in self.view.place.others if path != self.path}
         if not paths:
             raise UserError("this task has no other file")
 
-        def choose(path: Path) -> None:
-            if path in self.snapshot.views:
-                self.select(path)
-                return
-            checkpoint = self.app.project.load(path).require()  # a document, such as a design
-            text = prose(checkpoint.redactor.mask(checkpoint.data.decode("utf-8-sig")))
-            self.app.push_screen(Dialog(shown_path(path, root), text))
+        def choose(name: str) -> None:
+            if paths[name] in self.snapshot.views:
+                self.select(paths[name])
+            else:  # a document, such as a design
+                self.app.push_screen(file_dialog(name, self.app.project.load(paths[name]).require()))
 
-        names = {shown_path(path, root): path for path in paths}
-        self.app.push_screen(name_picker("The task's other files", names, lambda name: choose(names[name])))
+        self.app.push_screen(name_picker("The task's other files", paths, choose))
 
     async def action_brief(self) -> None:
         view, inspector = self.view, Inspector(self.app.project, self.app.clock)

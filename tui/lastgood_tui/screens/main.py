@@ -9,7 +9,6 @@ from textual.widgets import Input
 from lastgood.model.base import UserError
 from lastgood.model.checkpoint import Role
 from lastgood_tui.actions import ACTIONS, bindings
-from lastgood_tui.screens.base import Hint
 from lastgood_tui.screens.looking import LookingBoard
 from lastgood_tui.widgets.rows import SINCE, Filter
 
@@ -19,10 +18,10 @@ _SHOWN_SEARCH = 12  # characters
 class MainScreen(LookingBoard, inherit_bindings=False):
     BINDINGS: ClassVar[list[BindingType]] = bindings(*ACTIONS)
 
-    def hints(self) -> list[Hint]:
+    def hints(self) -> dict[str, str]:
         if self.focused is self.search:
             found = sum(pane.count for pane in self.panes.panes.values())
-            return [Hint("enter", f"keep these {found}"), self.hint("back", "clear")]
+            return {"enter": f"keep these {found}"} | self.app.keymap.hints(back="clear")
         view = self.snapshot.views.get(self.path)
         if view is None or view.report is None:
             words = {"open_editor": "open it"} if view else {}
@@ -35,7 +34,7 @@ class MainScreen(LookingBoard, inherit_bindings=False):
         if len(self.snapshot.views) > 1 or self.snapshot.runs:
             words["overview"] = "overview"
         words |= {"zoom": "zoom", "search": "search"} if view and view.report else {}
-        return [self.hint(*pair) for pair in (words | {"quit": "quit", "help": "help"}).items()]
+        return self.app.keymap.hints(**words, quit="quit", help="help")
 
     def _for_selection(self) -> dict[str, str]:
         panes, row = self.panes, self.panes.current.current
@@ -58,24 +57,14 @@ class MainScreen(LookingBoard, inherit_bindings=False):
         if self.report:
             self.panes.go_to_pane(number)
 
-    def action_next_pane(self) -> None:
+    def action_cycle(self, step: int) -> None:
         if self.report:
-            self.panes.cycle(1)
+            self.panes.cycle(step)
 
-    def action_previous_pane(self) -> None:
-        if self.report:
-            self.panes.cycle(-1)
-
-    def _go_to_flag(self, step: int) -> None:
+    def action_flag(self, step: int) -> None:
         if not self.panes.next_flag(self.report, step):
             others = f"; {self.app.keymap['findings']} lists what concerns the whole file"
             raise UserError(f"no entry is flagged{others if self.report.findings else ''}")
-
-    def action_next_flag(self) -> None:
-        self._go_to_flag(1)
-
-    def action_previous_flag(self) -> None:
-        self._go_to_flag(-1)
 
     def action_flagged_only(self) -> None:
         if not (self.report.flags or self.panes.filter.flagged_only):

@@ -3,7 +3,6 @@
 import re
 from typing import ClassVar
 
-from textual.app import ComposeResult
 from textual.binding import BindingType
 
 from lastgood.files import shown_path
@@ -15,7 +14,7 @@ from lastgood.model.task import Status
 from lastgood.watch.state import View
 from lastgood_tui.actions import binding
 from lastgood_tui.attention import approvals, questions
-from lastgood_tui.screens.base import Hint, KeyBar, Search
+from lastgood_tui.screens.base import Search
 from lastgood_tui.screens.dialog import Picker
 from lastgood_tui.widgets import header
 from lastgood_tui.widgets.drawing import GUESS, STEP
@@ -31,23 +30,17 @@ class Overview(Picker[Task | None]):
     """The row of column names is None."""
 
     BINDINGS: ClassVar[list[BindingType]] = [binding("search"), binding("overview", "close")]
-    AUTO_FOCUS = "Options"
+    AUTO_FOCUS = "RowList"
 
     def __init__(self) -> None:
         super().__init__("Tasks", [], self._draw, self._pick)
         self._search = Search("Filter by title, path, branch or step")
+        self.body += (self._search,)
 
-    def compose(self) -> ComposeResult:
-        yield from (self.options, self._search, KeyBar())
-
-    def hints(self) -> list[Hint]:
+    def hints(self) -> dict[str, str]:
         if self.focused is self._search:
-            return [Hint("enter", "open"), self.hint("back", "clear")]
-        words = {"details": "open", "edit_next": "edit next", "search": "filter", "back": "close"}
-        return [self.hint(*pair) for pair in words.items()]
-
-    def on_mount(self) -> None:
-        self.snapshot_changed()
+            return {"enter": "open"} | self.app.keymap.hints(back="clear")
+        return self.app.keymap.hints(details="open", edit_next="edit next", search="filter", back="close")
 
     def on_input_changed(self) -> None:
         self.snapshot_changed()
@@ -118,11 +111,8 @@ class Overview(Picker[Task | None]):
             return [columns(names, sizes, width)] if width >= WIDE else []
         now, (title, where, step) = self.app.clock(), self._about(task)
         state = header.run_state(self._runs(task), now)
-        asks, done, verdict, unread = [], [], [], []
-        if isinstance(task, View):
-            asks, done, verdict, unread = (
-                part(task) for part in (_asks, header.progress, header.verdict, header.unread)
-            )
+        parts = (_asks, header.progress, header.verdict, header.unread)
+        asks, done, verdict, unread = (part(task) if isinstance(task, View) else [] for part in parts)
         age = [(span(now - (header.written(task) if isinstance(task, View) else task.time)), "muted")]
         if width >= WIDE:
             first = columns([title, state or asks, done, step, verdict, age], sizes, width)

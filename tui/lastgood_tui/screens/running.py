@@ -38,7 +38,7 @@ class Running(Dialog):
     def _show(self, ending: str = "Running…", style: str = "muted") -> None:
         text = re.sub(r"\r\n?", "\n", _COLOURS.sub("", self._output.decode(errors="replace"))).rstrip()
         self.pager.show([*prose(text), BLANK, *prose(ending, style)] if text else prose(ending, style))
-        self.action_bottom()
+        self.action_jump(1)
 
     async def _exit_status(self) -> int:
         process = await asyncio.create_subprocess_shell(

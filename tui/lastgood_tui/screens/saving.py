@@ -19,13 +19,13 @@ lazy from lastgood.project.edits import Editor, Saved
 lazy from lastgood_tui.screens.dialog import Choice, Dialog
 lazy from lastgood_tui.screens.editor import TextEditor
 
+type Save = Callable[[Intent], Awaitable[None]]
 _UNDO_DEPTH = 100
 
 
 class SavingBoard(Board):
     def __init__(self) -> None:
         super().__init__()
-        self.editor: TextEditor | None = None
         self._done: dict[Path, deque[Saved]] = defaultdict(lambda: deque(maxlen=_UNDO_DEPTH))
         self._undone: dict[Path, deque[Saved]] = defaultdict(deque)
         self._drafts: dict[tuple[Path, str], str | None] = {}  # here too, should the store fail
@@ -66,10 +66,17 @@ class SavingBoard(Board):
             self._report(saved, "Nothing changed")
         return saved
 
+    async def remembered(self, said: str) -> None:
+        """Show a change that went to the store and not to the file."""
+        await self.app.reread(self.path)
+        problem = self.app.project.store.problem
+        self.app.say(problem or said, "error" if problem else "information")
+
     def _report(self, saved: Saved, said: str) -> None:
         self.app.say(". ".join((said, *saved.notices)), "error" if saved.notices else "information")
 
-    async def _apply(self, path: Path, intent: Intent, said: str) -> None:
+    async def _apply(self, path: Path, intent: Intent, said: str = "") -> None:
+        said = said or {Op.ADD: "Added", Op.MOVE: "Moved", Op.ANSWER: "Answered"}.get(intent.op, "Saved")
         saved = await self.commit(lambda: self.edits.apply(path, intent), said)
         checkpoint = self.report.checkpoint
         index = checkpoint.find(saved.key) if saved.path == self.path else None
@@ -85,42 +92,26 @@ class SavingBoard(Board):
             raise UserError(f"not done: {conflict}. Have a look, and try again.") from None
 
     def type_into(
-        self, title: str, name: str, intent: Intent, said: str = "Saved", file: LoadedFile | None = None
+        self, title: str, name: str, intent: Intent, file: LoadedFile | None = None, save: Save | None = None
     ) -> None:
-        """Open the editor, and apply what is typed. `name` is that of its draft."""
+        """Open the editor, and apply what is typed, unless `save` deals with it. `name` is that of its draft."""
         self.require_writable()
         path, checkpoint = (file.path, file.require()) if file else (self.path, self.report.checkpoint)
 
-        async def save(typed: Intent) -> bool:
+        async def submit(typed: Intent) -> None:
             try:
-                await self._apply(path, typed, said)
+                await (save(typed) if save else self._apply(path, typed))
             except Conflict as conflict:
                 await self.app.reread(path)
-                self._ask(path, typed, conflict, is_step=name == "next")
-                return False
-            return True
+                self._ask(editor, path, typed, conflict, is_step=name == "next")
+            else:
+                editor.finish()
 
-        self._open_editor(title, (path, name), partial(Typing, checkpoint, intent), save)
-
-    def ask_text(self, title: str, name: str, use: Callable[[str], Awaitable[None]]) -> None:
-        async def save(typed: Intent) -> bool:
-            await use(typed.text)
-            return True
-
-        typing = partial(Typing, self.report.checkpoint, Intent(op=Op.ADD))
-        self._open_editor(title, (self.path, name), typing, save)
-
-    def _open_editor(
-        self,
-        title: str,
-        draft: tuple[Path, str],
-        typing: Callable[[str | None], Typing],
-        save: Callable[[Intent], Awaitable[bool]],
-    ) -> None:
-        path, name = draft
-        stored = self._drafts.get(draft, self.app.project.store.drafts(path).get(name))
-        self.editor = TextEditor(title, typing(stored), partial(self._keep_draft, path, name), save)
-        self.app.push_screen(self.editor)
+        draft = self._drafts.get((path, name), self.app.project.store.drafts(path).get(name))
+        editor = TextEditor(
+            title, Typing(checkpoint, intent, draft), partial(self._keep_draft, path, name), submit
+        )
+        self.app.push_screen(editor)
 
     def _keep_draft(self, path: Path, name: str, draft: str | None) -> None:
         def write() -> None:
@@ -130,9 +121,8 @@ class SavingBoard(Board):
         self._drafts[path, name] = draft
         self._drafting.submit(write)
 
-    def _ask(self, path: Path, intent: Intent, conflict: Conflict, is_step: bool) -> None:
+    def _ask(self, editor: TextEditor, path: Path, intent: Intent, conflict: Conflict, is_step: bool) -> None:
         """The editor stays open behind the question."""
-
         checkpoint = self.app.project.load(path).checkpoint or self.report.checkpoint
         if is_step and not conflict.key and checkpoint.step is not None:  # another step took its place
             theirs = Intent.on(checkpoint, checkpoint.step, Op.CHANGE)
@@ -140,9 +130,8 @@ class SavingBoard(Board):
 
         async def settle(choice: Intent | None) -> None:
             if choice:
-                await self._apply(path, choice, "Saved")
-            if self.editor:
-                self.editor.finish()
+                await self._apply(path, choice)
+            editor.finish()
 
         choices = [Choice("m", "keep mine", lambda: settle(intent.over(conflict)))]
         choices.append(Choice("t", "keep theirs", lambda: settle(None)))
@@ -150,9 +139,8 @@ class SavingBoard(Board):
             choices.append(Choice("b", "both", lambda: settle(intent.beside(conflict, is_step))))
         index, redactor = checkpoint.find(conflict.key), checkpoint.redactor
         label = "" if index is None else checkpoint.entries[index].label
-        mine = self.editor.field.text if self.editor else ""
         text = [*heading("Theirs")[1:], *prose(redactor.mask(conflict.theirs, label) or "(removed)")]
-        text += [*heading("Mine"), *prose(redactor.mask(mine, label))]
+        text += [*heading("Mine"), *prose(redactor.mask(editor.field.text, label))]
         self.app.push_screen(Dialog(str(conflict).capitalize(), text, choices, leave="back"))
 
     async def _reverse(self, source: deque[Saved], sink: deque[Saved], verb: str) -> None:

@@ -95,7 +95,7 @@ class Drawing:
             lines = lines if len(lines) <= most else [*lines[: most - 1], [*lines[most - 1], (" …", "muted")]]
         else:
             lines = wrap(tuple(self._runs(index, room - width_of(margin))), room, margin, most)
-        if tag := self._tag(index):
+        if tag := bar(row.phase.done, row.phase.total) if row.phase else self._tag(index):
             fits = width_of(lines[-1]) + width_of(tag) < room or is_folded
             *lines, last = lines if fits else [*lines, [(" ", "")]]
             lines = [*lines, spread(last, tag, room)]

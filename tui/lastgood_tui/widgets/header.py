@@ -111,10 +111,7 @@ def notices(report: Report, keys: Keymap) -> Iterator[Notice]:
 
 
 class Header(LinesView):
-    def __init__(self) -> None:
-        super().__init__()
-        self.view: View | None = None
-        self.snapshot = Snapshot({})
+    view: View | None = None
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         return len(self.draw(Size(width, 0)))
@@ -122,7 +119,7 @@ class Header(LinesView):
     def draw(self, size: Size) -> list[Line]:
         app, view, width = self.app, self.view, size.width - 1
         title = title_of(view, app.project.root, "bold") if view else [("lastgood", "bold")]
-        state = run_state(runs_of(view, self.snapshot, or_unbound=True), app.clock())
+        state = run_state(runs_of(view, self.app.snapshot, or_unbound=True), app.clock())
         lines = [spread([(" ", ""), *title], joined([unread(view) if view else [], state], "  "), width)]
         if view:
             lines.append(spread(self._about(view, width - width_of(verdict(view)) - 2), verdict(view), width))
@@ -137,7 +134,7 @@ class Header(LinesView):
     def _about(self, view: View, room: int) -> Line:
         """Its path, age and progress; and as there is room, its branch and the number of other tasks."""
         path, age = safe(shown_path(view.file.path, self.app.project.root)), self.app.clock() - written(view)
-        tasks = (one for one in self.snapshot.views.values() if one.place.in_use)
+        tasks = (one for one in self.app.snapshot.views.values() if one.place.in_use)
         others = [one for one in tasks if one.file.path not in (view.file.path, view.place.lead)]
         when = [("just now", "ok")] if age < _JUST_NOW else [(f"{span(age)} ago", "muted")]
         parts = [when if written(view) else [], progress(view)]
@@ -152,11 +149,11 @@ class Header(LinesView):
         view = self.view
         if view and view.problem and view.report:
             yield ("✗", "error"), ((safe(view.problem), "error"),), []
-        for problem in (*self.snapshot.problems, *self.app.problems):
+        for problem in (*self.app.snapshot.problems, *self.app.problems):
             yield ("!", "warning"), ((safe(problem), "warning"),), []
         if view and view.report:
             yield from notices(view.report, self.app.keymap)
-        for other in self.snapshot.views.values():
+        for other in self.app.snapshot.views.values():
             if other.problem and not other.report and other is not view:
                 name = shown_path(other.file.path, self.app.project.root)
                 yield ("✗", "error"), inline(f"{name}: {other.problem}", Redactor(), "error"), []

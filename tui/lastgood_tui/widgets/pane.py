@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 
+from textual.geometry import Size
+
 from lastgood.model.report import Severity
 from lastgood_tui.marks import SYMBOLS
 from lastgood_tui.widgets.drawing import Drawing, delivery
@@ -21,7 +23,7 @@ class Pane(RowList[Row]):
     drawing: Drawing
 
     def __init__(self, number: int) -> None:
-        super().__init__()
+        super().__init__("", self._row_lines)
         self.number, self.count = number, 0
         self.severities: Counter[Severity] = Counter()
         self._step_row, self._is_folded = 0, True
@@ -55,6 +57,9 @@ class Pane(RowList[Row]):
         self.severities = Counter(severity for _, severity in self._flagged)
         self.severities.update(one.severity for one in report.findings if pane_of(one) == self.number)
         self.note = joined([self._about_step(), tally(self.severities, tuple(Severity))], "  ")
+        rules = Counter(finding.rule for at, _ in self._flagged for finding in flags[rows[at].at])
+        counted = filter(rules.get, _COUNTED_RULES)
+        self.summary = joined([(f"{rules[rule]} {rule.replace('-', ' ')}", "muted")] for rule in counted)
 
     def _about_step(self) -> Line:
         report, key = self.drawing.report, self.app.keymap["edit_next"]
@@ -97,15 +102,16 @@ class Pane(RowList[Row]):
             column=0 if self.number in (NEXT, WATCH_OUT) else None,
         )
 
-    def prepare(self) -> None:
-        width, height = self.room
+    def draw(self, size: Size) -> list[Line]:
+        width, height = size
         self._is_folded = self._lines(self.rows, width, height + 1, is_folded=False) > height
         style = "accent bold" if self.is_focused else "bold"
         self.title = [(f"{self.number} ", style if self.is_focused else "muted"), (PANES[self.number], style)]
+        return super().draw(size)
 
-    def draw_row(self, index: int, width: int) -> list[Line]:
-        is_selected = index == self.cursor and self.is_focused
-        return self.drawing.lines(self.rows[index], width, self._is_folded and not is_selected)
+    def _row_lines(self, row: Row, width: int) -> list[Line]:
+        is_selected = row is self.rows[self.cursor] and self.is_focused
+        return self.drawing.lines(row, width, self._is_folded and not is_selected)
 
     def cut_short(self, index: int, lines: list[Line], room: int) -> list[Line]:
         """An entry's reason stays in view."""
@@ -117,12 +123,6 @@ class Pane(RowList[Row]):
     def beyond(self, rows: range) -> Line:
         doubts = tally(Counter(severity for at, severity in self._flagged if at in rows))
         return [*super().beyond(rows), *([(" ", ""), *doubts] if doubts else [])]
-
-    def summary(self) -> Line:
-        flags = self.drawing.report.flags
-        rules = Counter(finding.rule for at, _ in self._flagged for finding in flags[self.rows[at].at])
-        counts = (f"{rules[rule]} {rule.replace('-', ' ')}" for rule in _COUNTED_RULES if rules[rule])
-        return joined([(text, "muted")] for text in counts)
 
 
 def tally(counts: Counter[Severity], shown: Sequence[Severity] = (Severity.ERROR, Severity.WARNING)) -> Line:

@@ -14,6 +14,7 @@ from lastgood.history.changes import changes
 from lastgood.model.checkpoint import Checkpoint, Entry
 from lastgood.model.report import Report, Severity
 from lastgood.watch.state import View
+from lastgood_tui.marks import SYMBOLS
 from lastgood_tui.widgets.drawing import Drawing
 from lastgood_tui.widgets.layout import BORDER, WIDE, Claim, arrange
 from lastgood_tui.widgets.lines import LinesView
@@ -24,6 +25,9 @@ from lastgood_tui.widgets.text import Line, joined, width_of
 
 DETAILS, TABS = 9, 10  # they have places, like the panes
 _DETAILS_LINES = 6
+_DOUBT_MARKS = [
+    (SYMBOLS[one], one) for one in (Severity.ERROR, Severity.WARNING)
+]  # on rows of the Since pane
 
 
 Rank = IntEnum("Rank", "CURRENT URGENT DOUBTED DONE OTHER")  # the order in which panes get room
@@ -204,10 +208,10 @@ class Panes(Widget):
 
     def next_flag(self, report: Report, step: int) -> bool:
         """Errors and warnings, in the order of the panes; hints when there are none of those."""
-        wanted = {index for index in report.flags if doubts(report, index)} or set(report.flags)
         order = list(self.panes.values())
-        rows = ((place, at, row) for place, pane in enumerate(order) for at, row in enumerate(pane.rows))
-        stops = [(place, at) for place, at, row in rows if row.at in wanted]
+        rows = [(place, at, row) for place, pane in enumerate(order) for at, row in enumerate(pane.rows)]
+        stops = [(place, at) for place, at, row in rows if doubts(report, row.at) or row.mark in _DOUBT_MARKS]
+        stops = stops or [(place, at) for place, at, row in rows if row.at in report.flags]
         here = (order.index(self.current), self.current.cursor)
         ahead = [stop for stop in stops[::step] if stop != here and (stop > here) == (step > 0)]
         for place, at in (ahead or stops[::step])[:1]:

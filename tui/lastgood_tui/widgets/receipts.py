@@ -4,8 +4,8 @@ import re
 
 from lastgood.analysis.fate import all_of
 from lastgood.formatting import count, moment, span
-from lastgood.history.changes import word_changes
-from lastgood.model.checkpoint import ROLE_TITLES, Entry, Shape, Syntax
+from lastgood.history.changes import changes, word_changes
+from lastgood.model.checkpoint import ROLE_TITLES, Checkpoint, Entry, Shape, Syntax
 from lastgood.model.checks import CheckRun
 from lastgood.model.memory import Change, ChangeKind
 from lastgood.model.report import Finding, Report
@@ -192,8 +192,9 @@ def changes_since(git: Git, report: Report) -> list[Paragraph]:
     return diff(report.checkpoint.redactor.mask("".join(code)))
 
 
-def of_changes(changed: tuple[Change, ...], redactor: Redactor) -> list[Paragraph]:
+def of_changes(earlier: Checkpoint, later: Checkpoint) -> list[Paragraph]:
     """How one version of a checkpoint differs from another, by role."""
+    changed, redactor = changes(earlier, later), earlier.redactor | later.redactor
     parts: list[Paragraph] = []
     for role, title in ROLE_TITLES.items():
         here = [(one, entry) for one in changed if (entry := one.new or one.old) and entry.role == role]

@@ -1,9 +1,10 @@
 """A scrolling list of rows of any height. Only what is in view is ever laid out, so its length costs nothing."""
 
-from collections.abc import Sequence
+import asyncio
+from collections.abc import Callable, Sequence
 from itertools import chain
 
-from textual import events
+from textual import events, work
 from textual.geometry import Size
 from textual.message import Message
 
@@ -11,6 +12,7 @@ from lastgood_tui.widgets.lines import CURSOR, LinesView
 from lastgood_tui.widgets.text import Line, Paragraph, fit, joined
 
 _WHEEL_LINES = 2
+_RESTING = 0.08  # seconds that the cursor stays on a row before git is asked about it
 
 
 class Highlighted(Message):
@@ -25,22 +27,21 @@ class RowList[T](LinesView, can_focus=True):
     FOCUS_ON_CLICK = False  # until the click has found its row, since the focus can change the layout
     has_cursor = True
 
-    def __init__(self, title: str = "") -> None:
+    def __init__(self, title: str, draw: Callable[[T, int], list[Line]]) -> None:
+        """`draw` gives a row's lines at a width. The first cell of each is left for the cursor."""
         super().__init__()
+        self._draw_row = draw
         self.title: Line = [(title, "accent bold")] if title else []
-        self.note: Line = []
+        self.note: Line = []  # in the upper border
+        self.summary: Line = []  # in the lower border
         self.rows: Sequence[T] = ()
         self.cursor = self.top = self.skip = 0  # `skip` lines of the `top` row are above the view
         self.shown: list[int] = []  # the row on each line
         self.room = Size(40, 10)  # until it is first drawn
         self._reveal = False
 
-    def draw_row(self, index: int, width: int) -> list[Line]:
-        """A row's lines. The first cell of each is left for the cursor."""
-        raise NotImplementedError
-
     def is_selectable(self, row: T) -> bool:
-        return True
+        return row is not None
 
     def beyond(self, rows: range) -> Line:
         """What the lower border says of rows that are out of view."""
@@ -65,8 +66,7 @@ class RowList[T](LinesView, can_focus=True):
         self.top = max(0, min(self.top, len(rows) - 1))
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
-        rows = range(min(len(self.rows), viewport.height))
-        return max(1, sum(len(self.draw_row(index, width)) for index in rows))
+        return max(1, sum(len(self._draw_row(row, width)) for row in self.rows[: viewport.height]))
 
     # Moving.
 
@@ -76,7 +76,7 @@ class RowList[T](LinesView, can_focus=True):
         return next((index for index in chain(*ways) if self.is_selectable(self.rows[index])), 0)
 
     def _height(self, index: int) -> int:
-        return len(self.draw_row(index, self.room.width))
+        return len(self._draw_row(self.rows[index], self.room.width))
 
     def go(self, index: int, step: int = 1) -> None:
         self.cursor, self._reveal = self.nearest(index, step), True
@@ -134,9 +134,6 @@ class RowList[T](LinesView, can_focus=True):
 
     # Drawing.
 
-    def prepare(self) -> None:
-        """Called before each drawing, once `room` is known."""
-
     def cut_short(self, index: int, lines: list[Line], room: int) -> list[Line]:
         """What to show of a row that runs past the lower edge."""
         return lines[:room]
@@ -146,13 +143,12 @@ class RowList[T](LinesView, can_focus=True):
         self.room, self.shown = size, []
         lines: list[Line] = []
         is_cut = False
-        self.prepare()
         if self.rows:
             self._position()
         for index in range(self.top, len(self.rows)):
             if (room := size.height - len(lines)) <= 0:
                 break
-            row = self.draw_row(index, size.width)[self.skip if index == self.top else 0 :]
+            row = self._draw_row(self.rows[index], size.width)[self.skip if index == self.top else 0 :]
             if is_cut := len(row) > room:
                 row = self.cut_short(index, row, room)
             if index == self.cursor and self.has_cursor and self.is_focused and self.current is not None:
@@ -162,12 +158,8 @@ class RowList[T](LinesView, can_focus=True):
         above, below = range(self.top), range(self.shown[-1] + 1 if self.shown else 0, len(self.rows))
         up = [("↑", "muted"), *self.beyond(above)] if above or self.skip else []
         down = [("↓", "muted"), *self.beyond(below)] if below or is_cut else []
-        self.label(self.title, self.note, joined([self.summary(), up, down], "  "), size.width)
+        self.label(self.title, self.note, joined([self.summary, up, down], "  "), size.width)
         return lines
-
-    def summary(self) -> Line:
-        """What else the lower border says."""
-        return []
 
     def on_click(self, event: events.Click) -> None:
         event.prevent_default()  # a double click would select all the text
@@ -204,10 +196,16 @@ class Pager(RowList[Paragraph]):
 
     has_cursor = False
 
-    def draw_row(self, index: int, width: int) -> list[Line]:
-        return self.rows[index].lines(width)
+    def __init__(self, title: str = "") -> None:
+        super().__init__(title, Paragraph.lines)
 
     def show(self, paragraphs: Sequence[Paragraph], top: int | None = 0) -> None:
         self.fill(paragraphs, top=top)
         self.redraw()
         self.refresh(repaint=False, layout=self.styles.auto_dimensions)
+
+    @work(exclusive=True)
+    async def show_later(self, read: Callable[[], Sequence[Paragraph]]) -> None:
+        """Show text that is slow to get, unless other text is asked for first."""
+        await asyncio.sleep(_RESTING)
+        self.show(await asyncio.to_thread(read), top=None)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from lastgood.arranging import labelled, step_first
 from lastgood.formatting import count, span
-from lastgood.model.checkpoint import Phase, Role, Syntax
+from lastgood.model.checkpoint import Phase, Role, Shape, Syntax
 from lastgood.model.memory import Change
 from lastgood.model.report import Finding, Report, Severity
 from lastgood_tui.marks import SYMBOLS
@@ -177,6 +177,15 @@ class Rows:
                 name = sections[phase.section].label
                 is_finished = phase.done == phase.total and entry.role != Role.NEXT and not show_all
                 is_folded = is_finished and f"#{name}" not in unfolded
+                if (
+                    phase is not last_phase
+                    and entry.shape == Shape.HEADING
+                    and entry.text == name
+                    and not is_finished
+                ):
+                    last_phase, is_first = phase, False
+                    yield Row(entry.key, index, phase=phase)  # its heading is an entry, and carries the bar
+                    continue
                 if phase is not last_phase:
                     mark = ("▸" if is_folded else "▾", "muted") if is_finished else None
                     yield Row(f"#{name}", label=name, phase=phase, mark=mark)

@@ -1,4 +1,4 @@
-"""A table's rows: in columns where those fit, else as cells that each carry their column's name."""
+"""A table's rows: in columns where those fit, else as cells of which the short ones carry their column's name."""
 
 from itertools import zip_longest
 
@@ -7,6 +7,7 @@ from lastgood_tui.widgets.text import MAX_SHOWN, Run, fit, inline, joined, width
 
 _LONGEST = 60  # rows that are worth measuring
 _GAP = 2
+_TERSE = 12  # cells up to which a value, such as "yes", means nothing without its column's name
 
 
 class Tables:
@@ -40,5 +41,8 @@ class Tables:
         names = self._cells(table[0], "muted") if self._entries[table[0]].shape == Shape.HEADER else []
         if index != table[0] and len(names) == len(cells) > 2:
             named = zip(names[1:], cells[1:], strict=True)
-            cells[1:] = [(*name, (": ", "muted"), *cell) for name, cell in named if width_of(cell)]
+            cells[1:] = [
+                (*name, (": ", "muted"), *cell) if 0 < width_of(cell) <= _TERSE else cell
+                for name, cell in named
+            ]
         return joined(filter(width_of, cells), " │ ")
