@@ -270,11 +270,7 @@ async def test_a_blank_step_says_how_to_set_one(box):
         ),
         ("## Done\n- Fixed in src/store.py\n", "3 enter", "◆ found: all that it names"),
         ("## Done\n- Mode: **on** now\n- Other\n", "/ e : space o n", r"(?s)Mode: on now(?!.*Other)"),
-        (
-            "Updated: 2026-03-09\n## Next\n- Go\n## Done\n- Deployed" + ", and more" * 150 + "\n",
-            "3",
-            "… no evidence",
-        ),
+        ("## Done\n- Landed in 9be01d2" + ", and more" * 150 + "\n", "3", "… no commit 9be01d2"),
     ],
 )
 async def test_an_entry_is_shown_with_what_explains_it(box, text, keys, shown):

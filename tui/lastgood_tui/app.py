@@ -59,7 +59,7 @@ class LastGood(App[None], inherit_bindings=False):
         super().__init__(ansi_color=True)
         self.animation_level = "none"
         self.project, self.clock, self.started = project, clock, clock()
-        self.live, self._watches = LiveProject(project, clock), watch
+        self.live, self.watches = LiveProject(project, clock), watch
         self.ready, self.caption = threading.Event(), ""  # a line under the header, which the demo sets
         self.type_ahead = TypeAhead(self, super().on_event)
         self._attention, self._terminal_title = Attention(self.started), ""
@@ -82,7 +82,7 @@ class LastGood(App[None], inherit_bindings=False):
         self._write(_SAVE_TITLE)
         self._tell_terminal()
         self.set_interval(_AGES_SECONDS, self.board.header.redraw)
-        if self._watches:
+        if self.watches:
             gc.collect()
             gc.freeze()
             gc.set_threshold(20_000, 20, 100)
@@ -147,7 +147,7 @@ class LastGood(App[None], inherit_bindings=False):
 
     async def reread(self, path: Path) -> None:
         await asyncio.to_thread(self.live.reread, path)
-        if not self._watches:
+        if not self.watches:
             self.live.settle()
         self.on_changed()
 

@@ -1,5 +1,6 @@
 """The main screen: one checkpoint's panes. This is its state; its actions are in the modules that extend it."""
 
+import gc
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from lastgood_tui.widgets.row_list import Pager, RowList
 from lastgood_tui.widgets.rows import NEXT, SINCE
 from lastgood_tui.widgets.text import Paragraph, prose
 
+_CLOSING = 0.2  # seconds by which a screen that was closed is gone
 _FIRST_STEPS = """\
 lastgood new "TITLE"    start one
 lastgood setup claude   have the agent keep one
@@ -39,6 +41,10 @@ class Board(BaseScreen):
     def on_key(self, event: events.Key) -> None:
         if event.is_printable and not self.app.keymap.has(event):
             self.app.say(f"{event.character} does nothing; {self.app.keymap['help']} lists the keys")
+
+    def on_screen_resume(self, event: events.ScreenResume) -> None:
+        if self.app.watches:  # then it has frozen what it started with, and collecting is quick
+            self.set_timer(_CLOSING, gc.collect)  # a closed screen is a megabyte of reference cycles
 
     def on_paste(self) -> None:
         self.app.say("Open an editor before pasting")
