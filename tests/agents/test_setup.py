@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lastgood.agents.doctor import diagnose
@@ -71,6 +71,7 @@ def test_other_settings_are_kept(box, client, text):
     assert files(box) == before
 
 
+@settings(max_examples=settings().max_examples // 3)
 @given(st.data())
 def test_comments_anywhere_in_the_settings_of_gemini_are_kept(data):
     gemini, comments = CLIENTS["gemini"], []

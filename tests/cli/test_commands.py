@@ -150,7 +150,7 @@ def test_an_ascii_locale_changes_nothing(box):
 
 
 def test_colour_on_a_terminal_only_and_quiet_on_a_closed_pipe(box):
-    box.write("HANDOFF.md", inputs.checkpoint(300_000))
+    box.write("HANDOFF.md", inputs.checkpoint(100_000))  # more than a pipe holds
     assert "\x1b" not in box.run("show").stdout
     for extra, coloured in (({}, True), ({"NO_COLOR": "1"}, False)):
         with Terminal([LASTGOOD, "list"], box.root, box.env | extra) as terminal:

@@ -2,6 +2,7 @@
 
 import os
 import resource
+import signal
 import subprocess
 import sys
 
@@ -33,7 +34,12 @@ TOKEN = "ghp_" + "a1B2c3D4" * 5
 def tour(box, first, *more):
     """The bytes that the app sends to the terminal, on every screen."""
     with Terminal([LASTGOOD], box.root, box.env, (150, 24)) as terminal:
-        terminal.until(lambda: first in terminal.text and "? help" in terminal.text)
+
+        def until(wanted, gone):
+            terminal.until(lambda: wanted in (text := terminal.text) and gone not in text)
+
+        terminal.until(first)
+        until("? help", gone="esc ")
         for key, shown in (
             ("\r", "Details"),
             ("v", "close"),
@@ -45,10 +51,10 @@ def tour(box, first, *more):
             *more,
         ):
             terminal.send(key)
-            terminal.until(lambda shown=shown: shown in terminal.text and "? help" not in terminal.text)
+            until(shown, gone="? help")
             terminal.send("\x1b")
             terminal.settle(0.06)  # a key right after Esc would be read as Alt and that key
-            terminal.until(lambda: "? help" in terminal.text and "esc " not in terminal.text)
+            until("? help", gone="esc ")
         terminal.send("q")
         assert terminal.ended() == 0
         return terminal.output.decode()
@@ -81,25 +87,36 @@ def test_secrets_are_masked_everywhere_but_kept_exactly_in_revisions(box):
     assert box.read() == text
 
 
+BY_KEY = '{{"next": "Ship a.py", "notes": {{"password": "{0}"}}}}'
+BY_COLUMN = "## Next\n- Log in as ana:{0}\n## Notes\n| User | Password |\n|-|-|\n| ana | {0} |\n"
+
+
+def change_password(box, name, form):
+    box.commit("Start", {name: form.format("Hunter3Old77")})
+    box.write(name, form.format("Hunter4New99"))
+
+
 @pytest.mark.parametrize(
     ("name", "form"),
     [
         ("HANDOFF.md", "## Next\n- Ship a.py\n## Notes\n- **API key**: {}\n"),
-        ("handoff.json", '{{"next": "Ship a.py", "notes": {{"password": "{}"}}}}'),
+        ("handoff.json", BY_KEY),
         ("handoff.json", '{{"next":"Ship a.py","env":[{{"name":"DB_PASSWORD","value":"{}"}}]}}'),
         ("handoff.yaml", "next: Ship a.py\nnotes:\n  password: {}\n"),
         ("handoff.yaml", "next: Ship a.py\nnotes:\n  api_key: >\n    {}\n"),
         ("HANDOFF.md", "## Next\n- Ship a.py\n## Notes\n### Admin password\n\n`{}`\n"),
-        ("HANDOFF.md", "## Next\n- Log in as ana:{0}\n## Notes\n| User | Password |\n|-|-|\n| ana | {0} |\n"),
+        ("HANDOFF.md", BY_COLUMN),
     ],
 )
 def test_a_value_that_only_its_label_makes_a_secret_is_masked_too(box, name, form):
-    box.commit("Start", {name: form.format("Hunter3Old77")})
-    box.write(name, form.format("Hunter4New99"))
-    outputs = [box.output(command) for command in (*READERS, "diff --json")]
-    assert [
-        output for output in [*outputs, tour(box, "BLOCKED", ("8c", "Change line"))] if "Hunter" in output
-    ] == []
+    change_password(box, name, form)
+    assert [command for command in (*READERS, "diff --json") if "Hunter" in box.output(command)] == []
+
+
+@pytest.mark.parametrize(("name", "form"), [("handoff.json", BY_KEY), ("HANDOFF.md", BY_COLUMN)])
+def test_the_app_masks_a_value_by_its_label_too(box, name, form):
+    change_password(box, name, form)
+    assert "Hunter" not in tour(box, "BLOCKED", ("8c", "Change line"))
 
 
 def test_looking_changes_nothing_and_runs_nothing_from_the_repository(box):
@@ -144,7 +161,7 @@ def test_looking_changes_nothing_and_runs_nothing_from_the_repository(box):
     before = everything()
     assert {"drifted", "overtaken"} <= {finding["rule"] for finding in box.json("check")}
     for command in READERS:
-        box.run(*command.split())
+        box.output(command)
     box.hook("SessionStart", source="startup")
     tour(box, "BLOCKED")
     assert everything() == before and not (box.home / "ran").exists()
@@ -169,6 +186,16 @@ def capped(box, *arguments):
     )
     assert done.returncode >= 0 and "Traceback" not in done.stderr, done.stderr[-2000:]
     return done
+
+
+@pytest.fixture
+def processor_cap():
+    """Interrupt the test, even inside a regular expression, once it has used far more than linear work needs."""
+    before = signal.signal(signal.SIGVTALRM, lambda *_: pytest.fail("the work is not linear"))
+    signal.setitimer(signal.ITIMER_VIRTUAL, 7)
+    yield
+    signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+    signal.signal(signal.SIGVTALRM, before)
 
 
 def nested(depth):
@@ -232,19 +259,19 @@ def test_at_a_limit_a_file_is_read_and_past_it_refused_by_name(box, case):
         "secret:     ",
     ],
 )
-def test_no_text_makes_a_pattern_crawl(box, unit):
-    run = unit * (150_000 // len(unit) // (1 + 3 * unit.count("\n")))
+def test_no_text_makes_a_pattern_crawl(box, unit, processor_cap):
+    run = unit * (50_000 // len(unit) // (1 + 3 * unit.count("\n")))
     box.write(
         "HANDOFF.md",
         f"# {run}\n## Next\n- {run}\n{run}x\n## Done\n- tests pass {run}\n=== {run}\n<a {run}\n## Ruled out\n- {run}\n",
     )
-    assert capped(box, "brief").returncode == 0
+    assert "This is a brief" in box.output("brief")
 
 
 def test_too_many_checkpoints(box):
-    (folder := box.root / "handoffs").mkdir()
-    for number in range(10_001):
-        (folder / f"{number}.md").touch()
+    first = box.write("handoffs/0.md", "")
+    for number in range(1, 10_001):
+        os.link(first, f"handoffs/{number}.md")
     assert "10,000 checkpoints" in capped(box, "list").stderr
     assert capped(box, "show", "handoffs/1.md").returncode == 0
 

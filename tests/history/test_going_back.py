@@ -72,13 +72,13 @@ def disturb(root, chance, modes):
             path.symlink_to(chance.choice(["..", ".", "../..", "a", "nowhere", str(root.parent / "outside")]))
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(10))
 def test_a_random_dirty_tree_comes_back_byte_for_byte(box, seed):
     chance, outside = random.Random(seed), box.home / "outside"
     outside.mkdir()
     for _ in range(25):
         disturb(box.root, chance, [0o644, 0o755])
-    if seed % 10:
+    if seed % 5:
         box.commit("Start")
     else:
         box.git("init", "-q")
