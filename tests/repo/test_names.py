@@ -206,6 +206,12 @@ def test_a_change_that_is_newly_reported(box, days_ago, fires):
     assert bool(flagged(box, "untouched-file", handoff("Updated app.py to round"))) is fires
 
 
+def test_a_new_entry_may_start_with_a_long_number(box):
+    box.commit("Start", SOURCES | {"HANDOFF.md": handoff()}, GIT_COMMITTER_DATE="@1700000000 +0000")
+    text = handoff("1234567890" * 8, "20270105194211 Updated app.py to round")
+    assert flagged(box, "untouched-file", text) == {"20270105194211 Updated app.py to round"}
+
+
 def test_a_commit_that_plainly_covers_a_bare_claim(shop):
     shop.commit("fix(auth): stop the login redirect loop", {"src/auth.py": "a = 1\n"})
     shop.commit("Polish", {"src/theme.ts": "export function darkModeToggle() {}\n"})

@@ -14,7 +14,7 @@ from lastgood.vocabulary.cues import cues
 _RECENT = 12 * HOUR  # a file that changed this long before a report may hold the reported work
 _MAX_DOUBTED = 20
 _EDITS = pattern(
-    r"(?i)^(?:\W|T?\d+\w?|\[\w+\])*(?:(?:In )?`?[\w./-]+\.\w+`?(?:[:,]| [—–-]) )?"
+    r"(?i)^(?:\[\w+\]|T?\d+\w?|\W)*+(?:(?:In )?`?[\w./-]+\.\w+`?(?:[:,]| [—–-]) )?"
     r"(?:add|chang|creat|edit|extend|fix|implement|modif|patch|refactor|remov|replac|rewr[io]t|switch|updat|wir|wr[io]t"
     r"|ma[kd]|mov|renam|delet|handl|support|convert|migrat|port|defin|introduc|register|cach|split|extract|rework"
     r"|improv|simplif|correct|expos|drop|dropp|reject|return|hook|integrat|increas|rais|lower)(?:e|y|ed|ied|es)?\b"
