@@ -5,7 +5,6 @@ importing the rest of lastgood or writing to the store.
 """
 
 import _sqlite3  # the wrapper package costs a fifth of the time allowed, for dates that are not used here
-import gc
 import json
 import os
 import sys
@@ -108,10 +107,8 @@ def _has_nothing_to_do(event: Event, earlier_folder: str, session: dict[str, Any
         if has_moved or steps != session["steps"] or not session["briefed"]:
             return False
     named = mentioned(event, session["worktree"])
-    if named and may_write(
-        event
-    ):  # the pass for a call that ran beside this one may have seen the file already
-        return False
+    if named and may_write(event):
+        return False  # the pass for a call that ran beside this one may have seen the file already
     return (
         all(signature(path) == known for path, known in session["files"].items())
         and all(listing(folder) == known for folder, known in session["folders"].items())
@@ -139,7 +136,6 @@ def answer(payload: dict[str, Any]) -> dict[str, Any]:
 
 def main() -> int:
     """Always 0: any other status can swallow the user's prompt."""
-    gc.disable()  # the process is over before collecting pays
     try:
         if reply := answer(json.loads(sys.stdin.buffer.read())):
             os.write(1, json.dumps(reply).encode())
@@ -147,5 +143,4 @@ def main() -> int:
         if os.environ.get("LASTGOOD_DEBUG"):
             raise
         log_error("hook", error)
-    gc.freeze()
     return 0

@@ -1,7 +1,6 @@
 """The SQLite file. Trouble with it is noted in `problem`, and never stops watching or checking."""
 
 import contextlib
-import os
 import threading
 import zlib
 from collections.abc import Callable, Iterator
@@ -10,8 +9,8 @@ from time import monotonic
 from typing import Any
 lazy import sqlite3
 
-from lastgood.history.schema import MIGRATIONS, migrate
 from lastgood.paths import store_path
+lazy from lastgood.history.schema import MIGRATIONS, migrate
 
 RETRY_SECONDS = 5.0  # after waiting for a lock in vain, or a write that failed
 
@@ -50,9 +49,8 @@ class Database:
         if db := self._transaction():
             return db.execute(sql, values).fetchall()
         if _WRITING in self._problems and monotonic() > self._retry_write_at and self.exists():
-            self.write(
-                f"PRAGMA user_version = {len(MIGRATIONS)}"
-            )  # changes nothing, but has to reach the disk
+            # This changes nothing, but has to reach the disk.
+            self.write(f"PRAGMA user_version = {len(MIGRATIONS)}")
         if db := self._connect(create=False):
             with self.attempt((sql, values)):
                 return db.execute(sql, values).fetchall()
@@ -106,22 +104,24 @@ class Database:
         if monotonic() < self._locked_until:
             return None
         with self.attempt(_OPENING):
-            if not self.exists():
-                if self._connection.db:
-                    self.close()
-                    self._problems.clear()
-                if not create:
-                    return None
-                self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-                os.close(os.open(self.path, os.O_CREAT | os.O_WRONLY, 0o600))
-            inode = self.path.stat().st_ino
-            if self._connection.db and inode != self._connection.inode:  # moved aside, and made anew
+            connection, inode = self._connection, self._inode()
+            if connection.db and inode != connection.inode:  # it was deleted, or moved aside
                 self.close()
                 self._problems.clear()
-            if self._connection.db is None:
-                self._connection.db, self._connection.inode = self._open(create), inode
-            return self._connection.db
+            if inode is None and create:
+                self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                self.path.touch(mode=0o600)
+                inode = self._inode()
+            if inode is not None and connection.db is None:
+                connection.db, connection.inode = self._open(create), inode
+            return connection.db
         return None
+
+    def _inode(self) -> int | None:
+        try:
+            return self.path.stat().st_ino
+        except OSError:
+            return None
 
     def _open(self, create: bool) -> sqlite3.Connection | None:
         with contextlib.ExitStack() as on_failure:

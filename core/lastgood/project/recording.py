@@ -135,7 +135,7 @@ def _prepare(inspector: Inspector, file: LoadedFile, author: Author, seen_writte
         author=author,
         now=now,
         head=code.head or None,
-        branch=code.git.branch(),
+        branch=code.branch,
         committed=committed,
     )
     if code.dirty_paths is None or not (seen_written or now - file.written < _JUST_NOW):

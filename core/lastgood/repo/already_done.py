@@ -90,14 +90,10 @@ def _made_since(lookups: Lookups, step: Entry, baseline: Baseline | None) -> str
 def _new_symbols(lookups: Lookups, symbols: list[Mention], baseline: Baseline) -> str:
     if not symbols or (baseline.then and baseline.then.changed):  # it may have been there, uncommitted
         return ""
-    removed, added = lookups.search.changes_since(baseline.commit, {one.word for one in symbols})
-    candidates = [one for one in symbols if one.word in added - removed]
-    hits = [(one, lookups.search.in_files(one, baseline.changed)) for one in candidates]
-    new = [
-        one.name
-        for one, hit in hits
-        if hit and hit.is_definition and not lookups.search.is_stub(hit.path, hit.line)
-    ]
+    search = lookups.search
+    defined = [one for one in symbols if search.is_real_definition(search.in_files(one, baseline.changed))]
+    old = search.words_at([baseline.commit], {one.word for one in defined})
+    new = [one.name for one in defined if one.word not in old]
     return f"{some(new)} was added since" if new and len(new) * 2 >= len(symbols) else ""
 
 

@@ -9,9 +9,9 @@ from lastgood.discovery.search import DEPENDENCIES, walk_files
 from lastgood.files import inside, mtime
 from lastgood.model.code_state import CodeState
 from lastgood.paths import may_be_checkpoint
-from lastgood.repo.concurrency import together
+from lastgood.repo.concurrency import once
 from lastgood.repo.git import Git
-from lastgood.repo.log import Log
+from lastgood.repo.log import NAMES_ONLY, Log
 from lastgood.repo.status import Status, Worktree
 
 _MAX_CHANGED = 5000  # with more changed files than this, the code state counts as unknown
@@ -49,6 +49,11 @@ class Code:
         return self.worktree.status.head if self.worktree.status else ""
 
     @property
+    def branch(self) -> str:
+        """As `Git.branch`, without a question of its own."""
+        return self.worktree.status.branch if self.worktree.status else self.git.branch()
+
+    @property
     def dirty_paths(self) -> tuple[str, ...] | None:
         """Every path that differs from HEAD or is untracked, code or not. None where git cannot say."""
         status = self.worktree.status
@@ -72,7 +77,7 @@ class Code:
             if folder != self.root and inside(folder, self.root) and (folder / ".git").exists()
         }
 
-    @cached_property
+    @once
     def state(self) -> CodeState | None:
         status = self.worktree.status
         if status is None:
@@ -128,7 +133,7 @@ class Code:
         at = self.root / path
         return next(filter(None, map(mtime, (at, *at.parents))), 0.0)
 
-    @cached_property
+    @once
     def listing(self) -> str:
         """Every file's path, between newlines. Searching one string is far quicker than a loop over paths."""
         listed = self.git.run("ls-files", "-z", *(["--recurse-submodules"] if self.submodules else []))
@@ -141,12 +146,8 @@ class Code:
 
     def last_commits(self, paths: Collection[str]) -> dict[str, float]:
         """When each tracked, unmodified file was last committed. A checkout's write times say nothing."""
-        paths = [path for path in paths if not os.path.isabs(path)]
-        if not self.git.is_repository:
-            return {}
-        together(lambda: self.log.last_writes(paths), lambda: self.worktree.status)
-        status, writes = self.worktree.status, self.log.last_writes(paths)
-        return {path: write.time for path, write in writes.items() if status and path not in status.tracked}
+        writes = self.log.last_writes([path for path in paths if not os.path.isabs(path)])
+        return {path: write.time for path, write in writes.items() if not self.is_modified(path)}
 
     def prepare(self, commits: Iterable[str]) -> None:
         """Ask for the differences between HEAD and several commits in one call."""
@@ -156,15 +157,7 @@ class Code:
         if not (wanted and self.head):
             return
         self._diffs |= dict.fromkeys(wanted)
-        flags = (
-            "--stdin",
-            "-r",
-            "-z",
-            "--always",
-            "--no-renames",
-            "--no-ext-diff",
-            "--ignore-submodules=none",
-        )
+        flags = ("--stdin", "--always", "--ignore-submodules=none", *NAMES_ONLY)
         pairs = "".join(f"{commit} {self.head}\n" for commit in wanted)
         fields = iter((self.git.run("diff-tree", *flags, stdin=pairs, may_fail=True) or "").split("\0"))
         diff: Diff = {}

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from lastgood.memo import memo
 from lastgood.model.checkpoint import Entry
-from lastgood.model.code_state import is_document
+from lastgood.model.code_state import SOURCE_ENDINGS, is_document
 from lastgood.model.repository import Commit
 from lastgood.patterns import pattern
 from lastgood.repo.code import Code
@@ -13,7 +13,6 @@ from lastgood.repo.log import Message
 from lastgood.repo.receipts import file_content
 from lastgood.vocabulary.cues import gist
 
-_MAX_SEARCHED = 100  # commits whose messages are read
 _MAX_DIFFED = 12  # commits whose diffs are read
 _MAX_DIFFED_FILES = 25  # a commit of more files covers nothing plainly
 _COVERED = 0.8  # the share of a claim's words that a line of the commit has
@@ -28,7 +27,7 @@ _ANY_WORK = (
     "add implement create build write make new support done complete finish update change set up feature"
 )
 _ABOUT_DOCUMENTS = pattern(r"(?i)\b(?:doc|readme|guide|changelog|spec|wrote|write|prompt|skill)|文档|文件")
-_NOT_SOURCE = pattern(r"(?i)test|spec|lock|\.(?:json|min\.js|csv|txt)$")
+_NOT_SOURCE = pattern(r"(?i)test|spec|^docs/|\.min\.js$")
 _UNDOES = pattern(r"(?i)\b(?:revert|remov|delet|drop|disabl|undo)")
 _NOT_THE_WORK = pattern(r"(?i)\b(?:wip|todo|attempt|try|start|begin|plan|stub|prepare)\b")
 _DEFINITION = pattern(
@@ -47,8 +46,7 @@ def covering_commits(code: Code, claims: Sequence[Entry]) -> dict[str, Commit]:
     wanted = {entry.key: entry.text for entry in claims if _says_enough(entry.text)}
     if not (wanted and code.head):
         return {}
-    messages = code.log.messages("--no-merges", code.head, limit=_MAX_SEARCHED)
-    messages = [one for one in messages if not _NOT_THE_WORK.search(one.commit.subject)]
+    messages = [one for one in code.log.recent if not _NOT_THE_WORK.search(one.commit.subject)]
     covered = _by_message(code, wanted, messages)
     short = {key: text for key, text in wanted.items() if len(subject_words(text)) <= _MAX_NAME_WORDS}
     if rest := {key: text for key, text in short.items() if key not in covered}:
@@ -118,7 +116,7 @@ def _definitions(code: Code, recent: list[Commit], claims: Collection[str]) -> I
     commits = {commit.id: commit for commit in recent if len(files[commit.id]) <= _MAX_DIFFED_FILES}
     paths = []
     for path in {path for id in commits for path in files[id]}:
-        if code.is_code(path) and not (is_document(path) or _NOT_SOURCE.search(path)):
+        if path.endswith(SOURCE_ENDINGS) and code.is_code(path) and not _NOT_SOURCE.search(path):
             text = (file_content(code.git, path) or b"").lower()
             if any(all(word.encode() in text for word in subject_words(claim)) for claim in claims):
                 paths.append(path)

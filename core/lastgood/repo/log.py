@@ -15,12 +15,13 @@ from lastgood.repo.concurrency import once, together
 from lastgood.repo.git import Git
 
 MAX_COMMITS = 1000
+_RECENT = 100
 _MAX_MOVES = 500
 _MAX_DATED = 3000  # commits that wrote checkpoints
 _MAX_SINGLE = 4  # up to this many files, a walk for each ends sooner than one walk for them all
 _MAX_NAMED = 100  # files; above that their folders are named
 _BLAME_DEPTH = 90 * DAY  # a line that is older counts as written at that time
-_NAMES_ONLY = ("-r", "-z", "--root", "--no-renames", "--no-ext-diff", "--no-textconv")
+NAMES_ONLY = ("-r", "-z", "--root", "--no-renames", "--no-ext-diff", "--no-textconv")
 
 
 class Message(Struct, frozen=True, gc=False):
@@ -71,10 +72,10 @@ class Log:
             else self.messages(head)
         )
 
-    def count_after(self, time: float) -> int:
-        """How many commits, other than merges, are newer than a moment."""
-        flags = ("--count", "--no-merges", f"--since={_date(time + 1)}", "-n", str(MAX_COMMITS))
-        return int(self.git.run("rev-list", *flags, "HEAD", "--", may_fail=True) or 0)
+    @once
+    def recent(self) -> list[Message]:
+        """The last hundred commits other than merges, newest first."""
+        return self.messages("--no-merges", "HEAD", limit=_RECENT)
 
     def files_of(self, commits: Sequence[str]) -> dict[str, list[str]]:
         """The files that each commit changed. A merge has none."""
@@ -84,7 +85,7 @@ class Log:
 
     def _changed_by(self, commits: Sequence[str], *paths: str) -> dict[str, list[str]]:
         stdin = "".join(f"{commit}\n" for commit in commits)
-        output = self.git.run("diff-tree", "--stdin", *_NAMES_ONLY, "--", *paths, stdin=stdin, may_fail=True)
+        output = self.git.run("diff-tree", "--stdin", *NAMES_ONLY, "--", *paths, stdin=stdin, may_fail=True)
         files: dict[str, list[str]] = {commit: [] for commit in commits}
         fields, commit = iter((output or "").split("\0")), ""
         for field in fields:
@@ -96,9 +97,12 @@ class Log:
 
     def ever_had(self, paths: Collection[str]) -> set[str]:
         """Which of these paths a recent commit on any branch changed."""
-        commits = (self.git.run("rev-list", "--all", "-n", str(MAX_COMMITS), may_fail=True) or "").split()
-        changed = self._changed_by(commits, *paths) if commits and paths else {}
+        changed = self._changed_by(self._on_any_branch, *paths) if paths and self._on_any_branch else {}
         return {path for files in changed.values() for path in files}
+
+    @once
+    def _on_any_branch(self) -> list[str]:
+        return (self.git.run("rev-list", "--all", "-n", str(MAX_COMMITS), may_fail=True) or "").split()
 
     def last_writes(self, paths: Collection[str]) -> dict[str, LastWrite]:
         """The newest commit of each file that git tracks."""

@@ -109,7 +109,7 @@ class Lookups:
             hit = self.search.anywhere([mention]).get(mention)
         else:
             hit = self.search.in_files(mention, self._files(entry))
-        if not (hit and hit.is_definition) or self.search.is_stub(hit.path, hit.line):
+        if not (hit and self.search.is_real_definition(hit)):
             return None
         return Lookup(kind=ReferenceKind.SYMBOL, name=mention.name, found=True, path=hit.path, line=hit.line)
 
@@ -155,18 +155,8 @@ class Lookups:
             (entry, one)
             for entry, one in missing
             if not (self.is_elsewhere(entry) or any(map(says_removed, self._above(entry))))
-        ]
-        suspects = [
-            (entry, one)
-            for entry, one in suspects
             if one.word not in self._removed_words and not self._is_part_of_a_path(one)
         ]
-        words: dict[str, set[str]] = {}
-        for entry, mention in suspects:
-            baseline = baselines.get(entry.key)
-            if baseline and baseline.commit and (baseline.changed or self.code.dirty_paths):
-                words.setdefault(baseline.commit, set()).add(mention.word)
-        once_there = {
-            word for commit in words for word in self.search.changes_since(commit, words[commit])[0]
-        }
+        commits = {baselines[entry.key].commit for entry, _ in suspects if entry.key in baselines} - {""}
+        once_there = self.search.words_at(commits, {one.word for _, one in suspects})
         return {(entry.key, one.name) for entry, one in suspects if one.word not in once_there}

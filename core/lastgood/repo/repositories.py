@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from lastgood.files import relative
@@ -69,9 +70,9 @@ class Repositories:
         return times
 
     def commits_after(self, file: LoadedFile) -> int:
-        """How many commits HEAD has gained since a checkpoint was last written, counted up to a thousand."""
+        """How many commits HEAD has gained since a checkpoint was last written, counted up to a hundred."""
         written = self.commit_times([file]).get(file.path, file.written)
-        return self.code(file).log.count_after(written)
+        return sum(message.commit.time > written for message in self.code(file).log.recent)
 
     def inherited(self, files: Sequence[LoadedFile]) -> set[Path]:
         """The files that a linked worktree only got from the main checkout: none of its own work has touched them."""
@@ -87,13 +88,13 @@ class Repositories:
         return found
 
     def prefetch(self, files: Sequence[LoadedFile]) -> None:
-        """Look up the references of many checkpoints together, before they are examined one by one."""
+        """Begin to look up the references of many checkpoints together, before they are examined one by one."""
         wanted: dict[Path, tuple[LoadedFile, set[Reference]]] = {}
         for file in files:
             cited = (one for entry in file.require().entries if entry.current for one in references_of(entry))
             wanted.setdefault(file.path.parent, (file, set()))[1].update(cited)
         for folder, (file, references) in wanted.items():
-            self._resolver(file).resolve(folder, references)
+            in_background(partial(self._resolver(file).resolve, folder, references))
 
     def examine(
         self, file: LoadedFile, standings: tuple[Standing, ...], facts: Facts, runs: dict[str, CheckRun]

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from functools import cached_property
 from pathlib import Path
+from threading import Lock
 
 from lastgood.discovery.search import DEPENDENCIES
 from lastgood.files import inside, relative
@@ -29,16 +30,18 @@ class Resolver:
 
     def __init__(self, code: Code) -> None:
         self.code, self.search = code, SymbolSearch(code)
+        self._lock = Lock()  # a second thread waits for the answers that the first has asked for
         self._commits: dict[str, Target] = {}
         self._paths: dict[Path, dict[Reference, Target]] = defaultdict(dict)  # by the checkpoint's folder
 
     def resolve(self, folder: Path, references: Collection[Reference]) -> dict[Reference, Target]:
         """`folder` holds the checkpoint."""
-        paths, commits = self._paths[folder], self._commits
-        if new := [one for one in references if one.kind == ReferenceKind.PATH and one not in paths]:
-            paths |= self._find_paths(folder, new)
-        if names := {one.name for one in references if one.kind == ReferenceKind.COMMIT} - commits.keys():
-            commits |= dict.fromkeys(names, _ELSEWHERE) | _find_commits(self.code, list(names))
+        with self._lock:
+            paths, commits = self._paths[folder], self._commits
+            if new := [one for one in references if one.kind == ReferenceKind.PATH and one not in paths]:
+                paths |= self._find_paths(folder, new)
+            if names := {one.name for one in references if one.kind == ReferenceKind.COMMIT} - commits.keys():
+                commits |= dict.fromkeys(names, _ELSEWHERE) | _find_commits(self.code, list(names))
         return {
             one: paths[one] if one.kind == ReferenceKind.PATH else commits[one.name] for one in references
         }

@@ -16,6 +16,7 @@ _MAX_READ = 3000  # files that git does not search
 _MAX_LINE = 1000  # characters; a longer line is data
 _MAX_TRIED = 50  # occurrences of one name in one file
 _PER_PATTERN = 200  # names in one regular expression, which has a limit of size
+_MAX_NAMED = 1000  # files on git's command line; above that it searches them all
 _STUB_LINES = 4
 _PLAIN_OUTPUT = ("-z", "-I", "--line-number", "--no-column", "--full-name", "--no-textconv", "--no-color")
 _PROSE = (".md", ".mdx", ".markdown", ".rst", ".adoc", ".log")
@@ -53,6 +54,10 @@ class _Name(Struct, frozen=True, cache_hash=True):
         pascal = "".join(part.capitalize() for part in parts)
         derived = ("_".join(parts).lower(), "-".join(parts).lower(), pascal, pascal[:1].lower() + pascal[1:])
         return tuple(dict.fromkeys((self.word, word, *derived)))
+
+
+def _spellings(names: Iterable[_Name]) -> set[str]:
+    return {spelling for name in names for spelling in name.spellings}
 
 
 class SymbolSearch:
@@ -112,7 +117,8 @@ class SymbolSearch:
             paths = code.listing.strip("\n").split("\n")
         found = self._best(names, self._read_lines(paths[:_MAX_READ], names))
         rest = {name for name in names if name not in found or not found[name].is_definition}
-        lines = self._grep(rest) if rest and code.state else []
+        scope = "--recurse-submodules" if code.submodules else "--no-recurse-submodules"
+        lines = self._grep(_spellings(rest), scope) if rest and code.state else []
         found |= self._best(rest, lines or ())
         if lines is None or len(paths) > _MAX_READ:
             return dict(found)
@@ -130,7 +136,7 @@ class SymbolSearch:
         return None
 
     def _read_lines(self, paths: list[str], names: set[_Name]) -> Iterator[tuple[str, int, str]]:
-        spellings = {spelling for name in names for spelling in name.spellings}
+        spellings = _spellings(names)
         for path in filterfalse(self.code.is_checkpoint, paths):
             text = self.text(path)
             if present := [spelling for spelling in spellings if spelling in text]:
@@ -138,15 +144,16 @@ class SymbolSearch:
                     if any(spelling in line for spelling in present):
                         yield path, number, line
 
-    def _grep(self, names: set[_Name]) -> list[tuple[str, int, str]] | None:
-        spellings = sorted({spelling for name in names for spelling in name.spellings})
-        either = ("|".join(map(re.escape, batch)) for batch in batched(spellings, _PER_PATTERN, strict=False))
-        scope = "--recurse-submodules" if self.code.submodules else "--no-recurse-submodules"
-        grep = ("grep", *_PLAIN_OUTPUT, scope, "-f", "-")
+    def _grep(
+        self, words: Collection[str], *where: str, may_fail: bool = False
+    ) -> list[tuple[str, int, str]] | None:
+        """The path, number and text of each line that has one of the words. None if git cannot say."""
+        either = ("|".join(map(re.escape, batch)) for batch in batched(words, _PER_PATTERN, strict=False))
+        git, grep = self.code.git, ("grep", *_PLAIN_OUTPUT, "-f", "-")
         patterns = "".join(rf"\b(?:{one})\b" + "\n" for one in either)
-        output = self.code.git.run(*grep, "-P", stdin=patterns, fine=(0, 1), may_fail=True)
+        output = git.run(*grep, "-P", *where, stdin=patterns, fine=(0, 1), may_fail=True)
         if output is None:  # this git was built without Perl's expressions, which are much faster
-            output = self.code.git.run(*grep, "-F", "-w", stdin="\n".join(spellings), fine=(0, 1))
+            output = git.run(*grep, "-Fw", *where, stdin="\n".join(words), fine=(0, 1), may_fail=may_fail)
         if output is None:
             return None
         rows = re.findall(r"([^\0]*)\0(\d+)\0(.*)\n", output)
@@ -171,33 +178,28 @@ class SymbolSearch:
                         best[name] = Hit(path=path, line=number, is_definition=defines)
         return best
 
+    def is_real_definition(self, hit: Hit | None) -> bool:
+        return hit is not None and hit.is_definition and not self.is_stub(hit.path, hit.line)
+
     def is_stub(self, path: str, line: int) -> bool:
         """Whether a definition, or without a line a whole file, only holds a place."""
         lines = self.text(path).split("\n")
         text = "\n".join(takewhile(str.strip, lines[line - 1 : line + _STUB_LINES]) if line else lines)
         return not text.strip() or bool(_STUB.search(text))
 
-    def changes_since(self, commit: str, words: Collection[str]) -> tuple[set[str], set[str]]:
-        """Of these words: those on lines of code that were removed since a commit, and those on added lines."""
-        either = "|".join(map(re.escape, sorted(words)))
-        flags = (
-            "-p",
-            "-U0",
-            "--no-ext-diff",
-            "--no-textconv",
-            "--no-color",
-            "--ignore-submodules=all",
-            "--no-prefix",
+    def words_at(self, commits: Collection[str], words: Collection[str]) -> set[str]:
+        """Which of these words one of these commits had, in code that has changed since."""
+        code = self.code
+        committed = (
+            path for commit in commits for path, (then, _) in (code.diff(commit) or {}).items() if then
         )
-        output = self.code.git.run_on_files("diff-index", *flags, f"-G{either}", commit, "--", may_fail=True)
-        removed: set[str] = set()
-        added: set[str] = set()
-        for part in re.split(r"(?m)^diff --git ", output or ""):
-            path = re.search(r"(?m)^(?:---|\+\+\+) (?!/dev/null)(.*?)\t?$", part)
-            if path and not (self.code.is_checkpoint(path[1]) or is_document(path[1])):
-                for sign, line in re.findall(r"(?m)^([-+])(.*)", part.partition("\n@@")[2]):
-                    (added if sign == "+" else removed).update(re.findall(rf"\b(?:{either})\b", line))
-        return removed, added
+        changed = {*committed, *(code.dirty_paths or ())}
+        paths = {path for path in changed if not (code.is_checkpoint(path) or is_document(path))}
+        if not (commits and words and paths):
+            return set()
+        where = ("--no-recurse-submodules", "--only-matching", *commits, "--")
+        rows = self._grep(words, *where, *(paths if len(paths) < _MAX_NAMED else ()), may_fail=True)
+        return {word for place, _, word in rows or () if place.partition(":")[2] in paths}
 
 
 def _words_of(line: str, wanted: Collection[str]) -> Iterator[tuple[str, int]]:
