@@ -1,6 +1,7 @@
 """Regular expressions that are compiled when first used: compiling them all would slow every start."""
 
 import re
+from collections.abc import Iterable
 from typing import cast
 
 
@@ -16,3 +17,8 @@ class _Lazy:
 
 def pattern(source: str, flags: int = 0) -> re.Pattern[str]:
     return cast("re.Pattern[str]", _Lazy(source, flags))
+
+
+def contains(text: str, clues: Iterable[str]) -> bool:
+    """Whether a text has any of these, in lower case. Asking first spares compiling a pattern that cannot match."""
+    return any(map(text.lower().__contains__, clues))

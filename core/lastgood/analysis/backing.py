@@ -144,7 +144,7 @@ def _gives_handle(entry: Entry) -> bool:
 def _observations(entry: Entry) -> Iterator[str]:
     """What an entry says was seen. Each line of pasted output stands alone, and a command alone shows nothing."""
     if entry.role == Role.DONE and entry.shape != Shape.CODE:
-        if ("`" in entry.full or commands(entry.full)) and says_passed(entry.full):
+        if says_passed(entry.full) and commands(entry.full):
             yield entry.full
     elif entry.role == Role.EVIDENCE and entry.shape == Shape.CODE:
         yield from filter(_shows_result, entry.full[:READ].split("\n"))

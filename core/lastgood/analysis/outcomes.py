@@ -2,7 +2,7 @@
 
 from lastgood.analysis.statement import LONG_CLAUSE
 from lastgood.memo import memo
-from lastgood.patterns import pattern
+from lastgood.patterns import contains, pattern
 from lastgood.vocabulary.cues import clauses, cues
 from lastgood.vocabulary.openings import Opening, opening
 
@@ -55,8 +55,18 @@ def is_outcome(text: str) -> bool:
     if "outcome" not in cues(text) or _TALLY.match(text):
         return False
     stated = (clause for clause in clauses(_QUOTED.sub("", text)) if len(clause) < LONG_CLAUSE)
-    plain = (_NO_BARE_OUTCOME.sub(" ", _DECISION.sub(" ", _ADJECTIVE.sub(" ", one))) for one in stated)
-    return any("outcome" in cues(clause) for clause in plain)
+    return any("outcome" in cues(_without_other_senses(clause)) for clause in stated)
+
+
+def _without_other_senses(clause: str) -> str:
+    """A clause without the words of an outcome that are an adjective, a decision or a condition there."""
+    if contains(clause.partition(" ")[2] or clause, _PARTICIPLES.split("|")) or contains(
+        clause, ("tional", "-")
+    ):
+        clause = _ADJECTIVE.sub(" ", clause)
+    if contains(clause, ("confirmed", "approved", "signed off", "resolved", "ready")):
+        clause = _DECISION.sub(" ", clause)
+    return _NO_BARE_OUTCOME.sub(" ", clause)
 
 
 def is_beyond_tests(text: str) -> bool:

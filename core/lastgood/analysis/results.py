@@ -8,7 +8,7 @@ from lastgood.memo import memo
 from lastgood.model.checkpoint import Entry
 from lastgood.model.checks import CheckRun
 from lastgood.model.repository import Repository
-from lastgood.patterns import pattern
+from lastgood.patterns import contains, pattern
 from lastgood.vocabulary.cues import cues, gist
 
 
@@ -21,18 +21,22 @@ class CheckKind(StrEnum):
 
 
 _KIND_WORDS = (
-    (CheckKind.TESTS, "test pytest unittest jest vitest rspec suite spec tox mocha playwright cypress"),
-    (CheckKind.TESTS, "pruebas testes тесты"),
+    (
+        CheckKind.TESTS,
+        "test pytest unittest jest vitest rspec suite spec tox mocha playwright cypress pruebas",
+    ),
     (CheckKind.BUILD, "build compile tsc"),
     (CheckKind.LINT, "lint linter ruff eslint clippy"),
     (CheckKind.TYPES, "typecheck type mypy tsc pyright"),
     (CheckKind.CI, "ci"),
 )
-_TEST_IN_CJK = pattern("测试|測試|テスト|테스트")
+_TEST_IN_OTHER_SCRIPTS = ("测试", "測試", "テスト", "테스트", "тесты")
 _GENERAL_WORDS = """all test suite pass passing passes green full build lint clean ok succeeds
-    everything every still status ci no failures failing type check typecheck 所有全部测试測試通过過均已
-    テストはすべて全て成功件 todas todos las los pruebas testes pasan passam passando alle bestanden
-    grün tous passent все тесты проходят 모든 테스트 통과"""
+    everything every still status ci no failures failing type check typecheck
+    todas todos las los pruebas testes pasan passam passando alle bestanden tous passent"""
+_GENERAL_BEYOND_ASCII = (
+    "grün 所有全部测试測試通过過均已 テストはすべて全て成功件 все тесты проходят 모든 테스트 통과"
+)
 FAILURE = pattern(  # as each tool reports one
     r"(?<![\w.=])[1-9]\d* (?:tests? )?(?:failed|failing|failures?|fail)\b(?!:? 0\b)|\bFAIL(?:ED)?\b|❌|\bFailures: [1-9]"
     r"|`\W{0,4}exit(?:ed)?(?: with)?(?: code| status)?:? [1-9]|[:→] *(?:Found )?[1-9]\d* errors?\b"
@@ -54,14 +58,15 @@ _ENDS_IN_FAILED = pattern(r"\bfail(?:ed|s)\W*$")
 def check_kinds(text: str) -> frozenset[CheckKind]:
     words = gist(text)
     kinds = {kind for kind, names in _KIND_WORDS if not words.isdisjoint(gist(names))}
-    if not text.isascii() and _TEST_IN_CJK.search(text):
+    if not text.isascii() and contains(text, _TEST_IN_OTHER_SCRIPTS):
         kinds.add(CheckKind.TESTS)
     return frozenset(kinds)
 
 
 def particulars(claim: str) -> set[str]:
     """The words that narrow a claim: "auth", in "the auth tests pass"."""
-    return {word for word in gist(claim) - gist(_GENERAL_WORDS) if not word.isdigit()}
+    general = gist(_GENERAL_WORDS if claim.isascii() else f"{_GENERAL_WORDS} {_GENERAL_BEYOND_ASCII}")
+    return {word for word in gist(claim) - general if not word.isdigit()}
 
 
 def says_passed(text: str) -> bool:

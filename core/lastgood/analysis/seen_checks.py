@@ -25,9 +25,9 @@ def stated_counts(text: str) -> set[int]:
 
 def is_passed_suite(text: str) -> bool:
     """Whether a text says that the tests passed, with a command or a count, and narrows them to no file."""
-    is_about_tests = CheckKind.TESTS in check_kinds(text) or bool(stated_counts(text))
-    is_narrowed = any(targets(command) for command in commands(text))
-    return says_passed(text) and is_about_tests and has_firm_handle(text) and not is_narrowed
+    if not says_passed(text) or any(targets(command) for command in commands(text)):
+        return False
+    return has_firm_handle(text) and (bool(stated_counts(text)) or CheckKind.TESTS in check_kinds(text))
 
 
 def count_differs(entry: Entry, check: CheckRun) -> bool:

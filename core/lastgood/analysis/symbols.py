@@ -2,6 +2,7 @@
 
 import re
 from enum import StrEnum, auto
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -9,8 +10,9 @@ from lastgood.analysis.references import references
 from lastgood.checks import RUNNERS, TOOLS
 from lastgood.memo import memo
 from lastgood.model.repository import ReferenceKind
-from lastgood.patterns import pattern
-from lastgood.vocabulary.cues import READ, cues
+from lastgood.patterns import contains, pattern
+from lastgood.vocabulary.cues import READ, cues, prose
+from lastgood.vocabulary.lexicon import lexicon
 
 
 class Form(StrEnum):
@@ -48,13 +50,13 @@ _NOUNS = frozendict(
     | dict.fromkeys("script target recipe".split(), Form.SCRIPT)
     | {"test": Form.TEST}
 )
-_NOUN = "|".join((*_NOUNS, "flag", "option", "file", "module", "constant", "field"))
+_ALL_NOUNS = (*_NOUNS, "flag", "option", "file", "module", "constant", "field")
+_NOUN = "|".join(_ALL_NOUNS)
 _PART = r"[A-Za-z_$][\w$]*"
 _QUALIFIED = rf"(?:{_PART}(?:\.|::|#|->))*({_PART})[?!]?"
 _MAY_NAME = pattern(r"`|\w\(\)|\w_\w|--\w|[a-z][A-Z]")
-_MAY_DENY = pattern(r"(?i)\b(?:not?|missing|to be)\b|n['’]t\b")
+_DENYING = ("not ", "n't ", "n’t ", "missing", "to be ", " yet", " exists")  # every denial has one
 _OPENING_QUOTES = ('"', "“")  # around a name in capitals, they mark a value that was typed in
-_NOUN_REACH = 20  # characters
 _CANDIDATE = pattern(
     r"`([^`\n]{2,160})`|(?<![\w/.:#=$@-])(--[a-z][a-z0-9-]*[a-z0-9]|(?:[\w./-]++::)?"
     r"(?:\w++(?:\.|::|#))*+(?:\w++\(\)|(?=\w*?(?:[A-Za-z0-9]_[A-Za-z]|[a-z][A-Z]))\w++(?![/*{<:=-]|\.\w|\*\*:)))",
@@ -72,20 +74,11 @@ _IS_TEST = pattern(r"test_\w|[Tt]est[A-Z]")
 _IS_TYPE = pattern(r"[A-Z][A-Za-z0-9]*[a-z][A-Z]")
 _OWNER = pattern(r"\b([A-Z]\w*[a-z]\w*)(?:\.|::|#)\w+[?!]?$")
 _IS_CODE = pattern(r"[A-Za-z0-9]_[A-Za-z]|[a-z][A-Z]")
-_NOUN_BEFORE = pattern(rf"(?i)\b({_NOUN})[:*]* $")
-_NOUN_AFTER = pattern(rf"(?i)\** ({_NOUN})\b")
 _SENTENCE_END = pattern(r"[.;!?](?:\s|$)|[。；！\n]|,? but ")
 _HIDDEN = pattern(r"`[^`\n]*`|\w+://\S+")
 
 _FILLER = rf"(?:(?:an?|the|new|{_NOUN})[:*]* )*\**"
 _LISTED = r"(?:`_*`(?:,| and|, and| ?[/+&]) )*"
-_MADE = pattern(
-    r"(?i)\b(?:add(?:ed|s)|creat(?:ed|es)|implement(?:ed|s)|introduc(?:ed|es)|wrote|written|built|defin(?:ed|es)"
-    r"|extracted|expos(?:ed|es)|export(?:ed|s)|gained|new|cover(?:ed|s)|now (?:accepts|takes|supports|has))\b"
-)
-_CHANGED = pattern(
-    r"(?i)\b(?:fixed|updated|changed|refactored|rewrote|extended|wired|tested|modified|patched)\b"
-)
 _SAID_AFTER = pattern(
     rf"(?i)\**(?: (?:{_NOUN}))?(?: (?:is|was|are|were|has been))? ?[:—–-]? ?(?:now|added|created|implemented|exists|defined"
     r"|covers|(?:lives )?in \(?`?[\w./-]+\.\w)"
@@ -93,38 +86,30 @@ _SAID_AFTER = pattern(
 _NEW_NAME = pattern(
     r"(?i)\b(?:renamed\b.*(?:\bto|→|->)|replaced\b.*\b(?:with|by)|(?:moved|split|factored|pulled)\b.*\b(?:into|out as)) $"
 )
-_REMOVED = pattern(
-    r"(?i)\b(?:remov|delet|dropp|renam|replac|revert|inlin|retir|deprecat|eliminat)(?:ed|es|ing|e|al)\b"
-    r"|\b(?:drops?|gone|old|former(?:ly)?|previously|no longer|dead|unused|was called|(?:merged|folded|split) into)\b"
-    r"|^ (?:→|->)|删除|刪除|移除|改名|重命名|削除|廃止|삭제|제거"
-)
 _REMOVED_LATER = pattern(
     r"(?i)\b(?:then|later|since|now|subsequently)(?: \w+)? (?:remov|delet|dropp|renam|replac|revert|inlin)ed\b"
-    r"|\b(?:removed|deleted|dropped|reverted) (?:it|them|again|after)|^ (?:→|->)|\btemporar"
+    r"|\b(?:removed|deleted|dropped|reverted) (?:it|them|again|after)"
 )
-_CHECK_RESULT = pattern(r"\W*(?:pass|clean|ok\b|succe|fail|report|\+)")
 _ASIDE = pattern(r"\([^()]*\)")
-_PLANNED = pattern(r"(?i)\W{1,4}(?:planned|todo|pending|not yet)\b")
-_MADE_ABROAD = pattern(
-    r"(?i)新增|添加|实现|實作|创建|追加|実装|추가|구현|añad|agreg|adicion|\bcr[ei]ad|implementad|hinzugefügt|erstellt"
-    r"|implementiert|ajouté|créé|implémenté|добав|созда|реализова"
-)
-_NOT_OURS = pattern(
-    r"(?i)\b(?:us(?:e[sd]?|ing)|via|call(?:s|ed|ing)?|from|like|than|of|e\.g\.?|such as|ran|run"
-    r"|reads?|wraps|returns|raises|throws|extends|imports?|pass(?:ed|ing)|tried"
-    rf"|for|on|when|if|against|around|because|since|\w+'s) {_FILLER}{_LISTED}$"
-)
+_ARROWS = (" →", " ->")
+_PLANNED = ("planned", "todo", "pending", "not yet")
+_OWN_CLAUSE = (
+    " is ",
+    " was ",
+    " are ",
+    " were ",
+    " has ",
+    " had ",
+    " kept ",
+)  # "(`Timeout` was ending the run)"
+_NEAR = 34  # characters beside a name
+_CHECK_RESULT = pattern(r"\W*(?:pass|clean|ok\b|succe|fail|report|\+)")
 _PROGRAM = rf"(?:{TOOLS}|{RUNNERS}|npx|pip|uv|git|gh|docker|curl)\b(?!\.)"
 _IN_A_COMMAND = pattern(rf"\b{_PROGRAM}(?: [\w@./=:-]+)* $", re.ASCII)
 _GIVEN_TO_A_PROGRAM = pattern(rf"(?: flag| option)? to (?:the )?`?{_PROGRAM}")
 _NOT_CODE = r"(?:branch|tag|bucket|database|secret|label|account|user|role|worktree|environment|container)"
 _NOT_CODE_BEFORE = pattern(rf"(?i)\b{_NOT_CODE}:? $")
 _NOT_CODE_AFTER = pattern(rf" {_NOT_CODE}\b| (?:to|in|on) (?:the )?(?:[A-Z]\w+(?: |$)|`?\.env)")
-_OWN_CLAUSE = pattern(r"\** (?:is|was|are|were|has|had|kept)\b")  # "... (`TimeoutError` was ending the run)"
-_NOT_DONE = pattern(
-    r"(?i)\b(?:no|not|never|without|will|would|should|could|to add|plan(?:ned)?|todo|proposed?)\b|n['’]t\b"
-)
-_LATER = pattern(r"(?i)[^,]{0,30}\b(?:not|will|planned|todo|pending|later|next|missing|upstream)\b")
 _ABSENT_AFTER = pattern(
     rf"(?i)[*)]*(?: (?:{_NOUN}))?:? (?:[—–-] |\()?(?:still )?(?:do(?:es)?(?: not|n['’]t)(?: yet)? exist"
     r"|(?:(?:is|are|has|have)(?: still)?(?: not|n['’]t)|not)(?: yet)?(?: been)?"
@@ -140,8 +125,6 @@ _ABSENT_LABEL = pattern(
     rf"(?i)^\W*not(?: yet)? (?:built|implemented|created|written)(?: yet)?[*:]+ {_FILLER}{_LISTED}$"
 )
 _YET = pattern(rf"(?i)\**(?: (?:{_NOUN}))? (?:yet|exists)\b")
-_CONDITION = pattern(r"(?i)\b(?:if|when|unless|until|whether|where|was|were|because|said|claimed)\b")
-_MAKE = pattern(r"(?i)\b(?:add|create|introduce|define|scaffold|write|implement|build|extract)\b")
 _CREATE = pattern(
     rf"(?i)(?:^\W*|[:,] |\b(?:and|then) )(?:add|create|introduce|define|scaffold)\** {_FILLER}$"
 )
@@ -150,8 +133,11 @@ _WHOLE_OBJECT = pattern(
 )
 _WRITE = pattern(rf"(?i)^\W*(?:write|implement)\** {_FILLER}$")
 _IN_A_FILE = pattern(rf"(?i)\**(?: (?:{_NOUN}))? in `?[\w./-]+\.\w+`?$")  # with nothing more asked of it
+_REPOSITORY = pattern(
+    r"(?i)([\w./-]+)[`*]* (?:repo|repository)\b|\b(?:repo|repository)[*:]* [*`]+([\w./-]+)"
+    r"|(?:github|gitlab)\.com/[\w.-]+/([\w.-]+)|\bin `?((?:\.\.|~)/[\w./-]+|[\w-]+/[\w-]+(?=`? (?:commit|at|@)))"
+)
 _INTO = pattern(rf"(?i)\**(?: (?:{_NOUN}))? to\b")
-_ABOUT = pattern(rf"(?i)\b(?:for|of|on|about|from|using|against|like|to) {_FILLER}$")
 
 
 @memo
@@ -168,12 +154,12 @@ def symbols(text: str) -> tuple[Mention, ...]:
         is_data = not match[1] and text[start - 1 : start] in _OPENING_QUOTES and written.isupper()
         if is_in_link or is_data or written in files:
             continue
-        noun = _NOUN_BEFORE.search(plain, max(0, start - _NOUN_REACH), start) or _NOUN_AFTER.match(text, end)
-        if symbol := _symbol(written, noun[1].lower() if noun else "", is_quoted=bool(match[1])):
-            found.append(_mention(*symbol, before=plain[:start], after=text[end:]))
+        before, after = plain[:start], text[end:]
+        if symbol := _symbol(written, _noun_beside(before, after), is_quoted=bool(match[1])):
+            found.append(_mention(*symbol, before=before, after=after))
     # The last part of `Ledger.total()` may be any class's, so its own class must be there too.
     methods = [one for one in found if one.form == Form.FUNCTION and one.stance == Stance.THERE]
-    owners = [owner[1] for one in methods if (owner := _OWNER.search(one.name))]
+    owners = [owner[1] for one in methods if one.name != one.word and (owner := _OWNER.search(one.name))]
     return tuple(dict.fromkeys((*found, *(Mention(Form.TYPE, name, name, Stance.THERE) for name in owners))))
 
 
@@ -191,9 +177,18 @@ def mentions(text: str) -> tuple[Mention, ...]:
 
 def denials(text: str, heading: str) -> list[Mention]:
     """What an entry says is not there, in its own words or by standing under "Not built yet"."""
-    if _MAY_DENY.search(heading) and _ABSENT_LABEL.search(f"{heading.rstrip(':')}: "):
+    if contains(heading, _DENYING) and _ABSENT_LABEL.search(f"{heading.rstrip(':')}: "):
         text = f"{heading.rstrip(':')}: {text}"
-    return [one for one in mentions(text) if one.stance == Stance.ABSENT] if _MAY_DENY.search(text) else []
+    return [one for one in mentions(text) if one.stance == Stance.ABSENT] if contains(text, _DENYING) else []
+
+
+def _noun_beside(before: str, after: str) -> str:
+    """A word such as "function" or "flag" that stands next to a name and says what it is."""
+    left = before[-_NEAR:].lower().split(" ")[-2:]
+    if not left[-1] and (word := left[0].strip("(*:")) in _ALL_NOUNS:
+        return word
+    right = after[:_NEAR].lower().lstrip("*").split(" ")[:2]
+    return word if not right[0] and (word := right[-1].rstrip("*:),.;")) in _ALL_NOUNS else ""
 
 
 @memo
@@ -217,14 +212,14 @@ def _mention(form: Form, name: str, word: str, *, before: str, after: str) -> Me
     return Mention(form, name, word, stance)
 
 
-@memo
+@lru_cache(maxsize=1024)
 def _symbol(written: str, noun: str, is_quoted: bool) -> tuple[Form, str, str] | None:
     """The form, name and word of a piece of text that reads as a name in the code. `noun` stands beside it."""
-    if flag := _FLAG.fullmatch(written):
+    if written.startswith("-") and (flag := _FLAG.fullmatch(written)):
         return Form.FLAG, flag[1], flag[2]
-    if script := _SCRIPT.fullmatch(written):
+    if " " in written and (script := _SCRIPT.fullmatch(written)):
         return Form.SCRIPT, script[1], script[1]
-    if test := _TEST_ID.fullmatch(written):
+    if "::" in written and (test := _TEST_ID.fullmatch(written)):
         return Form.TEST, test[1], test[1]
     if _NOUNS.get(noun) == Form.SCRIPT and is_quoted and re.fullmatch(r"[\w:-]+", written):
         return Form.SCRIPT, written, written
@@ -256,21 +251,44 @@ def _form(word: str, noun: str, is_call: bool) -> Form | None:
     return Form.NAME if _IS_CODE.search(word) else None
 
 
+@memo
+def _tags(text: str) -> tuple[str, ...]:
+    """The tags of stances.txt in a part of a sentence, in order."""
+    return tuple(
+        tag
+        for _, _, tag, _ in lexicon("stances.txt").find(
+            prose(text.replace("n't", " not").replace("n’t", " not"))
+        )
+    )
+
+
+@memo
+def _last_tags(before: str) -> set[str]:
+    """The tags of the phrase that leads up to a name: "using", in "using the new helper"."""
+    words = prose(before[-2 * _NEAR :])
+    while words and (words[-1] in _ALL_NOUNS or "filler" in _tags(words[-1])):
+        words.pop()
+    return {tag for _, end, tag, _ in lexicon("stances.txt").find(words) if end == len(words)}
+
+
 def _denied(before: str, after: str) -> Stance | None:
     """Whether a sentence says that a name is not there."""
-    if not _MAY_DENY.search(before + after):
+    if not contains(before + after, _DENYING):
         return None
     if _ABSENT_LABEL.search(before) and _WHOLE_OBJECT.match(after):
         return Stance.ABSENT
-    if not (_ABSENT_AFTER.match(after) or (_ABSENT_BEFORE.search(before) and _YET.match(after))):
+    if not (_ABSENT_AFTER.match(after) or (_YET.match(after) and _ABSENT_BEFORE.search(before))):
         return None
-    is_of_a_part = _ABOUT.search(before) or before.endswith(" in ")  # "tests for x.py are not written"
-    return Stance.NONE if is_of_a_part or _CONDITION.search(before) else Stance.ABSENT
+    is_of_a_part = "about" in _last_tags(before) or before.endswith(
+        " in "
+    )  # "tests for x.py are not written"
+    return Stance.NONE if is_of_a_part or "condition" in _tags(before) else Stance.ABSENT
 
 
 def _asked_for(form: Form, before: str, after: str) -> Stance | None:
     """Whether a sentence asks for a name to be made."""
-    if not _MAKE.search(before) or _MADE.search(before.replace("new ", "")) or _NOT_DONE.search(before):
+    said = _tags(before)
+    if "make" not in said or "made" in said or "undone" in said:
         return None
     is_put_somewhere = form == Form.FILE and _INTO.match(after)  # "add x.py to the build"
     is_written_into_a_file = form != Form.FILE and _WRITE.search(before) and _IN_A_FILE.match(after)
@@ -278,26 +296,34 @@ def _asked_for(form: Form, before: str, after: str) -> Stance | None:
         _CREATE.search(before) and _WHOLE_OBJECT.match(after) and not is_put_somewhere
     ):
         return Stance.TO_CREATE
-    return Stance.NONE if _ABOUT.search(before) or is_put_somewhere else Stance.TO_WRITE
+    return Stance.NONE if "about" in _last_tags(before) or is_put_somewhere else Stance.TO_WRITE
+
+
+def _is_removed(since_made: tuple[str, ...], is_made: bool, after: str) -> bool:
+    """What was just said to be made is gone only where the sentence goes on to say so of it."""
+    if "removed" in since_made or after.startswith(_ARROWS) or (is_made and "temporar" in after):
+        return True
+    return "removed" in _tags(after) and (not is_made or bool(_REMOVED_LATER.search(after)))
 
 
 def _reported(form: Form, word: str, before: str, after: str) -> Stance:
     """Whether a sentence reports that a name is there, or is gone."""
-    before = _ASIDE.sub("", before)
-    if _NEW_NAME.search(before):
+    before = _ASIDE.sub("", before) if ")" in before else before
+    said = _tags(before)
+    if "moved" in said and _NEW_NAME.search(before):
         return Stance.THERE
-    made = list(_MADE.finditer(before))
-    since_verb = before[made[-1].start() :] if made else before
-    if _REMOVED.search(since_verb) or (_REMOVED_LATER if made else _REMOVED).search(after):
+    made = [at for at, tag in enumerate(said) if tag in ("made", "new")]
+    if _is_removed(said[made[-1] :] if made else said, bool(made), after):
         return Stance.REMOVED
-    if _NOT_DONE.search(before) or _NOT_OURS.search(before) or (_PLANNED if made else _LATER).match(after):
+    near = after[:_NEAR].partition(",")[0]
+    is_to_come = after.lstrip(" *(—–-:,").lower().startswith(_PLANNED) if made else "later" in _tags(near)
+    if "undone" in said or "used" in _last_tags(before) or is_to_come:
         return Stance.NONE
     if _is_outside_the_code(form, before, after) or (word.endswith(("Error", "Exception")) and not made):
         return Stance.NONE
-    is_constant = word.isupper()  # such as a variable of the environment, or an error's code
-    if (made and not _OWN_CLAUSE.match(after)) or (_SAID_AFTER.match(after) and not is_constant):
+    if made and not after.lstrip("*").startswith(_OWN_CLAUSE):
         return Stance.THERE
-    return _without_verb(form, before, after, is_constant)
+    return _without_verb(form, before, after, is_constant=word.isupper())
 
 
 def _is_outside_the_code(form: Form, before: str, after: str) -> bool:
@@ -310,27 +336,27 @@ def _is_outside_the_code(form: Form, before: str, after: str) -> bool:
 def _without_verb(form: Form, before: str, after: str, is_constant: bool) -> Stance:
     """A name that no English word says was added: it is still there if it is a test, a subject, or was changed."""
     sentence = before + after
+    if not is_constant and _SAID_AFTER.match(
+        after
+    ):  # a constant may be of the environment, or an error's code
+        return Stance.THERE
     if not sentence.isascii() and not cues(sentence).isdisjoint(("gone", "undone", "never")):
         return Stance.NONE
-    if form == Form.TEST or _MADE_ABROAD.search(sentence):
+    if form == Form.TEST or "abroad" in (*_tags(before), *_tags(after)):
         return Stance.THERE
     is_subject = not any(map(str.isalpha, before)) and not _CHECK_RESULT.match(after)
-    return Stance.THERE if (is_subject or _CHANGED.search(before)) and not is_constant else Stance.NAMED
+    return Stance.THERE if (is_subject or "changed" in _tags(before)) and not is_constant else Stance.NAMED
 
 
 def says_removed(text: str) -> bool:
     """Whether a heading or a lead-in makes a list one of things that are gone."""
-    return bool(_REMOVED.search(text, 0, READ))
+    return "removed" in _tags(text[:READ])
 
 
-@memo
+@lru_cache(maxsize=1024)
 def is_about_another_repository(text: str, own_name: str) -> bool:
     """Whether a text places what it says in a repository that is not called `own_name`."""
-    named = re.finditer(
-        r"(?i)([\w./-]+)[`*]* (?:repo|repository)\b|\b(?:repo|repository)[*:]* [*`]+([\w./-]+)"
-        r"|(?:github|gitlab)\.com/[\w.-]+/([\w.-]+)|\bin `?((?:\.\.|~)/[\w./-]+|[\w-]+/[\w-]+(?=`? (?:commit|at|@)))",
-        text[:READ],
-    )
+    named = _REPOSITORY.finditer(text, 0, READ)
     ours = {own_name.lower(), *"this the our a same current local git main whole entire in to of".split()}
     names = (match[match.lastindex or 0].lower().removesuffix(".git") for match in named)
     return any(ours.isdisjoint(name.split("/")) for name in names)

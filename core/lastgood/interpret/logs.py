@@ -27,13 +27,22 @@ def _is_episode(outline: Outline, part: Part, is_repeated: bool, is_timed: bool)
 def _episodes(outline: Outline, siblings: list[int], hosts: set[int]) -> list[int]:
     """`hosts` have sections of their own. Without any, "Jan 5" heads a schedule rather than a checkpoint."""
     parts = outline.parts
-    patterns = {index: re.sub(r"[\d\W]+", "", parts[index].label) for index in siblings}
+    title = parts[outline.title].label
+    timed = [
+        index
+        for index in siblings
+        if index != outline.title or len(siblings) > 1
+        if parts[index].stamp or parts[index].label == title or any(map(str.isdigit, parts[index].label))
+    ]
+    if not timed:
+        return []
+    patterns = {index: "".join(filter(str.isalpha, parts[index].label)) for index in siblings}
     counts = Counter(patterns.values())
     dated = sum(1 for index in siblings if parts[index].stamp and YEAR.search(parts[index].label))
     mostly_dated = dated >= max(_FEWEST_DATED, len(siblings) / 2)
     return [
         index
-        for index in siblings
+        for index in timed
         if _is_episode(
             outline,
             parts[index],

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from lastgood.interpret.reading import Reading
 from lastgood.model.checkpoint import CLOSED, Role, Shape, Syntax, Tag, TaskState
-from lastgood.patterns import pattern
+from lastgood.patterns import contains, pattern
 from lastgood.vocabulary.openings import Opening, opening
 from lastgood.vocabulary.states import word_state
 
@@ -41,7 +41,8 @@ class Picks(Struct, frozen=True, kw_only=True):
 
 
 def _says_to_read_this_file(reading: Reading, index: int) -> bool:
-    found = _READS_ITSELF.match(reading.entries[index].text)
+    text = reading.entries[index].text
+    found = _READS_ITSELF.match(text) if contains(text, ("read", "review", "open", "load")) else None
     if found is None or (found["name"] or reading.name).lower() != reading.name.lower():
         return False
     more = _GOES_ON.search(found["rest"])

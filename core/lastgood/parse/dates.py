@@ -130,7 +130,7 @@ def find_dates(text: str, line: int) -> Iterator[tuple[int, int, Stamp | None]]:
             continue
         if text[max(0, start - 1) : start] in ("/", "-", "v", "=", ".") or _NAME_GOES_ON.match(text, end):
             continue  # part of a path, a version or an id
-        time = _TIME.match(text, found.time_at)
+        time = _TIME.match(text, found.time_at) if ":" in text[found.time_at :] else None
         if stamp := _stamp(day, time, line):
             yield start, max(end, time.end()) if time else end, stamp
 

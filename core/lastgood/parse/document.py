@@ -12,11 +12,11 @@ from lastgood.model.checkpoint import Syntax, SyntaxProblem
 from lastgood.parse.blocks import FRONT_MATTER_LEVEL, Block, Kind
 from lastgood.parse.markdown import scan
 from lastgood.parse.page import Page
-from lastgood.parse.syntax_errors import BrokenSyntax
 from lastgood.vocabulary.labels import Vocabulary
 lazy from lastgood.parse.loose import loose_tree
 lazy from lastgood.parse.rescan import ScanCache
 lazy from lastgood.parse.structured import flatten
+lazy from lastgood.parse.syntax_errors import BrokenSyntax
 lazy from lastgood.parse.tree import parse
 
 _SYNTAXES = frozendict(

@@ -11,17 +11,16 @@ from lastgood.parse.shapes import CONFLICT_MARKS, FENCES, PROSE_FENCES, SHAPES, 
 from lastgood.parse.tables import barless_rows
 
 _TAB_WIDTH = 4
-_SHAPE_STARTS = frozenset("".join(starts for starts, _ in SHAPES))
+_SHAPES_BY_START = frozendict(
+    {first: [take for starts, take in SHAPES if first in starts] for row in SHAPES for first in row[0]}
+)
 
 
 def _unwrap(page: Page, rows: list[int]) -> None:
     """Drop a fence that stands around the whole file."""
     first, last = page.lines[rows[0]], page.lines[rows[-1]]
-    if (
-        last.startswith(FENCES)
-        and first.startswith(last)
-        and first.removeprefix(last).strip() in PROSE_FENCES
-    ):
+    is_closed = last.startswith(FENCES) and first.startswith(last)
+    if is_closed and first.removeprefix(last).strip() in PROSE_FENCES:
         if sum(page.lines[row].startswith(FENCES) for row in rows) % 2 == 0:
             page.lines[rows[0]] = page.lines[rows[-1]] = ""
             page.unfenced = True
@@ -42,9 +41,9 @@ def _line(page: Page, row: int) -> Line:
 
 def _take_shape(page: Page, line: Line) -> bool:
     text = line.text
-    if text[0] not in _SHAPE_STARTS or (text[:2] in ("- ", "* ") and not RULE_CHARACTERS.issuperset(text)):
+    if text[0] not in _SHAPES_BY_START or (text[:2] in ("- ", "* ") and not RULE_CHARACTERS.issuperset(text)):
         return False
-    return any(text[0] in starts and take(page, line) for starts, take in SHAPES)
+    return any(take(page, line) for take in _SHAPES_BY_START[text[0]])
 
 
 def _join(block: Block | None, more: list[str]) -> None:
@@ -69,17 +68,14 @@ def scan(page: Page) -> list[Block]:
         line = _line(page, row)
         if not line.text:
             continue
-        if (
-            growing
-            and growing is page.above(row)
-            and row not in table_rows
-            and continues(page, growing, line)
-        ):
+        is_row = row in table_rows
+        if growing and growing is page.above(row) and not is_row and continues(page, growing, line):
             more.append(unescaped(line.text))
             page.extend(growing, row)
             continue
-        _join(growing, more)
-        is_taken = table_row(page, line) if row in table_rows else _take_shape(page, line)
+        if more:
+            _join(growing, more)
+        is_taken = table_row(page, line) if is_row else _take_shape(page, line)
         growing = None if is_taken else add_prose(page, line)
     _join(growing, more)
     return page.blocks

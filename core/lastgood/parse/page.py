@@ -25,7 +25,7 @@ class Page:
         self.raw = text.split("\n")
         # A column in one of these is the same column in the raw line.
         plain = text.replace("\xa0", " ").replace("\u3000", " ").replace("\t", " ")
-        self.lines = [line.rstrip() for line in plain.split("\n")]
+        self.lines = list(map(str.rstrip, plain.split("\n")))
         self.offsets = list(accumulate([len(line) + 1 for line in body.split(b"\n")], initial=start))
         self.first_line = line or data.count(b"\n", 0, start) + 1
         self.words = words
@@ -45,17 +45,11 @@ class Page:
         """A block on one row, whose text starts at this column."""
         start, number = self.offsets[row], row + self.first_line
         if self.raw[row].isascii():
-            text_start, text_end, end = (
-                start + column,
-                start + column + len(text),
-                start + len(self.lines[row]),
-            )
+            text_start, end = start + column, start + len(self.lines[row])
+            text_end = text_start + len(text)
         else:
-            text_start, text_end, end = (
-                self.offset(row, column),
-                self.offset(row, column + len(text)),
-                self.end_of(row),
-            )
+            text_start, end = self.offset(row, column), self.end_of(row)
+            text_end = self.offset(row, column + len(text))
         block = Block(
             kind=kind,
             text=text,
@@ -86,12 +80,8 @@ class Page:
             return None
         for row in range(first_row, len(self.lines)):
             line = self.lines[row].lstrip(" >")
-            closes = (
-                mark in self.lines[row]
-                if mark == "-->"
-                else line.startswith(mark) and not line.strip(mark[0])
-            )
-            if closes:
+            is_fence = line.startswith(mark) and not line.strip(mark[0])
+            if is_fence or (mark == "-->" and mark in self.lines[row]):
                 return row
         self._unclosed.add(mark[:3])
         return None

@@ -10,8 +10,8 @@ BOX = "[ xX~/>!-]|(?i:done|completed?|todo|pending|in.progress|wip)"  # what a c
 MARKER = r"[-*+•·▪◦‣●○–—]|\d{1,3}[.)]|\(\d\d?\)|[a-h][.)]"
 CLOSE_MARKER = r"[・•①-⑳]|\d{1,2}[、．]|（\d\d?）"  # with no need of a space after it
 ITEM = pattern(rf"((?:{MARKER})(?= |$)|{CLOSE_MARKER}|(?=\[[ xX]\] )) *(?:\[({BOX})\](\\?\*)?(?: +|$))?")
-BANNER = pattern(r"[-=#*~─━═]{3,} *([^-=#*~─━═ ].{0,200}?) *[-=#*~─━═]{3,}$")
-RULE_CHARACTERS = frozenset("-=*_─━═~ ")
+RULE_STARTS = "-=*_~─━═╔╚╠┌└├╭╰"
+RULE_CHARACTERS = frozenset(f"{RULE_STARTS}╗╝╣┐┘┤╮╯ ")
 
 _FIELD = pattern(
     r"[*_]{0,2}([^\s*_`:：|\[][^*`:：|]{0,48}?) ?"
@@ -19,7 +19,7 @@ _FIELD = pattern(
     r"|\.(?=\*\*)|\*\* [—–](?= ))[*_]{0,2} *"
 )
 _BRACKETED_FIELD = pattern(r"【([^】]{1,24})】[:： ]*(?=\S)")
-_INLINE_MARKER = pattern("[(a-h]")  # "(2)" and "b)" also turn up inside a wrapped sentence
+_INLINE_MARKERS = tuple("(abcdefgh")  # "(2)" and "b)" also turn up inside a wrapped sentence
 _LOG_LINE = pattern(r"\[20\d\d-\d\d-\d\d|20\d\d-\d\d-\d\d[ T:]+[\d\[A-Z—-]")
 _THEN_NEXT = pattern(r"(?<=[.;!])( +)(?:\**Next(?: steps?| up| action)?\**:\**|The next step is) +\S")
 _BOLD_NEXT = pattern(r"(?:[-*+] )?\*\*Next[\w ]{0,8}(?::\*\*|\*\*:) +\S")
@@ -49,19 +49,15 @@ def _looks_like_label(text: str, words: Vocabulary) -> bool:
     if text.startswith(("**", "__", "【")) and text.endswith(("**", "__", "】")):
         return text[0] != "*" or text.count("**") == 2
     if text[0] == "[" and text[-1] == "]":
-        return (
-            ":" not in text
-            and text.count("]") == 1
-            and (text.isupper() or (text.count(" ") < 2 and words.is_label(text[1:-1])))
-        )
-    return len(text) < _LONGEST_BARE_LABEL and not _STATES_MORE.search(text) and words.is_label(text)
+        return text.isupper() or (text.count(" ") < 2 and words.is_label(text[1:-1]))
+    return len(text) < _LONGEST_BARE_LABEL and words.is_label(text) and not _STATES_MORE.search(text)
 
 
 def _starts_entry(text: str, above: Block, words: Vocabulary) -> bool:
     """Whether a line that is not indented starts something of its own, even below a long line."""
-    if text[0] in "#<>" or text[0] in MARKS or RULE_CHARACTERS.issuperset(text):
+    if text[0] in "#<>" or text[0] in MARKS or RULE_CHARACTERS.issuperset(text[:3] + text[-3:]):
         return True
-    if _LOG_LINE.match(text) or BANNER.match(text):
+    if text.startswith(("20", "[20")) and _LOG_LINE.match(text):
         return True
     if field := _FIELD.match(text):
         if text[0] == "*" or words.meaning(field[1]).exact or (above.label and text[0].isupper()):
@@ -75,8 +71,8 @@ def continues(page: Page, block: Block, line: Line) -> bool:
     if block.kind == Kind.LABEL or text.startswith(("- ", "```", "~~~", "|", "<!--")):
         return False
     if item := ITEM.match(text):
-        is_inline = _INLINE_MARKER.match(item[1]) and not _INLINE_MARKER.match(block.marker)
-        return bool(is_inline) and len(above) >= _WRAPPED and above[-1] not in ":."
+        is_inline = item[1].startswith(_INLINE_MARKERS) and not block.marker.startswith(_INLINE_MARKERS)
+        return is_inline and len(above) >= _WRAPPED and above[-1] not in ":."
     if line.indent > block.indent:
         return True
     width = (len(above) + len(above.encode())) // 2  # about its columns, with CJK as two

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from lastgood.parse.blocks import BANNER_LEVEL, Kind
 from lastgood.parse.page import Line, Page
-from lastgood.parse.prose import BANNER, ITEM, RULE_CHARACTERS
+from lastgood.parse.prose import ITEM, RULE_CHARACTERS, RULE_STARTS
 from lastgood.parse.tables import key_and_value, plain_cell, row_text
 from lastgood.patterns import pattern
 
@@ -14,8 +14,11 @@ FENCES = ("```", "~~~")
 PROSE_FENCES = ("", "text", "txt", "md", "markdown")
 
 _HEADING = pattern(r"(#{1,6})(?: +|$)|(#{2,6})(?=[^\W\d])")
+_BANNER_MARKS = "-=#*~─━═"
+_BANNER = pattern(
+    rf"(?!\*\*\*[^ ]|### )[{_BANNER_MARKS}]{{3,}} *([^{_BANNER_MARKS} ].{{0,200}}?) *[{_BANNER_MARKS}]{{3,}}$"
+)
 _TAG = pattern(r"<(/?)([A-Za-z][\w -]{0,40}?)(?: \w+=[^<>]*)?>(?:(.*)</\2>)?$")
-_FRAME = pattern(r"[╔╚╠┌└├╭╰][═─]{3,}[╗╝╣┐┘┤╮╯]|#{7,}")
 _LONGEST_UNDERLINED = 70
 _CODE_INDENT = 4
 
@@ -111,7 +114,7 @@ def _underline(page: Page, line: Line) -> bool:
 
 
 def _rule(page: Page, line: Line) -> bool:
-    if not (_is_rule(line.text) or _FRAME.fullmatch(line.text)):
+    if not (_is_rule(line.text) or not line.text.strip("#")):
         return False
     page.add(Kind.RULE, line.row, line.column, "")
     return True
@@ -120,9 +123,9 @@ def _rule(page: Page, line: Line) -> bool:
 def _banner(page: Page, line: Line) -> bool:
     """Such as "=== DONE ===", or a label inside a frame."""
     text = line.text
-    if text[0] == text[-1] == "║" and page.words.is_label(text.strip("║ ")):
+    if text[0] == text[-1] == "║" and page.words.is_label(text):
         label = text.strip("║ ")
-    elif (found := BANNER.match(text)) and not re.match(r"\*\*\*[^ ]|### ", text):
+    elif text[-1] in _BANNER_MARKS and (found := _BANNER.match(text)):
         label = found[1]
     else:
         return False
@@ -148,9 +151,8 @@ def _tag(page: Page, line: Line) -> bool:
         return False
     closes, name, text = found.groups()
     if text is None:
-        page.add(
-            Kind.CLOSE if closes else Kind.TAG, line.row, line.column + found.start(2), name
-        ).marker = name
+        kind = Kind.CLOSE if closes else Kind.TAG
+        page.add(kind, line.row, line.column + found.start(2), name).marker = name
     elif name == "summary" and page.blocks and page.blocks[-1].text == "details":
         page.blocks[-1].text = re.sub(r"</?\w+>", "", text)
     else:
@@ -166,8 +168,8 @@ SHAPES: tuple[tuple[str, Callable[[Page, Line], bool]], ...] = (
     ("<>|", _conflict_mark),
     ("<", _comment),
     ("|", table_row),
-    ("-=*_~─━═#╔╚╠┌└├╭╰", _rule),
-    ("-=#*~─━═║", _banner),
+    (f"{RULE_STARTS}#", _rule),
+    (f"{_BANNER_MARKS}║", _banner),
     ("#", _heading),
     ("<", _tag),
 )

@@ -2,15 +2,16 @@
 
 import re
 import zlib
-from functools import cache, reduce
+from functools import reduce
 from itertools import chain
 from operator import iadd
 
 from lastgood.checks import RUNNERS
 from lastgood.memo import memo
 from lastgood.patterns import pattern
-from lastgood.vocabulary.lexicon import Hit, Lexicon, tokens
+from lastgood.vocabulary.lexicon import Hit, lexicon, tokens
 
+_WORDS = "cues.txt"
 READ = 4000  # characters of one entry that are searched for cues and handles
 _CLAUSE = pattern(r"[.;!?](?:\s|$)|[。；！]| — |, (?:but|and|then) ")
 _NAME = pattern(rf"`(?!{RUNNERS})[a-z]++`|(?<![\w/-])[\w/-]*?(?:_[a-z]|\w\.[a-z]{{2}})[\w./-]*+", re.ASCII)
@@ -27,21 +28,16 @@ _IRREGULAR = dict(
 )
 
 
-@cache
-def _lexicon() -> Lexicon:
-    return Lexicon("cues.txt")
-
-
 def hits(words: list[str]) -> list[Hit]:
-    return _lexicon().find(words)
+    return lexicon(_WORDS).find(words)
 
 
 @memo
 def _words_in(chunk: str) -> list[str]:
-    return tokens(_NAME.sub(" name ", chunk))
+    return tokens(chunk if chunk.isalnum() else _NAME.sub(" name ", chunk))
 
 
-def _prose(text: str) -> list[str]:
+def prose(text: str) -> list[str]:
     """The words of a text, without those inside file names and identifiers."""
     return reduce(iadd, map(_words_in, text[:READ].split()), [])
 
@@ -49,8 +45,8 @@ def _prose(text: str) -> list[str]:
 @memo
 def cues(text: str) -> frozenset[str]:
     """The tags of cues.txt found in the text."""
-    words = _prose(text)
-    tags = _lexicon().tags(words)
+    words = prose(text)
+    tags = lexicon(_WORDS).tags(words)
     if _NEGATIONS.isdisjoint(words) or tags.isdisjoint(_NEGATED):
         return tags
     after = [one for at, word in enumerate(words) if word in _NEGATIONS for one in words[at + 1 : at + 2]]

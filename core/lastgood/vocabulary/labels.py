@@ -85,7 +85,8 @@ _BRACKETS = pattern(r"[(（]([^()（）]*)[)）]?")
 _ASIDE = pattern(r"[:：]| [—–-]+ |—")
 _CAMEL = pattern(r"(?<=[a-z])(?=[A-Z][a-z])")
 _CODE = pattern(r"`[^`]*`|\S*\w\.[a-z]{1,4}\b|\bnext-(?!step|action|task|session|up)\w+")
-_FORBIDS = pattern(r"(?:never|don t|no|do not) |.* not next$")
+_FORBIDDING = ("never ", "don t ", "no ", "do not ")
+_AS_AND = str.maketrans(dict.fromkeys("&/,+、", " and "))
 
 
 class Meaning(Struct, frozen=True, kw_only=True):
@@ -118,7 +119,7 @@ def is_stronger(tag: Tag, than: Tag) -> bool:
 
 def _words(text: str) -> list[str]:
     """Without numbers and symbols, and with "&" and "/" as "and"."""
-    words = tokens(re.sub("[&/,+、]", " and ", text))
+    words = tokens(text.translate(_AS_AND))
     return [word for word in words if word.isalnum() and not word[0].isdigit()]
 
 
@@ -165,12 +166,10 @@ def _turned(tag: Tag, known: list[_Phrase], words: list[str]) -> Tag:
 
 def _verdict_counts(verdict: Tag, subject: Meaning, text: str) -> bool:
     """In "Cache layer — DONE", how the work stands says more than what it is about."""
-    is_subject = (
-        subject.role == Role.NOTES or subject.tag == Tag.SUBJECT or bool(re.search(r"[ #A-Z]\d", text))
-    )
-    if verdict == Tag.TODO:
-        return subject.role != Role.NEXT and (is_subject or not subject.exact or subject.tag == Tag.STATE)
-    return verdict in (Tag.DONE, Tag.DOING) and (is_subject or subject.passing)
+    if verdict not in (Tag.DONE, Tag.DOING):
+        return verdict == Tag.TODO and subject.role != Role.NEXT
+    is_numbered = re.search(r"[ #A-Z]\d", text)
+    return subject.role == Role.NOTES or subject.tag == Tag.SUBJECT or subject.passing or bool(is_numbered)
 
 
 def _with_asides(main: Meaning, others: list[Meaning], is_blank: bool) -> Meaning:
@@ -206,6 +205,8 @@ class Vocabulary:
         label = label[:_LONGEST]
         if self._own and (own := self._own.get(tuple(tokens(label)))):
             return Meaning(tag=own, exact=True)
+        if label.replace(" ", "").isalpha() and (" " in label or label[1:].islower()):
+            return self._weigh(label)  # most labels are plain words
         label = _CODE.sub(" code ", label).replace("[x]", "").replace("[ ]", "")
         spaced = label if " " in label else _CAMEL.sub(" ", label)
         text, *asides = _ASIDE.split(_BRACKETS.sub(" ", spaced))
@@ -230,7 +231,7 @@ class Vocabulary:
         known = [phrase for phrase in phrases if phrase.tag != Tag.FILLER]
         if not known:
             return Meaning()
-        if _FORBIDS.match(" ".join(words)):  # "Do not do next"
+        if " ".join(words).startswith(_FORBIDDING) or words[-2:] == ["not", "next"]:  # "Do not do next"
             known = [one for one in known if one.tag not in STEP_TAGS] or [
                 _Phrase(start=0, end=1, tag=Tag.WATCH_OUT, language="en")
             ]

@@ -1,6 +1,7 @@
 """Find known phrases in text. A table look-up, since a regular expression this size is slow to compile."""
 
 from collections.abc import Iterable
+from functools import cache
 from itertools import pairwise
 from pathlib import Path
 
@@ -10,77 +11,81 @@ from lastgood.patterns import pattern
 # Words in Latin or Cyrillic letters. Any other character beyond ASCII stands alone, which suits
 # emoji, and scripts that are written without spaces.
 _TOKEN = pattern(r"[a-z0-9\u00df-\u024f\u0430-\u045f]+|[^\x00-\xbf\u2010-\u2027\ufe0f]")
-_ASCII_GAPS = bytes(code if chr(code).isalnum() else ord(" ") for code in range(256))
-_STEM = 4
+_ASCII_GAPS = bytes(ord(chr(code).lower() if chr(code).isalnum() else " ") for code in range(128)) * 2
+_STEM = 4  # letters that a word and its stem must share
+_LONGEST_PHRASE = 24  # tokens
 _UNACCENTED = str.maketrans("áàâãéèêíîóôõúùûçñ", "aaaaeeeiiooouuucn")
+_OFTEN_UNACCENTED = ("es", "pt", "fr")
+_CYRILLIC = "\u0430"  # the first letter of the other scripts
+_OTHER_SCRIPTS = ("zh", "ja", "ko", "ru")
 
 type Hit = tuple[int, int, str, str]  # first token, token after the last, tag, language
-type _Meanings = list[tuple[str, str]]  # tags, each with its language
+type _Meanings = tuple[tuple[str, str], ...]  # tags, each with its language
 
 
 def tokens(text: str) -> list[str]:
     if text.isascii():  # the same result, in a third of the time
-        return text.lower().encode().translate(_ASCII_GAPS).decode().split()
+        return text.encode().translate(_ASCII_GAPS).decode().split()
     return _TOKEN.findall(text.lower())
 
 
 class Lexicon:
-    """Phrases with tags. In the data, `word*` matches every ending."""
+    """Phrases with tags. The data spells them as `tokens` would, and there `word*` matches every ending."""
 
     def __init__(self, name: str, extra: Iterable[tuple[str, Iterable[str]]] = ()) -> None:
-        self._phrases: dict[tuple[str, ...], _Meanings] = {}
-        self._longest: dict[
-            tuple[str, ...], int
-        ] = {}  # by the first two words: the length of the longest phrase
-        self._stems: dict[str, list[tuple[str, str, str]]] = {}
+        self._phrases: dict[str, _Meanings] = {}
+        self._pairs: set[tuple[str, str]] = set()  # words that follow each other in a phrase
+        self._stems: dict[str, list[str]] = {}
         self._words: set[str] = set()
-        self._later: list[tuple[str, str, list[str]]] = []  # lines that no ASCII text can match
+        self._unloaded: list[tuple[str, str, str]] = []  # the lines in other scripts
         self.firsts: dict[tuple[str, str], str] = {}  # by language and tag: the usual phrase
         self._alone = memo(self._meanings_of)
         for tag, phrases in extra:
-            self._add("", tag, phrases)
-        for line in Path(__file__).with_name(name).read_text("utf-8").splitlines():
+            self._add("", tag, _spelled(phrases))
+        for line in Path(__file__).with_name(name).read_text("utf-8").split("\n"):
             head, _, body = line.rstrip().partition(": ")
             if body and head[0] != "#":
                 language, tag = head.split()
                 self._add_line(language, tag, body)
 
     def _add_line(self, language: str, tag: str, body: str) -> None:
-        listed = body.split(", ")
-        self.firsts.setdefault((language, tag), listed[0])
-        if language in ("zh", "ja", "ko", "ru"):
-            self._later.append((language, tag, listed))
+        self.firsts.setdefault((language, tag), body.partition(", ")[0])
+        if language in _OTHER_SCRIPTS:
+            self._unloaded.append((language, tag, body))
             return
-        self._add(language, tag, listed)
-        if language in ("es", "pt", "fr"):  # often typed without accents
+        listed = body.split(", ")
+        if language in _OFTEN_UNACCENTED:
             plain = (phrase.translate(_UNACCENTED) for phrase in listed if not phrase.isascii())
-            self._add(language, tag, [one for one in plain if one not in listed and one not in self._words])
+            listed += [one for one in plain if one not in listed and one not in self._words]
+        self._add(language, tag, listed)
 
-    def _add(self, language: str, tag: str, phrases: Iterable[str]) -> None:
-        meaning = (tag, language)
-        for phrase in phrases:
-            if phrase.isascii() and phrase.isalpha() and phrase.islower():  # most are one plain word
-                self._phrases.setdefault((phrase,), []).append(meaning)
-                self._words.add(phrase)
-            elif phrase.endswith("*"):
-                self._stems.setdefault(phrase[:_STEM], []).append((phrase[:-1], tag, language))
-            elif words := tuple(tokens(phrase)):
-                self._phrases.setdefault(words, []).append(meaning)
-                self._words.update(words)
-                if len(words) > self._longest.get(words[:2], 1):
-                    self._longest[words[:2]] = len(words)
+    def _add(self, language: str, tag: str, phrases: list[str]) -> None:
+        added: dict[str, _Meanings] = dict.fromkeys(phrases, ((tag, language),))
+        for phrase in added.keys() & self._phrases.keys():
+            added[phrase] = self._phrases[phrase] + added[phrase]
+        self._phrases |= added
+        joined = " , ".join(phrases)
+        words = joined.split()
+        self._words.update(words)
+        self._pairs.update(pairwise(" , ".join([one for one in phrases if " " in one]).split()))
+        if "*" in joined:
+            for stem in (word[:-1] for word in words if word[-1] == "*"):
+                self._stems.setdefault(stem[:_STEM], []).append(stem)
 
     def _meanings_of(self, word: str) -> _Meanings:
-        stems = self._stems.get(word[:_STEM], ())
-        by_stem = [(tag, language) for stem, tag, language in stems if word.startswith(stem)]
-        return self._phrases.get((word,)) or by_stem
+        if word in self._phrases:
+            return self._phrases[word]
+        stems = dict.fromkeys(filter(word.startswith, self._stems.get(word[:_STEM], ())))
+        return tuple(meaning for stem in stems for meaning in self._phrases[f"{stem}*"])
 
     def _prepare(self, words: list[str]) -> None:
         """Load the other scripts before the first word of one is looked up."""
-        if self._later and not "".join(words).isascii() and max(words) >= "\u0430":
-            for line in self._later:
-                self._add(*line)
-            self._later = []  # only now, so that another thread never sees half of them
+        if not self._unloaded or "".join(words).isascii():
+            return
+        if max(filter(str.isalpha, words), default="") >= _CYRILLIC:  # an emoji or an arrow is no letter
+            for language, tag, body in self._unloaded:
+                self._add(language, tag, _spelled(body.split(", ")))
+            self._unloaded = []  # only now, so that another thread never sees half of them
 
     def has(self, word: str) -> bool:
         """Whether an ASCII word can be part of any phrase."""
@@ -89,23 +94,35 @@ class Lexicon:
     def tags(self, words: list[str]) -> frozenset[str]:
         """The tags of what `find` finds. Where no phrase of several words begins, each word answers alone."""
         self._prepare(words)
-        if self._longest.keys().isdisjoint(pairwise(words)):
-            return frozenset([tag for meanings in map(self._alone, words) for tag, _ in meanings])
+        if self._pairs.isdisjoint(pairwise(words)):
+            return frozenset(
+                [tag for meanings in filter(None, map(self._alone, words)) for tag, _ in meanings]
+            )
         return frozenset([hit[2] for hit in self.find(words)])
 
     def find(self, words: list[str]) -> list[Hit]:
         """The longest phrase at each place, with all its tags. Phrases do not overlap."""
         self._prepare(words)
+        linked = [*map(self._pairs.__contains__, pairwise(words)), False]  # each word with the next
         hits: list[Hit] = []
         free = 0
-        lengths = map(self._longest.get, pairwise([*words, ""]))
-        for at, (meanings, length) in enumerate(zip(map(self._alone, words), lengths, strict=True)):
-            if at < free or not (meanings or length):
+        for at, meanings in enumerate(map(self._alone, words)):
+            if at < free or not (meanings or linked[at]):
                 continue
-            free = at + 1
-            for end in range(min(at + length, len(words)), at + 1, -1) if length else ():
-                if phrase := self._phrases.get(tuple(words[at:end])):
+            free = end = at + 1
+            while linked[end - 1] and end - at < _LONGEST_PHRASE:
+                end += 1
+                if phrase := self._phrases.get(" ".join(words[at:end])):
                     meanings, free = phrase, end
-                    break
-            hits += [(at, free, tag, language) for tag, language in meanings]
+            for tag, language in meanings:
+                hits.append((at, free, tag, language))
         return hits
+
+
+@cache
+def lexicon(name: str) -> Lexicon:
+    return Lexicon(name)
+
+
+def _spelled(phrases: Iterable[str]) -> list[str]:
+    return [one if one.endswith("*") else " ".join(tokens(one)) for one in phrases]

@@ -2,18 +2,19 @@
 
 import re
 from enum import StrEnum, auto
-from functools import cache
 
 from lastgood.memo import memo
 from lastgood.patterns import pattern
 from lastgood.vocabulary.cues import cues
-from lastgood.vocabulary.lexicon import Lexicon, tokens
+from lastgood.vocabulary.lexicon import lexicon, tokens
 
+_WORDS = "openings.txt"
 _PATH = pattern(
     r"(?![\d/]+(?: |$))[*\[`]*(?:[\w.~@-]*/[\w./*{},@-]*|[\w.-]+\.[a-z]{1,4})(?:[`\]*:]| [-—–(]|$)", re.ASCII
 )
+_COUNTERS = ("Task", "Step", "Phase", "Priority", "P")
 _LEAD = pattern(
-    r"\W*\d[-\d:. TZ+~]{4,30}(?:\W*\[[A-Z]+\])?\W*|\W*(?:(?:Task|Step|Phase|Priority|P) ?#?)?[\d.]+[a-z]?\W+"
+    rf"\W*\d[-\d:. TZ+~]{{4,30}}(?:\W*\[[A-Z]+\])?\W*|\W*(?:(?:{'|'.join(_COUNTERS)}) ?#?)?[\d.]+[a-z]?\W+"
 )
 _TOPIC = pattern(r"[^:`]{1,48}:[* ]+")
 
@@ -30,16 +31,11 @@ class Opening(StrEnum):
     PATH = auto()
 
 
-@cache
-def _lexicon() -> Lexicon:
-    return Lexicon("openings.txt")
-
-
 def _first_words(text: str) -> Opening:
     words = tokens(text[:40])
     if not words or text.lstrip("*_")[:1] == "`":
         return Opening.NONE
-    hit = next(iter(_lexicon().find(words[:4])), None)
+    hit = next(iter(lexicon(_WORDS).find(words[:4])), None)
     if hit and hit[0] == 0:
         return Opening(hit[2])
     first = words[0]
@@ -50,12 +46,13 @@ def _first_words(text: str) -> Opening:
 @memo
 def opening(text: str) -> Opening:
     """What the first words say, after any number, time or topic."""
-    if _PATH.match(text, 0, 120):
+    first = text.partition(" ")[0]
+    if ("/" in first or "." in first) and _PATH.match(text, 0, 120):
         return Opening.PATH
-    lead = _LEAD.match(text, 0, 60)
+    lead = None if first.isalpha() and first not in _COUNTERS else _LEAD.match(text, 0, 60)
     start = text[lead.end() if lead else 0 :][:80]
     said = _first_words(start)
-    if said in (Opening.NONE, Opening.ORDER) and (topic := _TOPIC.match(start)):
+    if said in (Opening.NONE, Opening.ORDER) and ":" in start and (topic := _TOPIC.match(start)):
         if _first_words(start[topic.end() :]) == Opening.PAST:
             return Opening.PAST  # "Build: added scripts"
         if " " not in topic[0].strip():

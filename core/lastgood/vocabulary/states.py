@@ -1,14 +1,14 @@
 """The one vocabulary of how a task stands: boxes, marks, and the words of states.txt."""
 
-from functools import cache
+from functools import lru_cache
 
-from lastgood.memo import memo
 from lastgood.model.checkpoint import CLOSED, TaskState
 from lastgood.patterns import pattern
 from lastgood.vocabulary.cues import clauses
-from lastgood.vocabulary.lexicon import Lexicon, tokens
+from lastgood.vocabulary.lexicon import lexicon, tokens
 from lastgood.vocabulary.openings import Opening, opening
 
+_WORDS = "states.txt"
 MARKS: frozendict[str, TaskState] = frozendict(
     dict.fromkeys("✅✓✔☑", TaskState.DONE)
     | dict.fromkeys("⬜☐🔲⏳📋", TaskState.OPEN)
@@ -36,18 +36,13 @@ _CAVEAT = pattern(
 )
 
 
-@cache
-def _lexicon() -> Lexicon:
-    return Lexicon("states.txt")
-
-
-@memo
+@lru_cache(maxsize=1024)
 def _phrase_state(text: str, left_out: tuple[str, ...], may_go_on: bool) -> TaskState | None:
     """The state that a phrase names. With `may_go_on`, "blocked on the key" names one too."""
     words = [word for word in tokens(text) if word.isalnum()]
     state, position = None, 0
     phrases: dict[int, tuple[int, set[str]]] = {}
-    for start, end, tag, language in _lexicon().find(words):
+    for start, end, tag, language in lexicon(_WORDS).find(words):
         if language not in left_out:
             phrases.setdefault(start, (end, set()))[1].add(tag)
     while position < len(words):
@@ -80,7 +75,7 @@ def box_state(box: str) -> TaskState:
 def word_state(text: str) -> TaskState | None:
     """The state that a text names, if it says nothing else: "done", "won't fix", "merged in 9be01d2"."""
     first = text.partition(" ")[0].lower()
-    if len(text) > _LONGEST_MARK or (first.isascii() and first.isalpha() and not _lexicon().has(first)):
+    if len(text) > _LONGEST_MARK or (first.isascii() and first.isalpha() and not lexicon(_WORDS).has(first)):
         return None
     return _phrase_state(text, ("field",), may_go_on=False)
 
@@ -121,7 +116,7 @@ def _is_nothing(clause: str) -> bool:
     if word_state(clause.removeprefix("None, ").split(",")[0]) == TaskState.DONE:
         return True  # "All tasks complete"
     words = tokens(clause)
-    for start, end, tag, _ in _lexicon().find(words):
+    for start, end, tag, _ in lexicon(_WORDS).find(words):
         spare = 3 if end - start > 1 else int(words[0] == "nothing")
         ends_sentence = end == len(words) and words[-1] > "\u2e80"  # as a CJK negation does
         if tag == "nothing" and (len(words) - (end - start) <= spare or ends_sentence):
@@ -148,4 +143,6 @@ def says_nothing_pending(text: str) -> bool:
 
 def _reports_work(clause: str) -> bool:
     """As "Session completed" does."""
-    return any(tag == TaskState.DONE or tag == "nothing" for _, _, tag, _ in _lexicon().find(tokens(clause)))
+    return any(
+        tag == TaskState.DONE or tag == "nothing" for _, _, tag, _ in lexicon(_WORDS).find(tokens(clause))
+    )
