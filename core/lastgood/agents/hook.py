@@ -15,7 +15,6 @@ from lastgood.agents.commands import mentions_check
 from lastgood.agents.touched import may_write, mentioned
 from lastgood.clients.events import Event, EventKind
 from lastgood.history.activity import Activity
-from lastgood.repo.concurrency import in_background
 from lastgood.repo.git import Git
 from lastgood.repo.status import Worktree
 lazy from lastgood.agents.delivery import deliver, disown_own_edits
@@ -124,7 +123,7 @@ def _ask_git_early(event: Event, root: str, deadline: float) -> Worktree | None:
     if not (root and (mentions_check(event.command) or (may_write(event) and mentioned(event, root)))):
         return None
     worktree = Worktree(Git(Path(root), deadline))
-    in_background(lambda: worktree.status)
+    worktree.start()
     return worktree
 
 

@@ -63,9 +63,9 @@ def record(
     return report
 
 
-def record_all(inspector: Inspector, files: Iterable[LoadedFile]) -> None:
+def record_all(inspector: Inspector, files: Iterable[LoadedFile], author: Author = Author.OTHER) -> None:
     """In one transaction, since each waits for the disk. The caller judges them, and calls `keep_verdict`."""
-    if writes := [write for file in files if (write := _prepare(inspector, file, Author.OTHER, False))]:
+    if writes := [write for file in files if (write := _prepare(inspector, file, author, False))]:
         _keep_all(inspector.project, writes)
 
 

@@ -146,6 +146,7 @@ class Code:
 
     def last_commits(self, paths: Collection[str]) -> dict[str, float]:
         """When each tracked, unmodified file was last committed. A checkout's write times say nothing."""
+        self.worktree.start()
         writes = self.log.last_writes([path for path in paths if not os.path.isabs(path)])
         return {path: write.time for path, write in writes.items() if not self.is_modified(path)}
 

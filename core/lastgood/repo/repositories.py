@@ -51,8 +51,8 @@ class Repositories:
     def start(self, root: Path) -> None:
         """Put the slowest questions to git now, for a caller that has other work to do before it judges."""
         code = self.code_at(root)
+        code.worktree.start()
         if code.git.is_repository:
-            in_background(lambda: code.worktree.status)
             in_background(lambda: code.log.moves)
 
     def _by_worktree(self, files: Sequence[LoadedFile]) -> dict[Code, dict[str, Path]]:

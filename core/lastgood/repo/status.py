@@ -7,7 +7,7 @@ from collections.abc import Collection
 
 from msgspec import Struct
 
-from lastgood.repo.concurrency import once, together
+from lastgood.repo.concurrency import in_background, once, together
 from lastgood.repo.git import Git
 
 _SUBMODULE_MODE = "160000"
@@ -29,7 +29,13 @@ class Worktree:
     """The files of one checkout. No content filter is run, so a filtered file is known by its own bytes."""
 
     def __init__(self, git: Git) -> None:
-        self.git = git
+        self.git, self._is_started = git, False
+
+    def start(self) -> None:
+        """Begin to ask for the status, for a caller that has other work to do first."""
+        if self.git.is_repository and not self._is_started:
+            self._is_started = True
+            in_background(lambda: self.status)
 
     @once
     def _tracked_report(self) -> str | None:

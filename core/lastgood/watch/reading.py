@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from lastgood.files import mtime
-from lastgood.memo import trim
 from lastgood.model.report import Facts, Report
 from lastgood.model.task import LoadedFile, Place
 from lastgood.paths import signature
@@ -77,7 +76,6 @@ class Reader:
                 self._state.put(view)
             self._state.move(places)
             self._state.make_due(path for path, view in views.items() if not view.problem)
-            trim(sum(len(view.report.checkpoint.entries) for view in self._state.views() if view.report))
 
     def take_overtaken(self, report: Report) -> None:
         """Use a full report on a version that has been replaced, so that flags keep up under constant writes."""
