@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import time
 
 import pytest
 
@@ -59,7 +60,7 @@ def test_a_refusal_is_quoted_and_proves_nothing(repo, monkeypatch, refused):
 
 def test_after_the_deadline_git_is_not_asked_again(repo, monkeypatch):
     calls = fake_git(repo, monkeypatch, "exec sleep 5")
-    code = Repositories(deadline_seconds=0.2).code_at(repo.root)
+    code = Repositories(deadline=time.monotonic() + 0.2).code_at(repo.root)
     assert code.state is None and "too long" in code.problem
     asked = calls.read_text()
     assert code.git.is_on_branch("main") and code.log.moves == []

@@ -24,6 +24,7 @@ from lastgood.repo.repositories import Repositories
 from lastgood.rules.judge import ALWAYS_SERIOUS, RULES, judge
 
 _NEIGHBOURS = 20
+_ALL_BUT_SECRETS = RULES.keys() - {ALWAYS_SERIOUS}
 
 
 class _Worktree:
@@ -39,20 +40,13 @@ class Inspector:
     """One look at a project. It asks git each question once, so make a new one when the code may have moved."""
 
     def __init__(
-        self,
-        project: Project,
-        clock: Callable[[], float] = time.time,
-        watching: bool = False,
+        self, project: Project, clock: Callable[[], float] = time.time, watching: bool = False
     ) -> None:
         """`watching` is for the app."""
         self.project, self.clock, self.watching = project, clock, watching
-        self.repositories = Repositories(
-            None if project.deadline is None else project.deadline - time.monotonic()
-        )
+        self.repositories = Repositories(project.deadline)
         self.code, self.code_at = self.repositories.code, self.repositories.code_at
-        self.committed: dict[
-            Path, float
-        ] = {}  # when unmodified files were committed, as far as git was asked
+        self.committed: dict[Path, float] = {}  # of unmodified files, as far as git was asked
         self._worktrees: dict[Path, _Worktree] = {}
 
     def places(self, files: Sequence[LoadedFile]) -> dict[Path, Place]:
@@ -132,24 +126,20 @@ class Inspector:
         facts = copy.replace(facts, repository=self.repositories.examine(file, standings, facts, seen))
         return judge(file.path, checkpoint, facts, self.project.settings, standings)
 
-    def listed(self, file: LoadedFile, where: Place) -> Report:
-        """For lists: git is asked only about active checkpoints."""
+    def listed(self, file: LoadedFile, where: Place, hints: bool = False) -> Report:
+        """The report on one checkpoint of many. Git is asked only about an active one.
+
+        In any other, all but a secret is a mere hint, and is looked for only with `hints`.
+        """
         if self.status(file, where) == Status.ACTIVE:
             return self.full(file, where)
         self.committed |= self.repositories.commit_times([file])
-        return judge(
-            file.path, file.require(), self._facts(file, where, self.memory(file)), self.project.settings
-        )
-
-    def only_secrets(self, file: LoadedFile) -> Report:
-        """The one rule that matters in a checkpoint that is no longer active."""
         checkpoint, settings = file.require(), self.project.settings
-        off = (*settings.rules_off, *(RULES.keys() - {ALWAYS_SERIOUS}))
-        facts, plain = (
-            Facts(memory=self.project.store.memory(file.path)),
-            (Standing(),) * len(checkpoint.entries),
-        )
-        return judge(file.path, checkpoint, facts, copy.replace(settings, rules_off=off), plain)
+        facts = self._facts(file, where, self.memory(file))
+        if hints:
+            return judge(file.path, checkpoint, facts, settings)
+        only_secrets = copy.replace(settings, rules_off=(*settings.rules_off, *_ALL_BUT_SECRETS))
+        return judge(file.path, checkpoint, facts, only_secrets, (Standing(),) * len(checkpoint.entries))
 
     def _worktree(self, root: Path) -> _Worktree:
         if root not in self._worktrees:

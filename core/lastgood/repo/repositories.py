@@ -1,6 +1,5 @@
 """The way in to git: everything that the rest of lastgood asks of the worktrees that hold its checkpoints."""
 
-import time
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -23,9 +22,9 @@ lazy from lastgood.repo.resolver import Resolver
 class Repositories:
     """Asks git each question once, so make a new one when the code may have moved."""
 
-    def __init__(self, deadline_seconds: float | None = None) -> None:
-        """With `deadline_seconds`, all git calls together end within that time from now."""
-        self._deadline = None if deadline_seconds is None else time.monotonic() + deadline_seconds
+    def __init__(self, deadline: float | None = None) -> None:
+        """`deadline` is the `time.monotonic()` by which every call to git must have ended."""
+        self._deadline = deadline
         self._codes: dict[Path, Code] = {}
         self._resolvers: dict[Path, Resolver] = {}
         self._checkpoints: dict[Path, set[str]] = {}

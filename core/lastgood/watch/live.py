@@ -138,9 +138,7 @@ class LiveProject:
             for path in batch:
                 if self._stopped.is_set():
                     return
-                self.project.recognised(
-                    [path]
-                )  # outside the reader's lock, so that the file on screen need not wait
+                self.project.recognised([path])  # outside the reader's lock, so that no write has to wait
             self._read(list(batch))
 
     def _search_everywhere(self) -> None:
@@ -160,7 +158,8 @@ class LiveProject:
             self._read(self._reader.held)
         unknown = (path for path in heard if path not in known and ".git" not in path.parts)
         appeared = any(may_be_checkpoint(str(path)) or path.is_dir() for path in unknown)
-        self._search_nearby.run(lambda: self._search(deep=False), force=appeared)
+        if appeared or not self._state.is_searching:  # the first search is under way in the other thread
+            self._search_nearby.run(lambda: self._search(deep=False), force=appeared)
         if not heard:
             self._read([self.selected])
             self._sweep.run(lambda: self._read(list(known)))

@@ -39,7 +39,7 @@ class LiveState:
         self._due: dict[Path, None] = {}  # in the order in which they came
         self._problems: dict[str, str] = {}  # by the work that failed
         self._runs: tuple[AgentRun, ...] = ()
-        self._searching, self._settings = True, 0
+        self.is_searching, self._settings = True, 0
 
     def snapshot(self, other_problems: Iterable[str]) -> Snapshot:
         with self._lock:
@@ -47,7 +47,7 @@ class LiveState:
                 views=dict(sorted(self._views.items(), key=lambda item: item[1].place.order())),
                 runs=self._runs,
                 problems=tuple(filter(None, (*self._problems.values(), *other_problems))),
-                searching=self._searching,
+                searching=self.is_searching,
                 settings=self._settings,
             )
 
@@ -113,7 +113,7 @@ class LiveState:
     def end_search(self) -> bool:
         """The whole project has been searched. Returns whether this was the first time."""
         with self._lock:
-            first, self._searching = self._searching, False
+            first, self.is_searching = self.is_searching, False
         return first
 
     def count_settings_change(self) -> None:

@@ -13,8 +13,8 @@ from lastgood.project.inspector import Inspector, by_text_alone
 from lastgood.rules.judge import ALWAYS_SERIOUS
 from lastgood_tui.cli.arguments import JSON, PATHS, Command, flag
 from lastgood_tui.cli.choosing import NoneFound, open_project, report_store
-from lastgood_tui.cli.json_fields import finding_json
 from lastgood_tui.cli.output import note, paint, print_json
+lazy from lastgood_tui.cli.json_fields import finding_json
 
 _QUOTED_ENTRIES = 3  # under a finding, on a terminal
 
@@ -65,12 +65,10 @@ def _judge(
     places = inspector.places(around)
     statuses = {file.path: inspector.status(file, places[file.path]) for file in files}
     inspector.expect(files, places)
-    reports = [
-        inspector.full(file, places[file.path])
-        if file.path in project.named or statuses[file.path] == Status.ACTIVE
-        else inspector.only_secrets(file)
-        for file in readable
-    ]
+    reports = []
+    for file in readable:
+        inspect = inspector.full if file.path in project.named else inspector.listed
+        reports.append(inspect(file, places[file.path]))
     return reports, statuses
 
 

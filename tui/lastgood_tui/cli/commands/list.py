@@ -28,7 +28,7 @@ def run(options: Namespace) -> None:
         place = places[file.path]
         # The table gives no verdict on a finished or archived checkpoint.
         is_judged = file.checkpoint and (options.json or inspector.status(file, place) == Status.ACTIVE)
-        rows.append((file, place, inspector.listed(file, place) if is_judged else None))
+        rows.append((file, place, inspector.listed(file, place, hints=True) if is_judged else None))
     if options.json:
         print_json([summary_json(*row) for row in rows])
     elif rows:
