@@ -7,7 +7,7 @@ from pathlib import Path
 from lastgood.discovery import lookalikes
 from lastgood.discovery.hints import is_named_checklist, parts_of
 from lastgood.discovery.traits import Location, Traits, is_started
-from lastgood.layouts.known import memberships
+from lastgood.layouts.known import is_document, memberships
 from lastgood.model.checkpoint import Checkpoint
 from lastgood.paths import (
     CHECKLIST_NAMES,
@@ -27,8 +27,8 @@ _PLAIN_STEMS = frozenset((*COMMON_NAMES, "state", "status", "next"))
 
 def _is_in_a_layout(file: Traits) -> bool:
     members = [part.member for part in file.parts if not part.member.is_optional]
-    is_document = not is_started(file.checkpoint) and re.search(_DOCUMENT_KIND, file.stem)
-    has_tasks = file.checkpoint.progress and not is_document
+    is_design = not is_started(file.checkpoint) and re.search(_DOCUMENT_KIND, file.stem)
+    has_tasks = file.checkpoint.progress and not is_design
     return any(has_tasks or not member.needs_tasks for member in members)
 
 
@@ -150,7 +150,7 @@ def _is_named_beyond_doubt(path: str) -> bool:
     location = Location(path)
     if location.is_telling or _has_a_layouts_name(path):
         return True
-    is_checklist = has_checklist_name(path.rpartition("/")[2])
+    is_checklist = has_checklist_name(location.name) and not is_document(path)
     is_plain = squeeze(location.stem) in _PLAIN_STEMS or location.is_progress or is_checklist
     return is_plain and location.is_prose and location.is_short
 

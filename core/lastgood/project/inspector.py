@@ -72,10 +72,8 @@ class Inspector:
         known = {file.path for file in files}
         paths, relatives = paths - known, relatives - known
         by_time, by_name = sorted(paths, key=mtime), sorted(paths, key=lambda path: path.name)
-        return [
-            *files,
-            *self.project.recognised({*by_time[-_NEIGHBOURS:], *by_name[-_NEIGHBOURS:], *relatives}),
-        ]
+        near = {*by_time[-_NEIGHBOURS:], *by_name[-_NEIGHBOURS:], *relatives}
+        return [*files, *self.project.recognised(sorted(near))]
 
     def place_of(self, file: LoadedFile) -> Place:
         return self.places(self.with_neighbours([file]))[file.path]
