@@ -28,7 +28,7 @@ def test_a_tick_is_lost_unless_its_own_run_takes_it_back(box, second, is_lost):
         box.hook("SessionStart", run, source="startup")
     write(box, TASKS.replace("[ ] Write", "[x] Write"), "a")
     told = write(box, TASKS.replace("[ ] Draft", "[x] Draft"), second)
-    assert ("unticked finished work, “Write the query”" in lost(box)) is is_lost
+    assert ("unticked “Write the query”" in lost(box)) is is_lost
     assert ("Write the query" in told) is is_lost
 
 

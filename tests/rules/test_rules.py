@@ -149,7 +149,9 @@ def test_an_ambiguous_date_is_named():
     (finding,) = of_rule(
         judged("Date: 03/04/2026\n## Done\n- `pytest` 4 passed\n", written=NOW - 3 * DAY), "no-date"
     )
-    assert "03/04/2026 is ambiguous" in finding.message and finding.severity == "warning"
+    assert (
+        "03/04/2026 can be read day first or month first" in finding.message and finding.severity == "warning"
+    )
 
 
 @pytest.mark.parametrize(
@@ -306,10 +308,23 @@ def test_an_adjective_is_no_outcome(entry, warns):
     assert (("no-evidence", "warning") in serious(judged(f"## Done\n- {entry}\n"))) is warns
 
 
-def test_several_expired_entries_give_the_greatest_age():
+def test_several_expired_entries_make_one_finding_with_the_oldest_first():
     text = "## State\n- 2026-03-06: CI is green\n- 2026-02-27: staging is running build 412\n"
     (finding,) = of_rule(judged(text), "expired")
-    assert finding.message.startswith("2 entries are up to 10d old (") and finding.lines == (2, 3)
+    assert finding.message.startswith("service state is 10d old; CI") and finding.lines == (2, 3)
+
+
+@pytest.mark.parametrize(
+    ("days", "summary"),
+    [
+        ((1, 1), "service state is 8d old (2 entries)"),
+        ((1, 2, 3, 4), "service state is 8d old; service state is 7d old; … (4 entries)"),
+    ],
+)
+def test_a_finding_counts_the_entries_that_it_does_not_spell_out(days, summary):
+    listed = "".join(f"- 2026-03-0{day}: staging is running build {at}\n" for at, day in enumerate(days))
+    (finding,) = of_rule(judged(f"## State\n{listed}"), "expired")
+    assert finding.message == f"{summary}: check again"
 
 
 @pytest.mark.parametrize(

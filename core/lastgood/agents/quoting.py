@@ -99,9 +99,8 @@ def describe(finding: Finding, report: Report, most: int = 3) -> str:
     """A finding for an agent: what is in doubt, and which entries. The advice, for a person, is left out."""
     checkpoint, marked = report.checkpoint, sorted(finding.marks)
     problem = finding.message.rpartition(": ")[0] or finding.message
-    more = f", in {len(marked)} entries" if len(marked) > most else ""
     parts = [
-        f"- {finding.rule} ({finding.severity}{more}):",
+        f"- {finding.rule} ({finding.severity}):",
         quote_lines([problem], checkpoint.redactor, 300),
         quote_lines((_entry_line(checkpoint, index) for index in marked[:most]), checkpoint.redactor, 140),
     ]

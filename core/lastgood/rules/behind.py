@@ -15,9 +15,7 @@ _SUBJECT_WIDTH = 60
 def is_being_worked_on(case: Case) -> bool:
     """Whether the checkpoint is likely to be written again soon. Without hooks, the app goes by the last change."""
     facts = case.facts
-    if facts.run_is_working:
-        return True
-    return bool(facts.watching and facts.repository and (facts.now or 0) - facts.repository.moved < _AT_WORK)
+    return facts.run_is_working or (facts.watching and (facts.now or 0) - case.repository.moved < _AT_WORK)
 
 
 def _is_much(since: Since) -> bool:
@@ -36,7 +34,7 @@ def behind(case: Case) -> Iterator[Flag]:
     """Work that the checkpoint does not mention followed its last write or its stated date: three commits of code, or
     as much uncommitted. It is a hint while its run is working. Documents do not count, and neither does work that
     was there when it was written and has only been committed since."""
-    since = case.facts.repository.since if case.facts.repository else None
+    since = case.repository.since
     if since is None or not case.active or not _is_much(since):
         return
     amounts = [count(len(since.commits), "commit")] if since.commits else []
@@ -63,16 +61,7 @@ def overtaken(case: Case) -> Iterator[Flag]:
     """The next step looks done already: the file or the name that it is to add exists, a later commit says what it
     says, its pull request was merged, or the manifest has passed its version. Handoffs are often acted on without
     being updated. A stub or a rename is not the work."""
-    how = case.facts.repository.overtaken if case.facts.repository else {}
-    if not (how and case.active):
-        return
-    for index, entry, _ in case.current:
-        if entry.key in how and not entry.is_closed:
-            yield Flag(
-                WARNING,
-                index,
-                problem=f"looks done already ({how[entry.key]})",
-                advice="look before doing it again",
-                many="{n} steps look done already ({names})",
-                name=how[entry.key],
-            )
+    for index, entry, how in case.keyed(case.repository.overtaken):
+        if case.active and not entry.is_closed:
+            problem = f"looks done already ({how})"
+            yield Flag(WARNING, index, problem=problem, advice="check that, and set the real next step")

@@ -26,16 +26,12 @@ def _broken(
     case: Case, kind: ReferenceKind, *states: Presence
 ) -> Iterator[tuple[int, Reference, Target, bool]]:
     """References that lead nowhere, and whether each proves a claim false."""
-    repository = case.facts.repository
-    if repository is None:
-        return
-    targets = repository.targets
+    repository, targets = case.repository, case.repository.targets
     broken = {one for one in targets if one.kind == kind and one.firm and targets[one].state in states}
     for index, entry, standing in case.current if broken else ():
         is_field = entry.syntax != Syntax.TEXT and entry.depth > 0  # of a record, which makes the claim
-        is_claim = (
-            case.standings[entry.parent] if is_field else standing
-        ).is_claim and entry.role in _REPORTS
+        claimant = case.standings[entry.parent] if is_field else standing
+        is_claim = claimant.is_claim and entry.role in _REPORTS
         for reference, target in cited(entry, repository):
             if reference in broken:
                 yield index, reference, target, is_claim and (entry.key, reference) in repository.disproved
@@ -55,16 +51,15 @@ def _is_planned(case: Case, index: int) -> bool:
     return any(_TO_COME.search(text) for text in texts)
 
 
-def _only_proposes(entry: Entry, name: str) -> bool:
-    """Whether an entry asks for a file to be made. A ticked task still reads "Add x"."""
-    asked = (one.name for one in mentions(entry.full) if one.stance in (Stance.TO_CREATE, Stance.TO_WRITE))
-    return not entry.ticked and name in asked
+def _asked_for(entry: Entry) -> set[str]:
+    """The files that an entry asks to be made. A ticked task still reads "Add x"."""
+    mentioned = () if entry.ticked else mentions(entry.full)
+    return {one.name for one in mentioned if one.stance in (Stance.TO_CREATE, Stance.TO_WRITE)}
 
 
 def _files_to_create(case: Case) -> set[str]:
     steps = (entry for _, entry, _ in case.current if entry.role == Role.NEXT and not entry.is_closed)
-    asked = (Stance.TO_CREATE, Stance.TO_WRITE)
-    return {one.name for entry in steps for one in mentions(entry.full) if one.stance in asked}
+    return {name for entry in steps for name in _asked_for(entry)}
 
 
 @rule(
@@ -75,13 +70,9 @@ def _files_to_create(case: Case) -> set[str]:
 def git_unavailable(case: Case) -> Iterator[Flag]:
     """The project is a git repository, but git is missing, refuses or is too slow. Nothing could be checked against
     the code, so the checkpoint is not called ready."""
-    if case.facts.repository and (problem := case.facts.repository.problem):
-        yield Flag(
-            WARNING,
-            None,
-            problem=f"not checked against the code, because {problem}",
-            advice="see that `git status` works here",
-        )
+    if cause := case.repository.problem:
+        problem = f"not checked against the code, because {cause}"
+        yield Flag(WARNING, None, problem=problem, advice="make sure that `git status` works here")
 
 
 @rule(
@@ -104,19 +95,14 @@ def missing_file(case: Case) -> Iterator[Flag]:
         is_claim = is_proven and case.standings[index].is_claim and entries[index].role != Role.ARTIFACTS
         if not is_claim and (name in to_create or _is_planned(case, index)):
             continue
-        if is_proven and not _only_proposes(entries[index], name):
-            many = "{n} claims cite files that do not exist ({names})"
-            yield Flag(
-                ERROR, index, problem=f"{name} does not exist", advice=_CORRECT_IT, many=many, name=name
-            )
+        if is_proven and name not in _asked_for(entries[index]):
+            yield Flag(ERROR, index, problem=f"{name} does not exist", advice=_CORRECT_IT)
         elif target.state == Presence.GONE:
-            many = "{n} entries cite files that are no longer there ({names})"
-            advice = "update what cites it"
-            yield Flag(HINT, index, problem=f"{name} is no longer there", advice=advice, many=many, name=name)
+            yield Flag(HINT, index, problem=f"{name} no longer exists", advice="update the entry")
         else:
-            many = "{n} entries cite files not found here ({names})"
-            advice = "check the path, or say where to look"
-            yield Flag(HINT, index, problem=f"{name} was not found here", advice=advice, many=many, name=name)
+            yield Flag(
+                HINT, index, problem=f"{name} was not found", advice="check the path, or say where it is"
+            )
 
 
 @rule(
@@ -132,14 +118,8 @@ def bad_line(case: Case) -> Iterator[Flag]:
         if case.checkpoint.entries[index].role == Role.DEAD_ENDS:
             continue
         name = f"{reference.name}:{reference.line}" + (f"-{reference.end_line}" if reference.end_line else "")
-        yield Flag(
-            ERROR if is_proven else HINT,
-            index,
-            problem=f"{name} is past the end of the file ({target.detail})",
-            advice="find the right place",
-            many="{n} entries cite lines past the end of a file ({names})",
-            name=name,
-        )
+        problem = f"{name} is past the end of the file ({target.detail})"
+        yield Flag(ERROR if is_proven else HINT, index, problem=problem, advice="correct the line number")
 
 
 @rule(
@@ -157,16 +137,10 @@ def unknown_commit(case: Case) -> Iterator[Flag]:
             continue
         name = reference.name[:12]
         if is_proven:
-            many = "{n} claims cite commits that do not exist ({names})"
-            problem = f"no commit {name} in this repository"
-            yield Flag(ERROR, index, problem=problem, advice=_CORRECT_IT, many=many, name=name)
+            yield Flag(ERROR, index, problem=f"no commit {name} in this repository", advice=_CORRECT_IT)
         elif target.detail:
-            many = "{n} cited commits were rewritten ({names})"
-            name = f"{name} {target.detail}"
-            yield Flag(
-                HINT, index, problem=f"commit {name}", advice="cite what the log has", many=many, name=name
-            )
+            problem = f"commit {name} {target.detail}"
+            yield Flag(HINT, index, problem=problem, advice="cite the commit that `git log` shows")
         else:
-            many = "{n} entries cite commits that are not in this clone ({names})"
-            problem, advice = f"commit {name} is not in this clone", "it may be squashed, or from elsewhere"
-            yield Flag(HINT, index, problem=problem, advice=advice, many=many, name=name)
+            problem = f"commit {name} is not in this clone"
+            yield Flag(HINT, index, problem=problem, advice="say where it is, or which commit replaced it")

@@ -30,9 +30,7 @@ def files_disagree(case: Case) -> Iterator[Flag]:
     for name, checkpoint in files.items():
         for index, problem in chain(_wrong_statuses(checkpoint, files), _wrong_tally(checkpoint, files)):
             where = "" if name == _LEAD else f"{name}:{checkpoint.entries[index].line} "
-            yield Flag(
-                WARNING, index if name == _LEAD else None, problem=where + problem, advice=_ADVICE, name=name
-            )
+            yield Flag(WARNING, index if name == _LEAD else None, problem=where + problem, advice=_ADVICE)
 
 
 def _wrong_statuses(index: Checkpoint, files: Mapping[str, Checkpoint]) -> Iterator[tuple[int, str]]:
@@ -75,14 +73,8 @@ def _tasks_disagree(case: Case) -> Iterator[Flag]:
         for name in ours.keys() & theirs.keys():
             (index, is_done), (at, is_done_there) = ours[name], theirs[name]
             if is_done != is_done_there:
-                yield Flag(
-                    WARNING,
-                    index,
-                    problem=f"{file}:{other.entries[at].line} has this as {'open' if is_done else 'done'}",
-                    advice=_ADVICE,
-                    many="{names} disagrees about whether {n} tasks are done",
-                    name=file,
-                )
+                problem = f"{file}:{other.entries[at].line} has this as {'open' if is_done else 'done'}"
+                yield Flag(WARNING, index, problem=problem, advice=_ADVICE)
 
 
 def _tasks(checkpoint: Checkpoint) -> dict[_Name, tuple[int, bool]]:

@@ -50,8 +50,8 @@ def _merge_conflicts(case: Case) -> Iterator[Flag]:
         return
     for entry in case.checkpoint.entries:
         if entry.shape == Shape.COMMENT and entry.text.startswith(_CONFLICT):
-            problem = "a merge conflict gives two versions"
-            yield Flag(ERROR, None, problem=problem, advice="resolve it", line=entry.line)
+            problem = "the file has an unresolved merge conflict"
+            yield Flag(ERROR, None, problem=problem, advice="keep one version", line=entry.line)
 
 
 def _unfinished_sub_tasks(case: Case) -> Iterator[Flag]:
@@ -61,15 +61,13 @@ def _unfinished_sub_tasks(case: Case) -> Iterator[Flag]:
         is_open = entry.boxed and not entry.optional and entry.state in (TaskState.OPEN, TaskState.DOING)
         if is_open and entry.parent >= 0 and checkpoint.entries[entry.parent].ticked:
             problem = f"marked as done, but its sub-task on line {entry.line} is open"
-            many = "{n} tasks are marked as done, but have open sub-tasks"
-            yield Flag(WARNING, entry.parent, problem=problem, advice=advice, many=many)
+            yield Flag(WARNING, entry.parent, problem=problem, advice=advice)
     for phase in checkpoint.phases:
         section = checkpoint.sections[phase.section]
         # Over boxes that are all empty, a ✅ in the heading is only an ornament.
         if section.state == TaskState.DONE and 0 < phase.done < phase.total:
             problem = f"this phase is marked as done, but only {phase.done} of its {phase.total} tasks are"
-            many = "{n} phases are marked as done, but have open tasks"
-            yield Flag(WARNING, None, problem=problem, advice=advice, many=many, line=section.line)
+            yield Flag(WARNING, None, problem=problem, advice=advice, line=section.line)
 
 
 def _denied_in_the_file(case: Case) -> Iterator[Flag]:
@@ -78,8 +76,8 @@ def _denied_in_the_file(case: Case) -> Iterator[Flag]:
         if entry.shape == Shape.CODE:
             continue  # pasted output speaks only for its own run
         if denies_itself(entry.full):
-            problem = "it says that all pass, and counts failures"
-            yield Flag(ERROR, index, problem=problem, advice="run it again, and correct it")
+            problem = "says that all tests pass, but counts failures"
+            yield Flag(ERROR, index, problem=problem, advice="run them again, and correct the entry")
         elif (
             says_passed(entry.full)
             and standing.support != Support.CONFIRMED
@@ -100,7 +98,7 @@ def _denied_in_the_file(case: Case) -> Iterator[Flag]:
 
 def _seen_to_fail(case: Case, claim: Entry) -> bool:
     """Then the run that was seen decides, and not the file."""
-    seen = witnessed(claim, case.facts.repository)
+    seen = witnessed(claim, case.repository)
     return seen is not None and not seen[0].passed and seen[1] == frozenset()
 
 

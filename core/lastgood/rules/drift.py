@@ -22,6 +22,7 @@ from lastgood.rules.rule import ERROR, HINT, WARNING, Case, Flag, rule
 from lastgood.vocabulary.cues import clauses, cues
 
 _FIELD_LENGTH = 60  # characters; a branch that a longer sentence names in passing need not be the current one
+_CHECK_IT = "check that this still holds"
 _MAX_NAMED = 2
 _MAX_RECEIPTS = 100  # the newest results, which are tried as successors of the others
 _ON_BRANCH = pattern(
@@ -76,31 +77,26 @@ def _untrue(entry: Entry, state: CodeState, repository: Repository) -> str:
 def git_mismatch(case: Case) -> Iterator[Flag]:
     """A statement such as "committed", "pushed", "clean" or "on branch x" was not so when it was written,
     and is not so now."""
-    repository = case.facts.repository
-    if not (repository and repository.state and case.active):
+    repository = case.repository
+    if not (repository.state and case.active):
         return
-    for index, entry, standing in case.current:
-        if standing.gap or not (standing.perishable or standing.is_claim):
+    for index, entry, baseline in case.keyed(repository.baselines):
+        standing = case.standings[index]
+        if baseline.then is None or standing.gap or entry.shape == Shape.CODE:
             continue
         is_about_git = "ranch" in entry.full or cues(entry.full) & {"tidy", "committed", "pushed"}
-        baseline = repository.baselines.get(entry.key)
-        if not (is_about_git and baseline and baseline.then) or entry.shape == Shape.CODE:
+        if not (is_about_git and (standing.perishable or standing.is_claim)):
             continue
-        if _untrue(entry, repository.state, repository) and (
-            how := _untrue(entry, baseline.then, repository)
-        ):
-            yield Flag(
-                WARNING,
-                index,
-                problem=f"not so when written ({how})",
-                advice="look at `git status`, and correct it",
-                many="{n} statements about git were not so when written ({names})",
-                name=how,
-            )
+        how = _untrue(entry, baseline.then, repository)
+        if how and _untrue(entry, repository.state, repository):
+            problem = f"not true when it was written ({how})"
+            yield Flag(WARNING, index, problem=problem, advice="look at `git status`, and correct it")
 
 
 def _cited_among(entry: Entry, changed: frozenset[str], repository: Repository) -> list[str]:
-    return [target.path for _, target in cited(entry, repository) if target.path in changed]
+    return (
+        [target.path for _, target in cited(entry, repository) if target.path in changed] if changed else []
+    )
 
 
 def _changes_under(entry: Entry, standing: Standing, repository: Repository) -> list[str] | None:
@@ -151,32 +147,18 @@ def _drifted_results(case: Case, repository: Repository, results: dict[int, list
     counted = (index for index, entry, _ in case.perishables if stated_counts(entry.full))
     receipts = {index: _receipt(case.checkpoint.entries[index], repository) for index in {*results, *counted}}
     newest = sorted(set(receipts.values()), key=lambda receipt: receipt.when, reverse=True)[:_MAX_RECEIPTS]
-    superseded = {index for index in stale if any(one.supersedes(receipts[index]) for one in newest)}
-    unnamed = {index for index in stale if not _can_be_rerun(case.checkpoint.entries[index], repository)}
-    widest = max((stale[index] for index in stale.keys() - superseded - unnamed), key=len, default=[])
+    is_minor = case.facts.watching and is_being_worked_on(case)
     for index, paths in stale.items():
-        problem = f"{_some_files(paths)} changed since"
-        if index in superseded:
-            many = "{n} results are older than the code"
-            yield Flag(HINT, index, problem=problem, advice="a later result covers this check", many=many)
-        elif index in unnamed:
-            many = "{n} observations are older than the code"
-            yield Flag(HINT, index, problem=problem, advice="check that this still holds", many=many)
+        problem = _changed_since(paths)
+        if any(one.supersedes(receipts[index]) for one in newest):
+            yield Flag(HINT, index, problem=problem, advice="use the later result of this check")
+        elif not _can_be_rerun(case.checkpoint.entries[index], repository):
+            yield Flag(HINT, index, problem=problem, advice=_CHECK_IT)
         elif not any(path.startswith(repository.package) for path in paths):
-            yield Flag(
-                HINT,
-                index,
-                problem=f"code outside {repository.package} changed since",
-                advice="check again if it depends on that",
-                many="code outside {names} changed since {n} results were written",
-                name=repository.package,
-            )
+            problem = f"code outside {repository.package} has changed since"
+            yield Flag(HINT, index, problem=problem, advice="run the check again if it depends on that code")
         else:
-            severity = HINT if case.facts.watching and is_being_worked_on(case) else WARNING
-            many = "{names} changed since {n} results were written"
-            yield Flag(
-                severity, index, problem=problem, advice="check again", many=many, name=_some_files(widest)
-            )
+            yield Flag(HINT if is_minor else WARNING, index, problem=problem, advice="run the check again")
 
 
 def _can_be_rerun(entry: Entry, repository: Repository) -> bool:
@@ -187,8 +169,9 @@ def _can_be_rerun(entry: Entry, repository: Repository) -> bool:
     return len(entry.full) <= STORY and bool(names_check)
 
 
-def _some_files(paths: list[str]) -> str:
-    return some(paths) if len(paths) <= _MAX_NAMED else count(len(paths), "file")
+def _changed_since(paths: list[str]) -> str:
+    files = some(paths) if len(paths) <= _MAX_NAMED else count(len(paths), "file")
+    return f"{files} {'has' if len(paths) == 1 else 'have'} changed since"
 
 
 @rule(
@@ -203,10 +186,9 @@ def drifted(case: Case) -> Iterator[Flag]:
     cites, for a result that names no check or that a later one covers, where all the changes are outside the
     checkpoint's sub-project, and in the app while an agent is at work. Committing the work, a change to documents
     only, a fresh clone or a `touch` is no drift."""
-    repository = case.facts.repository
+    repository, results = case.facts.repository, {}
     if not (repository and case.active):
         return
-    results = {}
     for index, entry, standing in case.current:
         baseline = repository.baselines.get(entry.key)
         if how := repository.outdated.get(entry.key):
@@ -215,24 +197,11 @@ def drifted(case: Case) -> Iterator[Flag]:
             continue
         elif (paths := _changes_under(entry, standing, repository)) is not None:
             results[index] = paths
-        elif standing.is_claim and baseline and baseline.changed:
-            yield from _cited_file_changed(index, entry, baseline.changed, repository)
+        elif standing.is_claim and baseline and (paths := _cited_among(entry, baseline.changed, repository)):
+            is_gone = any(target.state == Presence.GONE for _, target in cited(entry, repository))
+            problem = f"{some(paths)} has been deleted since" if is_gone else _changed_since(paths)
+            yield Flag(HINT, index, problem=problem, advice=_CHECK_IT)
     yield from _drifted_results(case, repository, results)
-
-
-def _cited_file_changed(
-    index: int, entry: Entry, changed: frozenset[str], repository: Repository
-) -> Iterator[Flag]:
-    if paths := _cited_among(entry, changed, repository):
-        is_gone = any(target.state == Presence.GONE for _, target in cited(entry, repository))
-        yield Flag(
-            HINT,
-            index,
-            problem=f"{some(paths)} {'was deleted' if is_gone else 'changed'} since",
-            advice="check that this still holds",
-            many="files cited by {n} entries changed since ({names})",
-            name=paths[0],
-        )
 
 
 @rule(
@@ -244,27 +213,18 @@ def _cited_file_changed(
 def stale_approval(case: Case) -> Iterator[Flag]:
     """A file that was approved changed after the approval, so what is there now was never approved. In a table
     of reviewed files it is a hint."""
-    repository = case.facts.repository
-    if not (repository and case.active):
+    if not case.active:
         return
-    for index, entry, _ in case.current:
-        baseline = repository.baselines.get(entry.key)
-        if (
-            not (baseline and baseline.changed)
-            or entry.role == Role.NEXT
-            or "approval" not in cues(entry.full)
-        ):
+    for index, entry, baseline in case.keyed(case.repository.baselines):
+        if not baseline.changed or entry.role == Role.NEXT or "approval" not in cues(entry.full):
             continue
-        approved = {
-            one.name for clause in clauses(entry.full) if _approves(clause) for one in references(clause)
-        }
-        paths = [target.path for one, target in cited(entry, repository) if one.name in approved]
+        approvals = filter(_approves, clauses(entry.full))
+        approved = {one.name for clause in approvals for one in references(clause)}
+        paths = [target.path for one, target in cited(entry, case.repository) if one.name in approved]
         if changed := [path for path in paths if path in baseline.changed]:
+            severity = HINT if entry.shape == Shape.ROW else ERROR  # a table is the agent's own review
             problem = f"{some(changed)} changed after this approval"
-            severity = (
-                HINT if entry.shape == Shape.ROW else ERROR
-            )  # a table of files is the agent's own review
-            yield Flag(severity, index, problem=problem, advice="ask for it again")
+            yield Flag(severity, index, problem=problem, advice="ask for approval again")
 
 
 def _approves(clause: str) -> bool:

@@ -28,38 +28,15 @@ def no_evidence(case: Case) -> Iterator[Flag]:
     for index, entry, standing in case.claims:
         if standing.support != Support.BARE or standing.gap or _is_hope(entry, standing):
             continue
-        if offered := case.offered(index):
-            yield Flag(
-                HINT,
-                index,
-                problem=f"cites nothing, but this covers it: {offered}",
-                advice="attach it",
-                many="{n} claims cite nothing, but a commit or a check covers them",
-            )
+        if offered := case.offers.get(index):
+            yield Flag(HINT, index, problem=f"cites nothing, but {offered} covers it", advice="cite that")
         elif not _will_be_built_on(entry, standing):
-            yield Flag(
-                HINT,
-                index,
-                problem="nothing to follow up",
-                advice="name the file or commit",
-                many="{n} claims give nothing to follow up",
-            )
+            yield Flag(HINT, index, problem="cites nothing", advice="name the file or commit")
         elif case.test_run and _rests_on_the_tests(case, entry, standing):
-            yield Flag(
-                HINT,
-                index,
-                problem=f"only the test run on line {case.test_run.line} is behind it",
-                advice="name the file, test or commit",
-                many=f"{{n}} outcomes have only the test run on line {case.test_run.line} behind them",
-            )
+            problem = f"backed only by the test run on line {case.test_run.line}"
+            yield Flag(HINT, index, problem=problem, advice="name the file, test or commit")
         else:
-            yield Flag(
-                WARNING,
-                index,
-                problem="no evidence",
-                advice="give the command, file or commit",
-                many="{n} outcomes have no evidence",
-            )
+            yield Flag(WARNING, index, problem="no evidence", advice="give the command, file or commit")
 
 
 def _will_be_built_on(entry: Entry, standing: Standing) -> bool:
@@ -70,10 +47,8 @@ def _will_be_built_on(entry: Entry, standing: Standing) -> bool:
         return False  # an account of what happened, or a detail of the change above it
     found = cues(entry.full)
     if standing.perishable and "pass" in found and not found.isdisjoint(("check", "ci")):
-        names_its_check = entry.role == Role.EVIDENCE and particulars(
-            entry.full
-        )  # "Webhook smoke test passed"
-        return not names_its_check
+        # "Webhook smoke test passed", among the evidence, names its check.
+        return not (entry.role == Role.EVIDENCE and particulars(entry.full))
     return standing.perishable == Perishable.SERVICE or is_outcome(entry.full)
 
 
@@ -100,10 +75,5 @@ def only_attempted(case: Case) -> Iterator[Flag]:
     """An entry among the finished work records a hope or an attempt. The next run will read it as done."""
     for index, entry, standing in case.current:
         if _is_hope(entry, standing):
-            yield Flag(
-                WARNING,
-                index,
-                problem="an attempt, not a result",
-                advice="check it, or mark it unverified",
-                many="{n} done entries are only attempts",
-            )
+            advice = "check it, or mark it unverified"
+            yield Flag(WARNING, index, problem="an attempt, not a result", advice=advice)

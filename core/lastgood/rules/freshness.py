@@ -9,7 +9,6 @@ from lastgood.analysis.statement import STORY
 from lastgood.formatting import moment
 from lastgood.model.base import HOUR
 from lastgood.model.checkpoint import Entry, Role, Shape, Stamp
-from lastgood.model.report import Severity
 from lastgood.model.standing import Perishable, Standing, Support
 from lastgood.rules.rule import HINT, WARNING, Case, Flag, age_of, rule, written_at
 from lastgood.vocabulary.cues import cues
@@ -48,8 +47,7 @@ def _needs_no_check(entry: Entry, standing: Standing) -> bool:
 
 def _is_within_shelf_life(case: Case, entry: Entry, kind: Perishable) -> bool | None:
     """None where its age is not known."""
-    repository = case.facts.repository
-    if kind in _JUDGED_BY_GIT and repository and entry.key in repository.baselines:
+    if kind in _JUDGED_BY_GIT and entry.key in case.repository.baselines:
         return True  # until the code changes, which `drifted` reports
     time, _ = written_at(entry, case.facts)
     if time is None or case.facts.now is None:
@@ -83,24 +81,14 @@ def no_date(case: Case) -> Iterator[Flag]:
     }
     if checkpoint.unclear_date and (undated or not checkpoint.stamp):
         line, text = checkpoint.unclear_date
-        yield Flag(
-            WARNING if WARNING in undated.values() else HINT,
-            None,
-            problem=f"the date {text} is ambiguous between day and month",
-            advice="write it as YYYY-MM-DD",
-            line=line,
-        )
+        severity = WARNING if WARNING in undated.values() else HINT
+        problem = f"the date {text} can be read day first or month first"
+        yield Flag(severity, None, problem=problem, advice="write it as YYYY-MM-DD", line=line)
     elif undated:
-        many = "{n} entries that can go stale have no date"
         for index, severity in undated.items():
-            yield Flag(severity, index, problem="no date", advice="say when this was checked", many=many)
+            yield Flag(severity, index, problem="no date", advice="say when this was checked")
     elif checkpoint.entries and not (checkpoint.stamp or checkpoint.is_plan or case.facts.follows):
-        yield Flag(
-            HINT,
-            None,
-            problem="the checkpoint has no date",
-            advice="add a line such as `Updated: YYYY-MM-DD`",
-        )
+        yield Flag(HINT, None, problem="the checkpoint has no date", advice="add `Updated: YYYY-MM-DD`")
 
 
 @rule(
@@ -120,20 +108,10 @@ def expired(case: Case) -> Iterator[Flag]:
     stale = [one for one in _ageing(case) if _is_within_shelf_life(case, one[1], one[2]) is False]
     stale.sort(key=lambda one: written_at(one[1], case.facts)[0] or now)
     last_runs = _last_runs(case) if stale else {}
-    oldest: dict[Severity, str] = {}
     for index, entry, kind in stale:
         is_minor = _misleads_nobody(entry, kind) or (kind in _RECEIPTS and _was_rerun(case, entry, last_runs))
-        severity = HINT if is_minor else WARNING
-        age = age_of(entry, case.facts, now)
-        greatest = oldest.setdefault(severity, age.lstrip("~"))
-        yield Flag(
-            severity,
-            index,
-            problem=f"{_KINDS[kind]} is {age.replace('~', 'about ')} old",
-            advice="check again",
-            many=f"{{n}} entries are up to {greatest} old ({{names}})",
-            name=_KINDS[kind],
-        )
+        problem = f"{_KINDS[kind]} is {age_of(entry, case.facts, now).replace('~', 'about ')} old"
+        yield Flag(HINT if is_minor else WARNING, index, problem=problem, advice="check again")
 
 
 def _last_runs(case: Case) -> dict[str, float]:
@@ -176,7 +154,6 @@ def wrong_date(case: Case) -> Iterator[Flag]:
             first_on_line.get(stamp.line),
             problem=f"dated {_as_shown(stamp)}, but written on {moment(written)}",
             advice="check the time zone" if is_slip else "correct the date",
-            many="{n} dates are later than the file was written",
             line=stamp.line or 1,
         )
 
@@ -198,21 +175,16 @@ def carried_over(case: Case) -> Iterator[Flag]:
         return
     for index, _, standing in case.perishables:
         if standing.support in (Support.BARE, Support.CITED) and (first := carried_from(case, index)):
-            yield Flag(
-                WARNING,
-                index,
-                problem=f"copied unchanged from {first} while the code moved",
-                advice="check again",
-                many="{n} results were copied forward under a newer date while the code moved",
-            )
+            problem = f"copied from {first}, and the code has changed since"
+            yield Flag(WARNING, index, problem=problem, advice="run the check again")
 
 
 def carried_from(case: Case, index: int) -> str:
     """The earlier date that a test result first stood under, if the code has changed since; otherwise empty."""
-    entry, repository = case.checkpoint.entries[index], case.facts.repository
-    if not (repository and entry.stamp) or case.standings[index].perishable != Perishable.TEST:
+    entry = case.checkpoint.entries[index]
+    if not entry.stamp or case.standings[index].perishable != Perishable.TEST:
         return ""
-    sighting, baseline = case.facts.memory.sightings.get(entry.key), repository.baselines.get(entry.key)
+    sighting, baseline = case.facts.memory.sightings.get(entry.key), case.repository.baselines.get(entry.key)
     if not (sighting and baseline and baseline.changed):
         return ""
     return sighting.date if sighting.date < entry.stamp.iso[:10] else ""

@@ -47,13 +47,7 @@ def placeholder(case: Case) -> Iterator[Flag]:
     """Template text was left in, so part of the checkpoint was never written."""
     for index, entry, _ in case.current:
         if entry.shape not in (Shape.CODE, Shape.COMMENT) and _is_unfilled(entry):
-            yield Flag(
-                WARNING,
-                index,
-                problem="template text",
-                advice="fill it in, or delete it",
-                many="{n} entries are template text",
-            )
+            yield Flag(WARNING, index, problem="unfilled template text", advice="fill it in, or delete it")
 
 
 def _is_unfilled(entry: Entry) -> bool:
@@ -78,24 +72,11 @@ def secret(case: Case) -> Iterator[Flag]:
         counted = start
         index = _entry_at(case.checkpoint.entries, offset)
         if kind == "password or key" and _SAMPLE_KEY.match(text, start, end):
-            yield Flag(
-                WARNING,
-                index,
-                problem="a key is written here, perhaps made up",
-                advice="remove it",
-                many="{n} keys are written here, perhaps made up",
-                line=line,
-            )
+            problem = "a key is written here, perhaps made up"
+            yield Flag(WARNING, index, problem=problem, advice="remove it", line=line)
         else:
-            yield Flag(
-                ERROR,
-                index,
-                problem=f"a credential is written here ({kind})",
-                advice="remove it and rotate it",
-                many="{n} credentials are written here ({names})",
-                name=kind,
-                line=line,
-            )
+            problem = f"a credential is written here ({kind})"
+            yield Flag(ERROR, index, problem=problem, advice="remove it and rotate it", line=line)
 
 
 def _entry_at(entries: Sequence[Entry], offset: int) -> int | None:
@@ -114,13 +95,7 @@ def no_reason(case: Case) -> Iterator[Flag]:
         if entry.depth or entry.shape not in (Shape.ITEM, Shape.FIELD):
             continue
         if len(case.checkpoint.family(index)) == 1 and not _gives_reason(entry.text):
-            yield Flag(
-                HINT,
-                index,
-                problem="this decision has no reason",
-                advice="add why",
-                many="{n} decisions have no reason",
-            )
+            yield Flag(HINT, index, problem="no reason given", advice="say why this was decided")
 
 
 def _gives_reason(text: str) -> bool:
@@ -165,7 +140,7 @@ def too_long(case: Case) -> Iterator[Flag]:
         advice = "keep the result, and link to the rest"
         for index, entry, _ in case.current:
             if entry.text.count("\n") > _MAX_PASTED_LINES:
-                yield Flag(HINT, index, problem="a long paste", advice=advice, many="{n} long pastes")
+                yield Flag(HINT, index, problem="long pasted output", advice=advice)
 
 
 @rule(
@@ -176,4 +151,5 @@ def too_long(case: Case) -> Iterator[Flag]:
 def not_loaded(case: Case) -> Iterator[Flag]:
     """No agent would load this checkpoint by default, so the next run will not see it."""
     if case.facts.loaded is False and case.active and not case.facts.follows:
-        yield Flag(HINT, None, problem="no agent loads this file by default", advice="see `lastgood doctor`")
+        advice = "connect one with `lastgood setup CLIENT`"
+        yield Flag(HINT, None, problem="no agent loads this file by default", advice=advice)

@@ -4,17 +4,20 @@ from collections.abc import Iterator
 
 from lastgood.analysis.fate import all_of, fate_of, has_expired
 from lastgood.formatting import clip
+from lastgood.model.checkpoint import Role
 from lastgood.model.instructions import Fate, Kind
-from lastgood.model.report import Facts
+from lastgood.model.task import Status
 from lastgood.rules.rule import ERROR, HINT, Case, Flag, rule
 
 _QUOTED = 200  # characters of the developer's text
-_NOUNS = frozendict(watch_out="watch-out", decisions="decision", dead_ends="ruling-out", open="question")
-
-
-def is_overwritten(outcome: Fate | None, facts: Facts) -> bool:
-    """With hooks, a run that never heard the step cannot have acted on it, whatever took its place."""
-    return outcome == Fate.OVERWRITTEN or (outcome == Fate.REPLACED and facts.hooked)
+_NOUNS = frozendict(
+    {
+        Role.WATCH_OUT: "watch-out",
+        Role.DECISIONS: "decision",
+        Role.DEAD_ENDS: "dead end",
+        Role.OPEN: "question",
+    }
+)
 
 
 @rule(
@@ -27,13 +30,14 @@ def edit_overwritten(case: Case) -> Iterator[Flag]:
     """An edit of yours was removed before it was acted on. Agents rewrite a file from what they last read.
     It is only a hint when, without hooks, an unrelated new step took the place of yours."""
     checkpoint, facts = case.checkpoint, case.facts
-    if facts.status == "archived":
+    if facts.status == Status.ARCHIVED:
         return
     for instruction in all_of(facts.memory):
         outcome = fate_of(instruction, checkpoint)
         if not outcome.is_lost or (facts.now and has_expired(instruction, facts.now)):
             continue
-        is_error = is_overwritten(outcome, facts)
+        # With hooks, a run that never heard the step cannot have acted on it, whatever took its place.
+        is_error = outcome == Fate.OVERWRITTEN or facts.hooked
         noun = _NOUNS.get(instruction.role, "entry") if instruction.kind == Kind.ENTRY else instruction.kind
         words, about = (
             clip(checkpoint.redactor.mask(text), _QUOTED) for text in (instruction.text, instruction.about)

@@ -7,7 +7,6 @@ from lastgood.analysis.fate import all_of, fate_of, is_their_step
 from lastgood.analysis.results import says_passed, witnessed
 from lastgood.analysis.seen_checks import count_differs
 from lastgood.analysis.standing import assess
-from lastgood.formatting import some
 from lastgood.model.checkpoint import Checkpoint
 from lastgood.model.report import SEVERITIES, Facts, Finding, Report, Severity
 from lastgood.model.standing import Standing, Support
@@ -45,9 +44,8 @@ FAMILIES = (
 RULES = frozendict(
     (value.name, value) for family in FAMILIES for value in vars(family).values() if isinstance(value, Rule)
 )
-
-
 ALWAYS_SERIOUS = "secret"  # the one rule that is more than a hint in a finished or archived file
+_MOST_PROBLEMS = 3  # that one finding spells out
 
 
 def judge(
@@ -101,8 +99,9 @@ def _apply(rule: Rule, case: Case) -> list[Finding]:
     causes: dict[tuple[Severity, str, str], list[Flag]] = {}
     for flag in rule.check(case):
         if flag.at is None or (rule.name, entries[flag.at].key) not in dismissed:
-            severity = HINT if is_minor else Severity(flag.severity)
-            causes.setdefault((severity, flag.many or flag.problem, flag.advice), []).append(flag)
+            severity = HINT if is_minor else flag.severity
+            cause = severity, flag.advice, flag.problem if flag.at is None else ""
+            causes.setdefault(cause, []).append(flag)
     return [_finding(rule.name, cause[0], flags, case.checkpoint) for cause, flags in causes.items()]
 
 
@@ -120,9 +119,10 @@ def _finding(name: str, severity: Severity, flags: list[Flag], checkpoint: Check
 
 
 def _summary(flags: list[Flag]) -> str:
-    """The problem of all the flags that have one cause."""
-    places = {flag.at for flag in flags}
-    number = len(flags) if None in places else len(places)
-    if number > 1 and flags[0].many:
-        return flags[0].many.format(n=number, names=some(flag.name for flag in flags))
-    return "; ".join(dict.fromkeys(flag.problem for flag in flags[:3]))
+    """The problems of flags that have one cause, and their number unless each is spelled out."""
+    problems = list(dict.fromkeys(flag.problem for flag in flags))
+    shown = problems if len(problems) <= _MOST_PROBLEMS else [*problems[: _MOST_PROBLEMS - 1], "…"]
+    places = len({(flag.at, flag.line) for flag in flags})
+    if places == 1 or (places == len(problems) and shown == problems):
+        return "; ".join(shown)
+    return f"{'; '.join(shown)} ({places} {'places' if flags[0].at is None else 'entries'})"

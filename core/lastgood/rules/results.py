@@ -20,6 +20,7 @@ from lastgood.patterns import pattern
 from lastgood.rules.rule import ERROR, WARNING, Case, Flag, rule, written_at
 from lastgood.vocabulary.cues import cues
 
+_COMMAND_WIDTH = 40
 _NOT_BY_THIS_RUN = pattern(
     r"(?i)\b(?:CI|pipeline|earlier|previous(?:ly)?|last (?:run|session)|before|baseline|yesterday|according to"
     r"|user|developer|reported|not (?:re-?)?run|unverified)\b"
@@ -27,12 +28,16 @@ _NOT_BY_THIS_RUN = pattern(
 
 
 def _shown(command: str) -> str:
-    return quoted_command(clip(command, 40))
+    return quoted_command(clip(command, _COMMAND_WIDTH))
+
+
+def _failed(check: CheckRun) -> str:
+    return f"{_shown(check.command)} failed on this code ({moment(check.time)})"
 
 
 def seen_contradictions(case: Case) -> Iterator[Flag]:
     """The claims that a check seen to run denies. These flags belong to the rule `contradicted`."""
-    if not (case.facts.repository and case.facts.repository.runs):
+    if not case.repository.runs:
         return
     for index, entry, _ in case.claims:
         if says_passed(entry.full) and (flag := _denied(case, index, entry)):
@@ -41,19 +46,18 @@ def seen_contradictions(case: Case) -> Iterator[Flag]:
 
 def _denied(case: Case, index: int, entry: Entry) -> Flag | None:
     """It is an error where the claim names the command. A general claim may be about another check."""
-    if seen := witnessed(entry, case.facts.repository):
+    if seen := witnessed(entry, case.repository):
         check, changed = seen
         if not check.passed and (changed == frozenset() or check.time > _worded(entry, case)):
             problem = f"{_shown(check.command)} failed when last run ({moment(check.time)})"
             return Flag(ERROR, index, problem=problem, advice="run it again, or correct the claim")
         return _miscounted(ERROR, index, entry, check) if changed == frozenset() else None
-    last = last_of_its_kind(entry, case.facts.repository)
+    last = last_of_its_kind(entry, case.repository)
     if last and not last.passed:
-        problem = f"{_shown(last.command)} failed on this code ({moment(last.time)})"
-        return Flag(WARNING, index, problem=problem, advice="run it again, or say which check passes")
+        return Flag(WARNING, index, problem=_failed(last), advice="run it again, or say which check passes")
     if last is None or targets(last.command):
         return None
-    counted = [check.counts[0] for check in on_present_code(case.facts.repository) if check.counts]
+    counted = [check.counts[0] for check in on_present_code(case.repository) if check.counts]
     adds_up = not stated_counts(entry.full).isdisjoint((*counted, sum(counted)))
     return None if adds_up else _miscounted(WARNING, index, entry, last)
 
@@ -81,24 +85,15 @@ def not_run(case: Case) -> Iterator[Flag]:
     if not (case.active and case.facts.runs):
         return
     for index, entry, standing in case.claims:
+        if standing.gap or not says_passed(entry.full):
+            continue
         started = _start_of_writer(entry, case)
-        if (
-            started is None
-            or standing.gap
-            or not says_passed(entry.full)
-            or _NOT_BY_THIS_RUN.search(entry.full)
-        ):
+        if started is None or _NOT_BY_THIS_RUN.search(entry.full):
             continue
         ran = [check.command for check in case.facts.checks if _still_counts(check, started, case)]
         if what := _never_ran(entry, ran):
-            yield Flag(
-                WARNING,
-                index,
-                problem=f"the run that wrote this was not seen to run {what}",
-                advice="run it, or mark this unverified",
-                many="{n} results are of checks that were not seen to run ({names})",
-                name=what,
-            )
+            problem = f"the agent that wrote this was not seen to run {what}"
+            yield Flag(WARNING, index, problem=problem, advice="run it, or mark this unverified")
 
 
 def _start_of_writer(entry: Entry, case: Case) -> float | None:
@@ -116,7 +111,7 @@ def _start_of_writer(entry: Entry, case: Case) -> float | None:
 
 def _still_counts(check: CheckRun, started: float, case: Case) -> bool:
     """A check from before the run started still speaks for code that has not changed since."""
-    return max(check.time, check.repeated) >= started or check in on_present_code(case.facts.repository)
+    return max(check.time, check.repeated) >= started or check in on_present_code(case.repository)
 
 
 def _never_ran(entry: Entry, ran: list[str]) -> str:
@@ -127,9 +122,8 @@ def _never_ran(entry: Entry, ran: list[str]) -> str:
         return _shown(missing[0]) if missing else ""
     is_about_tests = CheckKind.TESTS in check_kinds(entry.full) and not commands(entry.full)
     is_general = bool(stated_counts(entry.full)) or not particulars(entry.full)
-    return (
-        "any tests" if is_about_tests and is_general and not any(_covers(one, "test") for one in ran) else ""
-    )
+    ran_tests = any(_covers(one, "test") for one in ran)
+    return "any tests" if is_about_tests and is_general and not ran_tests else ""
 
 
 def _covers(ran: str, claimed: str) -> bool:
@@ -154,17 +148,10 @@ def failing_check(case: Case) -> Iterator[Flag]:
     if not case.active or case.facts.follows:
         return
     superseded: set[str] = set()  # kinds of check, and programs, that have run again since
-    for check in on_present_code(case.facts.repository):
+    for check in on_present_code(case.repository):
         kinds = check_kinds(check.command) or {program_of(check.command)}
         if not check.passed and superseded.isdisjoint(kinds) and not _is_mentioned(check, case):
-            yield Flag(
-                WARNING,
-                None,
-                problem=f"{_shown(check.command)} failed on this code ({moment(check.time)})",
-                advice="fix it, or record the failure",
-                many="{names} failed on this code",
-                name=_shown(check.command),
-            )
+            yield Flag(WARNING, None, problem=_failed(check), advice="fix it, or record the failure")
         if not (check.passed and targets(check.command)):
             superseded |= kinds
 

@@ -2,19 +2,20 @@
 
 from collections.abc import Iterator
 
-from lastgood.formatting import clip
+from lastgood.formatting import clip, some
 from lastgood.model.checkpoint import Entry, Role
 from lastgood.model.memory import ChangeKind
 from lastgood.rules.rule import HINT, WARNING, Case, Flag, rule
 from lastgood.vocabulary.cues import likeness
 
+_QUOTED = 50  # characters
 _SAME_GOAL = 0.6  # the likeness from which a goal has only been reworded
 
 
 def _quoted(entry: Entry, case: Case) -> str:
     """An entry of the version before."""
     redactor = case.checkpoint.redactor | case.facts.last_write.redactor
-    return f"“{clip(redactor.mask(entry.text, entry.label), 50)}”"
+    return f"“{clip(redactor.mask(entry.text, entry.label), _QUOTED)}”"
 
 
 @rule(
@@ -25,16 +26,15 @@ def _quoted(entry: Entry, case: Case) -> str:
 def lost_work(case: Case) -> Iterator[Flag]:
     """The last write removed or unticked finished work that another run or the developer had recorded. That
     happens when a stale copy is written back. Pruning old entries, or starting afresh, does not count."""
+    advice, removed = "put it back (see `lastgood diff`), or say why it is not done", []
     for entry in case.facts.last_write.lost:
-        at, quoted = case.checkpoint.find(entry.key), _quoted(entry, case)
-        yield Flag(
-            WARNING,
-            at,
-            problem=f"the last write {'removed' if at is None else 'unticked'} finished work, {quoted}",
-            advice="put it back (see `lastgood diff`), or say why it is not done",
-            many="the last write lost finished work, {names}",
-            name=quoted,
-        )
+        if (at := case.checkpoint.find(entry.key)) is None:
+            removed.append(_quoted(entry, case))
+        else:
+            yield Flag(WARNING, at, problem=f"the last write unticked {_quoted(entry, case)}", advice=advice)
+    if removed:
+        problem = f"the last write removed finished work, {some(removed)}"
+        yield Flag(WARNING, None, problem=problem, advice=advice)
 
 
 @rule(
@@ -44,19 +44,13 @@ def lost_work(case: Case) -> Iterator[Flag]:
 )
 def dropped_warning(case: Case) -> Iterator[Flag]:
     """A watch-out or a dead end vanished in the last write. Rewrites lose these first."""
-    if not case.active:
-        return
-    for change in case.facts.changes:
-        old = change.old if change.kind == ChangeKind.REMOVED else None
-        if old and old.role in (Role.WATCH_OUT, Role.DEAD_ENDS) and not old.depth:
-            yield Flag(
-                HINT,
-                None,
-                problem=f"the last write dropped {_quoted(old, case)}",
-                advice="put back what still holds",
-                many="the last write dropped {names}",
-                name=_quoted(old, case),
-            )
+    removed = (change.old for change in case.facts.changes if change.kind == ChangeKind.REMOVED)
+    dropped = [
+        old for old in removed if old and old.role in (Role.WATCH_OUT, Role.DEAD_ENDS) and not old.depth
+    ]
+    if dropped and case.active:
+        problem = f"the last write dropped {some(_quoted(old, case) for old in dropped)}"
+        yield Flag(HINT, None, problem=problem, advice="put back what still holds")
 
 
 @rule(
@@ -74,13 +68,8 @@ def reopened(case: Case) -> Iterator[Flag]:
         if old is None or new is None or new.role != Role.NEXT or new.is_closed or old.key in lost:
             continue
         if old.ticked or (old.role == Role.DONE and old.state is None):
-            yield Flag(
-                HINT,
-                case.checkpoint.find(new.key),
-                problem="this was done before the last write",
-                advice="check that it is meant",
-                many="{n} steps were done before the last write",
-            )
+            at = case.checkpoint.find(new.key)
+            yield Flag(HINT, at, problem="was done before the last write", advice="say why it is open again")
 
 
 @rule(
@@ -98,8 +87,8 @@ def goal_changed(case: Case) -> Iterator[Flag]:
     goal = case.checkpoint.entries[goals[0]]
     is_new = any(change.new and change.new.key == goal.key for change in changes)
     if is_new and likeness(old.text, goal.text) < _SAME_GOAL:
-        problem = f"the goal was {_quoted(old, case)}"
-        yield Flag(HINT, goals[0], problem=problem, advice="check that the change is meant")
+        problem = f"the last write changed the goal from {_quoted(old, case)}"
+        yield Flag(HINT, goals[0], problem=problem, advice="check that this is intended")
 
 
 @rule(

@@ -1,6 +1,6 @@
 """What a rule is, and what it is given."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 
 from msgspec import Struct
@@ -9,6 +9,7 @@ from lastgood.analysis.seen_checks import is_passed_suite, offered_evidence
 from lastgood.formatting import span
 from lastgood.model.checkpoint import Checkpoint, Entry
 from lastgood.model.report import Facts, Severity
+from lastgood.model.repository import Repository
 from lastgood.model.standing import Standing, Support
 from lastgood.model.task import Status
 from lastgood.settings import Settings
@@ -17,14 +18,12 @@ ERROR, WARNING, HINT = Severity
 
 
 class Flag(Struct, frozen=True, gc=False):
-    """One entry's share of a finding. Flags that differ only in `problem` and `name` have one cause."""
+    """One entry's share of a finding. Flags on entries that have the same advice make one finding."""
 
     severity: Severity
     at: int | None  # the entry, or None for the whole file
     problem: str
     advice: str
-    many: str = ""  # the problem for several entries, with {n} and {names}
-    name: str = ""
     line: int = 1  # where there is no entry
 
 
@@ -36,6 +35,7 @@ class Case:
     ) -> None:
         self.checkpoint, self.facts, self.standings, self.settings = checkpoint, facts, standings, settings
         self.active = facts.status == Status.ACTIVE
+        self.repository = facts.repository or Repository()  # empty where git was not asked
 
     @cached_property
     def current(self) -> list[tuple[int, Entry, Standing]]:
@@ -59,21 +59,20 @@ class Case:
     def step(self) -> tuple[int, Entry] | None:
         """The next step of a task that is still going."""
         index = self.checkpoint.step
-        if index is None or not (self.active and self.checkpoint.asks):
-            return None
-        return index, self.checkpoint.entries[index]
+        return (index, self.checkpoint.entries[index]) if index is not None and self.active else None
 
     @cached_property
     def offers(self) -> dict[int, str]:
         """By the index of a bare claim: the check or the commit that backs it, as text to attach."""
-        repository = self.facts.repository
-        if repository is None:
+        if not (self.repository.runs or self.repository.covering):
             return {}
         bare = ((index, entry) for index, entry, standing in self.claims if standing.support == Support.BARE)
-        return {index: text for index, entry in bare if (text := offered_evidence(entry, repository))}
+        return {index: text for index, entry in bare if (text := offered_evidence(entry, self.repository))}
 
-    def offered(self, index: int) -> str:
-        return self.offers.get(index, "")
+    def keyed[T](self, by_key: Mapping[str, T]) -> list[tuple[int, Entry, T]]:
+        """The current entries that the repository has something on, each with its value."""
+        current = self.current if by_key else ()
+        return [(index, entry, by_key[entry.key]) for index, entry, _ in current if entry.key in by_key]
 
 
 type Check = Callable[[Case], Iterable[Flag]]

@@ -51,7 +51,7 @@ def no_next_step(case: Case) -> Iterator[Flag]:
     step, under a status such as "ready to plan", in a file that reports no work, and where a run of all the
     tests closes the work. It is also a hint where some entry could be the step."""
     checkpoint = case.checkpoint
-    if checkpoint.asks or checkpoint.finished or case.facts.follows or not case.active:
+    if checkpoint.next_step or checkpoint.finished or case.facts.follows or not case.active:
         return
     is_excused = checkpoint.is_plan or _is_only_a_record(checkpoint) or _is_between_stages(checkpoint)
     yield Flag(
@@ -120,7 +120,12 @@ def next_already_done(case: Case) -> Iterator[Flag]:
     if len(gist(text)) < 2 or "again" in cues(text):
         return
     for at, entry, _ in case.claims:
-        if at != index and _repeats(text, entry) and _is_finished_work(entry, case.checkpoint):
+        if (
+            at != index
+            and entry.role == Role.DONE
+            and _repeats(text, entry)
+            and _is_finished_work(entry, case.checkpoint)
+        ):
             problem = f"line {entry.line} says that this is done"
             yield Flag(_severity(case), index, problem=problem, advice="set the real next step")
             return
@@ -142,7 +147,7 @@ def _is_reversed(step: str, done: str) -> bool:
 
 
 def _is_finished_work(entry: Entry, checkpoint: Checkpoint) -> bool:
-    if entry.role != Role.DONE or checkpoint.sections[entry.section].tag == Tag.DOING:
+    if checkpoint.sections[entry.section].tag == Tag.DOING:
         return False
     return not _PART_WAY.search(entry.text) and cues(entry.full).isdisjoint(("undone", "gap"))
 
@@ -163,10 +168,8 @@ def next_ruled_out(case: Case) -> Iterator[Flag]:
     for at in case.checkpoint.having(Role.DEAD_ENDS):
         dead_end = case.checkpoint.entries[at]
         if _retries(step.text, dead_end.text):
-            problem = f"line {dead_end.line} rules this out"
-            yield Flag(
-                _severity(case), index, problem=problem, advice="choose another step, or say what has changed"
-            )
+            advice = "choose another step, or say what has changed"
+            yield Flag(_severity(case), index, problem=f"line {dead_end.line} rules this out", advice=advice)
             return
 
 
@@ -185,7 +188,7 @@ def _retries(step: str, dead_end: str) -> bool:
 )
 def risky_next_step(case: Case) -> Iterator[Flag]:
     """The next step destroys something (a force-push, a hard reset, a dropped table) while work is uncommitted."""
-    state = case.facts.repository.state if case.facts.repository else None
+    state = case.repository.state
     if not (case.step and state and state.changed):
         return
     index, _ = case.step
