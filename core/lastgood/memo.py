@@ -37,7 +37,3 @@ def memo[K: Hashable, V](
 ) -> Callable[[K], V]:
     """Cache a pure function of one argument."""
     return _Memo(function, clock).__getitem__
-
-
-def trim(entries: int) -> None:
-    """Does nothing: a memo trims itself."""

@@ -75,7 +75,7 @@ _IS_TYPE = pattern(r"[A-Z][A-Za-z0-9]*[a-z][A-Z]")
 _OWNER = pattern(r"\b([A-Z]\w*[a-z]\w*)(?:\.|::|#)\w+[?!]?$")
 _IS_CODE = pattern(r"[A-Za-z0-9]_[A-Za-z]|[a-z][A-Z]")
 _SENTENCE_END = pattern(r"[.;!?](?:\s|$)|[。；！\n]|,? but ")
-_HIDDEN = pattern(r"`[^`\n]*`|\w+://\S+")
+_HIDDEN = pattern(r"`[^`\n]*`|\b\w++://\S+")
 
 _FILLER = rf"(?:(?:an?|the|new|{_NOUN})[:*]* )*\**"
 _LISTED = r"(?:`_*`(?:,| and|, and| ?[/+&]) )*"
@@ -134,7 +134,7 @@ _WHOLE_OBJECT = pattern(
 _WRITE = pattern(rf"(?i)^\W*(?:write|implement)\** {_FILLER}$")
 _IN_A_FILE = pattern(rf"(?i)\**(?: (?:{_NOUN}))? in `?[\w./-]+\.\w+`?$")  # with nothing more asked of it
 _REPOSITORY = pattern(
-    r"(?i)([\w./-]+)[`*]* (?:repo|repository)\b|\b(?:repo|repository)[*:]* [*`]+([\w./-]+)"
+    r"(?i)(?<![\w./-])([\w./-]++)[`*]* (?:repo|repository)\b|\b(?:repo|repository)[*:]* [*`]+([\w./-]+)"
     r"|(?:github|gitlab)\.com/[\w.-]+/([\w.-]+)|\bin `?((?:\.\.|~)/[\w./-]+|[\w-]+/[\w-]+(?=`? (?:commit|at|@)))"
 )
 _INTO = pattern(rf"(?i)\**(?: (?:{_NOUN}))? to\b")

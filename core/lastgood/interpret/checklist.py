@@ -7,19 +7,15 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from lastgood.interpret.labelling import NUMBERED
 from lastgood.interpret.reading import Reading
 from lastgood.interpret.task_state import heads_tasks
 from lastgood.model.checkpoint import Entry, Phase, Progress, Role, Shape, Style, Syntax, Tag, TaskState
 from lastgood.patterns import pattern
 
 _EXAMPLES = pattern(r"(?i)[\W\d]*(?:\w+ ){0,2}(?:format|legend|notation|template|example)s?\W*(?:$|[:(])")
-_EXAMPLE_TASK = pattern(r"(?i)\W*(?:\[?(?:task ?)?id\]|TXXX\b|example\W*:)")
 _OPTIONAL = pattern(r"(?i)[\W\d]*optional\b|.*\(optional\)\W*$")
-_CRITERIA = pattern(r"(?i)criteria|definition of done")
 _NUMBER = pattern(r"\W*(\d+(?:\.\d+)*)\.? ")
 _PLAN_TAGS = (Tag.TASKS, Tag.TODO, Tag.PLAN, Tag.STAGES)
-_TASK_SHAPES = frozenset((Shape.ITEM, Shape.TEXT, Shape.ROW, Shape.HEADING, Shape.FIELD))
 _UNSTARTED = frozenset((TaskState.OPEN, TaskState.DOING))
 _FEWEST_TASKS = 3  # for a file to be a plan by its content alone
 _PLAN_SHARE = 2 / 3  # of its entries
@@ -31,21 +27,20 @@ class Checklist(Struct, frozen=True, kw_only=True):
     progress: Progress | None = None
     phases: tuple[Phase, ...] = ()
     under_way: tuple[int, ...] = ()  # the open leaves that are marked so, or whose parent or phase is
-    open: tuple[
-        int, ...
-    ] = ()  # all the open leaves: those that can start, then the blocked, then the deferred
+    open: tuple[int, ...] = ()  # the open leaves: those that can start, then the blocked, then the deferred
 
 
 def _plain_steps(reading: Reading) -> list[int]:
     """The tasks of a plan that has neither boxes nor task headings: the list under the likes of "Steps"."""
     lists: set[int] = set()
     for index, section in enumerate(reading.sections):
-        if section.parent in lists or heads_tasks(
-            section.label, reading.words, reading.hints, is_title=index == reading.title
-        ):
+        is_title = index == reading.title
+        if section.parent in lists or heads_tasks(section.label, reading.words, reading.hints, is_title):
             lists.add(index)
-    items = [index for index, one in enumerate(reading.entries) if one.shape == Shape.ITEM and not one.depth]
-    return [index for index in items if reading.entries[index].section in lists]
+    items = enumerate(reading.entries)
+    return [
+        index for index, one in items if one.section in lists and one.shape == Shape.ITEM and not one.depth
+    ]
 
 
 def _in_scope(reading: Reading) -> list[int]:
@@ -53,27 +48,17 @@ def _in_scope(reading: Reading) -> list[int]:
     hints, entries = reading.hints, reading.entries
     marked = [index for index, entry in enumerate(entries) if entry.state and entry.current]
     wanted = reading.sections_under(*hints.task_labels)
-    if hints.is_plan and not any(
-        entries[index].boxed or entries[index].shape == Shape.HEADING for index in marked
-    ):
+    has_tasks = any(entries[index].boxed or entries[index].shape == Shape.HEADING for index in marked)
+    if hints.is_plan and not has_tasks:
         marked = _plain_steps(reading) or marked
-    if any(entries[index].section in wanted for index in marked):
-        marked = [index for index in marked if entries[index].section in wanted]
+    marked = [index for index in marked if entries[index].section in wanted] or marked
+    if hints.skipped_tasks:
+        marked = [index for index in marked if not re.search(hints.skipped_tasks, entries[index].full)]
     skipped = reading.sections_under(*hints.skipped_labels)
     for section in {entries[index].section for index in marked}:
-        if any(_EXAMPLES.match(reading.sections[one].label) for one in reading.enclosing(section)):
+        if any(_EXAMPLES.match(one.label) for one in reading.around(section)):
             skipped.add(section)
-    return [
-        index
-        for index in marked
-        if entries[index].section not in skipped and _is_task(entries[index], reading)
-    ]
-
-
-def _is_task(entry: Entry, reading: Reading) -> bool:
-    if entry.shape not in _TASK_SHAPES or entry.label.lower() == "status" or _EXAMPLE_TASK.match(entry.text):
-        return False
-    return not (reading.hints.skipped_tasks and re.search(reading.hints.skipped_tasks, entry.full))
+    return [index for index in marked if entries[index].section not in skipped]
 
 
 def _tracked(reading: Reading, marked: list[int]) -> list[int]:
@@ -86,11 +71,8 @@ def _tracked(reading: Reading, marked: list[int]) -> list[int]:
     if reading.hints.is_plan:
         return listed
     lists = {entries[index].section for index in listed if entries[index].state in _UNSTARTED}
-    lists |= {
-        entries[index].section
-        for index in boxed
-        if reading.sections[entries[index].section].tag in _PLAN_TAGS
-    }
+    of_boxes = {entries[index].section for index in boxed}
+    lists |= {section for section in of_boxes if reading.sections[section].tag in _PLAN_TAGS}
     return [index for index in listed if entries[index].section in lists]
 
 
@@ -105,9 +87,9 @@ def _lineage(reading: Reading, index: int) -> list[Entry]:
 def _counts(reading: Reading, index: int) -> bool:
     """Cancelled work does not, nor does optional work until it is done."""
     lineage = _lineage(reading, index)
-    sections = [reading.sections[one] for one in reading.enclosing(lineage[0].section)]
     if lineage[0].ticked:
         return True
+    sections = reading.around(lineage[0].section)
     if TaskState.CANCELLED in [one.state for one in lineage] + [one.state for one in sections]:
         return False
     return not (any(one.optional for one in lineage) or any(_OPTIONAL.match(one.label) for one in sections))
@@ -122,24 +104,16 @@ def _numbers_parent(task: Entry, after: Entry) -> bool:
 def _leaves(reading: Reading, tasks: list[int]) -> list[int]:
     entries = reading.entries
     counted = [index for index in tasks if _counts(reading, index)]
-    parents = {parent.key for index in counted for parent in _lineage(reading, index)[1:]}
+    parents = {one.parent for index in counted for one in _lineage(reading, index)}
     parents |= {
-        entries[index].key
-        for index, after in pairwise(counted)
-        if _numbers_parent(entries[index], entries[after])
+        index for index, after in pairwise(counted) if _numbers_parent(entries[index], entries[after])
     }
-    headed = {
-        section
-        for index in counted
-        for section in reading.enclosing(entries[index].section)
-        if entries[index].shape != Shape.HEADING or section != entries[index].section
-    }
-    return [
-        index
-        for index in counted
-        if entries[index].key not in parents
-        if entries[index].shape != Shape.HEADING or entries[index].section not in headed
-    ]
+    headings = {entries[index].section: index for index in counted if entries[index].shape == Shape.HEADING}
+    for index in counted if headings else ():
+        parents |= {headings.get(section, index) for section in reading.enclosing(entries[index].section)} - {
+            index
+        }
+    return [index for index in counted if index not in parents]
 
 
 def _order(reading: Reading, index: int) -> float:
@@ -149,7 +123,7 @@ def _order(reading: Reading, index: int) -> float:
 
 
 def _is_under_way(reading: Reading, index: int) -> bool:
-    sections = (reading.sections[one] for one in reading.enclosing(reading.entries[index].section))
+    sections = reading.around(reading.entries[index].section)
     if any(one.state == TaskState.DOING or (one.named and one.tag == Tag.DOING) for one in sections):
         return True
     return any(one.state == TaskState.DOING for one in _lineage(reading, index))
@@ -159,24 +133,22 @@ def _delay(reading: Reading, index: int) -> tuple[bool, bool]:
     """Sorts last a backlog and the criteria of success, and before them the tasks that are blocked."""
     entry = reading.entries[index]
     section = reading.sections[entry.section]
-    tag = Tag.NONE if section.says_more or NUMBERED.match(section.label) else section.tag
-    is_last = tag == Tag.LATER or (tag == Tag.GOAL and bool(_CRITERIA.search(section.label)))
+    is_last = section.tag in (Tag.LATER, Tag.GOAL) and section.named and not section.says_more
     return is_last, TaskState.BLOCKED in (entry.state, section.state)
 
 
 def _phases(reading: Reading, tasks: list[int]) -> tuple[Phase, ...]:
     """By the outermost headings that divide the tasks."""
-    paths = {
-        section: [one for one in reading.enclosing(section) if reading.sections[one].style != Style.FIELD][
-            ::-1
+    paths = {}
+    for section in {reading.entries[index].section for index in tasks}:
+        paths[section] = [
+            one for one in reading.enclosing(section) if reading.sections[one].style != Style.FIELD
         ]
-        for section in {reading.entries[index].section for index in tasks}
-    }
-    for depth in range(max(map(len, paths.values()))):
+    for depth in range(1, max(map(len, paths.values())) + 1):
         groups: dict[int, list[Entry]] = defaultdict(list)
         for entry in map(reading.entries.__getitem__, sorted(tasks)):
-            if path := paths[entry.section][: depth + 1]:
-                groups[path[-1]].append(entry)
+            if path := paths[entry.section][-depth:]:
+                groups[path[0]].append(entry)
         if len(groups) > 1:
             return tuple(
                 Phase(section=section, done=sum(1 for one in group if one.ticked), total=len(group))
@@ -204,14 +176,10 @@ def read_checklist(reading: Reading) -> Checklist:
         return Checklist(is_plan=reading.hints.is_plan)
     if reading.hints.order_key:
         tasks.sort(key=lambda index: _order(reading, index))
-    open_tasks = sorted(
-        (index for index in tasks if not entries[index].ticked), key=lambda index: _delay(reading, index)
-    )
-    under_way = [
-        index
-        for index in open_tasks
-        if entries[index].state != TaskState.BLOCKED and _is_under_way(reading, index)
-    ]
+    open_tasks = [index for index in tasks if not entries[index].ticked]
+    open_tasks.sort(key=lambda index: _delay(reading, index))
+    unblocked = (index for index in open_tasks if entries[index].state != TaskState.BLOCKED)
+    under_way = [index for index in unblocked if _is_under_way(reading, index)]
     return Checklist(
         tasks=tuple(tasks),
         is_plan=_is_plan(reading, tasks),

@@ -17,23 +17,21 @@ _UNDER_WAY = pattern(r"(?i)in.progress|\bblock(?:ers?|ed)\b")
 _FLAG = pattern(r"(?i)(?:is_?)?(?:completed?|done|finished): true")
 _BANNER = pattern(r"(?i:\W*(?:this|the|all) (?:task|work|plan) (?:is|was|has been) )|\W*[A-Z]{4}|\W*\*\*")
 _LEFT_CUES = frozenset(("undone", "gap", "fail", "waits"))
-_NESTED_STATUS = pattern(
-    r"(?i)\W*status\W*(?: \||:) ([^|]*)"
-)  # a row of a table of fields, or a key of `task`
+_NESTED_STATUS = pattern(r"(?i)\W*status\W*(?: \||:) ([^|]*)")  # a row of fields, or a key of `task`
+_THIS_TASK = "this (?:whole |entire )?(?:task|work|plan|project|effort)"
+_STATUS_IN_PROSE = pattern(  # "This task was cancelled", "The owner has shelved this work"
+    rf"(?i)\W*(?:\w+\W*: \W*)?(?:{_THIS_TASK} (?:is|was|has been) (.*)"
+    rf"|(?:we|I|the \w+) (?:has |have )?(cancell?ed|abandoned|shelved|called off) {_THIS_TASK}\b(?! [a-z]))"
+)
 _OPENING_ENTRIES = 3
 _HEADER_ENTRIES = 10
 
 
 def _statuses(reading: Reading) -> list[Entry]:
     """The entries under labels such as "Status"."""
-    tags = {
-        index for index, section in enumerate(reading.sections) if section.tag == Tag.STATUS and section.named
-    }
-    return [
-        entry
-        for entry in reading.entries
-        if entry.section in tags and entry.current and not entry.depth and entry.shape != Shape.ROW
-    ]
+    named = {index for index, one in enumerate(reading.sections) if one.tag == Tag.STATUS and one.named}
+    tops = (entry for entry in reading.entries if entry.section in named and not entry.depth)
+    return [entry for entry in tops if entry.current and entry.shape != Shape.ROW]
 
 
 def _is_about_the_task(reading: Reading, index: int) -> bool:
@@ -60,6 +58,18 @@ def _own_statuses(reading: Reading, statuses: list[Entry]) -> Iterator[str]:
                 yield status[1]
 
 
+def _statuses_in_prose(reading: Reading) -> Iterator[str]:
+    """What sentences say of "this task", at the top of the file or in its status, notes or steps."""
+    for entry in reading.entries:
+        if "his " in entry.text and entry.current and not (entry.depth or entry.state):
+            section = reading.sections[entry.section]
+            is_general = _is_about_the_task(reading, entry.section) or section.tag in (Tag.STEP, Tag.NEXT)
+            is_top = reading.is_file_wide(entry.section) or reading.is_file_wide(section.parent)
+            if is_general and is_top and entry.shape in (Shape.TEXT, Shape.ITEM, Shape.FIELD):
+                matches = filter(None, map(_STATUS_IN_PROSE.match, clauses(entry.text)))
+                yield from (found[1] or found[2] or "" for found in matches)
+
+
 def _says_done(status: str) -> bool:
     """Whether a status is "Complete" or "All tasks done", and goes on to name nothing that is left."""
     if status_state(status) != TaskState.DONE or _A_SHARE.search(status):
@@ -72,44 +82,29 @@ def _says_done(status: str) -> bool:
 
 def _lists_work(reading: Reading, *tags: Tag) -> bool:
     """Whether anything is listed as in progress, or as a blocker."""
-    under = {
-        index
-        for index, one in enumerate(reading.sections)
-        if one.tag in tags and _UNDER_WAY.search(one.label)
-    }
-    return any(
-        entry.current and not (entry.is_closed or entry.is_blank or entry.text.startswith(("No ", "None")))
-        for entry in reading.entries
-        if entry.section in under and not says_nothing_pending(entry.text)
-    )
+    sections = enumerate(reading.sections)
+    under = {index for index, one in sections if one.tag in tags and _UNDER_WAY.search(one.label)}
+    listed = (one for one in reading.entries if one.section in under and one.current and not one.is_closed)
+    return any(not (one.text.startswith(("No ", "None")) or says_nothing_pending(one.text)) for one in listed)
 
 
 def _step_ends_it(reading: Reading, step: int) -> bool | None:
     """A step that says "nothing pending" does. A bare "None" may leave it to the status."""
     entry = reading.entries[step]
-    others = (
-        one for one in reading.entries[step + 1 :] if one.section == entry.section and one.shape == Shape.ITEM
-    )
     if not says_nothing_pending(entry.text):
         return False
-    if entry.shape == Shape.ITEM and any(
-        not (one.is_closed or one.depth) and opening(one.text) == Opening.ORDER for one in others
-    ):
+    later = (one for one in reading.entries[step + 1 :] if one.section == entry.section and not one.is_closed)
+    if entry.shape == Shape.ITEM and any(opening(one.text) == Opening.ORDER for one in later):
         return False
-    is_bare = len(entry.text.split()) <= 2
-    if is_bare and (
-        reading.sections[entry.section].tag == Tag.TODO or _lists_work(reading, Tag.DOING, Tag.OPEN)
-    ):
-        return None
-    return True
+    is_in_doubt = reading.sections[entry.section].tag == Tag.TODO or _lists_work(reading, Tag.DOING, Tag.OPEN)
+    return None if is_in_doubt and len(entry.text.split()) <= 2 else True
 
 
 def _has_later_phase(reading: Reading, last_task: int) -> bool:
     """Whether a phase such as "Phase 3" follows the last task, with no tasks of its own yet."""
     later = reading.sections[reading.entries[last_task].section + 1 :]
-    return any(
-        NUMBERED.match(one.label) and one.label[0].isalpha() and one.state not in CLOSED for one in later
-    )
+    phases = (one for one in later if one.label[:1].isalpha() and NUMBERED.match(one.label))
+    return any(one.state not in CLOSED for one in phases)
 
 
 def _has_done_flag(reading: Reading) -> bool:
@@ -118,10 +113,8 @@ def _has_done_flag(reading: Reading) -> bool:
 
 
 def _all_steps_closed(reading: Reading) -> bool:
-    steps = [
-        entry for entry in reading.entries if entry.role == Role.NEXT and entry.current and not entry.depth
-    ]
-    return bool(steps) and all(entry.is_closed for entry in steps)
+    steps = [one for one in reading.entries if one.role == Role.NEXT and one.current and not one.depth]
+    return bool(steps) and all(one.is_closed for one in steps)
 
 
 def _is_finished(reading: Reading, checklist: Checklist, step: int | None, statuses: list[Entry]) -> bool:
@@ -131,9 +124,7 @@ def _is_finished(reading: Reading, checklist: Checklist, step: int | None, statu
         return not (checklist.open or _has_later_phase(reading, max(checklist.tasks)))
     if any(map(_says_done, _own_statuses(reading, statuses))):
         parts = (status_state(entry.text) for entry in statuses[1:] if entry.label)
-        return all(state is None or state in CLOSED for state in parts) and not _lists_work(
-            reading, Tag.DOING
-        )
+        return CLOSED.issuperset(filter(None, parts)) and not _lists_work(reading, Tag.DOING)
     if statuses:
         return False
     if step is not None:
@@ -145,7 +136,7 @@ def ending(reading: Reading, checklist: Checklist, step: int | None) -> TaskStat
     """DONE or CANCELLED for a task that is over; else None."""
     statuses = _statuses(reading)
     title = reading.sections[reading.title]
-    said = [status_state(status) for status in _own_statuses(reading, statuses)]
+    said = list(map(status_state, (*_own_statuses(reading, statuses), *_statuses_in_prose(reading))))
     said += [status_state(one.label) for one in reading.entries[:1] if one.current]  # "ABANDONED: see …"
     if TaskState.CANCELLED in said or (title.current and marked_state(title.label) == TaskState.CANCELLED):
         return TaskState.CANCELLED

@@ -2,10 +2,11 @@
 
 import re
 
+from lastgood.memo import memo
 from lastgood.model.checkpoint import Role, Tag
 from lastgood.parse.blocks import Block, Kind
 from lastgood.patterns import pattern
-from lastgood.vocabulary.labels import DATE_TAGS, TAGS, Meaning, Vocabulary, is_stronger
+from lastgood.vocabulary.labels import DATE_TAGS, TAGS, Meaning, Vocabulary, is_stronger, label_words
 
 DECORATION = "*_:：[]【】 "
 NUMBERED = pattern(
@@ -34,6 +35,17 @@ _IN_THE_PAST = pattern(
     r"(?i)ed\b|done|did|complete|what|[ai]d[ao]s?\b|é|feito|hecho|fait|erledigt|[а-я]|[✅已済了료]|^\W*完成\W*$"
 )
 _MOST_UNKNOWN = 2  # words, in a line that is still a label
+
+
+@memo
+def plain_label(label: str) -> str:
+    """A label's words in lower case, without its number and markup: "2. **next_Action**" is "next action"."""
+    return " ".join(label_words(label))
+
+
+def label_matches(label: str, *wanted: str) -> bool:
+    """Whether a label starts with one that a layout names."""
+    return bool(wanted) and plain_label(label).startswith(tuple(map(plain_label, wanted)))
 
 
 def _background_counts(outer: Tag, inner: Meaning, is_item: bool) -> bool:
@@ -104,20 +116,18 @@ def lists_tasks(title: str, words: Vocabulary) -> bool:
     """Whether a file's title says that all of it is work to do."""
     meanings = [words.meaning(part) for part in re.split(r"[:：—–]| - ", title)]
     return meanings[0].tag != Tag.SESSION and any(
-        meaning.tag in _STEPS and meaning.unknown <= _MOST_UNKNOWN and not meaning.passing
-        for meaning in meanings
+        one.tag in _STEPS and one.unknown <= _MOST_UNKNOWN for one in meanings
     )
 
 
-def _item_may_label(block: Block, after: Block | None, meaning: Meaning, has_colon: bool) -> bool:
-    is_bold = block.text[0] == "*"
+def _item_may_label(block: Block, after: Block | None, meaning: Meaning) -> bool:
     has_sub_items = after is not None and after.indent > block.indent
     if not block.marker[:1].isdigit():
         is_set_off = has_sub_items or block.text != block.text.strip(DECORATION)
         return is_set_off and (meaning.exact or (meaning.tag in FIRM and block.text.endswith(":**")))
     # "2. Next steps" numbers a section, but a bold item with sub-items is one step of a list.
     heads_bullets = after is not None and not has_sub_items and after.marker in ("-", "*")
-    return meaning.exact and (heads_bullets or (not is_bold and (has_sub_items or has_colon)))
+    return meaning.exact and (heads_bullets or (has_sub_items and block.text[0] != "*"))
 
 
 def may_label(block: Block, after: Block | None, words: Vocabulary) -> bool:
@@ -127,15 +137,14 @@ def may_label(block: Block, after: Block | None, words: Vocabulary) -> bool:
     if not meaning.tag or meaning.unknown > _MOST_UNKNOWN or (meaning.tag in DATE_TAGS and "20" in label):
         return False
     if block.kind == Kind.ITEM:
-        return _item_may_label(block, after, meaning, has_colon)
+        return _item_may_label(block, after, meaning)
     if meaning.exact:
         return True
     if after is None or after.kind in (Kind.HEADING, Kind.BANNER, Kind.RULE, Kind.CLOSE):
         return False
     # These two are often only a word in a sentence, unless it opens with them.
-    is_in_sentence = (
-        meaning.tag in (Tag.TODO, Tag.RESUME) and not words.meaning(" ".join(label.split()[:2])).tag
-    )
+    opening = " ".join(label.split()[:2])
+    is_in_sentence = meaning.tag in (Tag.TODO, Tag.RESUME) and not words.meaning(opening).tag
     return (has_colon or after.kind == Kind.ITEM) and not is_in_sentence
 
 

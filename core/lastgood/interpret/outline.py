@@ -7,8 +7,7 @@ from msgspec import Struct
 
 from lastgood.interpret import labelling
 from lastgood.interpret.dividers import HEADINGS, find_title, mark_footers, promote_dates
-from lastgood.interpret.hints import label_matches
-from lastgood.interpret.labelling import DECORATION, FIRM, LOOSE, NUMBERED, TASK_ID, overrides
+from lastgood.interpret.labelling import DECORATION, FIRM, LOOSE, NUMBERED, TASK_ID, label_matches, overrides
 from lastgood.interpret.task_state import task_states
 from lastgood.model.base import MAX_DEPTH, UserError
 from lastgood.model.checkpoint import ReadingHints, Role, Stamp, Style, Tag, TaskState
@@ -128,11 +127,8 @@ class Outline:
 
     def _inherited_tag(self, label: str, style: Style) -> Tag:
         tag = self._inner.tag
-        if (
-            self._inner.block is self._title_block
-            and style in (Style.HEADING, Style.TAG)
-            and not YEAR.search(label)
-        ):
+        is_under_title = self._inner.block is self._title_block and style in (Style.HEADING, Style.TAG)
+        if is_under_title and not YEAR.search(label):
             tag = self._under_title
         return Tag.LOG if not tag and style != Style.FIELD and YEAR.match(label.lstrip("[ ")) else tag
 
@@ -181,9 +177,9 @@ class Outline:
             self._heading_as_entry(part, after)
 
     def _heading_counts(self, label: str, meaning: Meaning) -> bool:
-        is_of_log = (
-            _OPENS_WITH_DATE.match(label) or self.words.meaning(label.split(":")[0]).tag == Tag.SESSION
-        )
+        is_of_log = ("20" in label and _OPENS_WITH_DATE.match(label)) or self.words.meaning(
+            label.split(":")[0]
+        ).tag == Tag.SESSION
         if is_of_log and not meaning.exact:
             return False  # the rest of such a heading is only its subject
         outer = self._outer_tag(_INNERMOST)
@@ -205,12 +201,11 @@ class Outline:
             self.placed.append(Placed(block=block, section=section, state=self._state))
 
     def _names_task(self, part: Part, after: Block | None) -> bool:
-        is_numbered = bool(NUMBERED.match(part.label))
-        if self._hints.is_plan and part.state and (is_numbered or TASK_ID.match(part.label)):
+        if self._hints.is_plan and part.state and (NUMBERED.match(part.label) or TASK_ID.match(part.label)):
             return not (after and after.box)
         if part.named:
-            return is_numbered and part.tag == Tag.PLAN
-        return part.tag in _LISTS_STEPS and (is_numbered or not part.own.exact)
+            return part.tag == Tag.PLAN and bool(NUMBERED.match(part.label))
+        return part.tag in _LISTS_STEPS and (not part.own.exact or bool(NUMBERED.match(part.label)))
 
     # Labels on a line of their own.
 
@@ -218,9 +213,8 @@ class Outline:
         if self._is_peer(block, after):
             self._close(LABEL_LEVEL)
             label = block.text.strip(DECORATION)
-            self._begin(
-                block, label, Style.LABEL, LABEL_LEVEL, overrides(Tag.NONE, self.words.meaning(label))
-            )
+            named = overrides(Tag.NONE, self.words.meaning(label))
+            self._begin(block, label, Style.LABEL, LABEL_LEVEL, named)
         elif block.kind == Kind.TEXT:
             self._entry(block)
         elif not self._label(block, after):
@@ -248,11 +242,8 @@ class Outline:
             return False
         if self._inner_is_empty() and label == block.text and (after is None or after.kind in _SECTION_ENDS):
             return False  # a one-word answer, such as "Done" under "Status"
-        if (
-            block.kind == Kind.ITEM
-            and after
-            and (after.indent > block.indent or after.marker == block.marker)
-        ):
+        is_in_list = after and (after.indent > block.indent or after.marker == block.marker)
+        if block.kind == Kind.ITEM and is_in_list:
             return self._item_label(block, label, meaning)
         if not self._label_counts(meaning, outer, after):
             return False
@@ -291,10 +282,12 @@ class Outline:
 
     def _field(self, block: Block) -> bool:
         """Open a section for `Next: tag it`, if its label names a role. Returns whether the label is a field's name."""
-        meaning = self.words.meaning(block.label)
         is_key = block.kind == Kind.FIELD
+        if not (is_key or self.words.is_label(block.label)):
+            return False
+        meaning = self.words.meaning(block.label)
         may_nest = not is_key and meaning.tag in (Tag.STEP, Tag.NEXT)
-        if not (meaning.exact or is_key) or (self._items and not may_nest):
+        if self._items and not may_nest:
             return is_key
         is_item = block.kind == Kind.ITEM
         ends_label = not (is_item or self._items) and self._inner.level == LABEL_LEVEL

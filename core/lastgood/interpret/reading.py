@@ -4,9 +4,15 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from lastgood.interpret.hints import label_matches
+from lastgood.interpret.labelling import label_matches
 from lastgood.model.checkpoint import Entry, ReadingHints, Section, Style
 from lastgood.vocabulary.labels import Vocabulary
+
+
+def field_name(entry: Entry) -> str:
+    """What stands before an entry's first colon, whether or not it is a known label."""
+    name, colon, _ = entry.full.partition(":")
+    return name if colon else ""
 
 
 class Reading(Struct, frozen=True, kw_only=True):
@@ -14,9 +20,7 @@ class Reading(Struct, frozen=True, kw_only=True):
     sections: tuple[Section, ...]
     entries: tuple[Entry, ...]
     title: int  # the section that the title opens, or 0
-    first_heading: (
-        int  # the first section under a heading other than the title; past the end if there is none
-    )
+    first_heading: int  # the first section under a heading other than the title, or one past the last
     words: Vocabulary
     hints: ReadingHints
 
@@ -37,6 +41,10 @@ class Reading(Struct, frozen=True, kw_only=True):
             yield section
             section = self.sections[section].parent
 
+    def around(self, section: int) -> list[Section]:
+        """The sections that `enclosing` numbers."""
+        return [self.sections[index] for index in self.enclosing(section)]
+
     def sections_under(self, *labels: str) -> set[int]:
         """The sections that have one of these labels, or stand in one that has."""
         found: set[int] = set()
@@ -49,9 +57,8 @@ class Reading(Struct, frozen=True, kw_only=True):
     def is_file_wide(self, section: int) -> bool:
         """Whether a section is the top of the file, or of its current checkpoint."""
         one = self.sections[section]
-        return section in (0, self.title, one.episode) or (
-            one.style == Style.KEY and not one.label and one.parent == 0
-        )
+        is_record = one.style == Style.KEY and not one.label and one.parent == 0
+        return is_record or section in (0, self.title, one.episode)
 
     def in_header(self, section: int) -> bool:
         """Whether a field stands above the first section, or is a key of the top level."""

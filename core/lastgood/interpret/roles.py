@@ -20,7 +20,8 @@ _BY_OPENING = frozendict(
         Opening.PATH: Role.ARTIFACTS,
     }
 )
-_BY_STATE = frozendict(
+# A blocked task has none, since "❌ No hooks" is only a fact.
+_BY_STATE: frozendict[TaskState | None, Role] = frozendict(
     {
         TaskState.DONE: Role.DONE,
         TaskState.OPEN: Role.NEXT,
@@ -47,15 +48,10 @@ _ONLY_A_MOMENT = pattern(r"20\d\d-[-\d:.+ TZ]+")
 _LONGEST_STAMP = 60
 
 
-def _state_role(one: Placed) -> Role | None:
-    """A blocked task has none, since "❌ No hooks" is only a fact."""
-    return _BY_STATE.get(one.state) if one.state else None
-
-
 def _suggests(one: Placed) -> Role | None:
     block = one.block
     if one.state:
-        return _state_role(one)
+        return _BY_STATE.get(one.state)
     said = opening(block.text)
     if said == Opening.PAST:
         return None if block.label and block.kind != Kind.ITEM else Role.DONE  # "Updated: …" reports no work
@@ -69,9 +65,9 @@ def _open_to(parts: list[Part], part: Part) -> frozenset[Role]:
     choices = _ANY if home.own.passing else _OPEN_TO.get(part.tag, frozenset())
     if part.tag == Tag.EVIDENCE:
         return choices - {Role.DONE}  # results read like work done
-    return (
-        choices - {Role.ARTIFACTS} if part.episode >= 0 else choices
-    )  # a log's entry lists the files it touched
+    if part.episode >= 0:
+        return choices - {Role.ARTIFACTS}  # a log's entry lists the files it touched
+    return choices
 
 
 def guess_roles(outline: Outline) -> None:
@@ -99,7 +95,7 @@ def guess_roles(outline: Outline) -> None:
 
 def _own_role(one: Placed, part: Part) -> Role | None:
     """In a section whose entries each find their own role."""
-    if role := _state_role(one):
+    if role := _BY_STATE.get(one.state):
         return role
     if part.tag == Tag.TASKS:
         return Role.NEXT

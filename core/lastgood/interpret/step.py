@@ -6,25 +6,22 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from lastgood.interpret.checklist import Checklist
-from lastgood.interpret.hints import label_matches, plain_label
-from lastgood.interpret.reading import Reading
+from lastgood.interpret.labelling import label_matches, plain_label
+from lastgood.interpret.reading import Reading, field_name
 from lastgood.interpret.step_in_list import may_be_step, picks_in
 from lastgood.interpret.tiers import Source, Tier, preference, tier_of
 from lastgood.model.checkpoint import Candidate, Entry, Role, Shape, Syntax, Tag
-from lastgood.patterns import pattern
+from lastgood.patterns import contains, pattern
 from lastgood.vocabulary.openings import Opening, opening
 
 MOST_CANDIDATES = 3
 
-_POINTER = pattern(
-    r"(?i)\W*(?:\w+ ){1,3}next (?:step|action|task)\**:"  # "Likeliest next step:"
-    r"|(?P<logged>\[?20\d\d-[-\d:. TZ+]{5,30}\]?[ -]*(?:\[\w+\] )?(?:next(?: step)?:|(?-i:NEXT) ))"
-)
+_POINTER = pattern(r"(?i)\W*(?:\w+ ){1,3}next (?:step|action|task)\**:")  # "Likeliest next step:"
 _ALTERNATIVES = pattern(
     r"(?i)\W*(?:option [A-C1-3]\b|(?:possible|potential|candidate) next|either\W*$)"
     r"|.{,60}\b(?:(?:pick|choose) (?:one|any)|one of (?:these|the following))\b"
 )
-_DEFERRED = pattern(r"(?i)\b(?:after|once)\b")  # "Next steps after testing"
+_DEFERRED = ("after ", "once ")  # "Next steps after testing"
 _UNFINISHED = frozenset((Tag.DOING, Tag.OPEN, Tag.GAP, Tag.ISSUES))
 
 
@@ -64,25 +61,21 @@ def _lists(reading: Reading) -> dict[int, list[int]]:
     """The top entries of each section that could hold the step."""
     entries, sections = reading.entries, reading.sections
     skipped = reading.sections_under(*reading.hints.skipped_labels)
-    lists: dict[int, list[int]] = defaultdict(list)
+    by_section: dict[int, list[int]] = defaultdict(list)
     for index, entry in enumerate(entries):
-        tag = sections[entry.section].tag
-        if (
-            not entry.current
-            or (entry.role != Role.NEXT and tag not in _UNFINISHED)
-            or entry.section in skipped
-        ):
-            continue
-        if not entry.depth or entries[entry.parent].role != entry.role:
-            lists[_home(reading, entry.section)].append(index)
+        is_work_left = entry.role == Role.NEXT or sections[entry.section].tag in _UNFINISHED
+        if is_work_left and entry.current and entry.section not in skipped:
+            if not entry.depth or entries[entry.parent].role != entry.role:
+                by_section[entry.section].append(index)
+    lists: dict[int, list[int]] = defaultdict(list)
+    for section, listed in by_section.items():
+        lists[_home(reading, section)] += listed
     seen: dict[tuple[int, str], int] = {}
     for home, listed in list(lists.items()):
         key, syntax = (sections[home].parent, sections[home].label), entries[listed[0]].syntax
-        if (
-            syntax != Syntax.TEXT and key in seen
-        ):  # TOML repeats a key to make a list. Elsewhere the last counts.
+        if syntax != Syntax.TEXT and key in seen:
             earlier = lists.pop(seen[key])
-            if syntax == Syntax.TOML:
+            if syntax == Syntax.TOML:  # it repeats a key to make a list, but elsewhere the last counts
                 earlier += listed
                 lists[home] = earlier
         seen[key] = home
@@ -112,20 +105,13 @@ def _from_sections(reading: Reading) -> Iterator[Option]:
 def _from_layout(reading: Reading) -> Iterator[Option]:
     for label in reading.hints.step_labels:
         under = reading.sections_under(label)
+        tops = ((index, one) for index, one in enumerate(reading.entries) if one.current and not one.depth)
         listed = [
-            index
-            for index, entry in enumerate(reading.entries)
-            if entry.current and not entry.depth
-            if entry.section in under
-            or (":" in entry.full and label_matches(entry.full.split(":")[0], label))
+            index for index, one in tops if one.section in under or label_matches(field_name(one), label)
         ]
         if indexes := picks_in(reading, listed).indexes:
-            yield Option(
-                tier=Tier.CURRENT,
-                reason=f'this kind of file keeps its step under "{label}"',
-                stated=True,
-                indexes=indexes,
-            )
+            reason = f'this kind of file keeps its step under "{label}"'
+            yield Option(tier=Tier.CURRENT, reason=reason, stated=True, indexes=indexes)
             return
 
 
@@ -133,12 +119,10 @@ def _from_position(reading: Reading) -> Iterator[Option]:
     """A line such as "Phase: 4 of 6". The tool reads it, so it is only ever a guess, which is never replaced."""
     for label in reading.hints.position_labels:
         for index, entry in enumerate(reading.entries):
-            name, colon, _ = entry.full.partition(":")
             if (
-                colon
-                and entry.current
+                entry.current
                 and entry.syntax == Syntax.TEXT
-                and plain_label(name) == plain_label(label)
+                and plain_label(field_name(entry)) == plain_label(label)
             ):
                 yield Option(tier=Tier.IMPLIED, reason="it says where the work stands", indexes=[index])
                 return
@@ -168,15 +152,14 @@ def _from_checklist(reading: Reading, checklist: Checklist) -> Iterator[Option]:
 
 
 def _from_wording(reading: Reading) -> Iterator[Option]:
-    """Entries of any section that open with the likes of "The next step is". Of a log's lines, the last counts."""
+    """Entries of any section that open with the likes of "The next step is"."""
     said: list[int] = []
     in_passing: list[int] = []
     for index, entry in enumerate(reading.entries):
         if entry.current and entry.shape in (Shape.ITEM, Shape.TEXT) and not (entry.is_closed or entry.label):
-            found = _POINTER.match(entry.text)
-            if found and found["logged"]:
-                said.insert(0, index)
-            elif found or opening(entry.text) == Opening.POINTER:
+            if opening(entry.text) == Opening.POINTER or (
+                "ext " in entry.text and _POINTER.match(entry.text)
+            ):
                 said.append(index)
             elif "ext step" in entry.text:
                 in_passing.append(index)
@@ -188,22 +171,20 @@ def _from_wording(reading: Reading) -> Iterator[Option]:
             yield Option(tier=tier, reason=reason, indexes=indexes)
 
 
-def _resolved(reading: Reading, checklist: Checklist, index: int) -> int:
-    """The record whose id a step such as `"next_task": "T2"` gives, or the open leaf under a plan's task."""
+def _resolved(reading: Reading, index: int) -> int:
+    """The record whose id a step such as `"next_task": "T2"` gives."""
     entries, step = reading.entries, reading.entries[index]
-    if step.syntax != Syntax.TEXT and " " not in step.text:
-        ids = (one for one in entries if one.depth and one.label.lower() == "id" and one.text == step.text)
-        return next((one.parent for one in ids if not entries[one.parent].is_closed), index)
-    if checklist.is_plan and step.state:
-        return next((leaf for leaf in checklist.open if step.start <= entries[leaf].start < step.end), index)
-    return index
+    if step.syntax == Syntax.TEXT or " " in step.text:
+        return index
+    ids = (one for one in entries if one.depth and one.label.lower() == "id" and one.text == step.text)
+    return next((one.parent for one in ids if not entries[one.parent].is_closed), index)
 
 
 def _rival(reading: Reading, best: Option, others: list[Option]) -> Option | None:
     """Another part of the file with as good a claim."""
     if best.tier in (Tier.DECLARED, Tier.CHECKLIST):
         return None
-    is_deferred = best.home >= 0 and _DEFERRED.search(reading.sections[best.home].label)
+    is_deferred = best.home >= 0 and contains(reading.sections[best.home].label, _DEFERRED)
     for other in others:
         if other.indexes[0] == best.indexes[0] or best.home in reading.enclosing(other.home):
             continue
@@ -218,7 +199,7 @@ def _rival(reading: Reading, best: Option, others: list[Option]) -> Option | Non
 def _is_one_of_several(reading: Reading, index: int) -> bool:
     """Whether an entry is "Option A", or stands under the likes of "Pick one:" or "Possible next steps"."""
     entry = reading.entries[index]
-    above = [reading.sections[one].label for one in reading.enclosing(entry.section) if one != reading.title]
+    above = [one.label for one in reading.around(entry.section)]
     above += [one.text for one in reading.entries[max(0, index - 1) : index] if one.leads_in]
     return entry.text.lstrip("*").startswith("Option ") or any(map(_ALTERNATIVES.match, above))
 
@@ -256,7 +237,7 @@ def _choose(reading: Reading, checklist: Checklist, found: list[Option]) -> Choi
     if not options:
         return Choice()
     best = options[0]
-    best.indexes[0] = _resolved(reading, checklist, best.indexes[0])
+    best.indexes[0] = _resolved(reading, best.indexes[0])
     if best.tier == Tier.POSSIBLE:
         return Choice(candidates=_candidates(options))
     doubt = _doubt(reading, best, options[1:])

@@ -30,6 +30,7 @@ _LATER = pattern(
     r"(?i)\W*(?:later|long.term|nice.to.have|someday|backlog|(?:the )?problem|context|background)\W*(?:$|\()"
 )
 _DETAIL = pattern(r"(?i)\W*(?:files?|why|where|owner|priority|effort|estimate|location|goal|status)\W*:")
+_FIGURE = pattern(r": v?[\d.]+$")
 _LIST_SHAPES = (Shape.ITEM, Shape.HEADER, Shape.HEADING)
 _LONGEST_LEAD_IN = 6  # words, of one that gives an order: a longer one is the step, and its list the details
 _MOST = 6  # entries of one section that are weighed
@@ -56,9 +57,11 @@ def _is_labelled_as_over(reading: Reading, index: int) -> bool:
     return bool(colon) and label.lower() != "complete" and word_state(label) in CLOSED
 
 
-def _is_a_count(reading: Reading, index: int) -> bool:
-    """As in "Remaining errors: 474". In JSON a number may be the id of a task."""
+def _is_a_figure(reading: Reading, index: int) -> bool:
+    """As "Remaining errors: 474" is, and the heading "Current version: 1.4.0". In JSON it may be a task's id."""
     entry = reading.entries[index]
+    if entry.shape == Shape.HEADING and opening(entry.text) != Opening.ORDER:
+        return bool(_FIGURE.search(entry.text))
     return entry.syntax == Syntax.TEXT and entry.text.isdigit()
 
 
@@ -67,29 +70,12 @@ def _is_callout_mark(reading: Reading, index: int) -> bool:
     return text.startswith("[!") and text.endswith("]")
 
 
-def _precedes_step_on_its_line(reading: Reading, index: int) -> bool:
-    """As in "That is done. The next step is to …"."""
-    entry, after = reading.entries[index], reading.after(index)
-    return bool(after and after.line == entry.line and entry.syntax == Syntax.TEXT) and (
-        after is not None and opening(after.text) == Opening.POINTER
-    )
-
-
 def _heads_a_group(reading: Reading, index: int) -> bool:
     """A sub-heading above a list of steps, rather than a task above its details."""
     entry, after = reading.entries[index], reading.after(index)
-    if (
-        entry.shape != Shape.HEADING
-        or entry.label
-        or after is None
-        or after.depth
-        or after.shape not in _LIST_SHAPES
-    ):
+    if entry.shape != Shape.HEADING or entry.label or after is None or after.shape not in _LIST_SHAPES:
         return False
-    is_inside = entry.section in reading.enclosing(after.section)
-    if _DETAIL.match(after.text):
-        return False
-    return is_inside or (after.role == Role.NEXT and opening(entry.text) != Opening.ORDER)
+    return entry.section in reading.enclosing(after.section) and not _DETAIL.match(after.text)
 
 
 def _introduces_the_list(reading: Reading, index: int) -> bool:
@@ -101,15 +87,14 @@ def _introduces_the_list(reading: Reading, index: int) -> bool:
     if not entry.leads_in:
         return bool(_ABOUT_THE_LIST.match(entry.text))
     is_long_order = opening(entry.text) == Opening.ORDER and len(entry.text.split()) > _LONGEST_LEAD_IN
-    return not is_long_order or (opening(after.text) == Opening.ORDER and ". " not in entry.text)
+    return not is_long_order or opening(after.text) == Opening.ORDER
 
 
 _NO_STEP: tuple[Callable[[Reading, int], bool], ...] = (
     _says_to_read_this_file,
     _is_labelled_as_over,
-    _is_a_count,
+    _is_a_figure,
     _is_callout_mark,
-    _precedes_step_on_its_line,
     _heads_a_group,
     _introduces_the_list,
 )
@@ -154,9 +139,8 @@ def picks_in(reading: Reading, listed: list[int]) -> Picks:
     background: list[int] = []
     for index in sorted(listed, key=lambda index: _turn(reading, index)):
         if may_be_step(reading, index):
-            is_aside = reading.entries[index].shape == Shape.TEXT and _ASIDE.match(
-                reading.entries[index].text
-            )
+            entry = reading.entries[index]
+            is_aside = entry.shape == Shape.TEXT and _ASIDE.match(entry.text)
             (background if is_aside else steps).extend(_steps_within(reading, index))
         if len(steps) >= _MOST:
             break
@@ -164,5 +148,5 @@ def picks_in(reading: Reading, listed: list[int]) -> Picks:
         return Picks(indexes=steps + background, plain=bool(steps))
     if asking := next((index for index in steps if not _is_remark(reading, index)), None):
         steps.remove(asking)
-        steps.insert(1, asking)
+        steps.insert(0 if opening(reading.entries[asking].text) == Opening.POINTER else 1, asking)
     return Picks(indexes=steps + background, plain=False)

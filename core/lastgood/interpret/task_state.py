@@ -2,15 +2,12 @@
 
 from collections.abc import Iterator
 
-from lastgood.interpret.hints import label_matches
-from lastgood.interpret.labelling import NUMBERED, TASK_ID
+from lastgood.interpret.labelling import NUMBERED, TASK_ID, label_matches
 from lastgood.model.checkpoint import CLOSED, ReadingHints, Syntax, Tag, TaskState
 from lastgood.parse.blocks import Block, Kind
-from lastgood.patterns import pattern
 from lastgood.vocabulary.labels import Vocabulary
 from lastgood.vocabulary.states import MARKS, box_state, marked_state, status_state, word_state
 
-_DATED_BOX = pattern(r"20\d\d-[-\d:TZ]+ \[([ xX])\] ")
 _STATUS_LABELS = ("status", "state")
 _UNFINISHED = frozenset((TaskState.OPEN, TaskState.DOING))
 _STATUS_REACH = 6  # blocks below a heading, apart from list items
@@ -21,14 +18,9 @@ def _row_state(text: str) -> TaskState | None:
     if sum(cell[0] in MARKS for cell in cells) > 1:
         return None  # it compares things
     for cell in cells:
-        if (
-            cell[0] in MARKS
-            and word_state(cell) is None
-            and status_state(cell, of_task=True) == TaskState.OPEN
-        ):
-            return (
-                None if MARKS[cell[0]] == TaskState.DONE else TaskState.OPEN
-            )  # "✅ Ready": to start, or to use
+        if cell[0] in MARKS and not word_state(cell) and status_state(cell, of_task=True) == TaskState.OPEN:
+            is_in_use = MARKS[cell[0]] == TaskState.DONE  # "✅ Ready" may mean to start, or to use
+            return None if is_in_use else TaskState.OPEN
         is_marked = cell[0] in MARKS or cell.startswith(("[x]", "[ ]")) or cell[:2] == cell[-2:] == "~~"
         if state := marked_state(cell) if is_marked else word_state(cell):
             return state
@@ -57,11 +49,7 @@ def _own_state(block: Block, words: Vocabulary) -> TaskState | None:
     state = marked_state(block.text)
     if block.box:  # an empty box, which only words that say more can change
         return TaskState.OPEN if state is None or block.text[0] in MARKS else state
-    if state is None and block.value:
-        state = _field_state(block, words)
-    if state is None and block.text.startswith("20") and (box := _DATED_BOX.match(block.text)):
-        return box_state(box[1])
-    return state
+    return _field_state(block, words) if state is None and block.value else state
 
 
 def _status_owner(blocks: list[Block], at: int) -> int | None:
@@ -93,15 +81,12 @@ def _task_headings(blocks: list[Block], words: Vocabulary, hints: ReadingHints) 
             list_level = block.level
 
 
-def heads_tasks(label: str, words: Vocabulary, hints: ReadingHints, *, is_title: bool) -> bool:
+def heads_tasks(label: str, words: Vocabulary, hints: ReadingHints, is_title: bool) -> bool:
     """Whether a heading stands above the tasks of a plan. A title such as "Implementation plan" stands above more."""
     if is_title:
         return words.meaning(label).names(Tag.TASKS)
-    return label_matches(label, *hints.task_labels) or words.meaning(label).tag in (
-        Tag.TASKS,
-        Tag.PLAN,
-        Tag.STAGES,
-    )
+    is_named = words.meaning(label).tag in (Tag.TASKS, Tag.PLAN, Tag.STAGES)
+    return is_named or label_matches(label, *hints.task_labels)
 
 
 def _key_as_task(block: Block) -> TaskState | None:

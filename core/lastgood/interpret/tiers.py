@@ -5,11 +5,11 @@ from enum import IntEnum, auto
 
 from msgspec import Struct
 
-from lastgood.interpret.hints import plain_label
+from lastgood.interpret.labelling import plain_label
 from lastgood.interpret.ordering import session_number
 from lastgood.interpret.reading import Reading
 from lastgood.model.checkpoint import Entry, Role, Section, Shape, Style, Syntax, Tag
-from lastgood.patterns import pattern
+from lastgood.patterns import contains, pattern
 from lastgood.vocabulary.labels import STEP_TAGS
 from lastgood.vocabulary.openings import Opening, opening
 from lastgood.vocabulary.states import says_nothing_pending
@@ -61,10 +61,12 @@ class Source(Struct, frozen=True, kw_only=True):
     def is_nested(self) -> bool:
         """Whether it stands under a heading that is about something other than what comes next."""
         outer = self.outer
-        is_part = (
-            outer.style == Style.HEADING and outer.episode < 0 and self.section.parent != self.reading.title
-        )
+        is_part = outer.style == Style.HEADING and not self.is_file_wide and outer.episode < 0
         return is_part and outer.role != Role.NEXT
+
+    @property
+    def is_file_wide(self) -> bool:
+        return self.reading.is_file_wide(max(0, self.section.parent))
 
     @property
     def is_heading(self) -> bool:
@@ -75,7 +77,9 @@ class Source(Struct, frozen=True, kw_only=True):
 
 
 def _is_outdated(source: Source) -> bool:
-    return bool(_EARLIER.match(source.outer.label) or _OUTDATED.search(source.section.label))
+    label = source.section.label
+    is_marked = contains(label, "~([") and _OUTDATED.search(label)
+    return bool(is_marked or _EARLIER.match(source.outer.label))
 
 
 def _asks_for_nothing(source: Source) -> bool:
@@ -93,18 +97,16 @@ def _is_declared(source: Source) -> bool:
 
 def _introduces_file(source: Source) -> bool:
     """Prose between a title such as "Next actions" and the sections under it."""
-    has_parts = any(
-        one.parent == source.home for one in source.reading.sections[source.home + 1 : source.home + 2]
-    )
+    has_parts = any(one.parent == source.home for one in source.reading.sections[source.home + 1 :][:1])
     return 0 < source.home == source.reading.title and has_parts and source.first.shape != Shape.ITEM
 
 
 def _is_in_update(source: Source) -> bool:
-    if not source.has(Tag.STEP, Tag.NEXT, Tag.TODO) or source.reading.is_file_wide(source.section.parent):
+    is_in_section = source.has(Tag.STEP, Tag.NEXT, Tag.TODO) and not source.is_file_wide
+    if not (is_in_section and _UPDATE.match(source.outer.label)):
         return False
     update, top = source.outer.stamp, source.reading.sections[0].stamp
-    is_stale = update and top and update.iso[:10] < top.iso[:10]
-    return bool(_UPDATE.match(source.outer.label)) and not is_stale
+    return not (update and top and update.iso[:10] < top.iso[:10])
 
 
 def _is_detail_of_a_task(source: Source) -> bool:
@@ -116,10 +118,6 @@ def _is_detail_of_a_task(source: Source) -> bool:
 def _is_in_other_subject(source: Source) -> bool:
     is_dated_note = source.outer.tag == Tag.LOG and not source.outer.named
     return source.is_nested and source.outer.tag not in _ABOUT_WORK and not is_dated_note
-
-
-def _is_step_of_other_subject(source: Source) -> bool:
-    return source.has(Tag.STEP) and source.is_heading and _is_in_other_subject(source)
 
 
 def _is_mentioned(source: Source) -> bool:
@@ -136,20 +134,14 @@ def _is_stated(source: Source) -> bool:
 
 def _is_brief_note(source: Source) -> bool:
     """A "Next:" line in a section such as "Status", which a section of remaining work outranks."""
-    return (
-        source.has(Tag.NEXT)
-        and _is_field_of_section(source)
-        and not source.reading.is_file_wide(source.section.parent)
-    )
+    return source.has(Tag.NEXT) and _is_field_of_section(source) and not source.is_file_wide
 
 
 def _is_later_stage(source: Source) -> bool:
     """Such as "Next phase" below the first entries of "Remaining work"."""
     before = source.reading.entries[max(0, source.entry - 1)]
     follows_work = source.outer.start < before.start < source.section.start and before.role == Role.NEXT
-    is_among = source.outer.tag in (Tag.NEXT, Tag.TODO) and not source.reading.is_file_wide(
-        source.section.parent
-    )
+    is_among = source.outer.tag in (Tag.NEXT, Tag.TODO) and not source.is_file_wide
     return source.has(Tag.NEXT) and is_among and follows_work
 
 
@@ -169,10 +161,8 @@ def _is_remaining(source: Source) -> bool:
 
 def _says_how_to_resume(source: Source) -> bool:
     first = source.first
-    is_action = (
-        first.shape not in (Shape.ITEM, Shape.TEXT) or first.state or opening(first.text) == Opening.ORDER
-    )
-    return source.has(Tag.RESUME) and bool(is_action)
+    is_prose = first.shape in (Shape.ITEM, Shape.TEXT) and not first.state
+    return source.has(Tag.RESUME) and (not is_prose or opening(first.text) == Opening.ORDER)
 
 
 def _is_laid_out(source: Source) -> bool:
@@ -182,9 +172,7 @@ def _is_laid_out(source: Source) -> bool:
 def _is_order_among_tasks(source: Source) -> bool:
     """A list under "Plan" may be of steps or of what was done. One order among them tells."""
     nearby = source.reading.entries[source.entry : source.entry + _NEARBY]
-    listed = (
-        one for one in nearby if one.section == source.home and not (one.depth or one.text.startswith("20"))
-    )
+    listed = (one for one in nearby if one.section == source.home and not one.text.startswith("20"))
     return source.has(Tag.TASKS) and any(opening(one.text) == Opening.ORDER for one in listed)
 
 
@@ -196,7 +184,6 @@ _RULES: tuple[tuple[Callable[[Source], bool], Tier, str], ...] = (
     (_introduces_file, Tier.IMPLIED, "it opens a file titled {}"),
     (_is_in_update, Tier.STATED, "it is under {} in an update to the file"),
     (_is_detail_of_a_task, Tier.POSSIBLE, "it is under {} in one of several tasks"),
-    (_is_step_of_other_subject, Tier.REMAINING, "it is under {}, though inside another subject"),
     (_is_mentioned, Tier.MENTIONED, "it is under {}, though that is about only part of the work"),
     (_is_stated, Tier.STATED, "the file states it under {}"),
     (_is_brief_note, Tier.REMAINING, "the file gives it as {}"),
@@ -207,14 +194,12 @@ _RULES: tuple[tuple[Callable[[Source], bool], Tier, str], ...] = (
     (_says_how_to_resume, Tier.MENTIONED, "it is the first instruction under {}"),
     (_is_laid_out, Tier.IMPLIED, "it is the first open entry under {}"),
     (_is_order_among_tasks, Tier.IMPLIED, "it is the first entry under {}"),
+    (lambda _: True, Tier.POSSIBLE, "it is listed under {}"),
 )
 
 
 def tier_of(source: Source) -> tuple[Tier, str]:
-    tier, reason = next(
-        ((tier, reason) for fits, tier, reason in _RULES if fits(source)),
-        (Tier.POSSIBLE, "it is listed under {}"),
-    )
+    tier, reason = next((tier, reason) for fits, tier, reason in _RULES if fits(source))
     label = source.section.label or source.reading.sections[source.first.section].label
     return tier, reason.format(f'"{label}"' if label else "no heading")
 
@@ -236,10 +221,8 @@ class Preference(Struct, frozen=True, kw_only=True, order=True):
 def preference(source: Source) -> Preference:
     section, reading = source.section, source.reading
     # The "Next:" that ends a line of a log has that line's date.
-    index = source.entry
-    before = (
-        reading.entries[index - 1] if index and reading.entries[index - 1].end_line == section.line else None
-    )
+    above = reading.entries[max(0, source.entry - 1) : source.entry]
+    before = next((one for one in above if one.end_line == section.line), None)
     stamp = before.stamp if before else source.first.stamp
     # Where each finished stage or update names what comes after it, the last counts.
     is_appended = before is not None or source.outer.tag in (Tag.DONE, Tag.LOG) or _is_in_update(source)

@@ -24,7 +24,6 @@ _CHECKED = pattern(
     r"(?i)\W*(?:last )?(?:as of|(?:re-?)?(?:check|verifi|confirm|test|observ|fetch|measur)ed)(?: on| at)?\W*$"
 )
 _OPENS_ENTRY = pattern(r"(?:\W*[\w ]{1,12}[(\[]|[\W\d]*)$")
-_LONGEST_HEADER_LINE = 140
 _LONGEST_PARAGRAPH = 600  # a longer one counts only if it opens with its date
 _NEAR = 40  # characters
 
@@ -42,12 +41,12 @@ class _Stated(Struct, frozen=True, kw_only=True):
     rank: tuple[_Standing, int]
     part: int
     stamp: Stamp
-    alone: bool = True  # its line says nothing else
+    is_firm: bool = True  # words say what it is, or its line says nothing else
 
 
 def _heads_file(before: str, said: Meaning, block: Block) -> bool:
     """Whether a date above the first section opens its line, ends a plain title or follows "Snapshot taken"."""
-    if block.marker or len(block.text) >= _LONGEST_HEADER_LINE:
+    if block.marker:
         return False
     if not re.search(r"[^\W_]|[#\"“~]", before):
         return block.kind == Kind.TEXT
@@ -98,7 +97,7 @@ class Timeline:
         if parts[outline.title].episode < 0:
             header, parts[outline.title].stamp = header or titled, None
         # A dated line that goes on to say more may be no more than the first line of a log.
-        self._is_firm = bool(of_logs or not best or best.alone or best.rank[0] != _Standing.BY_PLACE)
+        self._is_firm = bool(of_logs or not best or best.is_firm)
         self._stamp = max(filter(None, (header, of_logs)), key=lambda stamp: stamp.iso[:10], default=None)
         parts[0].stamp = header or (None if of_logs else named)
         for part in parts[1:]:
@@ -134,9 +133,8 @@ class Timeline:
             in_header = in_header and (home == outline.title or not outline.parts[home].label)
             if block.kind == Kind.FIELD and (tag := outline.words.meaning(block.label).tag) in DATE_TAGS:
                 if stamp := epoch_date(block.text, block.line):
-                    stated.append(
-                        _Stated(rank=(_Standing.IN_HEADER, DATE_TAGS.index(tag)), part=home, stamp=stamp)
-                    )
+                    rank = _Standing.IN_HEADER, DATE_TAGS.index(tag)
+                    stated.append(_Stated(rank=rank, part=home, stamp=stamp))
             reach = _LONGEST_PARAGRAPH if len(block.text) <= _LONGEST_PARAGRAPH else _NEAR
             if block.kind != Kind.CODE and YEAR.search(block.text, 0, reach):
                 stated += self._dates_in(block, part, home, in_header)
@@ -150,8 +148,8 @@ class Timeline:
             # Of a line's later dates, only the likes of "Created …. Last updated …" count.
             if rank and (not number or rank in ((_Standing.IN_HEADER, 0), (_Standing.LABELLED, 0))):
                 if stamp := self._first_date(block.text[start:], block.line):
-                    alone = len(block.text[end:].split()) < 2 or any(map(str.isalpha, before))
-                    stated.append(_Stated(rank=rank, part=home, stamp=stamp, alone=alone))
+                    is_firm = any(map(str.isalpha, before)) or len(block.text[end:].split()) < 2
+                    stated.append(_Stated(rank=rank, part=home, stamp=stamp, is_firm=is_firm))
         return stated
 
 
@@ -184,8 +182,7 @@ def date_for_parent(one: Placed, words: Vocabulary) -> Stamp | None:
     block = one.block
     is_key = block.syntax != Syntax.TEXT and words.meaning(block.label).names(Tag.DATE, Tag.UPDATED)
     for start, end, stamp in find_dates(block.text, block.line):
-        if not block.text[end:].strip(" .)*_") and (
-            (is_key and not start) or _CHECKED.match(block.text[:start])
-        ):
+        is_introduced = (is_key and not start) or _CHECKED.match(block.text[:start])
+        if is_introduced and not block.text[end:].strip(" .)*_"):
             return stamp
     return None

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from lastgood.interpret.hints import label_matches
-from lastgood.interpret.labelling import NUMBERED
-from lastgood.interpret.reading import Reading
+from lastgood.interpret.labelling import label_matches
+from lastgood.interpret.reading import Reading, field_name
 from lastgood.model.checkpoint import Entry, Role, Shape, Syntax, Tag
 from lastgood.patterns import pattern
 
@@ -24,9 +23,8 @@ def _by_layout(reading: Reading) -> Iterator[str]:
     for label in reading.hints.title_labels:
         under = reading.sections_under(label)
         for entry in reading.entries:
-            name, colon, value = entry.full.partition(":")
-            if colon and label_matches(name, label):
-                yield value.strip("*_ ")
+            if label_matches(field_name(entry), label):
+                yield entry.full.partition(":")[2].strip("*_ ")
             elif entry.section in under:
                 yield entry.text
 
@@ -37,17 +35,9 @@ def _by_heading(reading: Reading) -> Iterator[str]:
     if not title.current:
         yield from (one.label for one in reading.sections if one.current and one.episode >= 0)
     meaning = reading.words.meaning(title.label.removesuffix(".md"))
-    parts = sum(1 for one in reading.sections if one.parent == 0 and NUMBERED.match(one.label))
-    is_first_part = parts > 1 or bool(reading.hints.default_title and title.label.startswith("1. "))
-    is_generic = meaning.exact and (
-        meaning.role in (Role.OPEN, Role.WATCH_OUT) or not _SUBTITLE.search(title.label)
-    )
-    if not (
-        is_generic
-        or is_first_part
-        or meaning.names(Tag.LIMITS)
-        or title.label.lower() == reading.name.lower()
-    ):
+    is_first_part = reading.hints.default_title and title.label.startswith("1. ")
+    is_generic = meaning.exact and (meaning.tag == Tag.LIMITS or not _SUBTITLE.search(title.label))
+    if not (is_generic or is_first_part or title.label.lower() == reading.name.lower()):
         yield title.label.strip("*_ ")
 
 
@@ -70,9 +60,7 @@ def _by_goal(reading: Reading) -> Iterator[str]:
 
 def _by_name(reading: Reading) -> Iterator[str]:
     yield from (entry.text for entry in _keyed(reading, "name", "description", "project"))
-    yield from (
-        entry.text for entry in _keyed(reading, "phase", "feature") if len(entry.text) > _SHORTEST_NAME
-    )
+    yield from (one.text for one in _keyed(reading, "phase", "feature") if len(one.text) > _SHORTEST_NAME)
     for entry in reading.entries[:1]:  # a title with no mark
         if (entry.end_line, entry.shape, entry.section) == (1, Shape.TEXT, 0) and len(reading.sections) > 1:
             if len(entry.text) < _LONGEST_PLAIN_TITLE and not entry.text.endswith((".", "。")):

@@ -257,9 +257,7 @@ class ReadingHints(Struct, frozen=True, kw_only=True):
 
     is_plan: bool = False
     step_labels: tuple[str, ...] = ()  # where the step is, best first
-    position_labels: tuple[
-        str, ...
-    ] = ()  # whole names of fields that say where the work stands: a guess at the step
+    position_labels: tuple[str, ...] = ()  # whole names of fields that say where the work stands
     task_labels: tuple[str, ...] = ()  # where the tasks are; with none, anywhere
     skipped_labels: tuple[str, ...] = ()  # where no step and no task is
     skipped_tasks: str = ""  # a regular expression for entries that are no tasks

@@ -78,6 +78,7 @@ _JOINS = frozenset(("and", "or", "与", "與", "和", "及", "と", "및"))
 _LINKS = frozenset(
     "for of to in on at from with without after before through via by that which worth about requiring".split()
 )
+_ENDS_A_NOUN = _JOINS | _LINKS
 _CJK_CHARACTER = 0.4  # of a word
 _LONGEST = 200  # characters of a label that are read
 _NUMBERED = pattern(r"(?i)\W*(task|step|priority|p|优先级|優先級)(?: ?#?\d| (?-i:[A-H])\b)")
@@ -117,24 +118,24 @@ def is_stronger(tag: Tag, than: Tag) -> bool:
     return TAGS[tag].strength > TAGS[than].strength
 
 
-def _words(text: str) -> list[str]:
-    """Without numbers and symbols, and with "&" and "/" as "and"."""
-    words = tokens(text.translate(_AS_AND))
-    return [word for word in words if word.isalnum() and not word[0].isdigit()]
+def label_words(text: str) -> list[str]:
+    """A label's words without numbers and symbols, with "&" and "/" as "and", and "nextStep" as two."""
+    if " " not in text and not text[1:].islower():
+        text = _CAMEL.sub(" ", text)
+    return [
+        word
+        for word in tokens(text[:_LONGEST].translate(_AS_AND))
+        if word.isalnum() and not word[0].isdigit()
+    ]
 
 
 def _is_head(phrase: _Phrase, words: list[str], covered: set[int]) -> bool:
     """Whether a phrase says what a label is about: it ends a noun phrase, or is of a kind that leads one."""
     start, end, tag, language = phrase.start, phrase.end, phrase.tag, phrase.language
     first = next((at + 1 for at in reversed(range(start)) if words[at] in _JOINS), 0)
-    last = next(
-        (at for at in range(end, len(words)) if words[at] in _JOINS or words[at] in _LINKS), len(words)
-    )
-    if (
-        language == "en"
-        and not _LINKS.isdisjoint(words[first + 1 : start + 1])
-        and tag not in _COUNTS_ANYWHERE
-    ):
+    last = next((at for at in range(end, len(words)) if words[at] in _ENDS_A_NOUN), len(words))
+    is_qualifier = language == "en" and not _LINKS.isdisjoint(words[first + 1 : start + 1])
+    if is_qualifier and tag not in _COUNTS_ANYWHERE:
         return False  # "Contact for security issues"
     closes = all(at in covered or words[at].endswith("ed") for at in range(end, last))
     opens = covered.issuperset(range(first, start)) or (end - start > 1 and language == "en")
@@ -199,17 +200,17 @@ class Vocabulary:
     def is_label(self, text: str) -> bool:
         """Whether a text's meaning is exact. Most sentences show by their first words that it cannot be."""
         opening = takewhile(lambda word: word.isascii() and word.isalpha(), text.lower().split()[:4])
-        return (" " not in text or all(map(self._lexicon.has, opening))) and self.meaning(text).exact
+        is_joined = " " not in text and not text[1:].islower()
+        return (is_joined or all(map(self._lexicon.has, opening))) and self.meaning(text).exact
 
     def _meaning(self, label: str) -> Meaning:
         label = label[:_LONGEST]
         if self._own and (own := self._own.get(tuple(tokens(label)))):
             return Meaning(tag=own, exact=True)
-        if label.replace(" ", "").isalpha() and (" " in label or label[1:].islower()):
+        if label.replace(" ", "").isalpha():
             return self._weigh(label)  # most labels are plain words
         label = _CODE.sub(" code ", label).replace("[x]", "").replace("[ ]", "")
-        spaced = label if " " in label else _CAMEL.sub(" ", label)
-        text, *asides = _ASIDE.split(_BRACKETS.sub(" ", spaced))
+        text, *asides = _ASIDE.split(_BRACKETS.sub(" ", label))
         asides += [part for inside in _BRACKETS.findall(label) for part in _ASIDE.split(inside)]
         main = self._weigh(text)
         others = [other for aside in asides if (other := self._weigh(aside)).exact]
@@ -220,10 +221,12 @@ class Vocabulary:
         if asides and (numbered := _NUMBERED.match(text)):  # "Step 2: the parser"
             tag = Tag.STAGES if numbered[1].lower() == "task" else Tag.PLAN
             return Meaning(tag=tag, language=main.language, unknown=len(label.split()))
+        if text.strip().lower() == "open" and any(one.tag in (Tag.NEXT, Tag.RESUME) for one in others):
+            return replace(main, tag=Tag.NEXT)  # "Open — next session" lists work, and no blockers
         return _with_asides(main, others, is_blank)
 
     def _weigh(self, text: str) -> Meaning:
-        words = _words(text)
+        words = label_words(text)
         phrases = [
             _Phrase(start=start, end=end, tag=Tag(tag), language=language)
             for start, end, tag, language in self._lexicon.find(words)

@@ -74,8 +74,7 @@ def box_state(box: str) -> TaskState:
 
 def word_state(text: str) -> TaskState | None:
     """The state that a text names, if it says nothing else: "done", "won't fix", "merged in 9be01d2"."""
-    first = text.partition(" ")[0].lower()
-    if len(text) > _LONGEST_MARK or (first.isascii() and first.isalpha() and not lexicon(_WORDS).has(first)):
+    if len(text) > _LONGEST_MARK or (text.isascii() and not any(map(lexicon(_WORDS).has, tokens(text)[:1]))):
         return None
     return _phrase_state(text, ("field",), may_go_on=False)
 
@@ -101,7 +100,7 @@ def _trailing_state(text: str) -> TaskState | None:
         before, _, mark = tail[:-1].rpartition(opener)
         if state := word_state(mark) if before else None:
             return state
-    dash = next((dash for dash in _DASHES if dash in tail), None)
+    dash = next(filter(tail.__contains__, _DASHES), None)
     return word_state(tail.rpartition(dash)[2]) if dash else None
 
 
@@ -133,11 +132,9 @@ def says_nothing_pending(text: str) -> bool:
     at = next((at for at, part in enumerate(parts) if _is_nothing(part)), None)
     if at is None or _CAVEAT.search(text):
         return False
-    if any(opening(part) == Opening.ORDER for part in parts[:at]):
+    if Opening.ORDER in map(opening, parts[:at]):
         return False  # "Port the lanes. Nothing else."
-    goes_on = parts[at].lower().startswith("no ") and any(
-        opening(part) == Opening.ORDER for part in parts[at:]
-    )
+    goes_on = parts[at].lower().startswith("no ") and Opening.ORDER in map(opening, parts[at:])
     return not goes_on and all(_reports_work(part) for part in parts[:at])
 
 
