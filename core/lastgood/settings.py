@@ -18,10 +18,7 @@ from lastgood.paths import config_folder
 PROJECT_FILE = ".lastgood.toml"
 _PROJECT_KEYS = ("places", "labels", "shelf_life", "rules_off", "send_back")
 _USER_KEYS = (*_PROJECT_KEYS, "theme", "alert", "keys")
-_NAMED: dict[str, type[StrEnum]] = {
-    "labels": Role,
-    "shelf_life": Perishable,
-}  # what the keys of these tables are
+_TABLE_KEYS: dict[str, type[StrEnum]] = {"labels": Role, "shelf_life": Perishable}
 _UNITS = {"m": 60.0, "h": HOUR, "d": DAY, "w": 7 * DAY}
 SHELF_LIVES: dict[Perishable, float] = {
     Perishable.TEST: 2 * DAY,
@@ -70,7 +67,7 @@ def read_toml(path: str | Path) -> dict[str, Any]:
 def _checked(key: str, value: Any, allowed: tuple[str, ...], in_project: bool) -> Any:
     if key not in allowed:
         raise ValueError(f"not a setting here; there are {', '.join(allowed)}")
-    names = list(_NAMED.get(key, ()))
+    names = list(_TABLE_KEYS.get(key, ()))
     if names and isinstance(value, dict) and not value.keys() <= set(names):
         raise ValueError(f"not known; there are {', '.join(names)}")
     try:

@@ -10,7 +10,7 @@ import pytest
 
 from lastgood.error_log import recent_errors
 from lastgood.project.catalog import Project
-from lastgood.watch import doorbell, pacing
+from lastgood.watch import inotify, pacing
 from lastgood.watch.live import LiveProject
 from support.samples import PLAIN, handoff, of_rule, tick
 
@@ -62,7 +62,7 @@ def test_it_never_goes_deaf(box, watch, has_watches, monkeypatch):
 
     if not has_watches:
         monkeypatch.setattr("watchfiles.watch", no_watches)
-        monkeypatch.setattr(doorbell, "AVAILABLE", False)
+        monkeypatch.setattr(inotify, "AVAILABLE", False)
     name = ".claude/handoffs/auth.md"
     watcher = watch(name)
     path = box.write(name, step("in a new folder"))
@@ -200,19 +200,19 @@ def test_drift_is_calm_while_the_code_is_worked_on_but_not_after_a_mere_checkout
     assert drift() == ["hint"]
 
 
-@pytest.mark.skipif(not doorbell.AVAILABLE, reason="Linux only")
-def test_the_doorbell_rings_for_a_save_and_follows_the_file_on_screen(box):
-    shown, stop, rung = [box.write("a/HANDOFF.md", "")], threading.Event(), threading.Semaphore(0)
-    listen = lambda: [rung.release() for _ in doorbell.rings(lambda: shown[0], stop)]  # noqa: E731
+@pytest.mark.skipif(not inotify.AVAILABLE, reason="Linux only")
+def test_inotify_hears_a_save_and_follows_the_file_on_screen(box):
+    shown, stop, heard = [box.write("a/HANDOFF.md", "")], threading.Event(), threading.Semaphore(0)
+    listen = lambda: [heard.release() for _ in inotify.saves(lambda: shown[0], stop)]  # noqa: E731
     descriptors = len(os.listdir("/proc/self/fd"))
     thread = threading.Thread(target=listen)
     thread.start()
     for name in ("a/HANDOFF.md", "b/HANDOFF.md"):
         shown[0] = box.write(name, "")
         time.sleep(0.1)
-        while rung.acquire(blocking=False):
+        while heard.acquire(blocking=False):
             pass
-        assert any(box.write(name, "saved") and rung.acquire(timeout=0.5) for _ in range(60))
+        assert any(box.write(name, "saved") and heard.acquire(timeout=0.5) for _ in range(60))
     stop.set()
     box.write("b/HANDOFF.md", "")
     thread.join()

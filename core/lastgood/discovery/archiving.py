@@ -68,7 +68,7 @@ def subject(file: LoadedFile) -> frozenset[str]:
     return words if len(words) > 1 else frozenset()
 
 
-def is_put_away(path: str) -> bool:
+def is_in_archive(path: str) -> bool:
     """Whether a path in a project lies in an archive, or is named as a backup."""
     *folders, name = path.lower().split("/")[-5:]
     in_archive = any(folder in _ARCHIVES or "archive" in folder for folder in folders)
@@ -84,9 +84,8 @@ def _series(file: LoadedFile) -> Series | None:
     if home := _SERIES_FOLDER.match(path):
         return Series(name=home[0], is_sequence=is_dated)
     if path.startswith(".") and folder.count("/") >= 2 and "worktrees/" not in path and not file.parts:
-        return Series(
-            name=f"{folder.rpartition('/')[0]}/*/{name}", is_sequence=True
-        )  # .agent/runs/ID/status.md
+        runs = folder.rpartition("/")[0]  # as in .agent/runs/ID/status.md
+        return Series(name=f"{runs}/*/{name}", is_sequence=True)
     return Series(name=folder, is_sequence=True) if is_dated else None
 
 

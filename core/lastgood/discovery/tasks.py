@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence, Set
+from copy import replace
 from pathlib import Path
 
 from lastgood.discovery import archiving, in_use
@@ -54,10 +55,12 @@ class _Worktree:
             file.path: self.ages[file.path].written - rank * _TIE_BREAK
             for rank, file in enumerate(newest_first)
         }
-        self.put_away = {file.path for file in files if archiving.is_put_away(relative(file.path, file.root))}
-        self.tasks = group([file for file in newest_first if file.path not in self.put_away])
-        self.shelved = group([file for file in newest_first if file.path in self.put_away])
-        for task in (*self.tasks, *self.shelved):  # a task is as new as its newest file
+        self.in_archive = {
+            file.path for file in files if archiving.is_in_archive(relative(file.path, file.root))
+        }
+        self.tasks = group([file for file in newest_first if file.path not in self.in_archive])
+        self.archived_tasks = group([file for file in newest_first if file.path in self.in_archive])
+        for task in (*self.tasks, *self.archived_tasks):  # a task is as new as its newest file
             self.times[task.lead.path] = max(self.times[file.path] for file in task.files)
             self.ages[task.lead.path] = max(self.ages[file.path] for file in task.files)
         self.tasks.sort(key=lambda task: self.ages[task.lead.path], reverse=True)
@@ -67,23 +70,25 @@ class _Worktree:
     ) -> dict[Path, Place]:
         pointed = in_use.pointed_at(self.tasks, branch_of)
         statuses = self._statuses(commits_after, spared={task.lead.path for task in pointed})
-        active = [task for task in (*self.tasks, *self.shelved) if statuses[task.lead.path] == Status.ACTIVE]
+        active = [
+            task for task in (*self.tasks, *self.archived_tasks) if statuses[task.lead.path] == Status.ACTIVE
+        ]
         pointed = [task for task in pointed if statuses[task.lead.path] == Status.ACTIVE]
         idle, twins = in_use.idle(active, pointed, self.times), _twins(active)
         places: dict[Path, Place] = {}
-        for task in (*self.tasks, *self.shelved):
+        for task in (*self.tasks, *self.archived_tasks):
             lead = task.lead.path
             row = Place(status=statuses[lead], lead=lead, progress=task.progress, idle=lead in idle)
             places |= self._places_in(task, row)
-            places[lead] = places[lead]._replace(twin=twins.get(lead, ""))
+            places[lead] = replace(places[lead], twin=twins.get(lead, ""))
         return places
 
     def _statuses(self, commits_after: Callable[[LoadedFile], int], spared: set[Path]) -> dict[Path, Status]:
         leads = [task.lead for task in self.tasks]
-        archived = self.put_away | (archiving.succeeded(leads, self.ages, self.now) - spared)
+        archived = self.in_archive | (archiving.succeeded(leads, self.ages, self.now) - spared)
         newest = max((self.times[lead.path] for lead in leads), default=0.0)
         statuses = {}
-        for lead in (*leads, *(task.lead for task in self.shelved)):
+        for lead in (*leads, *(task.lead for task in self.archived_tasks)):
             written = self.times[lead.path]
             age = 0.0 if self.now is None else self.now - written
             if lead.path in self.chosen:
@@ -102,8 +107,8 @@ class _Worktree:
     def _places_in(self, task: Task, row: Place) -> dict[Path, Place]:
         checkpoints = [file.checkpoint for file in task.files if file.checkpoint]
         if len(checkpoints) > 1:
-            row = row._replace(
-                companions=frozenset(one.role for each in checkpoints for one in each.sections)
+            row = replace(
+                row, companions=frozenset(one.role for each in checkpoints for one in each.sections)
             )
         paths = [file.path for file in task.files]
         if row.status == Status.ACTIVE:
@@ -116,7 +121,8 @@ class _Worktree:
             status = (
                 Status.FINISHED if is_done and not is_lead and row.status == Status.ACTIVE else row.status
             )
-            places[file.path] = row._replace(
+            places[file.path] = replace(
+                row,
                 status=Status(self.chosen.get(file.path, status)),
                 follows=not is_row,
                 time=self.times[file.path],
@@ -151,9 +157,9 @@ def _join_inherited(
         for file in same_name:
             is_inherited = file.path in inherited
             is_original = row.path in inherited and _content(file) == _content(row)
-            place = places[file.path]._replace(inherited=is_inherited)
+            place = replace(places[file.path], inherited=is_inherited)
             if file is not row and (is_inherited or is_original):
-                place = place._replace(follows=True, lead=places[row.path].lead)
+                place = replace(place, follows=True, lead=places[row.path].lead)
             places[file.path] = place
 
 

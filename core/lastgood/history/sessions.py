@@ -64,9 +64,7 @@ def load_session(store: Store, name: str) -> Session | None:
 
 
 def save_session(store: Store, name: str, worktree: Path, now: float, session: Session) -> None:
-    state = json.dumps(
-        msgspec.to_builtins(session)
-    )  # msgspec's own JSON refuses a file name that is not UTF-8
+    state = json.dumps(msgspec.to_builtins(session))  # msgspec's JSON refuses a name that is not UTF-8
     store.write("INSERT OR REPLACE INTO sessions VALUES (?, ?, ?, ?)", name, store_key(worktree), now, state)
 
 

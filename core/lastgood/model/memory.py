@@ -29,9 +29,7 @@ class Memory(Struct, frozen=True):
     status: Status | None = None
     seen: int = 0  # the revision that the developer last acknowledged
     instructions: tuple[Instruction, ...] = ()
-    taken_back: tuple[
-        Instruction, ...
-    ] = ()  # the latest that the developer withdrew, for the runs that heard them
+    taken_back: tuple[Instruction, ...] = ()  # the latest ones withdrawn, for the runs that heard them
     taken_back_at: float = 0.0
 
     @property

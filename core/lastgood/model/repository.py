@@ -95,7 +95,7 @@ class Repository(Struct, frozen=True, kw_only=True):
     since: Since | None = None  # None outside a repository, or where git could not say
     runs: dict[
         str, tuple[CheckRun, frozenset[str] | None]
-    ] = {}  # by command: the last run, and changes since
+    ] = {}  # by command: its last run, and changes since
     targets: dict[Reference, Target] = {}
     disproved: frozenset[tuple[str, Reference]] = frozenset()  # false already when that entry was written
 

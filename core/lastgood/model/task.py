@@ -2,7 +2,6 @@
 
 from enum import StrEnum, auto
 from pathlib import Path
-from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -37,7 +36,7 @@ class LoadedFile(Struct, frozen=True):
         return self.checkpoint
 
 
-class Place(NamedTuple):
+class Place(Struct, frozen=True, kw_only=True):
     status: Status = Status.ACTIVE
     companions: frozenset[Role] = frozenset()  # the roles that the task's files cover together
     follows: bool = False  # another file is this task's row

@@ -2,15 +2,14 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from copy import replace
 from functools import partial
 from pathlib import Path
 lazy import glob
 
-from msgspec.structs import replace
-
 from lastgood.clients.claude import claude_memory
 from lastgood.discovery import search
-from lastgood.discovery.archiving import is_put_away
+from lastgood.discovery.archiving import is_in_archive
 from lastgood.discovery.hints import hints_for, parts_of, written_later
 from lastgood.discovery.links import Links
 from lastgood.discovery.recognition import is_worth_parsing, recognise
@@ -222,7 +221,7 @@ class Project:
         """As `recognised`, but without reading what lies in archives, unless the developer has revived it."""
         revived = self.store.overrides()
         return self.recognised(
-            p for p in paths if p in revived or not is_put_away(relative(p, self.root_of(p)))
+            p for p in paths if p in revived or not is_in_archive(relative(p, self.root_of(p)))
         )
 
     def survey(self, worktrees: bool = False) -> list[LoadedFile]:

@@ -11,7 +11,7 @@ from lastgood.history.changes import changes
 from lastgood.history.sightings import says_something_new
 from lastgood.model.agent_run import AgentRun
 from lastgood.model.base import UserError
-from lastgood.model.checkpoint import Checkpoint, Entry, Role, TaskState
+from lastgood.model.checkpoint import Checkpoint, Entry, Role, Syntax, TaskState
 from lastgood.model.memory import Change, ChangeKind, LastWrite
 from lastgood.model.revision import Author
 from lastgood.model.task import LoadedFile
@@ -97,15 +97,14 @@ def _undoes_work(change: Change) -> bool:
     if change.old is None or not _is_finished(change.old):
         return False
     if change.new is None:
-        return (
-            change.kind == ChangeKind.REMOVED and not change.old.label
-        )  # a field's value is always changing
+        is_field = bool(change.old.label)  # whose value is always changing
+        return change.kind == ChangeKind.REMOVED and not is_field
     return change.old.ticked is True and change.new.state == TaskState.OPEN and _same_words(change)
 
 
 def _same_words(change: Change) -> bool:
     old, new = change.old, change.new
-    return bool(old and new and (old.key == new.key or old.syntax != "text"))
+    return bool(old and new and (old.key == new.key or old.syntax != Syntax.TEXT))
 
 
 def _mark(entry: Entry) -> tuple[str, bool]:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from lastgood.files import relative
+from lastgood.files import inside, relative
 from lastgood.model.checkpoint import Entry, Shape
 from lastgood.model.code_state import CodeState
 from lastgood.model.memory import Sighting
@@ -16,7 +16,7 @@ from lastgood.model.repository import Baseline
 from lastgood.model.task import LoadedFile
 from lastgood.repo.code import Code
 from lastgood.repo.concurrency import in_background, once
-from lastgood.repo.log import LastWrite
+from lastgood.repo.log import LastCommit
 
 _MAX_BASELINES = 200  # for one file
 _SAME_ACT = 60  # seconds; a file that is committed this soon was written for that commit
@@ -39,21 +39,19 @@ class Baselines:
         self._known: dict[Origin, Baseline | None] = {}
 
     @cached_property
-    def last_write(self) -> LastWrite | None:
-        return (
-            None
-            if self.name == self.file.path.as_posix()
-            else self.code.log.last_writes([self.name]).get(self.name)
-        )
+    def last_commit(self) -> LastCommit | None:
+        if not inside(self.file.path, self.code.root):
+            return None
+        return self.code.log.last_commits([self.name]).get(self.name)
 
     @cached_property
     def _is_committed(self) -> bool:
         """Whether the file is as its last commit left it."""
-        return self.last_write is not None and not self.code.is_modified(self.name)
+        return self.last_commit is not None and not self.code.is_modified(self.name)
 
     def start(self) -> None:
         """Begin the slow question of which commit wrote each line, unless the store or one commit answers it."""
-        if self.last_write and not self.last_write.added_it and not self.memory.states:
+        if self.last_commit and not self.last_commit.added_it and not self.memory.states:
             in_background(lambda: self._blame)
 
     def of_entries(self, entries: Iterable[Entry]) -> dict[str, Baseline]:
@@ -89,8 +87,8 @@ class Baselines:
 
     def origin_of_lines(self, first: int, last: int) -> Origin | None:
         """The newest commit that wrote one of these lines, if all of them are committed."""
-        if self.last_write and self.last_write.added_it and self._is_committed:
-            return Origin(self.last_write.time, self.last_write.commit)
+        if self.last_commit and self.last_commit.added_it and self._is_committed:
+            return Origin(self.last_commit.time, self.last_commit.commit)
         if not self._blame:
             return None
         writes = [self._blame.get(line.strip()) for line in self._lines[first - 1 : last]]
@@ -102,7 +100,7 @@ class Baselines:
 
     @once
     def _blame(self) -> dict[bytes, tuple[float, str]]:
-        return self.code.log.blame(self.name, self.last_write) if self.last_write else {}
+        return self.code.log.blame(self.name, self.last_commit) if self.last_commit else {}
 
     def origin_of_file(self) -> Origin:
         """The last write that recorded work. Neither a later commit nor the developer's own edit is one."""
@@ -110,7 +108,7 @@ class Baselines:
         if stored := self._stored(sighting):
             return stored
         time = sighting.worded if sighting else self.file.written
-        last = self.last_write
+        last = self.last_commit
         if last and (self._is_committed or time == last.time) and time >= last.time - _SAME_ACT:
             return Origin(last.time, last.commit)
         return Origin(time)
@@ -143,11 +141,9 @@ class Baselines:
 
     def _from_state(self, then: CodeState, time: float) -> Baseline | None:
         changed = self.code.changed_since(then)
-        return (
-            None
-            if changed is None
-            else Baseline(changed=changed, here=True, then=then, commit=then.head, time=time)
-        )
+        if changed is None:
+            return None
+        return Baseline(changed=changed, then=then, commit=then.head, time=time)
 
     def _from_commit(self, commit: str, time: float) -> Baseline | None:
         code = self.code
@@ -175,4 +171,4 @@ class Baselines:
         if code.log.is_still_since(time):
             dirty = {path: blob for path, blob in state.changed.items() if path not in later}
             then = copy.replace(state, changed=dirty)
-        return Baseline(changed=later, here=True, then=then, commit=head, time=time)
+        return Baseline(changed=later, then=then, commit=head, time=time)

@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Collection, Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property, partial
+from pathlib import Path
 
 from lastgood.discovery.recognition import is_telling
 from lastgood.discovery.search import DEPENDENCIES, walk_files
 from lastgood.files import inside, mtime
 from lastgood.model.code_state import CodeState
-from lastgood.paths import may_be_checkpoint
+from lastgood.paths import PROSE_SUFFIXES, may_be_checkpoint
 from lastgood.repo.concurrency import once
 from lastgood.repo.git import Git
 from lastgood.repo.log import NAMES_ONLY, Log
@@ -25,14 +26,11 @@ class Code:
     def __init__(self, worktree: Worktree, checkpoints: Collection[str] = ()) -> None:
         self.worktree, self.checkpoints = worktree, checkpoints
         self.git, self.root, self.log = worktree.git, worktree.git.root, Log(worktree.git)
+        self._is_named_as_checkpoint = cache(partial(_is_named_as_checkpoint, self.root))
         self._diffs: dict[str, Diff | None] = {}
 
     def is_checkpoint(self, path: str) -> bool:
-        if path in self.checkpoints or ".lastgood-" in path:
-            return True
-        return may_be_checkpoint(path) and (
-            path.lower().endswith((".md", ".txt")) or is_telling(self.root / path)
-        )
+        return path in self.checkpoints or self._is_named_as_checkpoint(path)
 
     def is_code(self, path: str) -> bool:
         """Anything but a checkpoint or an agent's settings."""
@@ -144,11 +142,11 @@ class Code:
     def is_shallow(self) -> bool:
         return self.git.run("rev-parse", "--is-shallow-repository") == "true\n"
 
-    def last_commits(self, paths: Collection[str]) -> dict[str, float]:
+    def commit_times(self, paths: Collection[str]) -> dict[str, float]:
         """When each tracked, unmodified file was last committed. A checkout's write times say nothing."""
         self.worktree.start()
-        writes = self.log.last_writes([path for path in paths if not os.path.isabs(path)])
-        return {path: write.time for path, write in writes.items() if not self.is_modified(path)}
+        commits = self.log.last_commits([path for path in paths if not os.path.isabs(path)])
+        return {path: commit.time for path, commit in commits.items() if not self.is_modified(path)}
 
     def prepare(self, commits: Iterable[str]) -> None:
         """Ask for the differences between HEAD and several commits in one call."""
@@ -214,6 +212,13 @@ class Code:
             else None
         )
         return iter([folder] if inner is None else [prefix + path for path in inner])
+
+
+def _is_named_as_checkpoint(root: Path, path: str) -> bool:
+    """Or as the temporary file of a save. A data file counts only if its name leaves little doubt."""
+    if may_be_checkpoint(path) and (path.lower().endswith(PROSE_SUFFIXES) or is_telling(root / path)):
+        return True
+    return ".lastgood-" in path
 
 
 def _storable(name: str) -> str:

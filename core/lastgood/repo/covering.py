@@ -20,9 +20,8 @@ _ABOUT_IT = 0.4  # the share of that line's words that the claim has
 _MAX_NAME_WORDS = 4  # a longer claim is not told by one name
 _MIN_WORDS = 2
 _MIN_LETTERS = 7
-_PREFIX = pattern(
-    r"^(?:(fix)|\w+)(?:\(([^)]*)\))?!?: |\(#\d+\)$|^\W*(?:T\d+|(?:Step|Task|Phase) [\d.]+:) "
-)  # as in "fix(auth): "
+# As in "fix(auth): " or "Step 2: ".
+_PREFIX = pattern(r"^(?:(fix)|\w+)(?:\(([^)]*)\))?!?: |\(#\d+\)$|^\W*(?:T\d+|(?:Step|Task|Phase) [\d.]+:) ")
 _ANY_WORK = (
     "add implement create build write make new support done complete finish update change set up feature"
 )

@@ -18,19 +18,20 @@ from lastgood.model.repository import (
     Target,
 )
 from lastgood.model.standing import Standing, Support
-from lastgood.model.task import LoadedFile
+from lastgood.model.task import LoadedFile, Status
 from lastgood.repo.already_done import how_done, steps_of
 from lastgood.repo.baselines import Baselines
 from lastgood.repo.concurrency import in_background, once, together
 from lastgood.repo.covering import covering_commits
 from lastgood.repo.lookups import NOT_PROSE, Lookups, references_of
 from lastgood.repo.resolver import Resolver
-from lastgood.repo.since import Sequel
+from lastgood.repo.since import LaterWork
 from lastgood.repo.symbol_search import Hit
 from lastgood.repo.untouched import untouched_files
 from lastgood.repo.versions import MANIFESTS
 
 _SAID_MADE = r"(?i)\b(?:added|created|wrote|implemented in|fixed in|new file)\W{1,3}"
+_NOT_A_PACKAGE = r"(?:^|/)(?:docs?|website|\.[^/]+)(?:/|$)"
 _COMMIT_SLACK = 1  # seconds, since git counts whole ones
 _SAVE_SLACK = 0.05  # seconds; saving a checkpoint touches its folder a moment after its own write time
 _NOT_THERE = (Presence.MISSING, Presence.SHORT, Presence.UNSURE)
@@ -46,7 +47,7 @@ class Examiner:
         self.current = [(entry, standing) for entry, standing in pairs if entry.current]
         self.entries = [entry for entry, _ in self.current]
         self.baselines = Baselines(self.code, file, facts)
-        self.is_finished = facts.status == "finished"
+        self.is_finished = facts.status == Status.FINISHED
 
     def examine(self, runs: dict[str, CheckRun]) -> Repository:
         code = self.code
@@ -58,18 +59,18 @@ class Examiner:
         targets = self.resolver.resolve(self.file.path.parent, cited)
         lookups = Lookups(self.resolver, self.checkpoint, targets, self.package)
         steps = [] if self.is_finished else steps_of(self.checkpoint)
-        denials = [] if self.is_finished else lookups.denials(self.entries)
+        open_entries = [] if self.is_finished else self.entries
+        denials = lookups.denials(open_entries)
         symbols, unfound = self._find_symbols(lookups, steps, denials)
         dated = [entry for entry, standing in self.current if standing.perishable or references_of(entry)]
         baselines = self.baselines.of_entries([*dated, *steps, *(entry for entry, _ in unfound)])
         disproved = self._disprove(lookups, baselines)
+        companions = self.facts.others if self.facts.follows else ()
         return Repository(
             state=code.state,
             package=self.package,
             moved=code.last_worked_on() if self.facts.watching else 0.0,
-            since=Sequel(
-                self.baselines, self.package, self.facts.others if self.facts.follows else ()
-            ).since(),
+            since=LaterWork(self.baselines, self.package, companions).summary(),
             runs=self._runs(runs),
             targets=targets,
             baselines=baselines,
@@ -81,9 +82,7 @@ class Examiner:
             },
             present={entry.key: found for entry, one in denials if (found := lookups.existing(entry, one))},
             untouched=untouched_files(self.baselines, lookups, self.facts.changes),
-            outdated={}
-            if self.is_finished
-            else lookups.versions.outdated(self.entries, self.checkpoint.data),
+            outdated=lookups.versions.outdated(open_entries, self.checkpoint.data),
             problem=code.problem,  # last, since any question above may have failed
         )
 
@@ -121,9 +120,7 @@ class Examiner:
 
         Documents and an agent's settings may have a manifest too, but what lies in them is about their parent.
         """
-        folder = re.split(r"(?:^|/)(?:docs?|website|\.[^/]+)(?:/|$)", self.baselines.name.rpartition("/")[0])[
-            0
-        ]
+        folder = re.split(_NOT_A_PACKAGE, self.baselines.name.rpartition("/")[0])[0]
         folder = "" if folder.startswith("/") else folder
         while folder and not any((self.code.root / folder / name).is_file() for name in MANIFESTS):
             folder = folder.rpartition("/")[0]

@@ -30,7 +30,7 @@ class Message(Struct, frozen=True, gc=False):
     is_merge: bool
 
 
-class LastWrite(Struct, frozen=True, kw_only=True):
+class LastCommit(Struct, frozen=True, kw_only=True):
     """The newest commit of a file."""
 
     commit: str
@@ -51,7 +51,7 @@ class Log:
         self.git = git
         self._messages: dict[tuple[str, ...], list[Message]] = {}
         self._files: dict[str, list[str]] = {}
-        self._last_writes: dict[str, LastWrite | None] = {}
+        self._last_commits: dict[str, LastCommit | None] = {}
 
     def messages(self, *selection: str, limit: int = MAX_COMMITS) -> list[Message]:
         """The commits that these arguments of `git log` select, newest first."""
@@ -66,11 +66,8 @@ class Log:
         """The commits that HEAD has gained since `base`. One that was only rebased is not new."""
         if base == head or not head:
             return []
-        return (
-            self.messages("--cherry-pick", "--right-only", f"{base}...{head}")
-            if base
-            else self.messages(head)
-        )
+        selection = ("--cherry-pick", "--right-only", f"{base}...{head}") if base else (head,)
+        return self.messages(*selection)
 
     @once
     def recent(self) -> list[Message]:
@@ -104,38 +101,34 @@ class Log:
     def _on_any_branch(self) -> list[str]:
         return (self.git.run("rev-list", "--all", "-n", str(MAX_COMMITS), may_fail=True) or "").split()
 
-    def last_writes(self, paths: Collection[str]) -> dict[str, LastWrite]:
+    def last_commits(self, paths: Collection[str]) -> dict[str, LastCommit]:
         """The newest commit of each file that git tracks."""
-        if new := [path for path in paths if path not in self._last_writes]:
-            self._last_writes |= dict.fromkeys(new)
+        if new := [path for path in paths if path not in self._last_commits]:
+            self._last_commits |= dict.fromkeys(new)
             scope = new if len(new) < _MAX_NAMED else list({path.rpartition("/")[0] or path for path in new})
             # An untracked file would cost a walk through the whole history.
             listed = self.git.run("ls-tree", "-r", "-z", "--name-only", "HEAD", "--", *scope, may_fail=True)
             tracked = set((listed or "").split("\0")) & set(new)
             if len(tracked) > _MAX_SINGLE:
-                self._find_last_writes(tracked, scope, _MAX_DATED)
+                self._find_last_commits(tracked, scope, _MAX_DATED)
             elif tracked:
-                together(*(partial(self._find_last_writes, {path}, [path], 1) for path in tracked))
-        return {path: write for path in paths if (write := self._last_writes[path])}
+                together(*(partial(self._find_last_commits, {path}, [path], 1) for path in tracked))
+        return {path: last for path in paths if (last := self._last_commits[path])}
 
-    def _find_last_writes(self, wanted: set[str], scope: list[str], limit: int) -> None:
+    def _find_last_commits(self, wanted: set[str], scope: list[str], limit: int) -> None:
         flags = ("--format=%x01%H %ct", "--name-status", "--no-renames", "-z", "-n", str(limit))
         for record in (self.git.run("log", *flags, "--", *scope, may_fail=True) or "").split("\x01")[1:]:
             header, *fields = record.split("\0")
             commit, time = header.split()
             for change, path in zip(fields[::2], fields[1::2], strict=False):
-                if path in wanted and not self._last_writes[path]:
+                if path in wanted and not self._last_commits[path]:
                     added_it = change.strip() == "A"
-                    self._last_writes[path] = LastWrite(commit=commit, time=float(time), added_it=added_it)
+                    self._last_commits[path] = LastCommit(commit=commit, time=float(time), added_it=added_it)
 
-    def blame(self, path: str, last: LastWrite) -> dict[bytes, tuple[float, str]]:
+    def blame(self, path: str, last: LastCommit) -> dict[bytes, tuple[float, str]]:
         """By the stripped text of each line of a committed file: the time and id of the commit that wrote it."""
-        flags = (
-            "--porcelain",
-            "--no-textconv",
-            "--ignore-revs-file=",
-            f"--since={_date(last.time - _BLAME_DEPTH)}",
-        )
+        since = _date(last.time - _BLAME_DEPTH)
+        flags = ("--porcelain", "--no-textconv", "--ignore-revs-file=", f"--since={since}")
         output = self.git.raw("blame", *flags, last.commit, "--", path, may_fail=True) or b""
         origins: dict[bytes, tuple[float, str]] = {}
         times: dict[str, float] = {}

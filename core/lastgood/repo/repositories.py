@@ -65,7 +65,7 @@ class Repositories:
         """When each unmodified file was last committed. A checkout's write times say nothing."""
         times: dict[Path, float] = {}
         for code, paths in self._by_worktree(files).items():
-            times |= {paths[name]: time for name, time in code.last_commits(paths).items()}
+            times |= {paths[name]: time for name, time in code.commit_times(paths).items()}
         return times
 
     def commits_after(self, file: LoadedFile) -> int:
@@ -76,10 +76,9 @@ class Repositories:
     def inherited(self, files: Sequence[LoadedFile]) -> set[Path]:
         """The files that a linked worktree only got from the main checkout: none of its own work has touched them."""
         found = set()
-        for code, paths in self._by_worktree(
-            [file for file in files if (file.root / ".git").is_file()]
-        ).items():
-            committed = code.last_commits(paths)
+        linked = {root for root in {file.root for file in files} if (root / ".git").is_file()}
+        for code, paths in self._by_worktree([file for file in files if file.root in linked]).items():
+            committed = code.commit_times(paths)
             flags = ("--format=", "--name-only", "-z", "--no-renames", "main-worktree/HEAD..HEAD")
             touched = code.git.run("log", *flags, "--", *committed, may_fail=True) if committed else None
             if touched is not None and main_worktree(code.root) != code.root:

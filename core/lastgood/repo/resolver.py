@@ -52,29 +52,31 @@ class Resolver:
             name for name, found in matches.items() if not found and "." in name and not name.startswith("..")
         }
         for name in lost | {one.name for one in references if one.line and "/" not in one.name}:
-            matches[name] += [path for path in self._endings(name) if path not in matches[name]]
-        fates = self._fates(
+            matches[name] += [path for path in self._namesakes(name) if path not in matches[name]]
+        missing = self._why_missing(
             {one.name for one in references if one.firm and one.name in lost and not matches[one.name]}
         )
         return {
-            one: self._reach(one, found) if (found := matches[one.name]) else fates.get(one.name, _ELSEWHERE)
+            one: self._with_line(one, found)
+            if (found := matches[one.name])
+            else missing.get(one.name, _ELSEWHERE)
             for one in references
         }
 
     def _direct_matches(self, folder: Path, names: set[str]) -> dict[str, list[str]]:
         """What each name means from the root, from the checkpoint's folder, and from the one above that."""
         root = self.code.root
-        homes = ["", *(relative(home, root) for home in (folder, folder.parent) if inside(home, root))]
+        starts = ["", *(relative(start, root) for start in (folder, folder.parent) if inside(start, root))]
         matches = {}
         for name in names:
-            tries = dict.fromkeys(posixpath.normpath(posixpath.join(home, name)) for home in homes)
+            tries = dict.fromkeys(posixpath.normpath(posixpath.join(start, name)) for start in starts)
             matches[name] = [path for path in tries if not path.startswith("..") and self._exists(path)]
         return matches
 
     def _exists(self, path: str) -> bool:
         return os.path.lexists(f"{self.code.root}/{path}")  # thousands of Path objects would take far longer
 
-    def _reach(self, reference: Reference, found: list[str]) -> Target:
+    def _with_line(self, reference: Reference, found: list[str]) -> Target:
         """Whether a line is within any of the files that a name matches."""
         if reference.line and len(found) <= _MAX_NAMESAKES:
             lengths = [self._length(path) or max(reference.line, reference.end_line) for path in found]
@@ -90,12 +92,11 @@ class Resolver:
 
     @cached_property
     def _lower(self) -> str:
+        """The listing in lower case, unless that would move its offsets."""
         lower = self.code.listing.lower()
-        return (
-            lower if len(lower) == len(self.code.listing) else self.code.listing
-        )  # offsets must hold in both
+        return lower if len(lower) == len(self.code.listing) else self.code.listing
 
-    def _endings(self, name: str) -> Iterator[str]:
+    def _namesakes(self, name: str) -> Iterator[str]:
         """A bare name, or a path from a subfolder, is good if it matches somewhere, in any case."""
         listing, lower = self.code.listing, self._lower
         parts = (name if lower is listing else name.lower()).split("/")
@@ -111,7 +112,7 @@ class Resolver:
         held = re.finditer(rf"\n({re.escape(folder)}/.*)", self.code.listing)
         return any(match[1] not in self.code.checkpoints for match in held)
 
-    def _fates(self, names: set[str]) -> dict[str, Target]:
+    def _why_missing(self, names: set[str]) -> dict[str, Target]:
         """Why each of these files is not there. Generated and ignored ones are left out."""
         code = self.code
         names = {name for name in names if not self._is_generated(name)}
@@ -126,13 +127,12 @@ class Resolver:
             former = code.log.ever_had(sorted(names)[:_MAX_ASKED]) if names else former
         is_proven = bool(names) and len(names) <= _MAX_ASKED and not (code.is_shallow or code.problem)
         removed = [path for path, blob in code.state.changed.items() if not blob] if code.state else []
-        fates = {}
+        missing = {}
         for name in names:
-            was = (
-                name if name in former else next((path for path in removed if path.endswith(f"/{name}")), "")
-            )
-            fates[name] = Target(Presence.GONE, was) if was else self._never_there(name, is_proven)
-        return fates
+            uncommitted = next((path for path in removed if path.endswith(f"/{name}")), "")
+            was = name if name in former else uncommitted
+            missing[name] = Target(Presence.GONE, was) if was else self._never_there(name, is_proven)
+        return missing
 
     def _is_generated(self, name: str) -> bool:
         if _GENERATED.isdisjoint(name.split("/")[:-1]):
@@ -176,8 +176,8 @@ def _lost_commit(code: Code, name: str, subject: str | None) -> Target:
     """A commit that no branch has. `subject` is known if the clone still holds it."""
     clues = (name[:7], subject) if subject and len(subject) >= _MIN_SUBJECT else (name[:7],)
     messages = code.log.after("", code.head)
-    if heir := next((one.commit for one in messages if any(clue in one.text for clue in clues)), None):
-        return Target(Presence.GONE, detail=f"was merged as {heir.short_id}")
+    if merged := next((one.commit for one in messages if any(clue in one.text for clue in clues)), None):
+        return Target(Presence.GONE, detail=f"was merged as {merged.short_id}")
     if subject is not None:
         return Target(Presence.GONE, detail="is on no branch any more")
     lacks_submodules = len(code.submodules) < len(code.worktree.submodule_paths)

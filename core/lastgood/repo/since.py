@@ -21,13 +21,13 @@ _MAX_LATE = 120 * DAY  # a stated date that is further from the write is more li
 _SAME_WORK = 0.6  # the share of a subject's words that a done entry has, if it reports that commit
 
 
-class Sequel:
+class LaterWork:
     def __init__(self, baselines: Baselines, package: str, companions: Collection[str]) -> None:
         """`companions` are the files whose record of the task also speaks for this one."""
         self.baselines, self.package, self.companions = baselines, package, companions
         self.code, self.checkpoint = baselines.code, baselines.checkpoint
 
-    def since(self) -> Since | None:
+    def summary(self) -> Since | None:
         code, origin = self.code, self.baselines.origin_of_file()
         baseline = self.baselines.at(origin)
         if baseline is None or code.state is None:
@@ -68,7 +68,7 @@ class Sequel:
         return total + sum(max(map(int, pair)) for pair in re.findall(r"(?m)^(\d+)\t(\d+)\t", counted or ""))
 
     def _companions_written(self) -> float:
-        committed = self.code.last_commits(self.companions) if self.companions else {}
+        committed = self.code.commit_times(self.companions) if self.companions else {}
         return max(
             (committed.get(name) or mtime(self.code.root / name) for name in self.companions), default=0.0
         )

@@ -38,7 +38,7 @@ def untouched_files(baselines: Baselines, lookups: Lookups, changes: tuple[Chang
         if paths and not any(code.is_modified(path) or path in code.state.changed for path in paths):
             doubted[entry.key] = (paths, set_at)
     doubted = dict(list(doubted.items())[-_MAX_DOUBTED:])
-    writes = code.log.last_writes({path for paths, _ in doubted.values() for path in paths})
+    writes = code.log.last_commits({path for paths, _ in doubted.values() for path in paths})
     return {
         key: paths[0]
         for key, (paths, set_at) in doubted.items()
@@ -53,14 +53,14 @@ def _is_before(baselines: Baselines, commit: str, time: float, moment: float) ->
     """Whether a commit was made by a moment. Within one second, only the order of commits can tell."""
     if time != int(moment):
         return time < moment
-    last = baselines.last_write
+    last = baselines.last_commit
     base = last.commit if last and last.time == moment else baselines.code.log.head_at(moment)
     return all(message.commit.id != commit for message in baselines.code.log.after(base, baselines.code.head))
 
 
 def _newly_done(baselines: Baselines, changes: tuple[Change, ...]) -> Iterator[tuple[Entry, float]]:
     """Entries that were seen to become done, each with the time at which its task was set."""
-    sightings, last = baselines.memory.sightings, baselines.last_write
+    sightings, last = baselines.memory.sightings, baselines.last_commit
     first_seen = min((seen.born for seen in sightings.values()), default=last.time if last else None)
     if first_seen is None:
         return

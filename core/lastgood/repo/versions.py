@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from lastgood.files import read_text
-from lastgood.model.checkpoint import Entry, Role
+from lastgood.model.checkpoint import Entry, Role, Syntax
 from lastgood.patterns import pattern
 from lastgood.repo.code import Code
 
@@ -72,7 +72,7 @@ class Versions:
         if number >= _parse(now) or now.encode() in text:
             return {}
         # A bare "version" in JSON or YAML is mostly that of the file's own format.
-        is_explicit = is_current and (entry.syntax == "text" and not entry.label.islower())
+        is_explicit = is_current and (entry.syntax == Syntax.TEXT and not entry.label.islower())
         if not (is_explicit or self.was_ours(manifest, version)):
             return {}
         return {entry.key: f"{manifest} has moved on from {version} to {now}"}

@@ -27,10 +27,7 @@ class Placer:
         self, repositories: Repositories, due: Sequence[LoadedFile], files: Sequence[LoadedFile]
     ) -> None:
         """Ask again about the `due` ones among all the files."""
-        times, inherited = (
-            repositories.commit_times(due),
-            repositories.inherited(due),
-        )
+        times, inherited = repositories.commit_times(due), repositories.inherited(due)
         for file in due:
             self.forget(file.path)
         self._commit_times |= times

@@ -115,7 +115,7 @@ class Reader:
         places = self._placer.place([view.file for view in views.values()])
         for path, view in views.items():
             if view.problem and not path.exists(follow_symlinks=False):
-                places[path] = places[path]._replace(follows=True)  # it no longer leads a task
+                places[path] = copy.replace(places[path], follows=True)  # it no longer leads a task
         return places
 
 

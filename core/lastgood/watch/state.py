@@ -85,7 +85,7 @@ class LiveState:
                 view = self._views.get(path)
                 if view and place != view.place:
                     self._views[path] = copy.replace(view, place=place)
-                    if place._replace(time=view.place.time) != view.place:
+                    if copy.replace(place, time=view.place.time) != view.place:
                         self._due[path] = None
 
     def make_due(self, paths: Iterable[Path]) -> None:

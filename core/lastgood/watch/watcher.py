@@ -7,10 +7,10 @@ from pathlib import Path
 lazy import watchfiles
 
 from lastgood.error_log import log_error
-from lastgood.watch import doorbell
+from lastgood.watch import inotify
 
 PULSE = 1.0  # seconds between wake-ups when nothing is heard: events can be lost, or never come
-_STEP = 30 if doorbell.AVAILABLE else 10  # milliseconds between polls: a change is heard within two
+_STEP = 30 if inotify.AVAILABLE else 10  # milliseconds between polls: a change is heard within two
 _MAX_FOLDERS = 1000
 _POLLS_BEFORE_RETRY = 20
 
@@ -32,8 +32,8 @@ class Watcher:
 
     def on_save(self, hear: Callable[[], object]) -> None:
         """Start a thread that reports at once when the file in focus may have been saved, where the system can."""
-        if doorbell.AVAILABLE:
-            _start(lambda: _each(doorbell.rings(self._focus, self._stopped), lambda _: hear()))
+        if inotify.AVAILABLE:
+            _start(lambda: _each(inotify.saves(self._focus, self._stopped), lambda _: hear()))
 
     def _events(self) -> Iterator[set[Path]]:
         while not self._stopped.is_set():

@@ -14,25 +14,25 @@ lazy import ctypes
 
 AVAILABLE = sys.platform == "linux"
 _SAVED = 0x08 | 0x80  # IN_CLOSE_WRITE, IN_MOVED_TO
-_REST = 0.03  # seconds after each ring, in which a burst of writes gathers
+_REST = 0.03  # seconds after each save, in which a burst of writes gathers
 _LOOK_AGAIN = 2000  # milliseconds after which the watch moves to another file's folder
 
 
-def rings(path: Callable[[], Path], stop: threading.Event) -> Iterator[None]:
+def saves(path: Callable[[], Path], stop: threading.Event) -> Iterator[None]:
     """Yields when something was saved beside `path`. It is only a shortcut, so it fails in silence."""
     libc = ctypes.CDLL(None)
-    if (bell := libc.inotify_init1(os.O_CLOEXEC)) < 0:
+    if (events := libc.inotify_init1(os.O_CLOEXEC)) < 0:
         return
     waiting, watch = select.poll(), -1
-    waiting.register(bell, select.POLLIN)
+    waiting.register(events, select.POLLIN)
     try:
         while not stop.is_set():
-            before, watch = watch, libc.inotify_add_watch(bell, bytes(path().resolve().parent), _SAVED)
+            before, watch = watch, libc.inotify_add_watch(events, bytes(path().resolve().parent), _SAVED)
             if before != watch and before >= 0:
-                libc.inotify_rm_watch(bell, before)
+                libc.inotify_rm_watch(events, before)
             if waiting.poll(_LOOK_AGAIN):
-                os.read(bell, 1 << 16)
+                os.read(events, 1 << 16)
                 yield
                 stop.wait(_REST)
     finally:
-        os.close(bell)
+        os.close(events)
