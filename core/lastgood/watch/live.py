@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 from itertools import batched
 from pathlib import Path
 
@@ -16,8 +16,8 @@ from lastgood.paths import config_folder, may_be_checkpoint, signature
 from lastgood.project.catalog import Project
 from lastgood.project.inspector import Inspector
 from lastgood.project.recording import acknowledge, record
-from lastgood.repo.git import Git
 from lastgood.settings import PROJECT_FILE
+from lastgood.watch.code_files import CodeFiles
 from lastgood.watch.judging import Judge
 from lastgood.watch.pacing import Pace
 from lastgood.watch.reading import Reader
@@ -28,7 +28,6 @@ from lastgood.watch.watcher import Watcher
 __all__ = ["LiveProject", "Snapshot", "View"]
 
 _NEW_FILES_TOGETHER = 250
-_MOST_CITED = 300  # files whose changes are watched for
 _HOLD_POLL = 0.02  # seconds between looks at a file that seems half-written
 _PAINT_FIRST = 0.04  # seconds before git is asked, in which the screen paints and a burst of writes gathers
 # Under constant writes, judging rests this many times as long as it ran, so that it does not slow the reading.
@@ -48,8 +47,8 @@ class LiveProject:
         self._usual_folders: set[Path] = set()
         self._worktrees = [project.root]
         self._signatures: dict[str, list[str]] = {}  # of the settings and of the code, as last seen
-        self._git_files = cache(lambda root: Git(root).watched_paths())
-        self._sweep, self._search_nearby = Pace(0), Pace(2)
+        self._code = CodeFiles()
+        self._sweep, self._cited_sweep, self._search_nearby = Pace(0), Pace(0), Pace(2)
 
     def snapshot(self) -> Snapshot:
         return self._state.snapshot((self.project.store.problem, *self.project.settings.problems))
@@ -167,9 +166,14 @@ class LiveProject:
             self.project.read_settings()
             self._state.count_settings_change()
             self.reread(*self._paths())
-        if self._has_changed("code", [*self._code_files(), Path(self.project.store.path)]):
-            self.recheck(self.selected)
+        self._code.follow(self._state.view(self.selected))
+        self._recheck_on_change("git and the store", [*self._code.of_git, self.project.store.path])
+        self._cited_sweep.run(lambda: self._recheck_on_change("cited", self._code.cited), force=bool(heard))
         self._look_at_runs()
+
+    def _recheck_on_change(self, name: str, paths: list[Path]) -> None:
+        if self._has_changed(name, paths):
+            self.recheck(self.selected)
 
     def _look_at_runs(self) -> None:
         runs = tuple(agent_runs(self.project.store, self._worktrees, self.clock()))
@@ -188,21 +192,9 @@ class LiveProject:
         folder = Path(config_folder())
         return [folder / "config.toml", self.project.root / PROJECT_FILE, *folder.glob("themes/*")]
 
-    def _code_files(self) -> list[Path]:
-        """What is watched of the code: git's own files, and those that the checkpoint on screen cites."""
-        view = self._state.view(self.selected)
-        repository = view.report.facts.repository if view and view.report else None
-        if view is None or repository is None:
-            return []
-        cited = sorted({target.path for target in repository.targets.values() if target.path})
-        root = view.file.root
-        return [*self._git_files(root), *(root / name for name in cited[:_MOST_CITED])]
-
     def _watched_folders(self) -> set[Path]:
-        files = [*self._paths(), *self._code_files()]
-        if self.selected.name:
-            files.append(self.selected.resolve())
-        return self._usual_folders | {path.parent for path in files}
+        selected = {self.selected.resolve().parent} if self.selected.name else set()
+        return self._usual_folders | self._reader.folders | self._code.folders | selected
 
     def _keep_judging(self) -> None:
         search, sweep, ageing = Pace(3), Pace(4, wait_first=True), Pace(600, wait_first=True)

@@ -31,6 +31,7 @@ class Reader:
         self._lock = threading.RLock()  # else one thread's older reading could replace another's newer one
         self._holds, self._placer = Holds(), Placer(project, clock)
         self.signatures: dict[Path, str] = {}  # of every candidate, as last taken in
+        self.folders: frozenset[Path] = frozenset()  # that hold a checkpoint, or have held one
 
     @property
     def held(self) -> list[Path]:
@@ -74,6 +75,7 @@ class Reader:
                     report = _first_report(inspector, view)
                     view = copy.replace(view, report=report, unread=self._unread.changes(report))
                 self._state.put(view)
+            self.folders |= {path.parent for path in views}
             self._state.move(places)
             self._state.make_due(path for path, view in views.items() if not view.problem)
 

@@ -10,7 +10,7 @@ from lastgood.error_log import log_error
 from lastgood.watch import inotify
 
 PULSE = 1.0  # seconds between wake-ups when nothing is heard: events can be lost, or never come
-_STEP = 30 if inotify.AVAILABLE else 10  # milliseconds between polls: a change is heard within two
+_STEP = 80 if inotify.AVAILABLE else 10  # milliseconds between polls: a change is heard within two
 _MAX_FOLDERS = 1000
 _POLLS_BEFORE_RETRY = 20
 
