@@ -109,7 +109,7 @@ def test_a_command_of_the_users_that_calls_the_hook_is_kept(box, command):
     path = box.write(".claude/settings.local.json", text)
     set_up(box, "claude")
     assert json.loads(path.read_text())["hooks"]["SessionStart"] == json.loads(text)["hooks"]["SessionStart"]
-    assert "text of your own" in set_up(box, "claude", remove=True).notes[0] and path.read_text() == text
+    assert "command of your own" in set_up(box, "claude", remove=True).notes[0] and path.read_text() == text
 
 
 def test_an_edited_skill_or_plugin_is_kept(box):
@@ -175,7 +175,7 @@ def test_doctor_and_not_loaded(box):
     assert doctor(box, "claude")[1:] == (
         False,
         None,
-        "nothing sends it to HANDOFF.md",
+        "nothing tells it to read HANDOFF.md",
         "lastgood setup claude",
     )
     assert of_rule(inspect(box), "not-loaded")

@@ -115,7 +115,7 @@ def test_what_cannot_run_says_why(box, arguments):
 
 
 def test_help_and_version(box):
-    assert re.fullmatch(r"lastgood \d+\.\d+\.\d+\n", box.run("--version").stdout)
+    assert re.fullmatch(r"lastgood \d+\.\d+\.\d+\n", box.spawn("--version").stdout)
     listed = box.run("--help").stdout
     for name in COMMANDS:
         assert f"\n  {name} " in listed and box.output(f"{name} --help").startswith(f"usage: lastgood {name}")
@@ -126,7 +126,7 @@ def test_help_and_version(box):
 )
 def test_no_command_imports_the_screen_or_the_watcher(box, arguments):
     box.write("HANDOFF.md", PLAIN)
-    imported = box.run(*arguments.split(), PYTHONPROFILEIMPORTTIME="1").stderr
+    imported = box.spawn(*arguments.split(), PYTHONPROFILEIMPORTTIME="1").stderr
     assert "lastgood.model" in imported and not re.search(r"\| +(textual|rich|watchfiles)\b", imported)
 
 
@@ -145,8 +145,8 @@ def test_a_command_that_writes_asks_which_where_several_are_in_use(box):
 def test_an_ascii_locale_changes_nothing(box):
     box.write("HANDOFF.md", "下一步：old\n")
     ascii_only = {"LANG": "C", "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-    assert box.run("next", "--set", "café", **ascii_only).returncode == 0
-    assert box.run("next", **ascii_only).stdout == "café\n" and box.read() == "下一步：café\n"
+    assert box.spawn("next", "--set", "café", **ascii_only).returncode == 0
+    assert box.spawn("next", **ascii_only).stdout == "café\n" and box.read() == "下一步：café\n"
 
 
 def test_colour_on_a_terminal_only_and_quiet_on_a_closed_pipe(box):

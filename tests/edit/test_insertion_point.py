@@ -74,3 +74,23 @@ def test_a_step_in_bold_stays_above_the_list_that_it_leads_in():
     text = b"## Next\n**Add an export that lets a user:**\n- pick the columns\n"
     after = Splicer(text, Path("a.md"), vocabulary()).apply(Intent(Op.ADD, "Tag it"))
     assert after.startswith(text) and b"Tag it" in after
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (
+            "1. Fix a.py\n2. Fix b.py\n3. Tag it\n4. Ship it\n",
+            "1. Tag it\n2. Fix a.py\n3. Fix b.py\n4. Ship it\n",
+        ),
+        ("1. Fix a.py\n1. Fix b.py\n1. Tag it\n", "1. Tag it\n1. Fix a.py\n1. Fix b.py\n"),
+        (
+            "9. Fix a.py\n## Backlog\n1. Ship it\n2. Tag it\n",
+            "9. Tag it\n10. Fix a.py\n## Backlog\n1. Ship it\n",
+        ),
+    ],
+)
+def test_a_promoted_item_takes_the_first_number_and_the_others_move_up(before, after):
+    splicer = Splicer(f"## Next\n{before}".encode(), Path("a.md"), vocabulary())
+    index = [entry.text for entry in splicer.checkpoint.entries].index("Tag it")
+    assert splicer.apply(Intent.on(splicer.checkpoint, index, Op.PROMOTE)).decode() == f"## Next\n{after}"

@@ -55,7 +55,7 @@ def test_adding(name, before, after):
             "next",
             "## Next\n1. zero\n2. one\n   - detail\n3. two\n\n## Done\n* [x] old\n",
         ),
-        ("promote", "", "two", "next", "## Next\n1. two\n1. one\n   - detail\n\n## Done\n* [x] old\n"),
+        ("promote", "", "two", "next", "## Next\n1. two\n2. one\n   - detail\n\n## Done\n* [x] old\n"),
         ("change", "uno\n- detail", "one", "next", LIST.replace("1. one", "1. uno")),
         ("add", "three", "two", "next", LIST.replace("2. two\n", "2. two\n3. three\n")),
         ("delete", "", "one", "next", "## Next\n2. two\n\n## Done\n* [x] old\n"),

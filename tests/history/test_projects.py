@@ -182,6 +182,6 @@ def test_forget_gone_purges_deleted_and_replaced_projects_only(box, monkeypatch)
     (box.home / "replaced").mkdir()
     refused = box.run("forget", "--gone")
     assert refused.returncode == 2 and "~/deleted" in refused.stdout and "~/replaced " in refused.stdout
-    assert "Purged 2 projects" in box.run("forget", "--gone", "--yes").stdout
+    assert "Deleted the history of 2 projects" in box.run("forget", "--gone", "--yes").stdout
     assert sorted(path.parent.name for path in Store().paths()) == ["replaced-not", "shop"]
     assert b"deleted" not in box.store.read_bytes().replace(bytes(box.home), b"")

@@ -10,6 +10,7 @@ from lastgood.model.checkpoint import Role
 from lastgood.project.catalog import Project
 from lastgood.project.edits import Editor
 from lastgood.project.instructions import mark_delivered, note_went_back, standing
+from lastgood.repo.git import Git
 from support.samples import inspect, of_rule
 
 NOTE = "# Export\n\n## Next\n- Add paging\n- Cache the list\n\n## Open questions\n- Which database?\n"
@@ -35,10 +36,10 @@ class Developer:
         return self.editor.apply(self.path, Intent.on(checkpoint, index, op, text, role))
 
     def standing(self):
-        return [(one.text, fate) for one, fate in standing(self.project, self.file)]
+        return [(one.text, fate) for one, fate in standing(self.project, self.file, Git(self.file.root))]
 
     def deliver(self):
-        for one, _ in standing(self.project, self.file):
+        for one, _ in standing(self.project, self.file, Git(self.file.root)):
             mark_delivered(self.project, self.path, one)
 
     def sees_after(self, text):
@@ -57,7 +58,8 @@ def test_each_kind_of_edit_is_stored_in_their_words_and_can_be_restored(develope
     developer.do(Op.MOVE, "Cache the list", "it goes stale", Role.DEAD_ENDS)
     developer.do(Op.ANSWER, "Which database?", "Postgres")
     stored = [
-        (one.kind, one.role, one.about, one.text) for one, _ in standing(developer.project, developer.file)
+        (one.kind, one.role, one.about, one.text)
+        for one, _ in standing(developer.project, developer.file, Git(box.root))
     ]
     assert stored == [
         ("entry", "watch_out", "", WARNING),

@@ -5,9 +5,11 @@ import json
 import os
 import subprocess
 import sys
-from contextlib import redirect_stderr, redirect_stdout, suppress
+from contextlib import chdir, contextmanager
 from pathlib import Path
+from unittest.mock import patch
 
+from lastgood.agents.hook_fast_path import answer
 from lastgood_tui.cli import parser
 
 LASTGOOD = str(Path(sys.executable).with_name("lastgood"))
@@ -68,7 +70,8 @@ class Sandbox:
         short = self.git("rev-parse", "--short=9", "HEAD")
         return self.git("rev-parse", "HEAD") if short.isdigit() else short  # digits alone read as a number
 
-    def run(self, *arguments, cwd=None, stdin="", **env):
+    def spawn(self, *arguments, cwd=None, stdin="", **env):
+        """Run the installed command as a process."""
         return subprocess.run(
             [LASTGOOD, *arguments],
             cwd=cwd or self.root,
@@ -79,12 +82,28 @@ class Sandbox:
             timeout=120,
         )
 
+    @contextmanager
+    def _entered(self, cwd=None, **env):
+        with patch.dict(os.environ, self.env | env, clear=True), chdir(cwd or self.root):
+            yield
+
+    def run(self, *arguments, cwd=None, stdin="", **env):
+        """As `spawn`, but many times quicker: it runs in this process, unless the command takes its process over."""
+        if arguments[:1] in (("run",), ("resume",), ("hook",)):
+            return self.spawn(*arguments, cwd=cwd, stdin=stdin, **env)
+        given, out, err = (io.TextIOWrapper(io.BytesIO(data)) for data in (stdin.encode(), b"", b""))
+        with self._entered(cwd, **env), patch.multiple(sys, stdin=given, stdout=out, stderr=err):
+            try:
+                status = parser.run(list(map(str, arguments)))
+            except SystemExit as ended:
+                status = ended.code
+        printed = (stream.detach().getvalue().decode() for stream in (out, err))
+        return subprocess.CompletedProcess(arguments, status, *printed)
+
     def output(self, command):
-        """All that a command prints. It runs in this process, which is many times quicker than `run`."""
-        stream = io.TextIOWrapper(io.BytesIO(), write_through=True)
-        with redirect_stdout(stream), redirect_stderr(stream), suppress(SystemExit):
-            parser.run(command.split())
-        return stream.buffer.getvalue().decode()
+        """All that a command prints."""
+        done = self.run(*command.split())
+        return done.stdout + done.stderr
 
     def json(self, *arguments, **options):
         done = self.run(*arguments, "--json", **options)
@@ -94,6 +113,6 @@ class Sandbox:
     def hook(self, event, session="one", **fields):
         """What the hook tells the agent."""
         payload = {"hook_event_name": event, "session_id": session, "cwd": str(self.root), **fields}
-        done = self.run("hook", stdin=json.dumps(payload), LASTGOOD_DEBUG="1")
-        assert (done.returncode, done.stderr) == (0, "")
-        return json.loads(done.stdout)["hookSpecificOutput"]["additionalContext"] if done.stdout else ""
+        with self._entered():
+            reply = answer(payload)
+        return reply["hookSpecificOutput"]["additionalContext"] if reply else ""

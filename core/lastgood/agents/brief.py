@@ -1,9 +1,8 @@
 """What a resumed run is told: the next step, what the file cannot know, and then the file in its own words."""
 
 from pathlib import Path
-from typing import NamedTuple
 
-from lastgood.agents.developer_edits import Edit, word_edit
+from lastgood.agents.developer_edits import DeveloperEdit, word_edit
 from lastgood.agents.excerpt import Excerpt, excerpt, warnings_of
 from lastgood.agents.quoting import (
     MAX_BYTES,
@@ -35,11 +34,6 @@ _SOME_LABELS = 8
 _MOST_COMPANIONS = 4
 
 
-class Brief(NamedTuple):
-    text: str
-    edits: list[Edit]  # those of the developer's that it gives
-
-
 def _file_step(checkpoint: Checkpoint, index: int) -> str:
     """An entry with its sub-items."""
     entries = [checkpoint.entries[at] for at in checkpoint.family(index)]
@@ -62,7 +56,7 @@ def _conditions(checkpoint: Checkpoint) -> list[str]:
 def _step(checkpoint: Checkpoint) -> str:
     if checkpoint.cancelled:
         return "This task was called off. None of its steps is work to do."
-    if checkpoint.step is None or not checkpoint.asks:
+    if checkpoint.step is None:
         return "This task is finished." if checkpoint.finished else "Next step: the checkpoint names none."
     title = (
         "Next step:" if checkpoint.sure else "Next step (a guess, since the checkpoint does not state one):"
@@ -78,15 +72,16 @@ def _step(checkpoint: Checkpoint) -> str:
     return "\n".join(parts)
 
 
-def _opening(report: Report, root: Path) -> tuple[list[str], list[Edit]]:
+def _opening(report: Report, root: Path) -> tuple[list[str], list[DeveloperEdit]]:
     """The developer's words, from the store, and the file's step unless it is theirs."""
     checkpoint, facts = report.checkpoint, report.facts
     edits = [
-        Edit(path=report.path, instruction=instruction, fate=fate)
+        DeveloperEdit(path=report.path, instruction=instruction, fate=fate)
         for instruction, fate in standing_in(facts.memory, checkpoint, facts.now or 0)
     ]
     edits.sort(key=lambda edit: (edit.instruction.kind != Kind.STEP, edit.instruction.delivered is not None))
-    blocks = first_that_fit([word_edit(edit, checkpoint, root, _FOR_EDITS - 2) for edit in edits], _FOR_EDITS)
+    worded = [word_edit(edit, checkpoint.redactor, root, _FOR_EDITS - 2) for edit in edits]
+    blocks = first_that_fit(worded, _FOR_EDITS)
     given = edits[: len(blocks)]
     if not (given and given[0].instruction.kind == Kind.STEP):
         return [_step(checkpoint), *blocks], given
@@ -129,10 +124,9 @@ def _doubts(report: Report) -> list[str]:
         if finding.severity != Severity.HINT and finding.rule not in ("edit-overwritten", "no-next-step")
     ]
     shown = first_that_fit(serious, _FOR_DOUBTS)
-    more = (
-        [f"{command('check')} lists {len(serious) - len(shown)} more."] if len(shown) < len(serious) else []
-    )
-    return ["\n".join(["Check these again before relying on them:", *shown, *more])] if serious else []
+    if more := len(serious) - len(shown):
+        shown.append(f"{command('check')} lists {more} more.")
+    return ["\n".join(["Check these again before relying on them:", *shown])] if shown else []
 
 
 def _left_out(quoted: Excerpt, checkpoint: Checkpoint) -> list[str]:
@@ -162,7 +156,10 @@ def _companions(report: Report, root: Path) -> list[str]:
     return blocks
 
 
-def compose(report: Report, root: Path, revision: str = "", room: int = MAX_BYTES) -> Brief:
+def compose(
+    report: Report, root: Path, revision: str = "", room: int = MAX_BYTES
+) -> tuple[str, list[DeveloperEdit]]:
+    """The brief, and those of the developer's edits that it gives."""
     checkpoint, name = report.checkpoint, path_name(report.path, root)
     opening, edits = _opening(report, root)
     source = f"revision {revision} of {name}" if revision else name
@@ -180,8 +177,8 @@ def compose(report: Report, root: Path, revision: str = "", room: int = MAX_BYTE
     room_left = room - sum(size(block) + 2 for block in (*head, *tail)) - _FOR_NAMES
     quoted = excerpt(checkpoint, room_left)
     body = "\n".join(filter(None, ["The checkpoint says:", quoted.text, *_left_out(quoted, checkpoint)]))
-    return Brief(text=fit("\n\n".join([*head, body, *tail]), room), edits=edits)
+    return fit("\n\n".join([*head, body, *tail]), room), edits
 
 
 def brief(report: Report, root: Path, revision: str = "") -> str:
-    return compose(report, root, revision).text
+    return compose(report, root, revision)[0]

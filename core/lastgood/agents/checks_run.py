@@ -2,8 +2,8 @@
 
 import os
 import re
-import shlex
 from pathlib import Path
+lazy import shlex
 
 from msgspec import Struct
 
@@ -21,7 +21,7 @@ _CUT_SHORT = range(124, 166)  # by `timeout`, or by a signal
 _MOST_CHECKS = 20
 
 
-class SeenCheck(Struct, frozen=True, kw_only=True):
+class ShellCheck(Struct, frozen=True, kw_only=True):
     folder: Path | None  # None where that is unclear
     command: str
     passed: bool | None = None  # None where the outcome is hidden
@@ -83,16 +83,15 @@ def _outcome(status: int | None, commands: list[str], position: int) -> bool | N
     return False if is_alone else None
 
 
-def checks_run(event: Event, client: Client, earlier_folder: str, root: Path) -> list[SeenCheck]:
+def checks_run(event: Event, client: Client, earlier_folder: str, root: Path) -> list[ShellCheck]:
     commands, operators = split(event.command)
     if client.sandboxes_commands:
         commands = [_OWN_RUN.sub("", command) for command in commands]
     if not any(map(is_check, commands)):
         return []
     result = client.shell_result(event, earlier_folder)
-    is_plain = operators <= {"&&"} and not (
-        event.argument("run_in_background") or event.argument("is_background")
-    )
+    is_in_background = event.argument("run_in_background") or event.argument("is_background")
+    is_plain = operators <= {"&&"} and not is_in_background
     status = result.status if is_plain else None
     if status in NEVER_STARTED:
         return []
@@ -108,8 +107,8 @@ def checks_run(event: Event, client: Client, earlier_folder: str, root: Path) ->
         elif not is_check(command):
             continue
         elif folder is None or is_in_subshell or _points_elsewhere(command, folder, root):
-            seen.append(SeenCheck(folder=None, command=command))
+            seen.append(ShellCheck(folder=None, command=command))
         else:
             passed = _outcome(status, commands, position)
-            seen.append(SeenCheck(folder=folder.resolve(), command=command, passed=passed, output=output))
+            seen.append(ShellCheck(folder=folder.resolve(), command=command, passed=passed, output=output))
     return seen[:_MOST_CHECKS]

@@ -1,11 +1,13 @@
 """The developer's edits as a run is told them. Their words come from the store, never from the file."""
 
 from pathlib import Path
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from lastgood.agents.quoting import fit, own_words, path_name, quote_lines, size
-from lastgood.model.checkpoint import Checkpoint, Role
+from lastgood.model.checkpoint import Role
 from lastgood.model.instructions import Fate, Instruction, Kind
+from lastgood.secrets.redact import Redactor
 
 _ADDED = frozendict(
     {
@@ -20,7 +22,7 @@ _ADDED = frozendict(
 _CUT = "(It is too long to give whole here.)"
 
 
-class Edit(NamedTuple):
+class DeveloperEdit(Struct, frozen=True, kw_only=True):
     path: Path
     instruction: Instruction
     fate: Fate
@@ -30,10 +32,10 @@ class Edit(NamedTuple):
         return f"{self.instruction.time}{' lost' if is_lost else ''}"
 
 
-def word_edit(edit: Edit, checkpoint: Checkpoint, root: Path, most: int, is_news: bool = False) -> str:
+def word_edit(edit: DeveloperEdit, redactor: Redactor, root: Path, most: int, is_news: bool = False) -> str:
     """An edit in at most so many bytes. `is_news` is for a run that is already at work."""
     instruction, name = edit.instruction, path_name(edit.path, root)
-    redactor = checkpoint.redactor | instruction.redactor
+    redactor |= instruction.redactor
     about = quote_lines([instruction.about], redactor, 300)
     before, after = [], []
     match instruction.kind:

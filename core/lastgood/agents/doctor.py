@@ -11,7 +11,6 @@ from lastgood.clients.loading import pointer
 from lastgood.files import from_home, read_text, relative
 from lastgood.formatting import some
 from lastgood.model.base import UserError
-from lastgood.model.task import LoadedFile, Place
 from lastgood.project.catalog import Project
 from lastgood.project.inspector import Inspector
 
@@ -24,87 +23,77 @@ class Diagnosis(NamedTuple):
     fix: str
 
 
-class _Hooks(NamedTuple):
-    """Those in one settings file."""
+class _Examination:
+    """Of one client, for a run that starts in `here`."""
 
-    events: set[str]
-    obstacle: Obstacle | None
-
-
-def _examine(client: Client, path: Path, root: Path, here: Path, setup: str) -> _Hooks:
-    try:
-        programs = client.hooks_in(read_text(path))
-    except UserError as error:
-        return _Hooks(set(), Obstacle(f"it cannot load {from_home(path)}: {error}", "correct that file"))
-    if not all(shutil.which(program) for program in programs.values() if program):
-        return _Hooks(set(programs), Obstacle("its hook cannot find lastgood", setup))
-    return _Hooks(set(programs), client.obstacle(path, root, here))
-
-
-def _with_hooks(client: Client, tasks: list[LoadedFile], places: dict[Path, Place], root: Path) -> Diagnosis:
-    names = [relative(task.path, root) for task in tasks]
-    own = [relative(task.path, root) for task in tasks if not places[task.path].inherited]
-    if len(own) == 1:
-        return Diagnosis(client.name, True, own[0], f"its hook gives a brief of {own[0]}", "")
-    if own:
-        detail = f"its hook lists the {len(names)} active checkpoints"
-    else:
-        detail = f"its hook only offers {some(names)}, which this worktree inherited"
-    return Diagnosis(
-        client.name, True, None, detail, f"lastgood resume {client.name} FILE, to start with one"
-    )
-
-
-def _without_hooks(client: Client, tasks: list[LoadedFile], root: Path, setup: str) -> Diagnosis:
-    instructions = client.instructions(root)
-    for task in tasks:
-        if source := pointer(instructions, task.path, root):
-            name = relative(task.path, root)
-            detail = f"{source} points to {name}, but no hook will bring it your edits"
-            return Diagnosis(client.name, True, name, detail, setup)
-    return Diagnosis(client.name, False, None, f"nothing sends it to {relative(tasks[0].path, root)}", setup)
-
-
-def _diagnose(
-    client: Client, root: Path, tasks: list[LoadedFile], places: dict[Path, Place], here: Path
-) -> Diagnosis:
-    paths = client.hook_files(root)
-    setup = f"lastgood setup {client.name}{' --user' if paths == [client.user_settings()] else ''}"
-    each = [_examine(client, path, root, here, setup) for path in paths]
-    is_hooked = any("SessionStart" in hooks.events and not hooks.obstacle for hooks in each)
-    obstacles = [hooks.obstacle for hooks in each if hooks.obstacle]
-    if obstacles and not is_hooked:
-        result = Diagnosis(client.name, False, None, obstacles[0].cause, obstacles[0].fix)
-    elif not tasks:
-        fix = 'lastgood new "TITLE"' if is_hooked else f'lastgood new "TITLE", and {setup}'
-        result = Diagnosis(
-            client.name, False, None, "there is no active checkpoint from the last 14 days", fix
+    def __init__(self, client: Client, root: Path, here: Path) -> None:
+        self.client, self.root, self.paths = client, root, client.hook_files(root)
+        self.setup = (
+            f"lastgood setup {client.name}{' --user' if self.paths == [client.user_settings()] else ''}"
         )
-    elif is_hooked:
-        result = _with_hooks(client, tasks, places, root)
-    else:
-        result = _without_hooks(client, tasks, root, setup)
-    return _noting_old_setup(result, client, each, root, setup)
+        self.installed: set[str] = set()  # the events that have a hook
+        self.obstacles: list[Obstacle] = []
+        self.is_hooked = False
+        for path in self.paths:
+            self._examine(path, here)
 
+    def _examine(self, path: Path, here: Path) -> None:
+        try:
+            programs = self.client.hooks_in(read_text(path))
+        except UserError as error:
+            self.obstacles.append(Obstacle(f"it cannot load {from_home(path)}: {error}", "correct that file"))
+            return
+        self.installed.update(programs)
+        if not all(shutil.which(program) for program in programs.values() if program):
+            self.obstacles.append(Obstacle("its hook cannot find lastgood", self.setup))
+        elif obstacle := self.client.obstacle(path, self.root, here):
+            self.obstacles.append(obstacle)
+        elif "SessionStart" in programs:
+            self.is_hooked = True
 
-def _noting_old_setup(
-    result: Diagnosis, client: Client, each: list[_Hooks], root: Path, setup: str
-) -> Diagnosis:
-    installed = {event for hooks in each for event in hooks.events}
-    missing = [event for event in client.events if event not in installed]
-    if not (installed and missing):
-        return result
-    cause = "its set-up is out of date"
-    if client.name != "claude" and all(".claude" in path.parts[-2:] for path in client.hook_files(root)):
-        cause = "it runs only the hooks of Claude Code"
-    detail = f"{result.detail}; {cause}, with no hook for {some(missing)}"
-    return result._replace(
-        detail=detail, fix=setup if result.loads or setup in result.fix else f"{setup}; then {result.fix}"
-    )
+    def diagnosis(self, tasks: list[Path], own: list[Path]) -> Diagnosis:
+        """`own` are the tasks that the worktree did not merely inherit."""
+        if self.obstacles and not self.is_hooked:
+            return self._result(False, self.obstacles[0].cause, self.obstacles[0].fix)
+        if not tasks:
+            fix = 'lastgood new "TITLE"' if self.is_hooked else f'lastgood new "TITLE", and {self.setup}'
+            return self._result(False, "there is no active checkpoint from the last 14 days", fix)
+        names = {path: relative(path, self.root) for path in tasks}
+        if not self.is_hooked:
+            return self._without_hooks(names)
+        if len(own) == 1:
+            return self._result(True, f"its hook gives a brief of {names[own[0]]}", "", names[own[0]])
+        fix = f"lastgood resume {self.client.name} FILE, to start with one"
+        if own:
+            return self._result(True, f"its hook lists the {len(names)} active checkpoints", fix)
+        return self._result(
+            True, f"its hook only offers {some(names.values())}, which this worktree inherited", fix
+        )
+
+    def _without_hooks(self, names: dict[Path, str]) -> Diagnosis:
+        instructions = self.client.instructions(self.root)
+        for path, name in names.items():
+            if source := pointer(instructions, path, self.root):
+                detail = f"{source} points to {name}, but no hook will bring it your edits"
+                return self._result(True, detail, self.setup, name)
+        return self._result(False, f"nothing tells it to read {next(iter(names.values()))}", self.setup)
+
+    def _result(self, loads: bool, detail: str, fix: str, checkpoint: str | None = None) -> Diagnosis:
+        """With a note on the hooks that an older set-up lacks."""
+        missing = [event for event in self.client.events if event not in self.installed]
+        if self.installed and missing:
+            is_borrowed = self.client.name != "claude" and all(
+                ".claude" in path.parts[-2:] for path in self.paths
+            )
+            cause = "it runs only the hooks of Claude Code" if is_borrowed else "its set-up is out of date"
+            detail += f"; {cause}, with no hook for {some(missing)}"
+            fix = self.setup if loads or self.setup in fix else f"{self.setup}; then {fix}"
+        return Diagnosis(client=self.client.name, loads=loads, checkpoint=checkpoint, detail=detail, fix=fix)
 
 
 def diagnose(project: Project, here: Path) -> list[Diagnosis]:
     inspector, files = Inspector(project), project.survey()
     places = inspector.places(files)
-    tasks = in_play(files, places, inspector.clock())
-    return [_diagnose(client, project.root, tasks, places, here.resolve()) for client in CLIENTS.values()]
+    tasks = [file.path for file in in_play(files, places, inspector.clock())]
+    own = [path for path in tasks if not places[path].inherited]
+    return [_Examination(one, project.root, here.resolve()).diagnosis(tasks, own) for one in CLIENTS.values()]

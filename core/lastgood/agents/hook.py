@@ -17,10 +17,10 @@ from lastgood.clients.events import Event, EventKind
 from lastgood.history.activity import Activity
 from lastgood.repo.git import Git
 from lastgood.repo.status import Worktree
-lazy from lastgood.agents.delivery import deliver, disown_own_edits
-lazy from lastgood.agents.quoting import MAX_BYTES, first_that_fit, size
+lazy from lastgood.agents.delivery import disown_own_edits, new_edits
+lazy from lastgood.agents.quoting import MAX_BYTES, first_that_fit
 lazy from lastgood.agents.run import Run
-lazy from lastgood.agents.starting import at_start, only_task
+lazy from lastgood.agents.starting import at_start
 lazy from lastgood.agents.stopping import reasons_to_go_back, reminder
 lazy from lastgood.agents.tool_calls import after_tool
 lazy from lastgood.error_log import log_error
@@ -62,22 +62,8 @@ def _brief(run: Run) -> list[str]:
     run.session.briefed, source = True, run.event.payload.get("source")
     occasion = source if source in ("clear", "compact") else "start"
     said = at_start(run)
-    said += _edits(run, said)
+    said += new_edits(run, said)
     return [] if _is_repeat(run, [occasion, said]) and run.event.kind == EventKind.START else said
-
-
-def _edits(run: Run, said: list[str]) -> list[str]:
-    """The developer's edits that the run has not heard, as far as there is room beside what else is said."""
-    steps = run.store.steps()
-    task = run.bound or (only_task(run) if steps else None)
-    if task is None or not steps:
-        run.session.steps = steps
-        return []
-    blocks, is_all = deliver(run, task, MAX_BYTES - sum(size(block) + 2 for block in said))
-    if blocks:
-        run.bind(task)
-    run.session.steps = steps if is_all else -1.0
-    return blocks
 
 
 def _context(run: Run, earlier_folder: str) -> list[str]:
@@ -95,7 +81,7 @@ def _context(run: Run, earlier_folder: str) -> list[str]:
         return _brief(run)
     if event.kind == EventKind.TOOL and session.review_at:
         said += reminder(run)
-    return [*_edits(run, said), *said]
+    return [*new_edits(run, said), *said]
 
 
 def _at_stop(run: Run) -> list[str]:
@@ -112,7 +98,7 @@ def _at_stop(run: Run) -> list[str]:
     if not (run.project.settings.send_back and run.client.hears(run.event)) or run.store.problem:
         return []
     reasons = [] if was_sent_back else reasons_to_go_back(run)
-    if edits := _edits(run, [_CARRY_ON, *reasons]):
+    if edits := new_edits(run, [_CARRY_ON, *reasons]):
         reasons = [_CARRY_ON, *edits, *reasons]
     session.sent_back = bool(reasons)
     return reasons

@@ -2,11 +2,13 @@
 
 import os
 import shutil
+import time
 from pathlib import Path
 from typing import NamedTuple
 
 from lastgood.agents.brief import brief
 from lastgood.agents.run import BOUND
+from lastgood.clients.environment import RESUMED_AT
 from lastgood.clients.known import CLIENTS
 from lastgood.model.base import UserError
 from lastgood.model.report import Report
@@ -27,7 +29,7 @@ def launch(name: str, report: Report, root: Path, revision: str = "") -> Launch:
         raise UserError(f"{command} is not on PATH: install {CLIENTS[name].title}, or name another client")
     return Launch(
         arguments=[os.path.abspath(program), *options, brief(report, root, revision)],
-        environment=os.environ | {BOUND: str(report.path)},
+        environment=os.environ | {BOUND: str(report.path), RESUMED_AT: "" if revision else str(time.time())},
         folder=root,
     )
 

@@ -6,12 +6,12 @@ for a line of ours. An `@` in it is escaped, since clients send the file that `@
 
 import os
 import re
-import shlex
-import shutil
 import sys
 from collections.abc import Iterable
 from pathlib import Path
 lazy import json
+lazy import shlex
+lazy import shutil
 
 from lastgood.files import relative
 from lastgood.formatting import clip
@@ -22,6 +22,7 @@ from lastgood.secrets.redact import Redactor, redact
 MAX_BYTES = 8800  # the clients cut a hook's reply off at about 10,000
 _LONGEST_PATH = 300
 _SHORT_ENTRY = 40  # characters; "Passed." means nothing without its parent
+_PARENT = 70  # characters
 
 
 def size(text: str) -> int:
@@ -86,13 +87,10 @@ def command(arguments: str) -> str:
 
 def _entry_line(checkpoint: Checkpoint, index: int) -> str:
     entry = checkpoint.entries[index]
-    has_parent = entry.depth and len(entry.full) < _SHORT_ENTRY
-    parent = (
-        f"{clip(checkpoint.redactor.mask(checkpoint.entries[entry.parent].full), 70)} › "
-        if has_parent
-        else ""
-    )
-    return f"line {entry.line}: {parent}{entry.full}"
+    if not entry.depth or len(entry.full) >= _SHORT_ENTRY:
+        return f"line {entry.line}: {entry.full}"
+    parent = checkpoint.redactor.mask(checkpoint.entries[entry.parent].full)
+    return f"line {entry.line}: {clip(parent, _PARENT)} › {entry.full}"
 
 
 def describe(finding: Finding, report: Report, most: int = 3) -> str:

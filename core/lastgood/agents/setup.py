@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from lastgood.agents import guidance
 from lastgood.agents.quoting import program
-from lastgood.clients.client import Client
-from lastgood.clients.events import HOOK_MARK
+from lastgood.clients.client import Client, calls_lastgood
+from lastgood.clients.hook_settings import HOOK_MARK
 from lastgood.clients.known import CLIENTS
 from lastgood.edit.writer import rewrite
 from lastgood.files import from_home, inside, read_file, read_text, relative
@@ -46,9 +46,7 @@ class _Planner:
         """Plan a change of a file. Returns the text that it will have."""
         name = relative(path, top) if top == self.root else from_home(path)
         if self.root and not inside(path.resolve(), top):
-            raise UserError(
-                f"{name} is a link that leaves the project; nothing was changed: replace the link, or use --user"
-            )
+            raise UserError(f"{name} is a link that leaves the project: replace the link, or use --user")
         try:
             before = self._content(path)
             after = transform(before and before.removeprefix(_BOM))
@@ -77,38 +75,33 @@ class _Planner:
         if not self.remove:
             self.change(path, top, lambda text: client.connected(text, program()))
         elif HOOK_MARK in self.change(path, top, lambda text: text and client.disconnected(text)):
-            self.keep_note(path, f"it calls `{HOOK_MARK}` in text of your own")
+            self.keep_note(path, f"it calls `{HOOK_MARK}` in a command of your own")
 
     def skill(self, folder: Path, top: Path) -> None:
         path = folder / guidance.SKILL_FILE
         if not guidance.is_our_skill(read_text(path)) and path.exists():
-            self.keep_note(path, "it is not as lastgood wrote it")
+            self.keep_note(path, "it has been edited, or is not lastgood's")
         else:
             self.change(path, top, lambda _: None if self.remove else guidance.skill(program()))
 
     def pointer(self, path: Path, top: Path) -> None:
         self.change(path, top, guidance.without_block if self.remove else guidance.with_block)
 
-    def for_user(self, client: Client) -> None:
-        home = Path.home()
-        self.hooks(client, client.user_settings(), home)
-        sharing = (
-            one for one in CLIENTS.values() if one is not client and one.user_skills() == client.user_skills()
-        )
-        if not (self.remove and any(HOOK_MARK in read_text(other.user_settings()) for other in sharing)):
-            self.skill(client.user_skills(), home)
-        if client.pointer_file:
-            self.pointer(client.user_settings().with_name(client.pointer_file), home)
+    def client(self, client: Client, checkout: Path | None) -> None:
+        """In a checkout, or with none in the user's own settings. A skill stays while another client uses it."""
 
-    def for_checkout(self, client: Client, top: Path) -> None:
-        self.hooks(client, top / client.settings, top)
-        sharing = (
-            other for other in CLIENTS.values() if other is not client and other.skills == client.skills
-        )
-        if not (self.remove and any(HOOK_MARK in read_text(top / other.settings) for other in sharing)):
-            self.skill(top / client.skills, top)
+        def places(one: Client) -> tuple[Path, Path]:
+            if checkout:
+                return checkout / one.settings, checkout / one.skills
+            return one.user_settings(), one.user_skills()
+
+        top, (settings, skills) = checkout or Path.home(), places(client)
+        self.hooks(client, settings, top)
+        others = (places(other) for other in CLIENTS.values() if other is not client)
+        if not (self.remove and any(folder == skills and calls_lastgood(path) for path, folder in others)):
+            self.skill(skills, top)
         if client.pointer_file:
-            self.pointer(top / client.pointer_file, top)
+            self.pointer((checkout or settings.parent) / client.pointer_file, top)
 
     def for_worktrees(self, client: Client, linked: list[Path]) -> None:
         for folder in (worktree / client.worktree_folder for worktree in linked):
@@ -125,12 +118,12 @@ def plan(root: Path, name: str, remove: bool = False, for_user: bool = False) ->
     if client is None:
         planner.pointer(root / "AGENTS.md", root)
     elif for_user:
-        planner.for_user(client)
+        planner.client(client, checkout=None)
     else:
         home = client.settings_home(root)
-        planner.for_checkout(client, home)
-        if home != root and (remove or HOOK_MARK in read_text(root / client.settings)):
-            planner.for_checkout(client, root)
+        planner.client(client, home)
+        if home != root and (remove or calls_lastgood(root / client.settings)):
+            planner.client(client, root)
         if client.worktree_folder:
             planner.for_worktrees(client, worktrees(root)[1:])
     return planner.plan

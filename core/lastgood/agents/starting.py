@@ -1,10 +1,13 @@
 """What a run is told when it starts, or has lost its context: the brief of its task, or the tasks to choose from."""
 
+import os
+
 from lastgood.agents.brief import compose
-from lastgood.agents.delivery import mark_told
+from lastgood.agents.delivery import mark_told, only_task
 from lastgood.agents.doubts import note_told
 from lastgood.agents.quoting import MAX_BYTES, command, path_name, quote_lines, size
 from lastgood.agents.run import Run
+from lastgood.clients.environment import RESUMED_AT
 from lastgood.files import relative
 from lastgood.history.sessions import agent_runs
 from lastgood.model.agent_run import RunState
@@ -13,6 +16,7 @@ from lastgood.project.instructions import standing
 from lastgood.project.recording import record
 
 _MOST_LISTED = 5
+_OPENING = 10.0  # seconds within which all the events that open a session have come
 _JUST_ENDED = 10.0  # seconds between the two halves of a clear
 
 
@@ -32,10 +36,17 @@ def _task_before_clear(run: Run) -> LoadedFile | None:
     return file if file and file.checkpoint and run.place(file).status == Status.ACTIVE else None
 
 
-def only_task(run: Run) -> LoadedFile | None:
-    """The task that a run is taken to be about, where nothing else says. What a worktree inherits is only offered."""
-    own = [file for file in run.tasks if not run.place(file).inherited]
-    return own[0] if len(own) == 1 else None
+def _resumed_at(run: Run) -> float | None:
+    """When `resume` started this run, if the brief that it passed is still in the run's context.
+
+    The client keeps its environment, so each later session has the variable too.
+    """
+    launched, source = os.environ.get(RESUMED_AT, ""), run.event.payload.get("source")
+    is_opening = run.now - run.session.started < _OPENING and source not in ("clear", "compact")
+    if not (is_opening and run.passed_by_resume and launched.replace(".", "", 1).isdecimal()):
+        return None
+    others = (one for one in agent_runs(run.store, [run.root], run.now) if one.session != run.event.session)
+    return None if any(other.started >= float(launched) for other in others) else float(launched)
 
 
 def _task(run: Run) -> LoadedFile | None:
@@ -53,7 +64,7 @@ def _listed(run: Run, file: LoadedFile) -> str:
         instruction.delivered is None
         for instruction, _ in standing(run.project, file, run.inspector.repositories.git(file.root))
     )
-    note = " (an edit by the user waits in it)" if is_waiting else ""
+    note = " (the user has made an edit that no run has seen)" if is_waiting else ""
     title = quote_lines([checkpoint.title], checkpoint.redactor, 80)
     return f"- {path_name(file.path, run.root)}{note}\n{title}"
 
@@ -89,6 +100,9 @@ def at_start(run: Run) -> list[str]:
         return notes
     run.bind(file)
     text, edits = compose(report, run.root, room=MAX_BYTES - sum(size(note) + 2 for note in notes))
-    mark_told(run, edits)
     note_told(run, report)
+    if (launched := _resumed_at(run)) and file.written <= launched:
+        mark_told(run, [edit for edit in edits if edit.instruction.time <= launched])
+        return notes
+    mark_told(run, edits)
     return [text, *notes]

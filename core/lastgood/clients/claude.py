@@ -4,10 +4,9 @@ import os
 import re
 from pathlib import Path
 
-from lastgood.clients.client import Client, Obstacle, ShellResult, folder_from
-from lastgood.files import from_home, read_text
+from lastgood.clients.client import Client, Obstacle, ShellResult, folder_from, turned_off
+from lastgood.files import read_text
 lazy from lastgood.clients.events import Event
-lazy from lastgood.clients.json_text import read_settings
 lazy from lastgood.repo.git import main_worktree
 
 _LONGEST_SLUG = 200
@@ -69,14 +68,8 @@ class Claude(Client):
         return _config_folder() / "skills"
 
     def obstacle(self, path: Path, root: Path, here: Path) -> Obstacle | None:
-        for source in self.settings_files(root):
-            disabled = read_settings(source).get("disableAllHooks")
-            if disabled is True:
-                return Obstacle(
-                    "all its hooks are turned off", f"remove disableAllHooks from {from_home(source)}"
-                )
-            if disabled is False:
-                break
+        if off := turned_off(self.settings_files(root), "disableAllHooks", off=True):
+            return off
         if here != root and path == root / self.other_settings[0]:
             return Obstacle(
                 f"it does not load {self.other_settings[0]} in a subfolder", "lastgood setup claude"

@@ -8,8 +8,8 @@ lazy import json
 lazy import tomllib
 lazy from typing import Any
 
-from lastgood.clients.client import Client, Obstacle, ShellResult, folder_from
-from lastgood.files import from_home, read_text
+from lastgood.clients.client import Client, Obstacle, ShellResult, folder_from, turned_off
+from lastgood.files import read_text
 lazy from lastgood.clients.events import Event
 lazy from lastgood.clients.hook_settings import Handler, handlers
 lazy from lastgood.clients.json_text import setting
@@ -108,23 +108,21 @@ class Codex(Client):
         return {event: "" for event in self.events if f"hooks.{event}" in text}  # the user's own TOML
 
     def obstacle(self, path: Path, root: Path, here: Path) -> Obstacle | None:
-        config = _config(_home() / "config.toml")
-        for source in (root / ".codex/config.toml", _home() / "config.toml"):
-            enabled = setting(_config(source), "features", "hooks")
-            if enabled is False:
-                return Obstacle("its hooks are turned off", f"remove features.hooks from {from_home(source)}")
-            if enabled:
-                break
-        if not self._is_approved(path, setting(config, "hooks", "state") or {}):
+        config = _home() / "config.toml"
+        if off := turned_off(
+            (root / ".codex/config.toml", config), "features.hooks", off=False, read=_config
+        ):
+            return off
+        if not self._is_approved(path, setting(_config(config), "hooks", "state") or {}):
             return Obstacle(
-                "its hooks are not approved, or changed since", "start codex here, and approve them"
+                "its hooks are new or changed, and not approved", "start codex here, and approve them"
             )
         return None
 
     def _is_approved(self, path: Path, approvals: dict[str, Any]) -> bool:
         if path.suffix == ".toml":
             return any(key.startswith(f"{path}:session_start:") for key in approvals)
-        for handler in handlers(read_text(path), self):
+        for handler in handlers(read_text(path)):
             event = re.sub(r"(?<=.)(?=[A-Z])", "_", handler.event).lower()
             approval = approvals.get(f"{path}:{event}:{handler.route[2]}:{handler.route[-1]}")
             is_current = setting(approval, "trusted_hash") == _approval_hash(event, handler)

@@ -3,16 +3,13 @@
 import os
 import re
 from pathlib import Path
-lazy import json
 lazy from typing import Any
 
-from lastgood.clients.client import Client, Obstacle, ShellResult, folder_from
-from lastgood.files import from_home, inside
+from lastgood.clients.client import Client, Obstacle, ShellResult, folder_from, turned_off
+from lastgood.files import inside
 lazy from lastgood.clients import hook_settings
 lazy from lastgood.clients.events import Event
 lazy from lastgood.clients.json_text import read_settings, setting
-
-_EMPTY_SETTINGS = '{\n  "version": 1\n}\n'
 
 
 def _home() -> Path:
@@ -38,6 +35,7 @@ class Copilot(Client):
         "Stop",
         "SessionEnd",
     )
+    empty_settings = '{\n  "version": 1\n}\n'
     instruction_files = ("AGENTS.md", "CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md")
 
     def sent(self, event: Event) -> bool:
@@ -64,25 +62,14 @@ class Copilot(Client):
     def handler(self, program: str) -> dict[str, Any]:
         return {"type": "command", "command": hook_settings.shell_command(program), "timeoutSec": 10}
 
-    def connected(self, text: str | None, program: str) -> str:
-        return hook_settings.add(text or _EMPTY_SETTINGS, self, self.handler(program), in_groups=False)
-
-    def disconnected(self, text: str) -> str | None:
-        rest = super().disconnected(text)
-        return None if rest and rest.strip() and json.loads(rest) == json.loads(_EMPTY_SETTINGS) else rest
+    def hook_item(self, event: str, handler: dict[str, Any]) -> dict[str, Any]:
+        return handler
 
     def obstacle(self, path: Path, root: Path, here: Path) -> Obstacle | None:
-        sources = (
-            path,
-            root / ".github/copilot/settings.json",
-            _home() / "settings.json",
-            _home() / "config.json",
-        )
-        for source in sources:
-            if read_settings(source).get("disableAllHooks") is True:
-                return Obstacle(
-                    "all its hooks are turned off", f"remove disableAllHooks from {from_home(source)}"
-                )
+        project, user = root / ".github/copilot/settings.json", _home() / "settings.json"
+        for source in (path, project, user, _home() / "config.json"):  # any one of them is enough
+            if off := turned_off([source], "disableAllHooks", off=True):
+                return off
         trusted = read_settings(_home() / "config.json").get("trustedFolders") or []
         is_trusted = any(inside(root, Path(str(folder))) for folder in trusted)
         if is_trusted or path == self.user_settings() or os.environ.get("COPILOT_ALLOW_ALL") == "true":

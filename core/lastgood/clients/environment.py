@@ -1,7 +1,8 @@
-"""Whether an agent started this process."""
+"""What the environment says of who started this process."""
 
 import os
 
+RESUMED_AT = "LASTGOOD_RESUMED_AT"  # when `resume` started the client, with the brief as its first prompt
 # Each is set by a client for the commands that its tools run.
 _TOOL_VARIABLES = (
     "CLAUDE_CODE_CHILD_SESSION",

@@ -40,7 +40,6 @@ _KINDS = frozendict(
 _NOTIFICATIONS = frozendict(
     permission_prompt=EventKind.PERMISSION, ToolPermission=EventKind.PERMISSION, idle_prompt=EventKind.PAUSE
 )
-HOOK_MARK = "lastgood hook"  # tells our hooks from the user's in a client's settings
 UNMARKED_SUBAGENT_TOOL = "invoke_agent"
 _SHELL_TOOLS = ("bash", "powershell", "run_shell_command")
 _WRITE_TOOLS = (

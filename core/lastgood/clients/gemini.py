@@ -6,8 +6,8 @@ import sys
 from pathlib import Path
 lazy from typing import Any
 
-from lastgood.clients.client import Client, Obstacle, ShellResult, folder_from
-from lastgood.files import from_home, inside, read_text
+from lastgood.clients.client import Client, Obstacle, ShellResult, folder_from, turned_off
+from lastgood.files import inside, read_text
 lazy from lastgood.clients.events import Event
 lazy from lastgood.clients.hook_settings import powershell_command, shell_command
 lazy from lastgood.clients.json_text import read_settings, setting
@@ -66,10 +66,8 @@ class Gemini(Client):
         response = event.payload.get("tool_response")
         output = str(setting(response, "llmContent"))
         ending, status = output[-_ENDING:], None
-        has_ended = "Process Group PGID:" in ending and not re.search(
-            r"(?m)^(Signal|Background PIDs):", ending
-        )
-        if has_ended and not setting(response, "error"):
+        is_cut_short = setting(response, "error") or re.search(r"(?m)^(Signal|Background PIDs):", ending)
+        if "Process Group PGID:" in ending and not is_cut_short:
             code = re.search(r"(?m)^Exit Code: (\d+)\nProcess Group PGID:", ending)
             status = int(code[1]) if code else 0
         folder = Path(event.folder, str(event.argument("dir_path") or ""))
@@ -83,14 +81,8 @@ class Gemini(Client):
         return {"type": "command", "command": command, "timeout": 10_000}  # it counts milliseconds
 
     def obstacle(self, path: Path, root: Path, here: Path) -> Obstacle | None:
-        for source in self.settings_files(root):
-            enabled = setting(read_settings(source), "hooksConfig", "enabled")
-            if enabled is False:
-                return Obstacle(
-                    "its hooks are turned off", f"remove hooksConfig.enabled from {from_home(source)}"
-                )
-            if enabled:
-                break
+        if off := turned_off(self.settings_files(root), "hooksConfig.enabled", off=False):
+            return off
         if not _is_trusted(root):
             return Obstacle("it does not trust this folder", "start gemini here, and trust the folder")
         if here != root and path != self.user_settings():

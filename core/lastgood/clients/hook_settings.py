@@ -1,18 +1,14 @@
 """lastgood's handlers in the `hooks` of a client's JSON settings. Whatever else is there stays as it is."""
 
 import json
-import re
 import shlex
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from lastgood.clients import json_text
-from lastgood.clients.events import HOOK_MARK
 from lastgood.clients.json_text import Route
-from lastgood.model.base import UserError
 
-if TYPE_CHECKING:
-    from lastgood.clients.client import Client
+HOOK_MARK = "lastgood hook"  # tells our hooks from the user's in a client's settings
 
 
 class Handler(NamedTuple):
@@ -45,19 +41,8 @@ def powershell_command(program: str) -> str:
     return f"& '{quoted}' hook 2>$null; exit 0 # {HOOK_MARK}"
 
 
-def _parse(text: str, client: Client) -> dict[str, Any]:
-    try:
-        settings = json.loads(json_text.without_comments(text) if client.allows_comments else text)
-    except json.JSONDecodeError as error:
-        raise UserError(f"line {error.lineno}: not valid JSON: {error.msg.lower()}") from None
-    except RecursionError:
-        raise UserError("not valid JSON: nested too deeply") from None
-    hooks = settings.get("hooks", {}) if isinstance(settings, dict) else None
-    if not isinstance(hooks, dict) or not all(
-        isinstance(hooks.get(event, []), list) for event in client.events
-    ):
-        raise UserError(f"its hooks are not laid out as {client.title} expects")
-    return dict(settings)
+def _parse(text: str) -> Any:
+    return json.loads(json_text.without_comments(text))
 
 
 def _objects(items: object) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -65,9 +50,9 @@ def _objects(items: object) -> Iterator[tuple[int, dict[str, Any]]]:
     return ((index, item) for index, item in enumerate(listed) if isinstance(item, dict))
 
 
-def handlers(text: str, client: Client) -> list[Handler]:
+def handlers(text: str) -> list[Handler]:
     listed = []
-    for event, groups in _parse(text, client).get("hooks", {}).items():
+    for event, groups in _parse(text).get("hooks", {}).items():
         for position, group in _objects(groups):
             route = ("hooks", event, position)
             listed.append(Handler(event, route, group))  # Copilot CLI has no groups
@@ -76,24 +61,18 @@ def handlers(text: str, client: Client) -> list[Handler]:
     return [one for one in calling if HOOK_MARK in one.fields["command"]]
 
 
-def programs(text: str, client: Client) -> dict[str, str]:
-    return {handler.event: handler.program for handler in handlers(text, client)}
-
-
-def add(text: str | None, client: Client, handler: dict[str, Any], in_groups: bool = True) -> str:
-    text = text if text and text.strip() else "{}\n"
-    present = handlers(text, client)
+def add(text: str, items: dict[str, dict[str, Any]], command: str) -> str:
+    """Give each event its item, unless it calls lastgood already. Our own handlers get the present command."""
+    present = handlers(text)
     for one in present:
-        if one.program and one.fields["command"] != handler["command"]:
-            text = json_text.replace(text, (*one.route, "command"), handler["command"])
-    if "hooks" not in _parse(text, client):
+        if one.program and one.fields["command"] != command:
+            text = json_text.replace(text, (*one.route, "command"), command)
+    if "hooks" not in _parse(text):
         text = json_text.append(text, (), {}, "hooks")
-    listed = _parse(text, client)["hooks"]
-    for event in client.events:
+    listed = _parse(text)["hooks"]
+    for event, item in items.items():
         if any(one.event == event for one in present):
             continue
-        matcher = {"matcher": client.matchers[event]} if event in client.matchers else {}
-        item = matcher | ({"hooks": [handler]} if in_groups else handler)
         if event in listed:  # last, because Codex knows approved hooks by their position
             text = json_text.append(text, ("hooks", event), item)
         else:
@@ -114,10 +93,7 @@ def _outermost(settings: dict[str, Any], route: Route) -> Route:
     return route
 
 
-def remove(text: str, client: Client) -> str | None:
-    if not text.strip():
-        return text
-    original = text
-    while ours := [one for one in handlers(text, client) if one.program]:
-        text = json_text.delete(text, _outermost(_parse(text, client), ours[-1].route))
-    return None if text != original and re.fullmatch(r"\s*\{\s*\}\s*", text) else text
+def remove(text: str) -> str:
+    while ours := [one for one in handlers(text) if one.program]:
+        text = json_text.delete(text, _outermost(_parse(text), ours[-1].route))
+    return text

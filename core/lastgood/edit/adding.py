@@ -92,9 +92,8 @@ def push_step(document: Document, text: str) -> Document:
     """A new step in front of the old, and written like it where that makes it the step beyond doubt."""
     old, step = document.checkpoint, document.checkpoint.step
     if step is None:  # before "None yet", or after the last task of a plan that is all done
-        places = (
-            [*old.tasks[-1:], *_places(document, Role.NEXT)] if old.is_plan else _places(document, Role.NEXT)
-        )
+        last_task = old.tasks[-1:] if old.is_plan else ()
+        places = [*last_task, *_places(document, Role.NEXT)]
         blanks = [place for place in places if isinstance(place, int) and old.entries[place].is_blank]
         above = _at(document, blanks, Role.NEXT, text, is_before=True)
         return state_step(document, text, chain(above, _at(document, places, Role.NEXT, text)))
@@ -119,10 +118,7 @@ def state_step(document: Document, text: str, preferred: Iterable[bytes] = ()) -
     try:
         stated = document.take(ways, lambda new: is_step(new) if new.sure else None, failing_that=is_step)
     except Unwritable:
-        problem = (
-            "would read as done already"
-            if marked_state(text) in CLOSED
-            else "would not read as the step here"
-        )
+        is_done = marked_state(text) in CLOSED
+        problem = "would read as done already" if is_done else "would not read as the step here"
         raise UserError(f"this text {problem}; reword it, or open the file in your editor") from None
     return replace(stated, outcome=Outcome.ADDED if old.step is None else Outcome.PUT_IN_FRONT)

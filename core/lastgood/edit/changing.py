@@ -9,6 +9,7 @@ from lastgood.edit import prose, readback, records, tables
 from lastgood.edit.document import Document
 from lastgood.edit.editable import Source, retyped, source_of
 from lastgood.edit.lines import Ways, splice
+from lastgood.edit.plain import is_lone
 from lastgood.model.base import UserError
 from lastgood.model.checkpoint import Checkpoint, Entry, Shape, Style, Syntax
 from lastgood.vocabulary.states import says_nothing_pending
@@ -41,8 +42,7 @@ def _ways_to_type(checkpoint: Checkpoint, index: int, source: Source | None, tex
         return _respelled(checkpoint, entry, text)
     if entry.shape == Shape.ROW and "|" in source.shown and "|" not in text:  # every cell was typed over
         return [splice(data, entry.start, entry.end, tables.new_row(checkpoint, index, text))]
-    is_lone = len(checkpoint.family(index)) == 1 and entry.shape in (Shape.ITEM, Shape.TEXT, Shape.FIELD)
-    if is_lone or entry.syntax != Syntax.TEXT:
+    if is_lone(checkpoint, index) or entry.syntax != Syntax.TEXT:
         return chain(retyped(data, source, text), _respelled(checkpoint, entry, text))
     return retyped(data, source, text)
 

@@ -73,13 +73,8 @@ def _source(start: int, pieces: list[tuple[str, str]], spellings: list[Callable[
     for shown, text in pieces:
         written += list(text) if shown == text else [text, *[""] * (len(shown) - 1)]
     end = start + len("".join(written).encode())
-    return Source(
-        start=start,
-        end=end,
-        shown="".join(shown for shown, _ in pieces),
-        written=written,
-        spellings=spellings,
-    )
+    shown = "".join(shown for shown, _ in pieces)
+    return Source(start=start, end=end, shown=shown, written=written, spellings=spellings)
 
 
 def _lines(text: str, margin: str, flows: bool) -> Iterator[tuple[str, str]]:

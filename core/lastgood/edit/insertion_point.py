@@ -25,17 +25,26 @@ def is_usual(label: str, words: Vocabulary) -> bool:
     return bool(usual) and label.lower().removesuffix("s") == usual.lower().removesuffix("s")
 
 
+def labelled_sections(checkpoint: Checkpoint) -> dict[int, Section]:
+    """By index: the current sections whose own label gives their meaning, apart from those of front matter."""
+    keyed = {entry.section for entry in checkpoint.entries if entry.syntax != Syntax.TEXT}
+    return {
+        index: section
+        for index, section in enumerate(checkpoint.sections)
+        if section.named and section.current and section.style != Style.KEY and index not in keyed
+    }
+
+
 def _suits(section: Section, role: Role) -> bool:
     return section.role == role and not section.forbids and section.tag in _TAGS.get(role, (section.tag,))
 
 
 def _is_home(checkpoint: Checkpoint, section: Section, role: Role, words: Vocabulary) -> bool:
     outer = checkpoint.sections[section.parent]
-    if not (section.named and section.current and _suits(section, role)) or section.guessed:
+    if section.guessed or not _suits(section, role):
         return False
-    if "past" in cues(f"{section.label} {outer.label}") or (
-        section.episode < 0 and session_number(section.label)
-    ):
+    is_other_session = section.episode < 0 and session_number(section.label)
+    if is_other_session or "past" in cues(f"{section.label} {outer.label}"):
         return False
     if section.style == Style.FIELD:
         return role != Role.NEXT and is_usual(section.label, words)
@@ -72,15 +81,11 @@ def _plain_list(checkpoint: Checkpoint, home: int) -> int | None:
 
 def _homes(checkpoint: Checkpoint, role: Role, words: Vocabulary) -> list[int]:
     """The sections for a role, best first."""
-    keyed = {entry.section for entry in checkpoint.entries if entry.syntax != Syntax.TEXT}
-    homes = [
-        index
-        for index, section in enumerate(checkpoint.sections)
-        if section.style != Style.KEY and index not in keyed and _is_home(checkpoint, section, role, words)
-    ]
+    sections = labelled_sections(checkpoint)
+    homes = [index for index, section in sections.items() if _is_home(checkpoint, section, role, words)]
 
     def rank(index: int) -> tuple[bool, bool, bool, int]:
-        section = checkpoint.sections[index]
+        section = sections[index]
         is_field = section.style == Style.FIELD
         return is_field, section.says_more, section.episode < 0, -index if is_field else index
 

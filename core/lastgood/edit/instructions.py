@@ -13,12 +13,8 @@ def instructions_of(intent: Intent, edit: Edit, their_step: Instruction | None) 
     text = intent.cleaned_text
     if _gives_the_step(intent, edit):
         step = _step(text or body(edit.after, edit.after.step), edit, their_step)
-        if (
-            their_step
-            and not their_step.delivered
-            and edit.outcome == Outcome.PUT_IN_FRONT
-            and is_their_step(their_step, edit.before)
-        ):
+        is_displaced = edit.outcome == Outcome.PUT_IN_FRONT and is_their_step(their_step, edit.before)
+        if is_displaced and their_step and not their_step.delivered:
             return [Instruction(kind=Kind.ENTRY, text=their_step.text, time=0), step]  # it now comes second
         return [step]
     if edit.index is None or not text or edit.before.data == edit.after.data:
@@ -79,13 +75,8 @@ def _redoing(instruction: Instruction, checkpoint: Checkpoint) -> Intent:
     for index, entry in enumerate(checkpoint.entries):
         if entry.current and entry.text == instruction.previous and len(checkpoint.family(index)) == 1:
             op = Op.MOVE if instruction.about else Op.CHANGE
-            return Intent.on(
-                checkpoint,
-                index,
-                Op.ANSWER if instruction.kind == Kind.ANSWER else op,
-                instruction.text,
-                instruction.role,
-            )
+            op = Op.ANSWER if instruction.kind == Kind.ANSWER else op
+            return Intent.on(checkpoint, index, op, instruction.text, instruction.role)
     return Intent(op=Op.ADD, text=instruction.as_entry, role=instruction.role)
 
 

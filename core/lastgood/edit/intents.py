@@ -75,13 +75,8 @@ class Intent(Struct, frozen=True):
     def on(cls, checkpoint: Checkpoint, index: int, op: Op, text: str = "", role: Role | None = None) -> Self:
         """An intent for an entry as it stands in this version of the file."""
         entry = checkpoint.entries[index]
-        return cls(
-            op=op,
-            text=text,
-            key=entry.key,
-            expected=editable_text(checkpoint, index),
-            role=role or entry.role,
-        )
+        expected = editable_text(checkpoint, index)
+        return cls(op=op, text=text, key=entry.key, expected=expected, role=role or entry.role)
 
     @property
     def cleaned_text(self) -> str:

@@ -40,9 +40,8 @@ def line_end(data: bytes, at: int) -> int:
 
 def has_own_lines(data: bytes, entry: Entry) -> bool:
     """Whether no other text stands on an entry's first and last lines."""
-    return not (
-        data[line_start(data, entry.start) : entry.start] + data[entry.end : line_end(data, entry.end)]
-    ).strip()
+    before = data[line_start(data, entry.start) : entry.start]
+    return not (before + data[entry.end : line_end(data, entry.end)]).strip()
 
 
 def opening(checkpoint: Checkpoint, entry: Entry) -> tuple[str, str, str]:
@@ -67,6 +66,11 @@ def making_room(checkpoint: Checkpoint, index: int, is_before: bool) -> bytes:
     for number in reversed(numbers if is_before else numbers[1:]):
         data = splice(data, number.start(1), number.end(1), str(int(number[1]) + 1))
     return data
+
+
+def next_marker(marker: str) -> str:
+    """The list marker of the following item."""
+    return re.sub(r"\d+", lambda number: str(int(number[0]) + 1), marker)
 
 
 def hanging(indent: str, marker: str) -> str:

@@ -13,18 +13,21 @@ from lastgood.model.checkpoint import Checkpoint, Role, Shape, Syntax
 def delete(document: Document, index: int) -> Document:
     old, entry = document.checkpoint, document.checkpoint.entries[index]
     if entry.syntax != Syntax.TEXT and entry.shape != Shape.ITEM:
-        raise UserError(f"in {entry.syntax.upper()}, only a member of a list can be removed; open the file")
+        raise UserError(
+            f"in {entry.syntax.upper()}, only a member of a list can be removed; open the file in your editor"
+        )
     rest = readback.meanings(old, old.family(index))
     ways = prose.without(old, entry) if entry.syntax == Syntax.TEXT else records.without(old, entry)
-    return replace(
-        document.take(ways, lambda new: index if readback.meanings(new) == rest else None), written=None
-    )
+    done = document.take(ways, lambda new: index if readback.meanings(new) == rest else None)
+    return replace(done, written=None)
 
 
 def swap(document: Document, index: int, is_up: bool) -> Document:
     old, entry = document.checkpoint, document.checkpoint.entries[index]
     if entry.syntax != Syntax.TEXT:
-        raise UserError(f"in {entry.syntax.upper()}, entries cannot be reordered; open the file")
+        raise UserError(
+            f"in {entry.syntax.upper()}, entries cannot be reordered; open the file in your editor"
+        )
     same = sorted(readback.meanings(old))
 
     def is_swapped(new: Checkpoint) -> int | None:
@@ -54,7 +57,7 @@ def _text_to_move(checkpoint: Checkpoint, index: int, reason: str = "") -> str:
 
 def move(document: Document, index: int, role: Role, reason: str) -> Document:
     if not _can_be_lifted(document.checkpoint, index):
-        raise UserError("this entry cannot be moved without losing part of it; open the file")
+        raise UserError("this entry cannot be moved without losing part of it; open the file in your editor")
     return adding.add(delete(document, index), role, _text_to_move(document.checkpoint, index, reason))
 
 
@@ -76,8 +79,9 @@ def promote(document: Document, index: int) -> Document:
             return None
         return new.step if sorted(one.full for one in new.entries) == same else None
 
-    with contextlib.suppress(Unwritable):
-        return document.take(prose.moved_before(old, entry, old.next_step) if old.next_step else (), is_step)
+    if old.step is not None:
+        with contextlib.suppress(Unwritable):
+            return document.take(prose.moved_before(old, index, old.step), is_step)
     if _can_be_lifted(old, index) and entry.shape != Shape.ROW and index not in old.tasks:
         with contextlib.suppress(Unwritable):
             return adding.push_step(delete(document, index), _text_to_move(old, index))

@@ -22,17 +22,18 @@ _NONE = pattern(
 _LONGEST_WORD_FOR_NONE = 8  # a longer run of Chinese or Japanese is a sentence
 
 
+def is_lone(checkpoint: Checkpoint, index: int) -> bool:
+    """Whether an entry is an item, a paragraph or a field with no sub-items."""
+    is_simple = checkpoint.entries[index].shape in (Shape.ITEM, Shape.TEXT, Shape.FIELD)
+    return is_simple and len(checkpoint.family(index)) == 1
+
+
 def is_placeholder(checkpoint: Checkpoint, index: int) -> bool:
     """Whether an entry says that there is nothing, and no more than that."""
-    entry = checkpoint.entries[index]
-    text = entry.text.strip("*_()（）.。 ")
+    text = checkpoint.entries[index].text.strip("*_()（）.。 ")
     is_one_word = text.isalpha() and len(text) <= _LONGEST_WORD_FOR_NONE
     says_none = bool(_NONE.fullmatch(text)) or (is_one_word and says_nothing_pending(text))
-    return (
-        says_none
-        and len(checkpoint.family(index)) == 1
-        and entry.shape in (Shape.ITEM, Shape.TEXT, Shape.FIELD)
-    )
+    return says_none and is_lone(checkpoint, index)
 
 
 def is_plain(checkpoint: Checkpoint, index: int, is_theirs: bool) -> bool:

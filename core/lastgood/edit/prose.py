@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from copy import replace
+from operator import attrgetter
 
 from lastgood.edit.insertion_point import is_usual
 from lastgood.edit.lines import (
@@ -11,6 +13,7 @@ from lastgood.edit.lines import (
     line_end,
     line_start,
     making_room,
+    next_marker,
     opening,
     splice,
 )
@@ -100,12 +103,10 @@ def _like(
     if entry.shape != Shape.ITEM and not repeats_label:
         return
     closing = closing_markup(data, entry) if repeats_label else ""
-    if not is_before:
-        marker = re.sub(r"\d+", lambda number: str(int(number[0]) + 1), marker)
+    marker = marker if is_before else next_marker(marker)
     boxes = [box and ("[x] " if role in (Role.DONE, Role.EVIDENCE) else "[ ] ")]
-    if (
-        is_before and entry.state is not None
-    ):  # only a task goes before a task, and one under way before another
+    if is_before and entry.state is not None:
+        # Only a task goes before a task, and one under way before another.
         boxes.append(box if box and entry.state == TaskState.DOING else "[ ] ")
     for new_box in boxes:
         for spelling in spellings(text, hanging(indent, marker), repeats_label):
@@ -187,34 +188,27 @@ def swapped(checkpoint: Checkpoint, index: int, is_up: bool) -> Ways:
     data, entries, entry = checkpoint.data, checkpoint.entries, checkpoint.entries[index]
     around = reversed(entries[:index]) if is_up else entries[index + 1 :]
     other = next((other for other in around if other.depth <= entry.depth), None)
-    is_sibling = other and (other.parent, other.role, other.syntax) == (
-        entry.parent,
-        entry.role,
-        entry.syntax,
-    )
-    if other is None or not is_sibling or other.shape in (Shape.HEADER, Shape.HEADING):
-        raise UserError(f"it is the {'first' if is_up else 'last'} of its list already")
+    place = attrgetter("parent", "role", "syntax")
+    if other is None or place(other) != place(entry) or other.shape in (Shape.HEADER, Shape.HEADING):
+        raise UserError(f"this entry is the {'first' if is_up else 'last'} of its list already")
     one, two = (other, entry) if is_up else (entry, other)
     first, second = one.start, two.start
     if one.shape == two.shape == Shape.ITEM:
         first, second = (
             item.start + len("".join(opening(checkpoint, item)[:2]).encode()) for item in (one, two)
         )
-    yield (
-        data[:first]
-        + data[second : two.end]
-        + data[one.end : second]
-        + data[first : one.end]
-        + data[two.end :]
-    )
+    upper, between, lower = data[first : one.end], data[one.end : second], data[second : two.end]
+    yield data[:first] + lower + between + upper + data[two.end :]
 
 
-def moved_before(checkpoint: Checkpoint, entry: Entry, other: Entry) -> Ways:
-    """With an entry's lines, as they are, above those of a like one."""
-    data = checkpoint.data
+def moved_before(checkpoint: Checkpoint, index: int, before: int) -> Ways:
+    """With an entry's lines, as they are, above those of a like one. The numbers in between go up by one."""
+    data, entry, other = checkpoint.data, checkpoint.entries[index], checkpoint.entries[before]
     is_alike = (entry.shape, entry.depth) == (other.shape, other.depth) and other.syntax == Syntax.TEXT
     if is_alike and entry.shape in (Shape.ITEM, Shape.ROW) and other.end < entry.start:
         lines = data[entry.start : entry.end].decode().replace("\r\n", "\n")
         marker, new_marker = opening(checkpoint, entry)[1], opening(checkpoint, other)[1]
         for rest in without(checkpoint, entry):
-            yield splice(rest, other.start, other.start, lines.replace(marker, new_marker, 1) + "\n")
+            above = replace(checkpoint, data=rest, entries=checkpoint.entries[:index])
+            for into in (making_room(above, before, is_before=True), rest):
+                yield splice(into, other.start, other.start, lines.replace(marker, new_marker, 1) + "\n")

@@ -2,8 +2,9 @@
 
 import json
 import re
+from collections.abc import Iterator
 
-from lastgood.edit.lines import Ways, line_end, line_start, making_room, splice
+from lastgood.edit.lines import Ways, line_end, line_start, making_room, next_marker, splice
 from lastgood.model.checkpoint import Checkpoint, Entry, Role, Shape, Syntax, Tag
 from lastgood.parse.document import body_start, front_matter
 from lastgood.parse.strings import OPENING
@@ -48,14 +49,11 @@ def _nodes(checkpoint: Checkpoint, syntax: Syntax) -> list[tuple[Node, Node | No
     return nodes
 
 
-def _place_of(checkpoint: Checkpoint, entry: Entry) -> list[tuple[Node, Node]]:
+def _place_of(checkpoint: Checkpoint, entry: Entry) -> Iterator[tuple[Node, Node]]:
     """An entry's node and that node's parent, if it is a whole value."""
-    nodes = _nodes(checkpoint, entry.syntax)
-    return [
-        (node, parent)
-        for node, parent in nodes
-        if parent and (node.outer_start, node.end) == (entry.start, entry.end)
-    ]
+    for node, parent in _nodes(checkpoint, entry.syntax):
+        if parent and (node.outer_start, node.end) == (entry.start, entry.end):
+            yield node, parent
 
 
 def _margin(data: bytes, at: int) -> str:
@@ -137,8 +135,7 @@ def _beside_in_string(checkpoint: Checkpoint, index: int, role: Role, text: str,
     data, entry = checkpoint.data, checkpoint.entries[index]
     box = "[x]" if role in (Role.DONE, Role.EVIDENCE) else "[ ]"
     marker = re.sub(r"\[.\]", box, data[entry.start : entry.text_start].decode())
-    if not is_before:
-        marker = re.sub(r"\d+", lambda number: str(int(number[0]) + 1), marker)
+    marker = marker if is_before else next_marker(marker)
     if not marker.startswith("["):
         item, at = marker + quoted(text, Syntax.JSON)[1:-1], entry.start if is_before else entry.end
         gap = "\n" if data.startswith(b"\n", entry.start - 1) else "\\n"

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from itertools import product
 
-from lastgood.edit.insertion_point import is_usual
+from lastgood.edit.insertion_point import is_usual, labelled_sections
 from lastgood.edit.lines import Ways, line_end, line_start, splice
 from lastgood.edit.prose import LISTED, as_bullet, closing_markup, spellings, under
-from lastgood.model.checkpoint import Checkpoint, Role, Section, Shape, Style, Syntax, Tag
+from lastgood.model.checkpoint import Checkpoint, Role, Section, Shape, Style, Tag
 from lastgood.parse.document import body_start, front_matter
 from lastgood.vocabulary.labels import Vocabulary
 
@@ -24,21 +24,14 @@ def _model(checkpoint: Checkpoint, words: Vocabulary) -> Section | None:
     """The section to copy. Among headings, a field serves only where such fields carry the checkpoint."""
     sections, is_log = checkpoint.sections, _is_log(checkpoint)
     has_headings = any(one.style == Style.HEADING and one.label != checkpoint.title for one in sections)
-    keyed = {entry.section for entry in checkpoint.entries if entry.syntax != Syntax.TEXT}
 
     def serves(section: Section) -> bool:
         is_title = section.label == checkpoint.title and len(sections) > 2
         is_aside = section.style == Style.FIELD and has_headings and not is_usual(section.label, words)
         is_outside_log = is_log and section.episode < 0
-        return section.role != Role.NOTES and not (
-            is_title or is_aside or is_outside_log or section.style == Style.KEY
-        )
+        return not (is_title or is_aside or is_outside_log or section.role == Role.NOTES)
 
-    models = [
-        one
-        for index, one in enumerate(sections)
-        if one.named and one.current and index not in keyed and serves(one)
-    ]
+    models = filter(serves, labelled_sections(checkpoint).values())
     return min(models, key=lambda section: (section.style == Style.FIELD, section.parent), default=None)
 
 
@@ -50,40 +43,27 @@ def _above_step(checkpoint: Checkpoint, model: Section | None) -> list[int]:
     while section.parent > model.parent:
         section = checkpoint.sections[section.parent]
     is_alike = (section.parent, section.style) == (model.parent, model.style)
-    return (
-        [len(checkpoint.data[: line_start(checkpoint.data, section.start)].rstrip(b"\r\n"))]
-        if is_alike
-        else []
-    )
+    above = checkpoint.data[: line_start(checkpoint.data, section.start)]
+    return [len(above.rstrip(b"\r\n"))] if is_alike else []
 
 
 def _ends(checkpoint: Checkpoint, model: Section | None) -> list[int]:
     """Where it may go: beside the fields that it copies, above a footer or an unclosed fence, or at the end."""
     data, sections, is_log = checkpoint.data, checkpoint.sections, _is_log(checkpoint)
-    own = [
-        one
-        for one in checkpoint.entries
-        if one.current and (sections[one.section].episode >= 0 or not is_log)
-    ]
+    placed = ((entry, sections[entry.section]) for entry in checkpoint.entries if entry.current)
+    own = [(entry, section) for entry, section in placed if section.episode >= 0 or not is_log]
+    last = len(data.rstrip(b"\r\n"))
+    if model and model.style == Style.TAG:
+        return [last]
     if model and model.style == Style.FIELD:
-        above = [
-            one
-            for one in own
-            if (sections[one.section].style, sections[one.section].parent) == (Style.FIELD, model.parent)
-        ]
+        above = [entry.end for entry, home in own if (home.style, home.parent) == (Style.FIELD, model.parent)]
     else:
-        unclosed = (one.section for one in own if one.shape != Shape.CODE and one.text.startswith("```"))
+        unclosed = (one.section for one, _ in own if one.shape != Shape.CODE and one.text.startswith("```"))
         limit = next(unclosed, len(sections))
         above = [
-            one
-            for one in own
-            if one.section < limit and sections[one.section].label not in ("", checkpoint.title)
+            one.end for one, home in own if one.section < limit and home.label not in ("", checkpoint.title)
         ]
-    groups = () if model and model.style == Style.TAG else filter(None, (above, own))
-    return [
-        *(line_end(data, max(entry.end for entry in group)) for group in groups),
-        len(data.rstrip(b"\r\n")),
-    ]
+    return [*(line_end(data, max(ends)) for ends in (above, [entry.end for entry, _ in own]) if ends), last]
 
 
 def _title(checkpoint: Checkpoint, tag: Tag, model: Section | None, words: Vocabulary) -> str:

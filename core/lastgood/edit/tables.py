@@ -10,14 +10,14 @@ _TASK_COLUMN = pattern(
     r"(?i)\b(?:task|step|action|todo|item|what|work|title|description|decision|question|issue|risk|approach"
     r"|tarea|tarefa|tâche|aufgabe|задача)s?\b(?! *(?:#|id\b|no\b))|任务|任務|タスク|内容|작업"
 )
+_ID = pattern(r"\W*\w{0,4}-?[\d.]+\W*")  # such as T-12
 
 
 def is_in_table(data: bytes, entry: Entry) -> bool:
     """Whether an entry is a row, or a field written as one: `| Next step | Tag it |`."""
-    is_field_row = entry.shape == Shape.FIELD and data[entry.start : entry.text_start].lstrip(
-        b" >"
-    ).startswith(b"|")
-    return is_field_row or entry.shape in (Shape.ROW, Shape.HEADER)
+    if entry.shape == Shape.FIELD:
+        return data[entry.start : entry.text_start].lstrip(b" >").startswith(b"|")
+    return entry.shape in (Shape.ROW, Shape.HEADER)
 
 
 def cell(text: str) -> str:
@@ -38,9 +38,7 @@ def _task_column(checkpoint: Checkpoint, index: int) -> int:
     def rank(column: int) -> tuple[bool, bool, int]:
         has_words = " " in row[column].strip("✅⬜🔄⏳ ")
         is_named = column < len(titles) and bool(_TASK_COLUMN.search(titles[column]))
-        is_number = not any(map(str.isalpha, row[column])) or bool(
-            re.fullmatch(r"\W*\w{0,4}-?[\d.]+\W*", row[column])
-        )
+        is_number = not any(map(str.isalpha, row[column])) or _ID.fullmatch(row[column])
         return is_named and not is_number, has_words, -column if has_words else len(row[column])
 
     return max(range(len(row)), key=rank)

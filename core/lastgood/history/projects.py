@@ -50,6 +50,10 @@ class StoredProject(Struct, frozen=True, kw_only=True):
         return self.key.startswith(_PARKED)
 
     @property
+    def is_gone(self) -> bool:
+        return self.is_parked or not self.root.exists()
+
+    @property
     def root(self) -> Path:
         """Where it was last seen."""
         return Path(os.fsdecode(self.key.partition(b":")[2] if self.is_parked else self.key))
@@ -103,21 +107,18 @@ def _stored_as(
     """The stored project that is now at `root`, by the strongest evidence first."""
     projects = stored_projects(db)
     for project in projects:
-        if project.has_folder(identity.folder) and (
-            project == here or not _is_second_path(project, identity)
+        if not project.has_folder(identity.folder) or (
+            project != here and _is_second_path(project, identity)
         ):
-            is_certain = project.identity.git in ("", identity.git) and (
-                identity.is_unique or project == here
-            )
-            if is_certain or _is_related(db, project, root):
-                return project
+            continue
+        is_same_git = project.identity.git in ("", identity.git)
+        if (is_same_git and (identity.is_unique or project == here)) or _is_related(db, project, root):
+            return project
     for project in projects:
         if project.root == root:  # cloned afresh, or brought back from a backup
             if _is_related(db, project, root):
                 return project
-        elif (project.is_parked or not project.root.exists()) and _has_files(
-            db, project, root, untouched=True
-        ):
+        elif project.is_gone and _has_files(db, project, root, untouched=True):
             return project  # moved to another disk, which keeps write times, as a clone does not
     return None
 
@@ -188,7 +189,7 @@ def gone_projects(db: Database) -> list[StoredProject]:
     """The stored projects that are no longer where they were last seen."""
     for project in stored_projects(db):
         settle(db, project.root)
-    return [project for project in stored_projects(db) if project.is_parked or not project.root.exists()]
+    return [project for project in stored_projects(db) if project.is_gone]
 
 
 def adopted_only_by(db: Database, folder: bytes) -> list[Path]:

@@ -27,6 +27,15 @@ def save(db: Database, revision: int, summary: Summary) -> None:
     )
 
 
+def save_missing(db: Database, by_revision: dict[str, Summary]) -> None:
+    """For revisions that were stored without one, so that each is read only once."""
+    sql = "INSERT OR IGNORE INTO summaries (revision, summary) SELECT id, ? FROM revisions WHERE id = ?"
+    if by_revision:
+        db.atomically(
+            lambda: [db.write(sql, msgspec.json.encode(one), int(at)) for at, one in by_revision.items()]
+        )
+
+
 def lacks_verdict(db: Database, revision: int) -> bool:
     return bool(db.rows("SELECT 1 FROM summaries WHERE revision = ? AND verdict IS NULL", revision))
 

@@ -5,12 +5,12 @@ No hook runs, and no filter unless the caller says so.
 
 import contextlib
 import os
-import shutil
 import stat
 import time
 from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
+lazy import shutil
 
 from lastgood.files import inside, shown_path
 from lastgood.model.base import HOUR, UserError
@@ -61,15 +61,8 @@ def new_worktree(
             undo.callback(_remove_empty, missing)
         # Git removes the folder with the worktree, also one that the developer had made.
         undo.callback(folder.mkdir, exist_ok=True)
-        _git(
-            git,
-            "worktree",
-            "add",
-            "--no-checkout",
-            "--detach",
-            str(folder),
-            snapshot.commit or _empty_commit(git),
-        )
+        start = snapshot.commit or _empty_commit(git)
+        _git(git, "worktree", "add", "--no-checkout", "--detach", str(folder), start)
         undo.callback(git.run, "worktree", "remove", "--force", str(folder))
         inner = _patient_git(folder)
         if snapshot.commit:

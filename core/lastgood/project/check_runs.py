@@ -80,8 +80,18 @@ def _was_edited_since(code: Code, before: CodeState) -> bool:
     return bool((code.changed_since(before) or frozenset()) - left_behind)
 
 
-def write_evidence(project: Project, file: LoadedFile, check: CheckRun, status: int, folder: Path) -> Saved:
-    """Put a check into the checkpoint as a dated line, in place of the line that its last run wrote."""
+def write_evidence(
+    project: Project,
+    file: LoadedFile,
+    check: CheckRun,
+    status: int,
+    folder: Path,
+    author: Author = Author.DEVELOPER,
+) -> Saved:
+    """Put a check into the checkpoint as a dated line, in place of the line that its last run wrote.
+
+    The words are lastgood's, so they are no instruction, whoever ran the check.
+    """
     root = worktree_for(project, folder)
     if root != file.root and not inside(root, file.root):
         raise UserError(f"the check ran in {from_home(folder)}, outside its project")
@@ -98,4 +108,4 @@ def write_evidence(project: Project, file: LoadedFile, check: CheckRun, status: 
     intent = Intent(op=Op.ADD, text=text, role=Role.EVIDENCE)
     if earlier:
         intent = Intent.on(checkpoint, earlier[-1], Op.CHANGE, text)
-    return editor.apply(file.path, intent, Author.OTHER)
+    return editor.apply_to_file(file.path, intent, author, given=[])

@@ -25,7 +25,9 @@ from lastgood.model.task import LoadedFile, Status
 from lastgood.project import instructions
 from lastgood.project.catalog import Project
 from lastgood.project.inspector import Inspector
-from lastgood.project.recording import record
+from lastgood.project.recording import record, record_all
+from lastgood.repo.code import Code
+from lastgood.repo.git import Git
 
 _SHORT_COMMIT = 7
 
@@ -42,8 +44,11 @@ class Saved(Struct, frozen=True, kw_only=True):
 
 
 class Editor:
-    def __init__(self, project: Project, clock: Callable[[], float] = time.time) -> None:
-        self.project, self.store, self.clock = project, project.store, clock
+    def __init__(
+        self, project: Project, clock: Callable[[], float] = time.time, is_watched: bool = False
+    ) -> None:
+        """`is_watched` is for the app, which judges each write itself, so that a save need not wait for that."""
+        self.project, self.store, self.clock, self.is_watched = project, project.store, clock, is_watched
 
     def apply(self, path: Path, intent: Intent, author: Author = Author.DEVELOPER) -> Saved:
         """Make one edit of a task. A new step goes to the file that the task's tool resumes from."""
@@ -56,9 +61,9 @@ class Editor:
         path: Path,
         intent: Intent,
         author: Author = Author.DEVELOPER,
-        restored: Instruction | None = None,
+        given: list[Instruction] | None = None,
     ) -> Saved:
-        """Only an edit of the developer's is remembered as an instruction."""
+        """Only an edit of the developer's gives instructions: those in `given`, or else what it writes."""
         edits: list[Edit] = []  # a race makes more than one, and the last counts
         their_step = self.store.memory(path).step if author == Author.DEVELOPER else None
 
@@ -70,11 +75,11 @@ class Editor:
             return edits[-1].after.data
 
         def new_instructions() -> list[Instruction]:
-            if restored:
-                return [restored]
+            if given is not None:
+                return given
             redactor = edits[-1].before.redactor | edits[-1].after.redactor
-            given = instructions_of(intent, edits[-1], their_step)
-            return [replace(one, passwords=redactor.passwords_in(one.as_entry)) for one in given]
+            written = instructions_of(intent, edits[-1], their_step)
+            return [replace(one, passwords=redactor.passwords_in(one.as_entry)) for one in written]
 
         saved = self._write(path, transform, author, new_instructions)
         return replace(saved, outcome=edits[-1].outcome, key=edits[-1].key)
@@ -86,7 +91,9 @@ class Editor:
             merged, is_clean = merge(saved.after, saved.before, data or b"")
             is_broken = data != saved.after and self.project.parse(merged, saved.path).syntax_error
             if data is None or not is_clean or is_broken:
-                raise UserError("the agent has changed the same lines since; history has the earlier text")
+                raise UserError(
+                    "cannot undo, because the same lines have changed since; the history has the earlier text"
+                )
             return merged
 
         return self._write(
@@ -110,7 +117,7 @@ class Editor:
         for one in self._lost(file):
             intent = putting_back(one, self.project.load(file.path).require())
             saves.append(
-                self.apply_to_file(file.path, intent, restored=None if one.kind == Kind.STEP else one)
+                self.apply_to_file(file.path, intent, given=None if one.kind == Kind.STEP else [one])
             )
         if not saves:
             raise UserError("no edit of yours has been overwritten")
@@ -159,28 +166,38 @@ class Editor:
         undone: tuple[Instruction, ...] = (),
     ) -> Saved:
         inspector, file = Inspector(self.project, self.clock), self.project.load(path)
-        record(inspector, file)  # first, so that our write time is not taken for that of the other entries
-        head = inspector.code(file).head or None
-        written = rewrite(path, transform, lambda data: self._keep(path, data, head, Author.OTHER))
+        record_all(
+            inspector, [file]
+        )  # first, so that our write time is not taken for that of the other entries
+        code = inspector.code(file)
+        written = rewrite(path, transform, lambda data: self._keep(path, data, code, Author.OTHER))
         saved = Saved(path=path, before=written.before, after=written.after, notices=self._notices(written))
         if author == Author.DEVELOPER:
-            saved = self._remember(saved, new_instructions(), undone)
-        now = self.project.load(path)
-        is_ours = now.checkpoint is not None and now.checkpoint.data == written.after
-        if not is_ours:
-            self._keep(path, written.after, head, author)
-        record(Inspector(self.project, self.clock), now, author if is_ours else Author.OTHER)
+            saved = self._remember(saved, new_instructions(), undone, code.git)
+        inspector, file = Inspector(self.project, self.clock), self.project.load(path)
+        if (
+            file.checkpoint is None or file.checkpoint.data != written.after
+        ):  # another program has written since
+            self._keep(path, written.after, code, author)
+            author = Author.OTHER
+        if self.is_watched:
+            record_all(inspector, [file], author)
+        else:
+            record(inspector, file, author)
         return saved
 
-    def _keep(self, path: Path, data: bytes, head: str | None, author: Author) -> bool:
+    def _keep(self, path: Path, data: bytes, code: Code, author: Author) -> bool:
         """Make sure that history has this content."""
         if any(self.store.content(revision.id) == data for revision in self.store.revisions(path, latest=1)):
             return True
-        return self.store.add_revision(path, data, time.time(), head, author, aside=True) is not None
+        return (
+            self.store.add_revision(path, data, time.time(), code.head or None, author, aside=True)
+            is not None
+        )
 
     def _notices(self, written: Written) -> tuple[str, ...]:
         notices = [
-            f"history could not take the earlier text, so it is kept in {shown_path(copy)} for now"
+            f"the earlier text could not be saved in the history, so it is kept in {shown_path(copy)}"
             for copy in written.side_copies
         ]
         if not written.is_repaired:
@@ -190,9 +207,10 @@ class Editor:
             )
         return tuple(notices)
 
-    def _remember(self, saved: Saved, new: list[Instruction], undone: tuple[Instruction, ...]) -> Saved:
+    def _remember(
+        self, saved: Saved, new: list[Instruction], undone: tuple[Instruction, ...], git: Git
+    ) -> Saved:
         """Store the instructions that an edit gives, and withdraw those that it undoes, repeats or removes."""
-        git = instructions.git_of(self.project, saved.path)
         versions = cache(
             lambda: (self._readable(saved.before, saved.path), self._readable(saved.after, saved.path))
         )

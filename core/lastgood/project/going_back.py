@@ -46,9 +46,8 @@ def restore(history: History, revision: Revision, author: Author = Author.DEVELO
     if author != Author.DEVELOPER:
         return saved
     _tell(history, revision, history.path, "The code was not changed: it may still hold the abandoned work.")
-    notes = [
-        one for one in history.project.store.memory(history.path).instructions if one.kind == Kind.WENT_BACK
-    ]
+    stored = history.project.store.memory(history.path).instructions
+    notes = [one for one in stored if one.kind == Kind.WENT_BACK]
     return replace(saved, given=(*saved.given, *notes))  # so that an undo takes the note back too
 
 
@@ -142,11 +141,8 @@ def abandoned_path(history: History, revision: Revision) -> str:
     except UserError:
         return ""
     # An entry with a secret is left out: neither the secret nor its mask belongs in a new line.
-    new = [
-        entry
-        for change in changed
-        if (entry := change.new) and present.redactor.redact(entry.full) == entry.full
-    ]
+    entries = (change.new for change in changed if change.new)
+    new = [entry for entry in entries if present.redactor.redact(entry.full) == entry.full]
     done = [entry for entry in new if entry.role == Role.DONE or entry.ticked]
     named = done or [entry for entry in new if entry.role in (Role.DECISIONS, Role.NEXT)]
     return "; ".join(clip(entry.text, _ABANDONED_LENGTH).rstrip(".") for entry in named[:_MOST_ABANDONED])
@@ -168,7 +164,7 @@ def rule_out(
     )
     intent = Intent(op=Op.ADD, role=Role.DEAD_ENDS, text=ruling.as_entry)
     try:
-        return Editor(project).apply_to_file(path, intent, author, ruling)
+        return Editor(project).apply_to_file(path, intent, author, given=[ruling])
     except UserError as error:
         raise UserError(
             f"{shown_path(path)} is restored, but this was not added ({error}): {intent.text}"

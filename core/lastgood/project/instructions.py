@@ -6,6 +6,7 @@ from copy import replace
 from pathlib import Path
 
 from lastgood.analysis.fate import all_of, fate_of, holding, on_branch, standing_in
+from lastgood.model.base import DAY
 from lastgood.model.checkpoint import Role
 from lastgood.model.instructions import Fate, Instruction, Kind
 from lastgood.model.memory import Memory
@@ -17,26 +18,19 @@ _TICK = 0.001  # seconds between two instructions that are given at once
 _MOST_TAKEN_BACK = 5
 
 
-def git_of(project: Project, path: Path) -> Git:
-    return Git(project.root_of(path), project.deadline)
-
-
-def _on_this_branch(project: Project, path: Path, git: Git | None) -> Memory:
-    return on_branch(project.store.memory(path), (git or git_of(project, path)).is_on_branch)
-
-
-def fates(project: Project, file: LoadedFile, git: Git | None = None) -> list[tuple[Instruction, Fate]]:
+def fates(project: Project, file: LoadedFile) -> list[tuple[Instruction, Fate]]:
     """Every instruction for this branch's version of a file: the step, then the others, oldest first."""
-    if file.checkpoint is None:
-        return []
-    return [(one, fate_of(one, file.checkpoint)) for one in all_of(_on_this_branch(project, file.path, git))]
+    memory = on_branch(project.store.memory(file.path), Git(file.root, project.deadline).is_on_branch)
+    return [(one, fate_of(one, file.checkpoint)) for one in all_of(memory)] if file.checkpoint else []
 
 
-def standing(project: Project, file: LoadedFile, git: Git | None = None) -> list[tuple[Instruction, Fate]]:
-    """Those that a run is to be told."""
-    if file.checkpoint is None:
-        return []
-    return standing_in(_on_this_branch(project, file.path, git), file.checkpoint, time.time())
+def standing(project: Project, file: LoadedFile, git: Git) -> list[tuple[Instruction, Fate]]:
+    """Those that a run is to be told. Of a file that has been deleted, they are those that no run has heard."""
+    memory = on_branch(project.store.memory(file.path), git.is_on_branch)
+    if file.checkpoint:
+        return standing_in(memory, file.checkpoint, time.time())
+    unheard = (one for one in all_of(memory) if not one.delivered and time.time() - one.time < DAY)
+    return [] if file.signature else [(one, Fate.OVERWRITTEN) for one in unheard]
 
 
 def mark_delivered(project: Project, path: Path, instruction: Instruction) -> None:
@@ -46,9 +40,8 @@ def mark_delivered(project: Project, path: Path, instruction: Instruction) -> No
         return
 
     def marked(one: Instruction) -> Instruction:
-        return (
-            replace(one, delivered=time.time()) if one.time == instruction.time and not one.delivered else one
-        )
+        is_it = one.time == instruction.time and not one.delivered
+        return replace(one, delivered=time.time()) if is_it else one
 
     project.store.remember(path, lambda memory: holding(memory, map(marked, all_of(memory))))
 
@@ -75,7 +68,7 @@ def withdraw(project: Project, path: Path, withdrawn: Sequence[Instruction]) -> 
 
 def note_went_back(project: Project, path: Path, text: str, about: str = "") -> None:
     """Tell the next run that the developer went back to an earlier checkpoint. It replaces any such note."""
-    branch = git_of(project, path).branch()
+    branch = Git(project.root_of(path), project.deadline).branch()
     note = Instruction(
         kind=Kind.WENT_BACK, role=Role.NOTES, text=text, about=about, time=time.time(), branch=branch
     )

@@ -74,26 +74,27 @@ class History:
         self.git, self.name = Git(self.root), relative(path, self.root)
         self._last_read: tuple[Revision, Checkpoint] | None = None
         project.store.open_project(self.root)
-        stored = project.store.revisions(path)
-        copied = {(revision.commit, revision.time) for revision in stored}
+        self._stored = project.store.revisions(path)
+
+    @cached_property
+    def revisions(self) -> list[Revision]:
+        copied = {(revision.commit, revision.time) for revision in self._stored}
         commits = [
             Revision(id=commit[:SHORT_COMMIT], time=time, commit=commit)
             for commit, time in self.git.file_history(self.name)
             if (commit, time) not in copied
         ]
-        self.revisions = sorted(stored + commits, key=lambda revision: -revision.time)
+        return sorted(self._stored + commits, key=lambda revision: -revision.time)
 
     def find(self, name: str) -> Revision:
         """By its id, a longer or shorter form of a commit's, `last-good` or `suggested`."""
         if name == SUGGESTED and self.suggested:
             return self.suggested
-        for revision in self.revisions:
-            is_prefix = len(name) >= _SHORTEST_COMMIT and (revision.commit or "").startswith(name)
-            if (
-                name == revision.id
-                or (revision.is_commit and is_prefix)
-                or (name == LAST_GOOD and revision.last_good)
-            ):
+        for revision in self._stored:
+            if name == revision.id or (name == LAST_GOOD and revision.last_good):
+                return revision
+        for revision in self.revisions if len(name) >= _SHORTEST_COMMIT else ():
+            if revision.is_commit and (revision.commit or "").startswith(name):
                 return revision
         advice = "see `lastgood history`"
         if name == LAST_GOOD and self.suggested:
@@ -154,16 +155,23 @@ class History:
     def rows(self) -> list[TimelineRow]:
         """One for each of `revisions`."""
         pairs = zip_longest(self.revisions, self.revisions[1:])
-        return [self._row(revision, earlier) for revision, earlier in pairs]
+        made = {one: self._summarise(one, earlier) for one, earlier in pairs if not self._about(one).summary}
+        summaries.save_missing(self.project.store, {one.id: made[one] for one in made if not one.is_commit})
+        return [
+            self._row(revision, self._about(revision).summary or made[revision])
+            for revision in self.revisions
+        ]
 
     @property
     def suggested(self) -> Revision | None:
         """The newest revision whose checks were seen to pass on its code, with no error."""
         return next((row.revision for row in self.rows if row.is_good), None)
 
-    def _row(self, revision: Revision, earlier: Revision | None) -> TimelineRow:
-        details = self._details.get(revision.id, summaries.Details())
-        summary = details.summary or self._summarise(revision, earlier)
+    def _about(self, revision: Revision) -> summaries.Details:
+        return self._details.get(revision.id, summaries.Details())
+
+    def _row(self, revision: Revision, summary: Summary) -> TimelineRow:
+        details = self._about(revision)
         return TimelineRow(
             revision=revision,
             step=summary.step,
@@ -211,19 +219,16 @@ class History:
     def code_status(self, revision: Revision) -> CodeStatus:
         if revision.is_commit:
             return CodeStatus.WHOLE
-        status = self._details.get(revision.id, summaries.Details()).code
-        return (
-            CodeStatus.COMMIT_GONE if status.can_restore and revision.commit in self._lost_commits else status
-        )
+        status = self._about(revision).code
+        is_gone = status.can_restore and revision.commit in self._lost_commits
+        return CodeStatus.COMMIT_GONE if is_gone else status
 
     @cached_property
     def _lost_commits(self) -> set[str]:
-        commits = {
-            revision.commit for revision in self.revisions if revision.commit and not revision.is_commit
-        }
-        output = self.git.run("cat-file", "--batch-check", stdin="\n".join(commits)) if commits else None
-        if not self.git.is_repository:
+        commits = {revision.commit for revision in self._stored if revision.commit}
+        if not (commits and self.git.is_repository):
             return commits
+        output = self.git.run("cat-file", "--batch-check", stdin="\n".join(commits))
         return {line.split()[0] for line in (output or "").splitlines() if line.endswith(" missing")}
 
     def snapshot(self, revision: Revision) -> Snapshot:

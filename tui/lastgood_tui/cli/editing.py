@@ -4,16 +4,16 @@ import os
 import sys
 
 from lastgood.clients.environment import inside_agent
-from lastgood.edit.intents import Intent
 from lastgood.files import shown_path
 from lastgood.model.base import UserError
 from lastgood.model.revision import Author
 from lastgood.model.task import LoadedFile
 from lastgood.project.catalog import Project
-from lastgood.project.edits import Editor, Saved
 from lastgood.secrets.redact import DOTS
 from lastgood_tui.cli.choosing import report_store
-from lastgood_tui.cli.output import note
+from lastgood_tui.cli.output import warn
+lazy from lastgood.edit.intents import Intent
+lazy from lastgood.project.edits import Editor, Saved
 
 
 def given_text(given: str) -> str:
@@ -39,6 +39,5 @@ def apply_intent(project: Project, file: LoadedFile, intent: Intent) -> Saved:
     except UserError as error:
         raise UserError(f"{shown_path(file.path)}: {error}") from None
     report_store(project)
-    for notice in saved.notices:
-        note(f"lastgood: {notice}")
+    warn(*saved.notices)
     return saved

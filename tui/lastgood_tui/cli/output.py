@@ -13,29 +13,36 @@ from lastgood.secrets.redact import redact
 
 type Cell = tuple[str, str]  # a text and its style
 
-_CODES = {
-    "error": "1;31",
-    "warning": "33",
-    "hint": "2",
-    "muted": "2",
-    "ok": "32",
-    "bold": "1",
-    "accent": "36",
-}
-_CODES |= {"blocked": "1;31", "check": "33", "ready": "32", "added": "32", "removed": "31"}
+_CODES = frozendict(
+    dict.fromkeys(("error", "blocked"), "1;31")
+    | dict.fromkeys(("warning", "check"), "33")
+    | dict.fromkeys(("hint", "muted"), "2")
+    | dict.fromkeys(("ok", "ready", "added"), "32")
+    | {"removed": "31", "bold": "1", "accent": "36"}
+)
+
+
+def _has_colour() -> bool:
+    return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
 
 def paint(text: str, style: str = "") -> str:
     text = redact(text)
-    coloured = (
-        style and sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    )
-    return f"\x1b[{_CODES[style]}m{text}\x1b[0m" if coloured and text else text
+    return f"\x1b[{_CODES[style]}m{text}\x1b[0m" if text and style and _has_colour() else text
+
+
+def say(text: str, style: str = "") -> None:
+    print(paint(text, style))
 
 
 def note(text: str) -> None:
     sys.stdout.flush()
     print(redact(text), file=sys.stderr)
+
+
+def warn(*texts: str) -> None:
+    for text in texts:
+        note(f"lastgood: {text}")
 
 
 def _redacted(value: Any) -> Any:
@@ -53,7 +60,7 @@ def print_json(value: Any) -> None:
 def _width(text: str) -> int:
     if text.isascii():
         return len(text)
-    return sum(2 if east_asian_width(character) in "WF" else not combining(character) for character in text)
+    return sum(2 if east_asian_width(one) in "WF" else 1 for one in text if not combining(one))
 
 
 def print_table(rows: Iterable[Sequence[Cell]]) -> None:
@@ -70,20 +77,19 @@ def print_table(rows: Iterable[Sequence[Cell]]) -> None:
 
 
 def ask(question: str) -> str:
+    sys.stdout.flush()
     print(redact(question), end=" ", file=sys.stderr, flush=True)
     answer = sys.stdin.readline()
     if not (sys.stdin.isatty() and answer):
         print(file=sys.stderr)  # no Enter was echoed
-    return answer.strip().lower()
+    return answer.strip()
+
+
+def agrees(question: str) -> bool:
+    return ask(f"{question} [y/N]").lower() in ("y", "yes")
 
 
 def confirm(question: str, yes: bool) -> None:
-    if yes:
-        return
-    sys.stdout.flush()
-    answer = ask(f"{question} [y/N]")
-    if answer not in ("y", "yes"):
-        raise UserError(
-            "nothing was done"
-            + ("" if answer or sys.stdin.isatty() else "; pass --yes to go ahead without being asked")
-        )
+    if not (yes or agrees(question)):
+        advice = "" if sys.stdin.isatty() else "; pass --yes to go ahead without being asked"
+        raise UserError(f"nothing was done{advice}")

@@ -4,18 +4,16 @@ import os
 from pathlib import Path
 
 from lastgood.files import inside
-from lastgood.history.changes import word_changes
-from lastgood.model.checkpoint import ROLE_TITLES, Checkpoint, Entry
-from lastgood.model.memory import Change
+from lastgood.model.checkpoint import Checkpoint
 from lastgood.project.catalog import Project
 from lastgood.project.timeline import LAST_GOOD, SUGGESTED, History
-from lastgood.secrets.redact import Redactor
 from lastgood_tui.cli.choosing import NoneFound, choose, open_project
 from lastgood_tui.cli.output import paint
+from lastgood_tui.revision_text import change_lines
 
 REVISION_HELP = f"an id from `history`, {LAST_GOOD} or {SUGGESTED}"
 
-_WORD_FORMS = frozendict({" ": ("{}", ""), "-": ("[-{}-]", "removed"), "+": ("{{+{}+}}", "added")})
+_WORD_FORMS = frozendict({"word-removed": ("[-{}-]", "removed"), "word-added": ("{{+{}+}}", "added")})
 
 
 def stored_paths(project: Project) -> list[Path]:
@@ -47,30 +45,13 @@ def is_revision(word: str) -> bool:
     )
 
 
-def print_changes(changed: tuple[Change, ...], old: Checkpoint, new: Checkpoint) -> None:
-    redactor = old.redactor | new.redactor
-    for role, title in ROLE_TITLES.items():
-        here = [change for change in changed if (entry := change.new or change.old) and entry.role == role]
-        if here:
-            print(paint(title, "bold"))
-        for change in here:
-            print(f"  {_describe(change, redactor)}")
+def _painted(text: str, style: str) -> str:
+    """Changed words get brackets too, for output without colour."""
+    form, style = _WORD_FORMS.get(style, ("{}", style))
+    return paint(form.format(text), style)
 
 
-def _text(entry: Entry | None, redactor: Redactor) -> str:
-    return " ".join(redactor.mask(entry.full).split()) if entry else ""
-
-
-def _describe(change: Change, redactor: Redactor) -> str:
-    old, new = _text(change.old, redactor), _text(change.new, redactor)
-    if change.old is None:
-        return paint(f"+ {new}", "added")
-    if change.new is None:
-        return paint(f"- {old}", "removed")
-    runs = ((*_WORD_FORMS[mark], words.strip()) for mark, words in word_changes(old, new))
-    text = " ".join(paint(form.format(words), style) for form, style, words in runs)
-    if change.kind == "moved":
-        return f"> {text}" + paint(f" (from {ROLE_TITLES[change.old.role]})", "muted")
-    if change.kind == "ticked":
-        return f"~ {text}" + paint(" (ticked)" if change.new.ticked else " (unticked)", "muted")
-    return f"~ {text}"
+def print_changes(old: Checkpoint, new: Checkpoint) -> None:
+    for margin, cells in change_lines(old, new):
+        indent = "  " if margin[0] else ""
+        print(indent + "".join(_painted(*cell) for cell in (margin, *cells)))

@@ -11,7 +11,7 @@ from lastgood.project.timeline import History
 from lastgood.secrets.redact import Redactor
 from lastgood_tui.cli.arguments import FILE, JSON, Command, flag, value
 from lastgood_tui.cli.choosing import report_store
-from lastgood_tui.cli.output import note, paint, print_json
+from lastgood_tui.cli.output import note, print_json, say, warn
 from lastgood_tui.cli.revisions import choose_history, is_revision, print_changes
 
 _LINE_STYLES = frozendict({"+": "added", "-": "removed", "@": "accent", " ": ""})
@@ -29,14 +29,10 @@ def _diff_checkpoint(history: History, revisions: list[Revision], as_json: bool)
     old = history.checkpoint(base) if base else new
     changed, redactor = changes(old, new), old.redactor | new.redactor
     if as_json:
-        print_json(
-            [
-                {"kind": one.kind, "old": _side(one.old, redactor), "new": _side(one.new, redactor)}
-                for one in changed
-            ]
-        )
+        sides = ((one.kind, _side(one.old, redactor), _side(one.new, redactor)) for one in changed)
+        print_json([{"kind": kind, "old": was, "new": now} for kind, was, now in sides])
     elif changed:
-        print_changes(changed, old, new)
+        print_changes(old, new)
     elif base:
         note(f"No entry differs from revision {base.id}")
     else:
@@ -51,14 +47,12 @@ def _diff_code(history: History, revisions: list[Revision], as_json: bool) -> No
         print_json([{"path": name, "diff": diff} for name, diff in diffs.items()])
     elif diffs:
         for line in "".join(diffs.values()).split("\n")[:-1]:
-            print(paint(line, _LINE_STYLES.get(line[0], "bold")))
+            say(line, _LINE_STYLES.get(line[0], "bold"))
     else:
         note(f"No code differs from revision {revisions[0].id}")
     for revision in revisions:
         if history.code_status(revision) == CodeStatus.INCOMPLETE:
-            note(
-                f"lastgood: the code of revision {revision.id} is incomplete: see the files that are not compared"
-            )
+            warn(f"the code of revision {revision.id} is incomplete: see the files that are not compared")
 
 
 def run(options: Namespace) -> None:
@@ -74,11 +68,11 @@ def run(options: Namespace) -> None:
 
 
 COMMAND = Command(
-    summary="compare revisions by meaning, or their code",
+    summary="show which entries, or which code, changed since a revision",
     arguments=[
         FILE,
         value("revisions", "REV", "from, and to (default: the last change)", nargs="*"),
-        flag("--code", "show what the code has done since REV, as a unified diff"),
+        flag("--code", "show the changes to the code since REV, as a unified diff"),
         JSON,
     ],
     run=run,

@@ -10,7 +10,7 @@ from lastgood.error_log import log_path, recent_errors
 from lastgood.files import from_home
 from lastgood_tui.cli.arguments import JSON, Command
 from lastgood_tui.cli.choosing import open_project, report_store
-from lastgood_tui.cli.output import note, paint, print_json, print_table
+from lastgood_tui.cli.output import note, print_json, print_table, say
 
 _LATEST_ERRORS = 10
 
@@ -32,13 +32,9 @@ def run(options: Namespace) -> None:
         print("Would a fresh run here get the checkpoint?\n")
         print_table(_rows(results))
     if errors := recent_errors()[-_LATEST_ERRORS:]:
-        text = "\n  ".join(
-            [f"\nThe latest errors of hooks and the watcher, from {from_home(log_path())}:", *errors]
-        )
-        if options.json:
-            note(text)
-        else:
-            print(paint(text))
+        title = f"\nThe latest errors of hooks and the watcher, from {from_home(log_path())}:"
+        write = note if options.json else say
+        write("\n  ".join([title, *errors]))
     report_store(project)
 
 

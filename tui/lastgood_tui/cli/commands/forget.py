@@ -12,16 +12,16 @@ from lastgood.model.base import UserError
 from lastgood.paths import store_key
 from lastgood_tui.cli.arguments import FILE, YES, Command, flag
 from lastgood_tui.cli.choosing import open_project
-from lastgood_tui.cli.output import confirm, paint, print_table
+from lastgood_tui.cli.output import confirm, print_table, say
 from lastgood_tui.cli.revisions import choose_history, stored_paths
 
 
 def _purge(store: Store, what: str, paths: list[Path], folders: list[bytes], yes: bool) -> None:
-    confirm(f"Purge {what}, with the kept code, drafts and marks? This cannot be undone.", yes)
+    confirm(f"Delete {what}, with the kept code, drafts and marks? This cannot be undone.", yes)
     store.forget(paths, folders)
     if store.problem:
         raise UserError(store.problem)
-    print(paint(f"Purged {what}. Git's history is untouched."))
+    say(f"Deleted {what}. Git's history is untouched.")
 
 
 def _forget_gone(yes: bool) -> None:
@@ -41,7 +41,13 @@ def _forget_gone(yes: bool) -> None:
     memories = [claude_memory(project.root) for project in gone if not project.root.exists()]
     outside = [path for path in store.paths() if any(inside(path, folder) for folder in memories)]
     outside += [path for project in gone for path in adopted_only_by(store, project.key)]
-    _purge(store, count(len(gone), "project"), outside, [project.key for project in gone], yes)
+    _purge(
+        store,
+        f"the history of {count(len(gone), 'project')}",
+        outside,
+        [project.key for project in gone],
+        yes,
+    )
 
 
 def run(options: Namespace) -> None:
@@ -62,11 +68,11 @@ def run(options: Namespace) -> None:
 
 
 COMMAND = Command(
-    summary="purge what is stored of a checkpoint, or of projects that are gone",
+    summary="delete what is stored for a checkpoint or a project",
     arguments=[
         FILE,
-        flag("--all", "of every checkpoint in this project, and its checks and runs"),
-        flag("--gone", "of every project that is no longer where it was"),
+        flag("--all", "forget this whole project, with its checks and runs"),
+        flag("--gone", "forget every project whose folder is gone"),
         YES,
     ],
     run=run,

@@ -4,15 +4,15 @@ import sys
 from argparse import Namespace
 
 from lastgood.files import shown_path
-from lastgood.formatting import clip, iso, moment
-from lastgood.model.revision import CodeStatus, SeenCheck
+from lastgood.formatting import iso
+from lastgood.model.revision import SeenCheck
 from lastgood.project.timeline import History, TimelineRow
 from lastgood_tui.cli.arguments import FILE, JSON, Command, value
 from lastgood_tui.cli.choosing import report_store
-from lastgood_tui.cli.output import note, paint, print_json, print_table
+from lastgood_tui.cli.output import note, print_json, print_table, say
 from lastgood_tui.cli.revisions import choose_history
+from lastgood_tui.revision_text import timeline_cells
 
-_COMMAND_WIDTH, _STEP_WIDTH = 24, 60
 _COLUMNS = ("rev", "time", "by", "verdict", "last check", "change", "code", "", "step")
 
 
@@ -38,37 +38,10 @@ def _row_json(row: TimelineRow, is_suggested: bool) -> dict[str, object]:
     }
 
 
-def _check_cell(check: SeenCheck | None) -> tuple[str, str]:
-    if check is None:
-        return "", ""
-    text = f"{clip(check.command, _COMMAND_WIDTH)} {'passed' if check.passed else 'failed'}"
-    if not check.on_its_code:
-        return f"{text} on earlier code", "muted"
-    return text, "ok" if check.passed else "error"
-
-
-def _cells(row: TimelineRow, is_suggested: bool) -> list[tuple[str, str]]:
-    revision = row.revision
-    marks = ["last good"] if revision.last_good else []
-    if is_suggested and not revision.last_good:
-        marks.append("suggested")
-    return [
-        (revision.id, "accent"),
-        (moment(revision.time, "%Y-%m-%d %H:%M:%S"), ""),
-        ("committed" if revision.is_commit else revision.author, "muted"),
-        (row.verdict or "", row.verdict or ""),
-        _check_cell(row.last_check),
-        (row.change, "muted"),
-        (row.code.label, "muted" if row.code in (CodeStatus.WHOLE, CodeStatus.NONE) else "warning"),
-        ("".join(marks), "ok"),
-        (clip(row.step, _STEP_WIDTH), ""),
-    ]
-
-
 def _print_timeline(history: History) -> None:
     suggested = history.suggested
     header = [[(title, "muted") for title in _COLUMNS]] if sys.stdout.isatty() else []
-    print_table([*header, *(_cells(row, row.revision == suggested) for row in history.rows)])
+    print_table([*header, *(timeline_cells(row, row.revision == suggested) for row in history.rows)])
     if suggested and not suggested.last_good:
         note(
             f"Suggested last good: {suggested.id}, the newest whose checks passed on its code, with no error. "
@@ -81,7 +54,7 @@ def run(options: Namespace) -> None:
     if options.mark:
         revision = history.find(options.mark)
         history.mark_last_good(revision)
-        print(paint(f"Revision {revision.id} of {shown_path(history.path)} is now the last good one"))
+        say(f"Revision {revision.id} of {shown_path(history.path)} is now the last good one")
     elif options.json:
         suggested = history.suggested
         print_json([_row_json(row, row.revision == suggested) for row in history.rows])

@@ -13,7 +13,7 @@ from lastgood.settings import PROJECT_FILE
 from lastgood_tui.cli.arguments import Command, flag, value
 from lastgood_tui.cli.choosing import open_project
 from lastgood_tui.cli.editing import given_text
-from lastgood_tui.cli.output import note, paint
+from lastgood_tui.cli.output import note, say
 
 
 def _unused_path(project: Project, title: str, suffix: str) -> Path:
@@ -29,7 +29,7 @@ def run(options: Namespace) -> None:
     project, title, suffix = open_project(), given_text(options.title), ".toml" if options.toml else ".md"
     path = absolute(options.named) if options.named else _unused_path(project, title, suffix)
     Editor(project).create(path, new_content(title, path, time.time()))
-    print(paint(shown_path(path)))
+    say(shown_path(path))
     if options.named and not (path in project.candidates()[0] and project.recognised([path])):
         note(
             f"lastgood will not find this file by itself: name it in commands, or add it to `places` in {PROJECT_FILE}"

@@ -4,7 +4,6 @@ from argparse import Namespace
 
 from lastgood.analysis.fate import is_their_step
 from lastgood.edit.editable import body
-from lastgood.edit.intents import Intent, Op, Outcome
 from lastgood.files import shown_path
 from lastgood.formatting import clip
 from lastgood.model.base import UserError
@@ -14,7 +13,8 @@ from lastgood.project.catalog import Project
 from lastgood_tui.cli.arguments import FILE, Command, flag, value
 from lastgood_tui.cli.choosing import choose
 from lastgood_tui.cli.editing import apply_intent, given_text
-from lastgood_tui.cli.output import note, paint
+from lastgood_tui.cli.output import note, say, warn
+lazy from lastgood.edit.intents import Intent, Op, Outcome
 
 _QUOTED = 80  # characters of an entry that is only referred to
 
@@ -31,7 +31,7 @@ def _set(project: Project, file: LoadedFile, text: str) -> None:
         said += f"; it replaced {_quoted(old, old.step)}"
     elif old.step is not None and saved.outcome == Outcome.PUT_IN_FRONT:
         said += f", in front of {_quoted(old, old.step)}, which is kept"
-    print(paint(said))
+    say(said)
 
 
 def _list_rivals(checkpoint: Checkpoint, heading: str) -> None:
@@ -40,7 +40,7 @@ def _list_rivals(checkpoint: Checkpoint, heading: str) -> None:
         print(heading)
     for rival in rivals:
         line = checkpoint.entries[rival.index].line
-        print(paint(f"  line {line}: {_quoted(checkpoint, rival.index)}, because {rival.reason}"))
+        say(f"  line {line}: {_quoted(checkpoint, rival.index)}, because {rival.reason}")
 
 
 def _show(project: Project, file: LoadedFile, explains: bool) -> int:
@@ -54,13 +54,13 @@ def _show(project: Project, file: LoadedFile, explains: bool) -> int:
             _list_rivals(checkpoint, "It could be:")
         return 1
     step = checkpoint.next_step
-    print(paint(checkpoint.redactor.mask(body(checkpoint, checkpoint.step), step.label)))
+    say(checkpoint.redactor.mask(body(checkpoint, checkpoint.step), step.label))
     if explains:
         certainty = "This is the step" if checkpoint.sure else "This is a guess. It was picked"
-        print(paint(f"\nline {step.line}: {certainty} because {checkpoint.why}."))
+        say(f"\nline {step.line}: {certainty} because {checkpoint.why}.")
         _list_rivals(checkpoint, "The other candidates:")
     elif not checkpoint.sure:
-        note("lastgood: this is a guess; `lastgood next --why` lists the others, and `--set` states the step")
+        warn("this is a guess; `--why` lists the other candidates, and `--set TEXT` states the step")
     return 0
 
 
@@ -73,9 +73,7 @@ def run(options: Namespace) -> int:
     text, step_file = given_text(options.set), inspector.project.step_file(file)
     if options.file and not inspector.project.folders and step_file.path != file.path:
         _set(inspector.project, file, text)
-        note(
-            f"lastgood: this task's tool resumes from {shown_path(step_file.path)}, so the step goes there too"
-        )
+        warn(f"this task's tool resumes from {shown_path(step_file.path)}, so the step goes there too")
     _set(inspector.project, step_file, text)
     return 0
 

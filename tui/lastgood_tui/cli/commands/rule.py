@@ -65,7 +65,7 @@ def run(options: Namespace) -> None:
 
 
 COMMAND = Command(
-    summary="say why a rule exists, with examples",
+    summary="list the rules, or explain one",
     arguments=[
         value("name", "NAME", "the rule (default: list them)", nargs="?"),
         flag("--markdown", "print all rules as a page"),

@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import io
 import os
 import shlex
 import signal
@@ -20,8 +21,10 @@ from lastgood.project.catalog import Project
 from lastgood.project.check_runs import NEVER_STARTED, code_state, record_check, worktree_for, write_evidence
 from lastgood_tui.cli.arguments import FILE_OPTION, Command, value
 from lastgood_tui.cli.choosing import NoneFound, choose, open_project, report_store
-from lastgood_tui.cli.output import note
+from lastgood_tui.cli.editing import author
+from lastgood_tui.cli.output import warn
 
+_NOT_EXECUTABLE, _NOT_FOUND, _SIGNALLED = 126, 127, 128  # as a shell reports them
 _LINGER = 0.5  # seconds to wait for output, which a process left in the background may hold open
 
 
@@ -35,24 +38,21 @@ def run(options: Namespace) -> int:
     try:
         status, output = _call(words)
     except OSError as error:
-        note(f"lastgood: cannot run {words[0]}: {(error.strerror or '').lower()}")
-        return 127 if isinstance(error, FileNotFoundError) else 126
+        warn(f"cannot run {words[0]}: {(error.strerror or '').lower()}")
+        return _NOT_FOUND if isinstance(error, FileNotFoundError) else _NOT_EXECUTABLE
     if status < 0 or status in NEVER_STARTED:
-        note(
-            f"lastgood: the command {'was stopped' if status < 0 else 'did not start'}, so nothing was recorded"
-        )
-        return 128 - status if status < 0 else status
+        warn(f"the command {'was stopped' if status < 0 else 'did not start'}, so nothing was recorded")
+        return _SIGNALLED - status if status < 0 else status
     check = record_check(project, folder, shlex.join(words), status == 0, output, before)
-    recorded = f"lastgood: {'passed' if check.passed else 'failed'}; recorded"
+    recorded = f"{'passed' if check.passed else 'failed'}; recorded"
     try:
         if file:
-            for notice in write_evidence(project, file, check, status, folder).notices:
-                note(f"lastgood: {notice}")
-            note(f"{recorded} in {shown_path(file.path)}")
+            warn(*write_evidence(project, file, check, status, folder, author()).notices)
+            warn(f"{recorded} in {shown_path(file.path)}")
         else:
-            note(f"{recorded}, but there is no checkpoint to add it to")
+            warn(f"{recorded}, but there is no checkpoint to add it to")
     except UserError as error:
-        note(f"lastgood: not added to the checkpoint: {error}")
+        warn(f"not added to the checkpoint: {error}")
     report_store(project)
     return status
 
@@ -88,7 +88,7 @@ def _pass_on(pipe: IO[bytes], descriptor: int, tail: bytearray) -> None:
         contextlib.suppress(BrokenPipeError),
         open(descriptor, "wb", buffering=0, closefd=False) as sink,
     ):
-        while chunk := pipe.read(1 << 16):
+        while chunk := pipe.read(io.DEFAULT_BUFFER_SIZE):
             sink.write(chunk)
             tail += chunk
             del tail[: -TAIL // 2]

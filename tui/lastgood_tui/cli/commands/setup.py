@@ -8,7 +8,7 @@ from lastgood.clients.known import CLIENTS
 from lastgood.files import shown_path
 from lastgood_tui.cli.arguments import YES, Command, flag, value
 from lastgood_tui.cli.choosing import open_project
-from lastgood_tui.cli.output import confirm, paint
+from lastgood_tui.cli.output import confirm, say
 
 _WHAT_HOOKS_DO = (
     "The hooks brief a run, and bring it your edits. They send a stopping run back once if its checkpoint is\n"
@@ -19,13 +19,13 @@ _WHAT_HOOKS_DO = (
 
 def _show(change: FileChange) -> None:
     if change.after is None:
-        print(paint(f"delete {change.name}", "bold"))
+        say(f"delete {change.name}", "bold")
         return
-    print(paint(f"{'create' if change.before is None else 'change'} {change.name}", "bold"))
+    say(f"{'create' if change.before is None else 'change'} {change.name}", "bold")
     lines = unified_diff((change.before or "").splitlines(), change.after.splitlines(), n=0, lineterm="")
     for line in list(lines)[2:]:
         if not line.startswith("@@"):
-            print(paint(f"  {line[0]} {line[1:]}".rstrip(), "added" if line[0] == "+" else "removed"))
+            say(f"  {line[0]} {line[1:]}".rstrip(), "added" if line[0] == "+" else "removed")
 
 
 def run(options: Namespace) -> None:
@@ -34,11 +34,9 @@ def run(options: Namespace) -> None:
     for change in planned.changes:
         _show(change)
     for folder in planned.folders:
-        print(
-            paint(f"{'delete' if options.remove else 'create'} the empty folder {shown_path(folder)}", "bold")
-        )
+        say(f"{'delete' if options.remove else 'create'} the empty folder {shown_path(folder)}", "bold")
     for text in planned.notes:
-        print(paint(text))
+        say(text)
     if not (planned.changes or planned.folders):
         print("Nothing to remove." if options.remove else "Already set up.")
         return
@@ -56,8 +54,8 @@ COMMAND = Command(
     summary="connect a client in this project, or in all",
     arguments=[
         value("client", "CLIENT", ", ".join([*CLIENTS, AGENTS_MD]), choices=[*CLIENTS, AGENTS_MD]),
-        flag("--user", "in your own settings, for every project"),
-        flag("--remove", "undo it"),
+        flag("--user", "change your own settings, for every project"),
+        flag("--remove", "remove what setup wrote"),
         YES,
     ],
     run=run,

@@ -12,7 +12,7 @@ from lastgood.model.task import Place, Status
 from lastgood_tui.cli.arguments import FILE, JSON, Command
 from lastgood_tui.cli.choosing import choose, report_store
 from lastgood_tui.cli.json_fields import checkpoint_json
-from lastgood_tui.cli.output import paint, print_json
+from lastgood_tui.cli.output import paint, print_json, say
 from lastgood_tui.marks import symbol, tally
 
 _MOST_COMMITS = 10
@@ -34,7 +34,7 @@ def run(options: Namespace) -> None:
         _print_since(report)
         if earlier := sum(not entry.current for entry in report.checkpoint.entries):
             number = count(earlier, "entry", "entries")
-            print(paint(f"\n{number} in earlier checkpoints of this log (see --json)", "muted"))
+            say(f"\n{number} in earlier checkpoints of this log (see --json)", "muted")
     report_store(inspector.project)
 
 
@@ -44,18 +44,14 @@ def _print_header(report: Report, place: Place) -> None:
     if place.progress:
         about.append(f"{place.progress.done}/{place.progress.total} done")
     state = (report.verdict, report.verdict) if status == Status.ACTIVE else (status, "muted")
-    print(paint(clip(checkpoint.redactor.mask(checkpoint.title), 200), "bold"))
-    print(
-        paint(" · ".join(about), "muted"),
-        "",
-        paint(state[0].upper(), state[1]),
-        *(paint(*part) for part in tally(report)),
-    )
+    say(clip(checkpoint.redactor.mask(checkpoint.title), 200), "bold")
+    counts = (paint(*part) for part in tally(report))
+    print(paint(" · ".join(about), "muted"), "", paint(state[0].upper(), state[1]), *counts)
     if place.others:
-        print(paint(f"with {some(map(shown_path, place.others), 4)}", "muted"))
+        say(f"with {some(map(shown_path, place.others), 4)}", "muted")
     for finding in report.findings:
         if not finding.marks:
-            print(paint(f"{finding.message} ({finding.rule})", finding.severity))
+            say(f"{finding.message} ({finding.rule})", finding.severity)
 
 
 def _print_role(report: Report, role: Role) -> None:
@@ -63,19 +59,18 @@ def _print_role(report: Report, role: Role) -> None:
     indexes = checkpoint.having(role)
     if not indexes:
         return
-    is_guess = role == Role.NEXT and checkpoint.asks and not checkpoint.sure
+    is_guess = role == Role.NEXT and checkpoint.next_step and not checkpoint.sure
     guess = paint(" (a guess: `lastgood next --why` lists the others)", "warning") if is_guess else ""
     print(f"\n{paint(ROLE_TITLES[role], 'bold')}{guess}")
-    for heading, index in labelled(
-        checkpoint, step_first(checkpoint, indexes) if role == Role.NEXT else indexes
-    ):
+    ordered = step_first(checkpoint, indexes) if role == Role.NEXT else indexes
+    for heading, index in labelled(checkpoint, ordered):
         if heading:
-            print(paint(f"  {checkpoint.redactor.mask(heading)}", "muted"))
+            say(f"  {checkpoint.redactor.mask(heading)}", "muted")
         _print_entry(report, index)
 
 
 def _print_entry(report: Report, index: int) -> None:
-    """An entry with its reasons. Of the hints, only those that say what is lacking or offer evidence are spelled out."""
+    """An entry with its reasons. A hint is given only where it is the entry's worst flag."""
     checkpoint, findings = report.checkpoint, report.flags.get(index, [])
     entry, indent = checkpoint.entries[index], "  " * (depth_of(checkpoint, index) + 1)
     mark, style = ("→", "accent") if index == checkpoint.step else symbol(report, index)
@@ -105,17 +100,13 @@ def _print_since(report: Report) -> None:
     for commit in since.commits[:_MOST_COMMITS]:
         print(" ", paint(commit.short_id, "accent"), paint(commit.subject))
     if more := since.commits[_MOST_COMMITS:]:
-        print(paint(f"  and {count(len(more), 'earlier commit')}", "muted"))
+        say(f"  and {count(len(more), 'earlier commit')}", "muted")
     if since.files:
-        print(paint(f"  not committed: {some(since.files, 5)}"))
+        say(f"  not committed: {some(since.files, 5)}")
     for check in report.last_checks:
         outcome = paint("passed", "ok") if check.passed else paint("failed", "error")
-        print(
-            " ",
-            paint(clip(check.command, 60)),
-            outcome,
-            paint(f"{span(time.time() - check.time)} ago", "muted"),
-        )
+        age = paint(f"{span(time.time() - check.time)} ago", "muted")
+        print(" ", paint(clip(check.command, 60)), outcome, age)
 
 
 COMMAND = Command(summary="print one checkpoint with its flags", arguments=[FILE, JSON], run=run)
