@@ -29,7 +29,7 @@ def test_after_a_key_it_waits_for_the_viewer(box):
         terminal.until(lambda: "Press H" in terminal.text and "BLOCKED" in terminal.text)
         terminal.send("H")
         terminal.until("suggested")
-        terminal.send("jW")
+        terminal.send("W")
         terminal.until("The worktree is ready")
         [checkpoint] = box.home.glob("scratch/*/shop-back-*/HANDOFF.md")
         assert "`auth/store.py` my way\n" in checkpoint.read_text()

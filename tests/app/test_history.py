@@ -54,6 +54,8 @@ async def test_a_worktree_gets_the_suggested_revisions_code_and_the_abandoned_pa
     async with using(box, size=(150, 30), clock=time.time) as user:
         await take_a_wrong_turn(box, user)
         await user.press("H")
+        assert "suggested" in user.selected
+        await user.press("k")
         assert re.search("✗ pytest .* 1 file .* Finish the cache", user.selected)
         await user.press("j")
         assert re.search("☆ suggested .* ✓ pytest .* Wire the exporter", user.selected)
@@ -75,7 +77,7 @@ async def test_restoring_the_checkpoint_offers_to_rule_out_what_followed(box):
     box.commit("Start", {"parser.py": "start = 0\n"})
     async with using(box, clock=time.time) as user:
         await take_a_wrong_turn(box, user)
-        await user.press("H j R y X n o enter")
+        await user.press("H R y X n o enter")
     assert box.read().startswith(PLAIN) and re.search("## Ruled out\n- .*Added a cache.* no", box.read())
 
 

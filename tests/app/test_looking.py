@@ -120,7 +120,7 @@ async def test_it_follows_the_newest_write_until_one_is_picked(box):
         await user.press("o")
         assert "Do search work" in user.selected and "question waiting" in user.text
         await user.type("/ath")
-        await user.press("enter")
+        await user.press("enter enter")
         await user.agent_writes(PLAIN.replace("Task", "Do billing work"), "handoff-billing.md")
         assert "Do auth work" in user.text
 
@@ -193,7 +193,8 @@ async def test_every_action_has_a_method_and_is_in_help_and_the_palette(box, dou
         commands = " ".join(command.title for command in user.app.get_system_commands(user.app.board))
         for name, action in ACTIONS.items():
             owner, _, call = (action.call or name).partition("(")[0].rpartition(".")
-            assert hasattr(user.app if owner else user.app.board, f"action_{call}")
+            owners = {"": user.app.board, "app": user.app, "focused": user.app.board.focused}
+            assert hasattr(owners[owner], f"action_{call}")
             assert action.title in user.text and (action.title in commands or name == "palette")
 
 
@@ -240,8 +241,10 @@ async def test_an_entry_taller_than_its_pane_shows_its_reason_and_can_be_read_to
     shop(box, f"Updated: 2026-03-09\n## Next\n- Ship src/store.py\n## Done\n- Deployed {' '.join(words)}\n")
     async with using(box) as user:
         assert "no evidence" in user.text and words[-1] not in user.text
+        await user.press("3")
+        assert "no evidence" in user.selected
         seen = ""
-        for key in "3jjjj":
+        for key in ("enter", "pagedown", "pagedown"):
             await user.press(key)
             seen += user.text
         assert [word for word in words if word not in seen] == []
@@ -265,12 +268,12 @@ async def test_a_blank_step_says_how_to_set_one(box):
         ),
         (
             "## Done\n- Login fixed\n- Cart fixed\n",
-            "!",
+            "! j",
             r"(?s)! Login fixed +│\n│┃ +no evidence.*! Cart fixed",
         ),
         ("## Done\n- Fixed in src/store.py\n", "3 enter", "◆ found: all that it names"),
         ("## Done\n- Mode: **on** now\n- Other\n", "/ e : space o n", r"(?s)Mode: on now(?!.*Other)"),
-        ("## Done\n- Landed in 9be01d2" + ", and more" * 150 + "\n", "3", "… no commit 9be01d2"),
+        ("## Done\n- Landed in 9be01d2" + ", and more" * 150 + "\n", "3", r"…[ │┃\n]+no commit 9be01d2"),
     ],
 )
 async def test_an_entry_is_shown_with_what_explains_it(box, text, keys, shown):

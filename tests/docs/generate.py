@@ -10,7 +10,6 @@ from pathlib import Path
 from lastgood_tui.actions import GROUPS
 from lastgood_tui.cli.commands.rule import page
 from lastgood_tui.marks import LEGEND
-from lastgood_tui.widgets.drawing import OTHER_MARKS
 from support.driving import shop, using
 from support.samples import DOUBTFUL
 from support.sandbox import Sandbox
@@ -49,7 +48,7 @@ def pages():
         for title, actions in GROUPS.items()
     ]
     marks = "## Marks\n\n| Mark | Meaning |\n|---|---|\n" + "".join(
-        f"| {mark} | {meaning} |\n" for mark, _, meaning in (*LEGEND, *OTHER_MARKS)
+        f"| {mark} | {meaning} |\n" for (mark, _), meaning in LEGEND.items()
     )
     return {"rules.md": page(), "keys.md": "\n".join([_KEYS, *tables, marks])}
 

@@ -1,8 +1,10 @@
 """The app on a scratch project, at a fixed moment."""
 
 import asyncio
+import inspect
 import os
 from contextlib import asynccontextmanager
+from pathlib import Path
 
 from textual import events
 from textual.keys import _character_to_key
@@ -35,9 +37,28 @@ def shop(box, text):
     box.write("HANDOFF.md", text, when=NOW - 300)
 
 
+class StillApp(LastGood):
+    """It judges everything before it starts, and reads the files again only when told to."""
+
+    TITLE = "lastgood"
+    CSS_PATH = Path(inspect.getfile(LastGood)).with_name(LastGood.CSS_PATH)
+
+    def __init__(self, project, clock):
+        super().__init__(project, clock)
+        self.live.selected = next(iter(self.snapshot.views), Path())
+        self.snapshot = self.live.settle()
+
+    def start_watching(self):
+        pass
+
+    async def reread(self, path):
+        self.live.reread(path)
+        self.live.settle()
+        self.take_snapshot()
+
+
 def still_app(box, *paths, clock=lambda: NOW):
-    """It reads the files when told to, so that a test knows what it has seen."""
-    return LastGood(Project(box.root, paths), clock=clock, watch=False)
+    return StillApp(Project(box.root, paths), clock)
 
 
 class User:

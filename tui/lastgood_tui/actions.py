@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from textual.binding import Binding, BindingType
-from textual.events import Key
+from textual.binding import Binding
 from textual.keys import Keys
 
 from lastgood_tui.widgets.rows import PANES
@@ -67,15 +66,15 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("copy", "y", "Copy this entry"),
     ),
     "Move": (
-        Action("down", "j down", "Down", "move(1)"),
-        Action("up", "k up", "Up", "move(-1)"),
-        Action("page_down", "pagedown ctrl+d", "Page down", "page(1)"),
-        Action("page_up", "pageup ctrl+u", "Page up", "page(-1)"),
-        Action("top", "g home", "First entry", "jump(-1)"),
-        Action("bottom", "G end", "Last entry", "jump(1)"),
+        Action("down", "j down", "Down", "focused.move(1)"),
+        Action("up", "k up", "Up", "focused.move(-1)"),
+        Action("page_down", "pagedown ctrl+d", "Page down", "focused.page(1)"),
+        Action("page_up", "pageup ctrl+u", "Page up", "focused.page(-1)"),
+        Action("top", "g home", "First entry", "focused.jump(-1)"),
+        Action("bottom", "G end", "Last entry", "focused.jump(1)"),
         Action("next_pane", "tab l right", "Next pane", "cycle(1)"),
         Action("previous_pane", "shift+tab h left", "Previous pane", "cycle(-1)"),
-        *(Action(f"pane_{key}", str(key), f"Pane: {title}", f"pane({key})") for key, title in PANES.items()),
+        *(Action(f"pane_{key}", str(key), f"Pane: {PANES[key][0]}", f"pane({key})") for key in PANES),
         Action("back", "escape", "Leave the search, filter or zoom"),
     ),
     "App": (
@@ -105,10 +104,6 @@ def binding(name: str, call: str = "") -> Binding:
     return Binding(_key_list(name, action.keys.split()), call or action.call or name, action.title, id=name)
 
 
-def bindings(*names: str) -> list[BindingType]:
-    return [binding(name) for name in names]
-
-
 class Keymap:
     """The keys of each action under the `[keys]` setting. A chosen key is taken from whichever action had it."""
 
@@ -135,9 +130,6 @@ class Keymap:
     def hints(self, **meanings: str) -> dict[str, str]:
         """For a footer: the meanings of actions, by their keys. An action with no key is left out."""
         return {self[name]: meaning for name, meaning in meanings.items() if self.keys[name]}
-
-    def has(self, event: Key) -> bool:
-        return any(event.key in keys or event.character in keys for keys in self.keys.values())
 
     def overrides(self) -> dict[str, str]:
         """For `App.set_keymap`."""

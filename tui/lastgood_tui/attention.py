@@ -25,26 +25,25 @@ def approvals(report: Report) -> list[int]:
     return [at for at, entry in entries if not entry.is_closed and "waits" in cues(entry.text)]
 
 
+def identity(report: Report, index: int) -> str:
+    """A name for an entry that lasts when the agent rewords it."""
+    key = report.checkpoint.entries[index].key
+    return seen.identity if (seen := report.facts.memory.sightings.get(key)) else key
+
+
 def _needs(report: Report) -> dict[tuple[str, str], str]:
     """The errors, questions and approvals that wait in a checkpoint, each with what to say of it."""
-    entries, memory = report.checkpoint.entries, report.facts.memory
-
-    def identity(index: int) -> str:
-        seen = memory.sightings.get(entries[index].key)
-        return seen.identity if seen else entries[index].key
-
-    needs = {}
-    for finding in report.findings if report.facts.status == Status.ACTIVE else ():
-        if finding.rule == "edit-overwritten" and finding.severity == Severity.ERROR:
-            needs[finding.rule, str(memory.last_instruction)] = finding.message
-        elif finding.severity == Severity.ERROR:
-            names = [*map(identity, finding.marks)] or [""]
-            needs |= {(finding.rule, name): finding.message for name in names}
+    needs: dict[tuple[str, str], str] = {}
+    for finding in (one for one in report.findings if one.severity == Severity.ERROR):
+        names = [identity(report, index) for index in finding.marks] or [""]
+        if finding.rule == "edit-overwritten":
+            names = [str(report.facts.memory.last_instruction)]
+        needs |= {(finding.rule, name): finding.message for name in names}
     for kind, indexes in (("a question", questions(report)), ("an approval", approvals(report))):
         for index in indexes:
-            text = report.checkpoint.redactor.mask(entries[index].text)
-            needs.setdefault(("waits", identity(index)), f"{kind} waits: {text}")
-    return needs
+            text = report.checkpoint.redactor.mask(report.checkpoint.entries[index].text)
+            needs.setdefault(("waits", identity(report, index)), f"{kind} waits: {text}")
+    return needs if report.facts.status == Status.ACTIVE else {}
 
 
 class Attention:
@@ -56,13 +55,10 @@ class Attention:
 
     def news(self, snapshot: Snapshot) -> list[str]:
         """What has come up since the last call. What was there when the app started is no news."""
-        waiting = [run for run in snapshot.runs if run.state == RunState.WAITING]
-        news = [
-            f"{run.client or 'an agent'} waits for your permission"
-            for run in waiting
-            if run.session not in self._waiting and run.time > self._started
-        ]
-        self._waiting = {run.session for run in waiting}
+        waiting = {run.session: run for run in snapshot.runs if run.state == RunState.WAITING}
+        new = (run for run in waiting.values() if run.session not in self._waiting)
+        news = [f"{run.client or 'an agent'} waits for permission" for run in new if run.time > self._started]
+        self._waiting = set(waiting)
         for path, view in snapshot.views.items():
             if view.report is None or not view.settled or self._judged.get(path) is view.report:
                 continue

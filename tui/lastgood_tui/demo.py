@@ -16,7 +16,6 @@ from textual import events
 
 from lastgood.model.base import UserError
 from lastgood.project.catalog import Project
-from lastgood.project.timeline import History
 from lastgood_tui.app import Changed, LastGood
 from lastgood_tui.demo_agent import ScriptedAgent
 from lastgood_tui.screens.history import HistoryScreen
@@ -74,14 +73,12 @@ def _story(app: DemoApp, agent: ScriptedAgent) -> Iterator[Cue]:
     agent.take_a_wrong_turn()
     yield Cue(caption="A wrong turn: it cached every read, and now the tests fail.")
 
-    history = History(Project(agent.root), agent.path)
-    rows_down = history.revisions.index(history.suggested) if history.suggested else 0
     yield Cue(
         caption=f"The good code was never committed. Press {key['history']} for the history.",
         keys=[key["history"]],
         until=lambda: app.is_in_history or _has_gone_back(agent),
     )
-    yield Cue(caption="Go to the suggested one: the last whose tests passed.", keys=[key["down"]] * rows_down)
+    yield Cue(caption="It opens on the suggested revision: the last whose tests passed.")
     yield Cue(
         caption="W brings its code and checkpoint back in a new worktree.",
         keys=["W"],

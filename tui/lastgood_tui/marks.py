@@ -1,20 +1,38 @@
-"""The symbol that stands beside an entry, in the app and in `show`. Each comes with the name of its style."""
+"""The symbols that stand beside an entry, in the app and in `show`. Each comes with the name of its style."""
+
+from collections.abc import Iterable, Mapping
 
 from lastgood.analysis.results import shows_failure
+from lastgood.model.memory import ChangeKind
 from lastgood.model.report import Proof, Report, Severity
 
+DOUBTS = (Severity.ERROR, Severity.WARNING)
 SYMBOLS = frozendict({Severity.ERROR: "✗", Severity.WARNING: "!", Severity.HINT: "◦"})
 PROOFS = frozendict({Proof.CITED: ("›", "muted"), Proof.FOUND: ("◆", "accent"), Proof.PASSED: ("✓", "ok")})
-_UNVERIFIED, _NO_MARK = ("?", "accent"), (" ", "")
-LEGEND = (
-    ("✗", "error", "error: there is proof against it"),
-    ("!", "warning", "warning: check this before resuming"),
-    ("◦", "hint", "hint: a small doubt, such as nothing to follow up"),
-    (*_UNVERIFIED, "it says itself that it is not verified"),
-    (*PROOFS[Proof.CITED], "cited: it names something, which nobody has checked"),
-    (*PROOFS[Proof.FOUND], "found: all that it names is in the repository"),
-    (*PROOFS[Proof.PASSED], "passed: lastgood saw its check pass on this code"),
+CHANGES = frozendict(
+    {
+        ChangeKind.ADDED: ("+", "ok"),
+        ChangeKind.REWORDED: ("~", "accent"),
+        ChangeKind.MOVED: (">", "accent"),
+        ChangeKind.TICKED: ("~", "accent"),
+        ChangeKind.REMOVED: ("-", "error"),
+    }
 )
+STEP, GUESS = ("→", "accent bold"), ("≈", "warning bold")
+_UNVERIFIED, _NO_MARK = ("?", "accent"), (" ", "")
+LEGEND = {
+    ("✗", "error"): "error: there is proof against it",
+    ("!", "warning"): "warning: check this before resuming",
+    ("◦", "hint"): "hint: a small doubt, such as nothing to follow up",
+    _UNVERIFIED: "it says itself that it is not verified",
+    PROOFS[Proof.CITED]: "cited: it names something to follow up, but that does not confirm it",
+    PROOFS[Proof.FOUND]: "found: all that it names is in the repository",
+    PROOFS[Proof.PASSED]: "passed: lastgood saw its check pass on this code",
+    STEP: "the next step",
+    GUESS: "a guess at the next step: the file does not state one",
+    ("+ ~ > -", "ok"): "added, reworded, moved or removed since you last marked the changes as seen",
+    ("3h, ~3h", "muted"): "its age, by its stated date or by when it was written",
+}
 
 
 def symbol(report: Report, index: int) -> tuple[str, str]:
@@ -31,7 +49,11 @@ def symbol(report: Report, index: int) -> tuple[str, str]:
     return PROOFS[proof]
 
 
+def counted(counts: Mapping[Severity, int], shown: Iterable[Severity] = DOUBTS) -> list[tuple[str, str]]:
+    """Numbers of flags, such as `✗ 1`."""
+    return [(f"{SYMBOLS[one]} {counts[one]}", one) for one in shown if counts.get(one)]
+
+
 def tally(report: Report) -> list[tuple[str, str]]:
-    """The counts of errors and warnings, such as `✗ 1`."""
-    counts = ((severity, report.count(severity)) for severity in (Severity.ERROR, Severity.WARNING))
-    return [(f"{SYMBOLS[severity]} {number}", severity) for severity, number in counts if number]
+    """The errors and warnings of a whole checkpoint."""
+    return counted({severity: report.count(severity) for severity in DOUBTS})

@@ -37,7 +37,7 @@ class TypeAhead:
                 event.text = printable(event.text.replace("\r\n", "\n").replace("\r", "\n"))
             elif isinstance(event, events.Key) and not event.is_printable:
                 await self._palette_has_searched()
-            if isinstance(event, events.Key | events.MouseDown) and self._app._notifications:
+            if isinstance(event, events.Key | events.MouseDown):
                 self._app.clear_notifications()
             await self._deliver(event)
             if not isinstance(event, events.MouseMove):

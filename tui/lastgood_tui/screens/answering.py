@@ -12,7 +12,7 @@ from lastgood.model.task import Status
 from lastgood.secrets.redact import has_stand_ins
 from lastgood_tui.attention import questions
 from lastgood_tui.screens.editing import EditingBoard
-from lastgood_tui.widgets.text import BLANK, prose
+from lastgood_tui.widgets.paragraphs import prose
 lazy from lastgood.edit.intents import Intent, Op
 lazy from lastgood_tui.screens.dialog import Choice, Dialog, confirmation
 lazy from lastgood_tui.screens.running import Running
@@ -38,10 +38,8 @@ class AnsweringBoard(EditingBoard):
         offered = {name: word for name, (word, rules) in ANSWERS.items() if rule in rules}
         if rule == "drifted" and repository and self.entry.key in repository.outdated:
             offered = {}  # the version that it names is wrong, whenever that was checked
-        is_result = rule == "not-run" or (
-            report.standings and report.standings[index].perishable == Perishable.TEST
-        )
-        if not (is_result and self._command()):
+        is_result = report.standings and report.standings[index].perishable == Perishable.TEST
+        if not ((is_result or rule == "not-run") and self._command()):
             offered.pop("rerun", None)
         if "attach_evidence" in offered and report.offered_evidence(index):
             offered["attach_evidence"] = "attach what was found"
@@ -55,7 +53,7 @@ class AnsweringBoard(EditingBoard):
             await self.apply(self.intent(Op.EVIDENCE, offer), f"Attached {offer}")
         else:
             title = "Evidence: a check and its result, a file or a commit"
-            self.type_into(title, self.draft_name("evidence"), self.intent(Op.EVIDENCE))
+            self.type_about(title, "evidence", self.intent(Op.EVIDENCE))
 
     async def action_checked_now(self) -> None:
         report, index = self.report, self.index
@@ -73,7 +71,7 @@ class AnsweringBoard(EditingBoard):
                 raise UserError("no question is waiting")
             self.panes.go_to(checkpoint.entries[asked[0]])
         title = f"Answer: {checkpoint.redactor.mask(self.entry.text)}"
-        self.type_into(title, self.draft_name("answer"), self.intent(Op.ANSWER))
+        self.type_about(title, "answer", self.intent(Op.ANSWER))
 
     def _command(self) -> str | None:
         report, index = self.report, self.index
@@ -91,7 +89,7 @@ class AnsweringBoard(EditingBoard):
         if has_stand_ins(command) or self.report.checkpoint.redactor.mask(command) != command:
             raise UserError("its command has a secret or a control character, so it cannot be shown")
         source = "It comes from the checkpoint, and runs in your shell at the project's root."
-        text = [*prose(command, "code bold", "$ "), BLANK, *prose(source, "muted")]
+        text = prose(command, "code bold", "$ ") + prose(f"\n{source}", "muted")
         run = partial(self.app.push_screen, Running(file, command))
         self.app.push_screen(confirmation("Run this command?", text, "run it", run))
 
@@ -123,4 +121,4 @@ class AnsweringBoard(EditingBoard):
 
         text = prose(f"It is {self.report.facts.status}. Only active ones expire, alert and are briefed.")
         choices = [Choice(key, one or "auto", partial(choose, one)) for key, one in _STATUS_KEYS.items()]
-        self.app.push_screen(Dialog("Status", text, choices))
+        self.app.push_screen(Dialog("Status", text, *choices))

@@ -1,25 +1,20 @@
-"""The main screen: one checkpoint's panes. This is its state; its actions are in the modules that extend it."""
+"""The main screen: one checkpoint's panes, and moving among them. Its other actions are in the modules that extend it."""
 
-import gc
 from pathlib import Path
-from typing import Any
 
-from textual import events
-
-from lastgood.files import shown_path
 from lastgood.model.base import UserError
 from lastgood.model.checkpoint import Entry
 from lastgood.model.report import Report
 from lastgood.model.task import Status
-from lastgood.watch.state import Snapshot, View
-from lastgood_tui.screens.base import BaseScreen, Search
+from lastgood.watch.state import View
+from lastgood_tui.screens.base import BaseScreen
 from lastgood_tui.widgets.header import Header
 from lastgood_tui.widgets.panes import Panes
-from lastgood_tui.widgets.row_list import Pager, RowList
-from lastgood_tui.widgets.rows import NEXT, SINCE
-from lastgood_tui.widgets.text import Paragraph, prose
+from lastgood_tui.widgets.paragraphs import Paragraph, prose
+from lastgood_tui.widgets.row_list import Highlighted, Pager
+from lastgood_tui.widgets.rows import Filter, Rows
+lazy from lastgood_tui.screens.prompts import Search
 
-_CLOSING = 0.2  # seconds by which a screen that was closed is gone
 _FIRST_STEPS = """\
 lastgood new "TITLE"    start one
 lastgood setup claude   have the agent keep one
@@ -30,100 +25,58 @@ class Board(BaseScreen):
     AUTO_FOCUS = ""
 
     def __init__(self) -> None:
-        self.header, self.panes, self.search = Header(), Panes(self._placeholder), Search("Search")
-        self.no_panes = Pager()
-        super().__init__(self.header, self.panes, self.no_panes, self.search)
-        self.snapshot, self.path = Snapshot({}), Path()
+        self.header, self._panes, self._no_panes = Header(), Panes(), Pager()
+        super().__init__(self.header, self._panes, self._no_panes)
+        self.path = Path()
         self.is_pinned = False  # the developer has pressed a key, so no write may change the file on screen
-        self._has_followed = False
-        self._shown: View | None = None
-
-    def on_key(self, event: events.Key) -> None:
-        if event.is_printable and not self.app.keymap.has(event):
-            self.app.say(f"{event.character} does nothing; {self.app.keymap['help']} lists the keys")
-
-    def on_screen_resume(self, event: events.ScreenResume) -> None:
-        if self.app.watches:  # then it has frozen what it started with, and collecting is quick
-            self.set_timer(_CLOSING, gc.collect)  # a closed screen is a megabyte of reference cycles
-
-    def on_paste(self) -> None:
-        self.app.say("Open an editor before pasting")
 
     def snapshot_changed(self) -> None:
         """Follow the newest write, until the developer presses a key."""
-        old, self.snapshot = self.snapshot.views, self.app.snapshot
-        views = self.snapshot.views
-        written = [
-            view
-            for path, view in views.items()
-            if view.file.written > self.app.started
-            and view.place.status != Status.ARCHIVED
-            and not view.place.follows
-            if path not in old or old[path].file.signature != view.file.signature
-        ]
-        if written and not self.is_pinned:
-            self._has_followed = True
-            self.select(max(written, key=lambda view: view.file.written).file.path)
-        elif self.path in views and (self.is_pinned or self._has_followed):
+        views = self.app.snapshot.views
+        leading = (view for view in views.values() if not view.place.follows)
+        files = (view.file for view in leading if view.place.status != Status.ARCHIVED)
+        newest = max(files, key=lambda file: file.written, default=None)
+        if self.is_pinned and self.path in views:
             self.select(self.path)
+        elif newest and newest.written > self.app.started:
+            self.select(newest.path)
         else:
             self.select(next(iter(views), Path()))
 
     def select(self, path: Path) -> None:
-        if is_other := path != self.path:
+        if path != self.path:
             self.path = self.app.live.selected = path
             self.app.live.recheck(path)
-        view, before = self.snapshot.views.get(path), self._shown
-        self._shown = self.header.view = view
+        before, view = self.header.view, self.app.snapshot.views.get(path)
+        self.header.view = view
         self.header.redraw()
-        if view and view.report and view is not before:
-            self.panes.show(view, view.report, self.app.clock())
-        has_panes = bool(view and view.report)
-        self.panes.display, self.no_panes.display = has_panes, not has_panes
-        if not has_panes:
-            self.no_panes.show(self._why_no_panes(), top=None)
-        if is_other:
-            self.search.display = False
-        if is_other or self.focused not in (self.row_list, self.search):
-            self.set_focus(self.row_list, scroll_visible=False)
-        if not has_panes:
+        self._panes.display = bool(view and view.report)
+        self._no_panes.display = not self._panes.display
+        if view is None or view.report is None:
+            self._no_panes.show(self._why_no_panes(view), top=None)
             self.refresh_bindings()
+        elif view is not before:
+            self._panes.show(Rows(view.report, view.unread, self.app.clock()))
+        self.set_focus(self._panes.current if self._panes.display else self._no_panes, scroll_visible=False)
 
-    def _placeholder(self, pane: int) -> str:
-        keys = self.app.keymap
-        if any(self.panes.filter):
-            return "Nothing matches."
-        if pane == SINCE:
-            return "Git cannot say what has happened since."
-        if pane == NEXT and self.report.checkpoint.finished:
-            return "Nothing is left to do."
-        if pane == NEXT:
-            return f"No next step. Press {keys['edit_next']} to set one."
-        return f"Nothing here. Press {keys['add']} to add an entry."
-
-    def _why_no_panes(self) -> list[Paragraph]:
-        view, project = self._shown, self.app.project
+    def _why_no_panes(self, view: View | None) -> list[Paragraph]:
         if view and view.problem:
-            problem = prose(f"{shown_path(view.file.path, project.root)}: {view.problem}", "error")
+            problem = prose(f"{self.app.shown(view.file.path)}: {view.problem}", "error")
             return [*problem, *prose("\nlastgood will not write to it, and shows it once it can be read.")]
-        if view or self.snapshot.searching:
+        if view or self.app.snapshot.searching:
             return prose("Looking for checkpoints…", "bold")
         text = prose("No checkpoint here yet. Watching for one.\n", "bold")
         text += prose("Ask your agent to write one, or run:") + prose(_FIRST_STEPS, "accent", "  ")
         text += prose("\nLooked for HANDOFF.md, CHECKPOINT.md, plans, task lists and the like in:", "muted")
-        return text + prose("\n".join(project.places_looked()), "code", "  ")
+        return text + prose("\n".join(self.app.project.places_looked()), "code", "  ")
 
     # What actions work on. Each refuses with the reason why a key does nothing here.
 
     @property
-    def row_list(self) -> RowList[Any]:
-        return self.panes.current if self._shown and self._shown.report else self.no_panes
-
-    @property
     def view(self) -> View:
-        if self._shown is None:
+        if self.header.view is None:
             raise UserError("there is no checkpoint yet")
-        return self._shown
+        return self.header.view
 
     @property
     def report(self) -> Report:
@@ -132,16 +85,21 @@ class Board(BaseScreen):
         return self.view.report
 
     @property
+    def panes(self) -> Panes:
+        _ = self.report
+        return self._panes
+
+    @property
     def selected(self) -> int | None:
         """The index of the entry under the cursor."""
-        row = self.panes.current.current if self.row_list is self.panes.current else None
+        row = self.panes.current.current
         return row.at if row and row.at >= 0 else None
 
     @property
     def index(self) -> int:
-        if self.report and self.selected is None:
+        if self.selected is None:
             raise UserError("there is no entry here")
-        return self.selected or 0
+        return self.selected
 
     @property
     def entry(self) -> Entry:
@@ -149,4 +107,36 @@ class Board(BaseScreen):
 
     @property
     def line(self) -> int:
-        return 1 if self.selected is None else self.entry.line
+        return self.entry.line if self.view.report and self.selected is not None else 1
+
+    # Moving.
+
+    def action_pane(self, number: int) -> None:
+        self.panes.go_to_pane(number)
+
+    def action_cycle(self, step: int) -> None:
+        self.panes.cycle(step)
+
+    def action_flag(self, step: int) -> None:
+        if not self.panes.next_flag(self.report, step):
+            others = f"; {self.app.keymap['findings']} lists what concerns the whole file"
+            raise UserError(f"no entry is flagged{others if self.report.findings else ''}")
+
+    def action_flagged_only(self) -> None:
+        if not (self.report.flags or self.panes.filter.flagged_only):
+            raise UserError("no entry is flagged")
+        self.panes.narrow(self.panes.filter._replace(flagged_only=not self.panes.filter.flagged_only))
+
+    def action_search(self) -> None:
+        panes = self.panes
+        self.app.push_screen(Search("Search", lambda text: panes.narrow(panes.filter._replace(search=text))))
+
+    def action_zoom(self) -> None:
+        self.panes.is_zoomed = not self.panes.is_zoomed
+        self.panes.post_message(Highlighted())
+
+    def action_back(self) -> None:
+        if any(self._panes.filter):
+            self.panes.narrow(Filter())
+        elif self._panes.is_zoomed:
+            self.action_zoom()

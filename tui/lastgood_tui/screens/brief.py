@@ -7,14 +7,13 @@ from lastgood.agents.brief import brief
 from lastgood.agents.launch import installed_clients, launch
 from lastgood.clients.known import CLIENTS
 from lastgood.model.report import Report, Severity, Verdict
+from lastgood_tui.base_app import BaseApp
 from lastgood_tui.screens.dialog import Choice, Dialog, confirmation
-from lastgood_tui.widgets.text import BLANK, Paragraph, prose, safe
-lazy from lastgood_tui.app import LastGood
+from lastgood_tui.widgets.paragraphs import BLANK, Paragraph, prose
+from lastgood_tui.widgets.text import safe
 
 
-def launchers(
-    app: LastGood, report: Report, root: Path, revision: str = ""
-) -> tuple[list[Choice], list[Paragraph]]:
+def launchers(app: BaseApp, report: Report, root: Path, revision: str = "") -> tuple[list[Choice], str]:
     """A key for each client, and what to say if none is installed."""
 
     def start(client: str) -> None:
@@ -29,15 +28,16 @@ def launchers(
     names, problem = installed_clients()
     numbered = enumerate(CLIENTS, 1)
     choices = [Choice(str(at), name if name in names else "", partial(start, name)) for at, name in numbered]
-    return choices, [*prose(problem, "warning", "! "), BLANK] if problem else []
+    return choices, problem
 
 
-def brief_dialog(app: LastGood, report: Report, root: Path, revision: str = "") -> Dialog:
+def brief_dialog(app: BaseApp, report: Report, root: Path, revision: str = "") -> Dialog:
     text = brief(report, root, revision=revision)
-    choices, parts = launchers(app, report, root, revision)
+    choices, problem = launchers(app, report, root, revision)
+    parts = [*prose(problem, "warning", "! "), BLANK] if problem else []
     for line in text.split("\n"):
         margin = line[:2] if line.startswith(("> ", "- ")) else ""
         style = "accent bold" if line.endswith(":") and not margin else ""
         parts.append(Paragraph([(safe(line.removeprefix(margin)), style)], [(margin, "muted")]))
     copy = Choice("y", "copy", lambda: app.copy(text, "the brief"))
-    return Dialog("Brief for the next run", parts, [copy, *choices])
+    return Dialog("Brief for the next run", parts, copy, *choices)

@@ -1,28 +1,50 @@
-"""A page of text over the board, with keys of its own; and a list to pick from."""
+"""What opens over the board: a page of text with keys of its own, or a list to pick from."""
 
 from collections.abc import Callable, Sequence
 from inspect import isawaitable
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
-from textual.binding import BindingType
+from textual import events
 from textual.screen import ModalScreen
 
 from lastgood.model.checkpoint import Checkpoint
 from lastgood_tui.actions import binding, key_name
 from lastgood_tui.screens.base import BaseScreen
+from lastgood_tui.widgets.paragraphs import Paragraph, lines_of
 from lastgood_tui.widgets.row_list import Pager, RowList
-from lastgood_tui.widgets.text import Line, Paragraph, safe
+from lastgood_tui.widgets.text import safe
 
 type Callback = Callable[[], object]  # it may return something to await
+type Option = tuple[Sequence[Paragraph], Callback]
+_SHARED_KEYS = ("down", "up", "page_down", "page_up", "top", "bottom", "suspend", "edit_next")
 _ABOVE_LINE = 3
 
 
+class Choice(NamedTuple):
+    key: str
+    meaning: str  # empty to keep it out of the footer
+    callback: Callback
+
+
 class Popup(BaseScreen, ModalScreen[None], inherit_bindings=False):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        *BaseScreen.BINDINGS,
-        *(binding(name, "close") for name in ("back", "quit")),
-        binding("edit_next"),
-    ]
+    """A choice closes it, and then acts. The choice's key goes before any binding."""
+
+    BINDINGS = [*map(binding, _SHARED_KEYS), binding("back", "close"), binding("quit", "close")]
+    choices: Sequence[Choice] = ()
+    leave = "close"
+
+    def hints(self) -> dict[str, str]:
+        offered = {choice.key: choice.meaning for choice in self.choices if choice.meaning}
+        return offered | {self.app.keymap["back"]: self.leave}
+
+    def on_key(self, event: events.Key) -> None:
+        keys = [key_name(choice.key) for choice in self.choices]
+        if event.key in keys:
+            event.stop()
+            self.app.call_later(self.app.run_action, f"choose({keys.index(event.key)})", self)
+
+    async def action_choose(self, number: int) -> None:
+        await self.close_and(self.choices[number].callback)
 
     def action_close(self) -> None:
         self.dismiss()
@@ -38,37 +60,17 @@ class Popup(BaseScreen, ModalScreen[None], inherit_bindings=False):
             await self.app.run_on_board("edit_next")
 
 
-class Choice(NamedTuple):
-    key: str
-    meaning: str  # empty to keep it out of the footer
-    callback: Callback
-
-
 class Dialog(Popup):
-    """A choice closes it, and then acts."""
+    BINDINGS = [binding(name, "close") for name in ("help", "details", "raw")]
 
-    BINDINGS: ClassVar[list[BindingType]] = [binding(name, "close") for name in ("help", "details", "raw")]
-
-    def __init__(
-        self, title: str, text: Sequence[Paragraph], choices: Sequence[Choice] = (), leave: str = "close"
-    ) -> None:
+    def __init__(self, title: str, text: Sequence[Paragraph], *choices: Choice, leave: str = "close") -> None:
         self.pager, self.choices, self.leave = Pager(safe(title)), choices, leave
         super().__init__(self.pager)
         self.pager.fill(text)
-        for number, choice in enumerate(choices):
-            key = key_name(choice.key)  # on the pager, where no key from the settings displaces it
-            self.pager._bindings.bind(key, f"screen.choose({number})")
-
-    def hints(self) -> dict[str, str]:
-        offered = {choice.key: choice.meaning for choice in self.choices if choice.meaning}
-        return offered | {self.app.keymap["back"]: self.leave}
-
-    async def action_choose(self, number: int) -> None:
-        await self.close_and(self.choices[number].callback)
 
 
 def confirmation(title: str, text: Sequence[Paragraph], yes: str, callback: Callback) -> Dialog:
-    return Dialog(title, text, [Choice("y", yes, callback), Choice("n", "", lambda: None)], leave="cancel")
+    return Dialog(title, text, Choice("y", yes, callback), Choice("n", "", lambda: None), leave="cancel")
 
 
 def file_dialog(title: str, checkpoint: Checkpoint, line: int = 1) -> Dialog:
@@ -81,22 +83,17 @@ def file_dialog(title: str, checkpoint: Checkpoint, line: int = 1) -> Dialog:
     return dialog
 
 
-class Picker[T](Popup):
-    BINDINGS: ClassVar[list[BindingType]] = [binding("details", "choose")]
+class Picker(Popup):
+    BINDINGS = [binding("details")]
 
-    def __init__(
-        self, title: str, rows: Sequence[T], draw: Callable[[T, int], list[Line]], use: Callable[[T], object]
-    ) -> None:
-        self.options, self._use = RowList(safe(title), draw), use
+    def __init__(self, title: str, options: Sequence[Option], *choices: Choice, verb: str = "choose") -> None:
+        self.options = RowList[Option](safe(title), lambda option, width: lines_of(option[0], width))
         super().__init__(self.options)
-        self.options.fill(rows)
+        self.choices, self._verb = choices, verb
+        self.options.fill(options)
 
     def hints(self) -> dict[str, str]:
-        return self.app.keymap.hints(details="choose", back="close")
+        return self.app.keymap.hints(details=self._verb) | super().hints()
 
-    async def action_choose(self) -> None:
-        if (row := self.options.current) is not None:
-            await self.close_and(lambda: self._use(row))
-
-    def on_activated(self) -> None:
-        self.app.call_later(self.app.run_action, "choose", self)
+    async def action_details(self) -> None:
+        await self.close_and(self.options.rows[self.options.cursor][1])

@@ -3,17 +3,23 @@
 import asyncio
 import os
 import shlex
+from functools import partial
 from pathlib import Path
 
-from lastgood.files import inside, shown_path
+from lastgood.files import inside
 from lastgood.model.base import UserError
 from lastgood.model.checkpoint import Role, Syntax
+from lastgood.model.task import LoadedFile
+from lastgood_tui.marks import STEP
 from lastgood_tui.screens.saving import SavingBoard
-from lastgood_tui.widgets.receipts import lookups
-from lastgood_tui.widgets.rows import PANE_OF, PANES
+from lastgood_tui.widgets.paragraphs import Paragraph, prose
+from lastgood_tui.widgets.text import SPACE, inline
 lazy from lastgood.edit.editable import body
 lazy from lastgood.edit.intents import Intent, Op
-lazy from lastgood_tui.screens.lists import StepPicker
+lazy from lastgood_tui.screens.dialog import Callback, Choice, Option, Picker
+lazy from lastgood_tui.widgets.receipts import lookups
+
+_CANDIDATE_LINES = 3
 
 
 class EditingBoard(SavingBoard):
@@ -21,26 +27,28 @@ class EditingBoard(SavingBoard):
         """Edit the step in the file that the task's tool resumes from. A guess is never overwritten."""
         self.require_writable()
         file = self.app.project.step_file(self.view.file)
+        title = f"Next step, in {self.app.shown(file.path)}"
         if file.path == self.path or file.checkpoint is None:
-            file = self.view.file
-        checkpoint, title = file.require(), "Next step"
-        if file.path != self.path:
-            title = f"Next step, in {shown_path(file.path, self.app.project.root)}"
-        is_yours = file.path == self.path and self.report.step_is_yours
-
-        async def choose(index: int | None) -> None:
-            if index is None:
-                op = Op.PUSH_NEXT if checkpoint.asks else Op.SET_NEXT
-                self.type_into(title, "next", Intent(op=op), file=file)
-            else:
-                await self.apply(Intent.on(checkpoint, index, Op.CHOOSE), "Now the stated step", file.path)
-
+            file, title = self.view.file, "Next step"
+        checkpoint, is_yours = file.require(), file.path == self.path and self.report.step_is_yours
+        new_step = Intent(op=Op.PUSH_NEXT if checkpoint.asks else Op.SET_NEXT)
         if checkpoint.step is not None and (checkpoint.sure or is_yours):
-            self.type_into(title, "next", Intent.on(checkpoint, checkpoint.step, Op.CHANGE), file=file)
+            self.type_into(title, "next", Intent.on(checkpoint, checkpoint.step, Op.CHANGE), file)
         elif checkpoint.candidates:
-            self.app.push_screen(StepPicker(checkpoint, choose))
+            self._pick_step(file, partial(self.type_into, title, "next", new_step, file))
         else:
-            self.type_into(title, "next", Intent(op=Op.SET_NEXT), file=file)
+            self.type_into(title, "next", new_step, file)
+
+    def _pick_step(self, file: LoadedFile, write: Callback) -> None:
+        checkpoint, options = file.require(), list[Option]()
+        for one in checkpoint.candidates:
+            entry, intent = checkpoint.entries[one.index], Intent.on(checkpoint, one.index, Op.CHOOSE)
+            text = [Paragraph(inline(entry.full, checkpoint.redactor), [STEP, SPACE], most=_CANDIDATE_LINES)]
+            text += prose(f"line {entry.line}: {one.reason}", "muted", "  ")
+            options.append((text, partial(self.apply, intent, "Now the stated step", file.path)))
+        options.append((prose("Write a new step", "accent", "+ "), write))
+        new = Choice(self.app.keymap["edit_next"], "new step", write)
+        self.app.push_screen(Picker("Which is the next step?", options, new, verb="state it in the file"))
 
     def action_push_next(self) -> None:
         self.type_into("New first step", "push", Intent(op=Op.PUSH_NEXT))
@@ -62,17 +70,14 @@ class EditingBoard(SavingBoard):
         await self.remembered("It is no longer guarded or delivered")
 
     def action_change(self) -> None:
-        title = f"Change line {self.entry.line}"
-        self.type_into(title, self.draft_name("change"), self.intent(Op.CHANGE))
+        self.type_about(f"Change line {self.entry.line}", "change", self.intent(Op.CHANGE))
 
     def action_add(self) -> None:
-        pane = self.panes.current.number
-        role = next((role for role, number in PANE_OF.items() if number == pane), None)
-        if self.report and role is None:
+        pane = self.panes.current
+        if not pane.roles:
             raise UserError("this pane comes from git; choose another to add to")
-        key, role = ("", role or Role.NOTES) if self.selected is None else (self.entry.key, self.entry.role)
-        intent = Intent(op=Op.ADD, key=key, role=role)
-        self.type_into(f"Add to {PANES[pane]}", f"add {role}", intent)
+        key, role = ("", pane.roles[0]) if self.selected is None else (self.entry.key, self.entry.role)
+        self.type_into(f"Add to {pane.caption}", f"add {role}", Intent(op=Op.ADD, key=key, role=role))
 
     async def action_delete(self) -> None:
         await self.apply(self.intent(Op.DELETE), "Deleted")
@@ -85,7 +90,7 @@ class EditingBoard(SavingBoard):
             raise UserError("it is there already")
         if self.entry.syntax != Syntax.TEXT:
             raise UserError(f"in {self.entry.syntax.upper()}, entries can be changed, but not moved")
-        self.type_into(question, self.draft_name(role), self.intent(Op.MOVE, role=role))
+        self.type_about(question, role, self.intent(Op.MOVE, role=role))
 
     def action_to_done(self) -> None:
         self._move(Role.DONE, "Done: what shows it? A check, file or commit")
@@ -94,9 +99,7 @@ class EditingBoard(SavingBoard):
         self._move(Role.DEAD_ENDS, "Ruled out: why?")
 
     async def action_shift(self, step: int) -> None:
-        await self.apply(
-            self.intent(Op.UP if step < 0 else Op.DOWN), "Moved up" if step < 0 else "Moved down"
-        )
+        await self.apply(self.intent(Op.UP if step < 0 else Op.DOWN), "Moved")
 
     def action_copy(self) -> None:
         checkpoint = self.report.checkpoint

@@ -1,17 +1,18 @@
 """A timeline of a checkpoint's revisions to choose from, and the earlier checkpoints of a log."""
 
 import asyncio
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import ClassVar
+from typing import NamedTuple
 
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 
 from lastgood.formatting import clip, count, moment, some
 from lastgood.history.changes import as_of
 from lastgood.model.base import UserError
 from lastgood.model.checkpoint import Checkpoint, Role
 from lastgood.model.revision import Author, CodeStatus, Revision
-from lastgood.model.task import LoadedFile
 from lastgood.project.inspector import Inspector
 from lastgood.project.recording import record
 from lastgood.project.timeline import History, TimelineRow
@@ -20,165 +21,140 @@ from lastgood_tui.actions import binding
 from lastgood_tui.screens.brief import brief_dialog
 from lastgood_tui.screens.dialog import Popup, file_dialog
 from lastgood_tui.screens.going_back import WayBack
+from lastgood_tui.screens.saving import SavingBoard
 from lastgood_tui.widgets.layout import WIDE
+from lastgood_tui.widgets.paragraphs import Paragraph, diff, prose
 from lastgood_tui.widgets.receipts import of_changes
-from lastgood_tui.widgets.row_list import Highlighted, Pager, RowList
-from lastgood_tui.widgets.text import (
-    BLANK,
-    Line,
-    Paragraph,
-    columns,
-    diff,
-    inline,
-    joined,
-    prose,
-    safe,
-    spread,
-)
-lazy from lastgood_tui.app import LastGood
+from lastgood_tui.widgets.row_list import Pager, RowList
+from lastgood_tui.widgets.text import SPACE, Line, columns, inline, joined, safe, spread
 
-type Stop = TimelineRow | int  # or the section that opens an earlier checkpoint of the log
 _WHEN = "%m-%d %H:%M"
 _COMMAND = 18  # characters
 _COLUMNS = (21, 13, 9, 29, 26, -1)  # when and who, choice, verdict, check, change, step
 
 
-def load_history(app: LastGood, path: Path) -> History:
-    """With its rows read, which takes a while."""
-    record(Inspector(app.project, app.clock), app.project.load(path))
-    history = History(app.project, path)
-    _ = history.rows
-    return history
+class Stop(NamedTuple):
+    when: str
+    read: Callable[[], Checkpoint]
+    row: TimelineRow | None = None  # None for an earlier checkpoint within the log
 
 
 class HistoryScreen(Popup):
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         binding("history", "close"),
         Binding("W", "worktree"),
         Binding("R", "restore"),
         Binding("*", "mark"),
         Binding("space", "compare"),
         Binding("r", "brief"),
-        Binding("v,enter", "view"),
+        Binding("v,enter", "details"),
         Binding("J", "scroll_changes(1)"),
         Binding("K", "scroll_changes(-1)"),
     ]
 
-    def __init__(self, file: LoadedFile, history: History) -> None:
+    def __init__(self, board: SavingBoard) -> None:
+        """Call `load` before it is shown."""
         self.timeline, self.pager = RowList[Stop]("History", self._draw), Pager()
         super().__init__(self.timeline, self.pager)
-        self._present = file.checkpoint
-        self._base: Stop | None = None  # what to compare with, if not the one before
-        self.pager.can_focus = False
-        self._fill(history)
+        self._board, self._file, self.pager.can_focus = board, board.view.file, False
 
     def hints(self) -> dict[str, str]:
-        stop, keys = self.timeline.current, {}
-        if isinstance(stop, TimelineRow):
-            keys = {"W": "worktree"} if stop.code.can_restore else {}
+        keys = {}
+        if row := self.timeline.current and self.timeline.current.row:
+            keys = {"W": "worktree"} if row.code.can_restore else {}
             keys |= {"R": "restore note", "*": "last good"}
-        keys |= {"J": "scroll", "space": "compare", "r": "brief", "v": "view"}
-        return keys | self.app.keymap.hints(back="close")
+        return keys | {"J": "scroll", "space": "compare", "r": "brief", "v": "view"} | super().hints()
 
-    def _fill(self, history: History) -> None:
-        self.history, self._suggested = history, history.suggested
-        sections = self._present.sections if self._present else ()
-        episodes = [at for at, section in enumerate(sections) if section.episode == at]
-        current = next((at for at in episodes if sections[at].current), 0)
-        earlier = (at for at in episodes if not sections[at].current)
-        self.timeline.fill([*history.rows, *sorted(earlier, key=lambda at: abs(at - current))])
-        if self._suggested:
-            self.timeline.note = [(f"☆ suggested: {moment(self._suggested.time, _WHEN)}", "ok")]
-
-    def _checkpoint(self, stop: Stop) -> Checkpoint:
-        if isinstance(stop, TimelineRow):
-            return self.history.checkpoint(stop.revision)
-        assert self._present is not None
-        return as_of(self._present, stop)
-
-    def _when(self, stop: Stop) -> str:
-        if isinstance(stop, TimelineRow):
-            return moment(stop.revision.time, _WHEN)
-        log = self._present
-        return safe(log.redactor.mask(log.sections[stop].label)) if log else ""
-
-    def _draw(self, stop: Stop, width: int) -> list[Line]:
-        when: Line = [("◆ " if stop == self._base else "", "accent"), (self._when(stop), "")]
-        if not isinstance(stop, TimelineRow):
-            log = self._checkpoint(stop)
-            steps = (inline(log.entries[at].full, log.redactor, "muted") for at in log.having(Role.NEXT))
-            return [joined([[(" log", "muted")], when, next(steps, ())], "  ")]
-        revision = stop.revision
-        who = ("you", "accent") if revision.author == Author.DEVELOPER else ("agent", "muted")
-        when += [(" ", ""), ("commit", "muted") if revision.is_commit else who]
-        choice = [("☆ suggested", "ok bold")] if revision == self._suggested else []
-        choice = [("★ last good", "ok bold")] if revision.last_good else choice
-        verdict = [(stop.verdict.upper(), f"{stop.verdict} bold")] if stop.verdict else []
-        code = "" if stop.code == CodeStatus.WHOLE else stop.code.label
-        size = [(", ".join(filter(None, (stop.change, code))), "muted")] if stop.change or code else []
-        action = [("→ ", "accent"), *inline(stop.step or "no next step", Redactor())]
-        if width >= WIDE:
-            return [columns([when, choice, verdict, _last_check(stop), size, action], _COLUMNS, width)]
-        first = spread([(" ", ""), *joined([when, choice], "  ")], joined([size, verdict], "  "), width - 1)
-        return [first, spread([("   ", ""), *action], _last_check(stop), width - 1)]
+    def load(self) -> None:
+        """It takes a while, so it is called in a thread."""
+        project = self.app.project
+        record(Inspector(project, self.app.clock), project.load(self._file.path))
+        self.history = history = History(project, self._file.path)
+        self._suggested = history.suggested
+        self._base: Stop | None = None  # what to compare with, if not the one before
+        stops, log = [], self._file.checkpoint
+        for row in history.rows:
+            when = moment(row.revision.time, _WHEN)
+            stops.append(Stop(when, partial(history.checkpoint, row.revision), row))
+        if log:
+            episodes = {at: section for at, section in enumerate(log.sections) if section.episode == at}
+            current = next((at for at in episodes if episodes[at].current), 0)
+            earlier = (at for at in episodes if not episodes[at].current)
+            for at in sorted(earlier, key=lambda at: abs(at - current)):
+                stops.append(Stop(safe(log.redactor.mask(episodes[at].label)), partial(as_of, log, at)))
+        self.timeline.fill(stops)
 
     def on_mount(self) -> None:
-        self.post_message(Highlighted())
+        self.timeline.go(self.history.revisions.index(self._suggested) if self._suggested else 0)
+
+    def _draw(self, stop: Stop, width: int) -> list[Line]:
+        when: Line = [("◆ " if stop is self._base else "", "accent"), (stop.when, "")]
+        if (row := stop.row) is None:
+            log = stop.read()
+            steps = (inline(log.entries[at].full, log.redactor, "muted") for at in log.having(Role.NEXT))
+            return [joined([[(" log", "muted")], when, next(steps, ())], "  ")]
+        who = ("you", "accent") if row.revision.author == Author.DEVELOPER else ("agent", "muted")
+        when += [SPACE, ("commit", "muted") if row.revision.is_commit else who]
+        choice = [("☆ suggested", "ok bold")] if row.revision == self._suggested else []
+        choice = [("★ last good", "ok bold")] if row.revision.last_good else choice
+        verdict = [(row.verdict.upper(), f"{row.verdict} bold")] if row.verdict else []
+        code = "" if row.code == CodeStatus.WHOLE else row.code.label
+        size = [(", ".join(filter(None, (row.change, code))), "muted")] if row.change or code else []
+        step = [("→ ", "accent"), *inline(row.step or "no next step", Redactor())]
+        if width >= WIDE:
+            return [columns([when, choice, verdict, _last_check(row), size, step], _COLUMNS, width)]
+        first = spread([SPACE, *joined([when, choice], "  ")], joined([size, verdict], "  "), width - 1)
+        return [first, spread([("   ", ""), *step], _last_check(row), width - 1)]
 
     def on_highlighted(self) -> None:
-        stops, stop = self.timeline.rows, self.timeline.current
-        if stop is None:
+        stops, cursor = self.timeline.rows, self.timeline.cursor
+        if not stops:
             self.pager.show(prose(self.app.project.store.problem or "No revisions yet.", "muted"))
             return
-        before = stops[self.timeline.cursor + 1 :]
-        old, new = before[0] if before and type(before[0]) is type(stop) else None, stop
-        title = "What this one changed" if old is not None else "The first one"
-        if self._base is not None:
+        new = stop = stops[cursor]
+        old = next((one for one in stops[cursor + 1 : cursor + 2] if bool(one.row) == bool(stop.row)), None)
+        self.pager.title = [("What this one changed" if old else "The first one", "bold")]
+        if self._base:
             old, new = sorted((self._base, stop), key=stops.index, reverse=True)
-            title = f"{self._when(old)} → {self._when(new)}"
+            self.pager.title = [(f"{old.when} → {new.when}", "bold")]
         try:
-            earlier = self.app.project.parse(b"", Path("empty.md")) if old is None else self._checkpoint(old)
-            text = of_changes(earlier, self._checkpoint(new))
+            earlier = old.read() if old else self.app.project.parse(b"", Path("empty.md"))
+            text = of_changes(earlier, new.read())
         except UserError as error:
             text = prose(str(error), "error")
-        self.pager.title = [(title, "bold")]
         self.pager.show(text)
-        self.pager.show_later(lambda: self._with_code(stop, text))
+        self.pager.show_later(lambda: self._with_code(stop.row.revision, text) if stop.row else text)
 
-    def _with_code(self, stop: Stop, text: list[Paragraph]) -> list[Paragraph]:
-        if not isinstance(stop, TimelineRow):
-            return text
+    def _with_code(self, revision: Revision, text: list[Paragraph]) -> list[Paragraph]:
         try:
-            diffs = self.history.code_diffs(stop.revision)
+            diffs = self.history.code_diffs(revision)
             summary = f"{count(len(diffs), 'file')} changed: {some(diffs)}" if diffs else "the same"
         except UserError as error:
             summary, diffs = str(error), {}
         since = Paragraph([("The code since: ", "accent bold"), (safe(summary), "")])
-        return [since, BLANK, *text, *diff("".join(diffs.values()))]
+        return [since, Paragraph(), *text, *diff("".join(diffs.values()))]
 
     def _revision(self) -> Revision:
-        stop = self.timeline.current
-        if stop is None:
+        if (stop := self.timeline.current) is None:
             raise UserError("there are no revisions yet")
-        if not isinstance(stop, TimelineRow):
+        if stop.row is None:
             raise UserError("this is an earlier checkpoint within the log, not a revision of the file")
-        return stop.revision
+        return stop.row.revision
 
     def action_scroll_changes(self, step: int) -> None:
-        self.pager.page(step)
+        self.pager.action_page(step)
 
     def action_compare(self) -> None:
-        self._base = None if self._base == self.timeline.current else self.timeline.current
+        self._base = None if self._base is self.timeline.current else self.timeline.current
         self.timeline.go(self.timeline.cursor)
 
     async def action_mark(self) -> None:
         revision = self._revision()
         self.history.mark_last_good(None if revision.last_good else revision)
-        self._base = None
-        self._fill(await asyncio.to_thread(load_history, self.app, self.history.path))
+        await asyncio.to_thread(self.load)
         self.timeline.go(self.timeline.cursor)
 
-    def action_view(self) -> None:
+    def action_details(self) -> None:
         checkpoint = self.history.checkpoint(revision := self._revision())
         self.app.push_screen(file_dialog(f"As it was on {moment(revision.time, _WHEN)}", checkpoint))
 
@@ -188,10 +164,10 @@ class HistoryScreen(Popup):
         self.app.push_screen(brief_dialog(self.app, report, self.history.root, revision.id))
 
     def action_restore(self) -> None:
-        WayBack(self.app, self.history, self._revision()).restore_checkpoint()
+        WayBack(self._board, self.history, self._revision()).restore_checkpoint()
 
     async def action_worktree(self) -> None:
-        await WayBack(self.app, self.history, self._revision()).make_worktree()
+        await WayBack(self._board, self.history, self._revision()).make_worktree()
 
 
 def _last_check(row: TimelineRow) -> Line:

@@ -1,44 +1,61 @@
-"""The board with all of its actions: the keys, the footer, and moving among the panes."""
+"""The board with all of its keys: the footer, and the actions that open another screen to look closer."""
 
 import asyncio
-from typing import ClassVar
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 
-from textual.binding import BindingType
-from textual.widgets import Input
+from textual import events
 
+import lastgood_themes
 from lastgood.model.base import UserError
-from lastgood.model.checkpoint import Role
-from lastgood_tui.actions import ACTIONS, bindings
-from lastgood_tui.screens.looking import LookingBoard
-from lastgood_tui.widgets.rows import SINCE, Filter
+from lastgood.model.checkpoint import Entry, Role
+from lastgood.model.report import Finding
+from lastgood.project.inspector import Inspector
+from lastgood.repo.git import Git
+from lastgood_tui.actions import ACTIONS, GROUPS, binding
+from lastgood_tui.marks import LEGEND, SYMBOLS, counted
+from lastgood_tui.screens.answering import ANSWERS, AnsweringBoard
+from lastgood_tui.widgets.panes import DETAILS
+from lastgood_tui.widgets.paragraphs import Paragraph, heading, prose
+from lastgood_tui.widgets.rows import SINCE
+from lastgood_tui.widgets.text import inline, safe, spaced
+lazy from lastgood_tui.screens.brief import brief_dialog
+lazy from lastgood_tui.screens.dialog import Choice, Dialog, Option, Picker, file_dialog
+lazy from lastgood_tui.screens.history import HistoryScreen
+lazy from lastgood_tui.screens.overview import Overview
+lazy from lastgood_tui.widgets import receipts
 
-_SHOWN_SEARCH = 12  # characters
+_SHOWN_SEARCH, _KEYS_WIDTH = 12, 11  # characters
 
 
-class MainScreen(LookingBoard, inherit_bindings=False):
-    BINDINGS: ClassVar[list[BindingType]] = bindings(*ACTIONS)
+class MainScreen(AnsweringBoard, inherit_bindings=False):
+    BINDINGS = [binding(name) for name in ACTIONS]
+    _described: object = None  # what the receipts in the details pane are of
+
+    def on_key(self, event: events.Key) -> None:
+        bound = {key for keys in self.app.keymap.keys.values() for key in keys}
+        if event.is_printable and bound.isdisjoint((event.key, event.character)):
+            self.app.say(f"{event.character} does nothing; {self.app.keymap['help']} lists the keys")
+
+    def on_paste(self) -> None:
+        self.app.say("Open an editor before pasting")
 
     def hints(self) -> dict[str, str]:
-        if self.focused is self.search:
-            found = sum(pane.count for pane in self.panes.panes.values())
-            return {"enter": f"keep these {found}"} | self.app.keymap.hints(back="clear")
-        view = self.snapshot.views.get(self.path)
+        view, snapshot = self.header.view, self.app.snapshot
+        overview = {"overview": "overview"} if len(snapshot.views) > 1 or snapshot.runs else {}
         if view is None or view.report is None:
-            words = {"open_editor": "open it"} if view else {}
+            words = overview | ({"open_editor": "open it"} if view else {})
         else:
             words = self._for_selection() | {"edit_next": "edit next"}
             words |= {"next_flag": "next flag"} if view.report.flags else {}
             words |= {"mark_seen": "seen"} if view.unread else {}
             words |= {"brief": "resume"} | ({"other_files": "files"} if view.place.others else {})
-            words |= {"history": "history"}
-        if len(self.snapshot.views) > 1 or self.snapshot.runs:
-            words["overview"] = "overview"
-        words |= {"zoom": "zoom", "search": "search"} if view and view.report else {}
+            words |= {"history": "history"} | overview | {"zoom": "zoom", "search": "search"}
         return self.app.keymap.hints(**words, quit="quit", help="help")
 
     def _for_selection(self) -> dict[str, str]:
-        panes, row = self.panes, self.panes.current.current
-        words = {}
+        panes, row, words = self.panes, self.panes.current.current, {}
         if panes.filter.search:
             words["back"] = f"clear /{panes.filter.search[:_SHOWN_SEARCH]}"
         elif panes.filter.flagged_only or panes.is_zoomed:
@@ -53,51 +70,120 @@ class MainScreen(LookingBoard, inherit_bindings=False):
             words["details"] = "fold or unfold" if row.phase else "all of it"
         return words
 
-    def action_pane(self, number: int) -> None:
-        if self.report:
-            self.panes.go_to_pane(number)
+    def _details(self) -> tuple[list[Paragraph], Callable[[], list[Paragraph]]]:
+        """What is known of the selection, and a function that reads its receipts from the repository."""
+        report, git, pane = self.report, Git(self.view.file.root), self.panes.current
+        if (index := self.selected) is not None:
+            known = receipts.of_entry(pane.drawing.rows, index, self.app.project.settings)
+            return known, partial(receipts.cited, git, report, index)
+        read = partial(receipts.changes_since, git, report) if pane.number == SINCE else list
+        return receipts.of_pane(report, pane.number, self.app.clock()), read
 
-    def action_cycle(self, step: int) -> None:
-        if self.report:
-            self.panes.cycle(step)
+    def on_highlighted(self) -> None:
+        if not (self._panes.display and DETAILS in self._panes.placed):
+            return
+        known, read = self._details()
+        subject = (self.path, self.panes.current.number, None if self.selected is None else self.entry.key)
+        if subject != self._described:  # else its receipts stay until the new ones have come
+            self._described = subject
+            self.panes.details.show(known)
+        self.panes.details.show_later(lambda: [*known, *read()])
 
-    def action_flag(self, step: int) -> None:
-        if not self.panes.next_flag(self.report, step):
-            others = f"; {self.app.keymap['findings']} lists what concerns the whole file"
-            raise UserError(f"no entry is flagged{others if self.report.findings else ''}")
+    async def action_details(self) -> None:
+        row = self.panes.current.current
+        if row and row.phase and row.mark:
+            self.panes.toggle_phase(row)
+            return
+        title, choices = "Since this was written", []
+        if self.panes.current.number != SINCE:
+            entry, offered = self.entry, self.answers() | {"change": "change", "copy": "copy"}
+            offered = {"open_cited": "open file"} | offered if self.cited_file() else offered
+            names, keys = dict.fromkeys((*offered, *ANSWERS, "dismiss_rule")), self.app.keymap
+            title, act = "Details", partial(self._act_on, entry)
+            choices = [Choice(keys[name], offered.get(name, ""), partial(act, name)) for name in names]
+        known, read = self._details()
+        text = [*known, *await asyncio.to_thread(read)] or prose("Nothing has happened since.")
+        self.app.push_screen(Dialog(title, text, *choices))
 
-    def action_flagged_only(self) -> None:
-        if not (self.report.flags or self.panes.filter.flagged_only):
-            raise UserError("no entry is flagged")
-        self.panes.narrow(self.panes.filter._replace(flagged_only=not self.panes.filter.flagged_only))
+    async def _act_on(self, entry: Entry, action: str) -> None:
+        if self.report.checkpoint.find(entry.key) is None:
+            raise UserError("the agent has changed this entry in the meantime")
+        self.panes.go_to(entry)
+        await self.app.run_on_board(action)
 
-    def action_zoom(self) -> None:
-        if self.report:
-            self.panes.zoom(not self.panes.is_zoomed)
+    def action_findings(self) -> None:
+        """One row for each flag that the header counts: an entry by its worst finding, or the whole file."""
+        report, checkpoint = self.report, self.report.checkpoint
+        if not report.findings:
+            raise UserError("nothing was found against this checkpoint")
+        options: list[Option] = []
+        for finding in report.findings:
+            if not finding.marks:
+                options.append(([receipts.reason(finding, finding.message)], partial(self._explain, finding)))
+            for index in (at for at in sorted(finding.marks) if report.flags[at][0] is finding):
+                entry, mark = checkpoint.entries[index], (f"{SYMBOLS[finding.severity]} ", finding.severity)
+                reasons = (receipts.reason(one, one.marks[index]) for one in report.flags[index])
+                text = [Paragraph(inline(entry.full, checkpoint.redactor), [mark], most=1)]
+                text += [reason._replace(margin=[("  ", "")]) for reason in reasons]
+                options.append((text, partial(self.panes.go_to, entry)))
+        picker = Picker("Findings", options)
+        picker.options.note = spaced(counted({one: report.count(one) for one in SYMBOLS}, SYMBOLS))
+        self.app.push_screen(picker)
 
-    def action_search(self) -> None:
-        if self.report:
-            self.search.clear()
-            self.search.open()
-
-    def on_input_changed(self, event: Input.Changed) -> None:
-        if event.value != self.panes.filter.search and self.focused is self.search:
-            self.panes.narrow(self.panes.filter._replace(search=event.value), focus=False)
-
-    def on_input_submitted(self) -> None:
-        self.set_focus(self.row_list, scroll_visible=False)
-
-    def on_descendant_focus(self) -> None:
-        self.search.display = self.focused is self.search
-
-    def action_back(self) -> None:
-        if any(self.panes.filter) or self.focused is self.search:
-            self.panes.narrow(Filter())
-        else:
-            self.panes.zoom(False)
+    def _explain(self, finding: Finding) -> None:
+        dismiss = partial(self.action_dismiss_rule, finding.rule)
+        choice = Choice(self.app.keymap["dismiss_rule"], "dismiss for this file", dismiss)
+        self.app.push_screen(Dialog(finding.rule, receipts.explained(finding, finding.message), choice))
 
     async def action_mark_seen(self) -> None:
         if not self.view.unread:
             raise UserError("nothing has changed since you last looked")
         await asyncio.to_thread(self.app.live.acknowledge, self.view.file)
         await self.app.reread(self.path)
+
+    def action_raw(self) -> None:
+        self.app.push_screen(file_dialog(self.app.shown(self.path), self.report.checkpoint, self.line))
+
+    async def action_history(self) -> None:
+        await asyncio.to_thread((screen := HistoryScreen(self)).load)
+        self.app.push_screen(screen)
+
+    def action_overview(self) -> None:
+        if not (self.app.snapshot.views or self.app.snapshot.runs):
+            raise UserError("there is no checkpoint yet")
+        self.app.push_screen(Overview(self.select))
+
+    def action_other_files(self) -> None:
+        if not (paths := [path for path in self.view.place.others if path != self.path]):
+            raise UserError("this task has no other file")
+        options = [(prose(self.app.shown(path)), partial(self._show_file, path)) for path in paths]
+        self.app.push_screen(Picker("The task's other files", options))
+
+    def _show_file(self, path: Path) -> None:
+        if path in self.app.snapshot.views:
+            self.select(path)
+        else:  # a document, such as a design
+            self.app.push_screen(file_dialog(self.app.shown(path), self.app.project.load(path).require()))
+
+    async def action_brief(self) -> None:
+        view, inspector = self.view, Inspector(self.app.project, self.app.clock)
+        report = await asyncio.to_thread(inspector.full, view.file, view.place)
+        self.app.push_screen(brief_dialog(self.app, report, view.file.root))
+
+    def action_help(self) -> None:
+        text: list[Paragraph] = []
+        for title, actions in GROUPS.items():
+            text += heading(title)
+            for action in actions:
+                keys = " ".join(self.app.keymap.keys[action.name]) or "(palette)"
+                keys = keys if len(keys) < _KEYS_WIDTH else self.app.keymap[action.name]
+                text.append(Paragraph([(action.title, "")], [(f"{safe(keys):<{_KEYS_WIDTH}}", "accent")]))
+            if title == "Look":
+                text += heading("Marks")
+                for (mark, style), meaning in LEGEND.items():
+                    text.append(Paragraph([(meaning, "")], [(f"{mark:<8}", style)]))
+        self.app.push_screen(Dialog("Help", text[1:]))
+
+    def action_theme(self) -> None:
+        options = [(prose(name), partial(self.app.choose_theme, name)) for name in lastgood_themes.names()]
+        self.app.push_screen(Picker(f"Themes (now: {self.app.colours.name})", options))

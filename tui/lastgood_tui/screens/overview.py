@@ -1,11 +1,9 @@
 """Every task at a glance, and every run that has no checkpoint. What needs the developer comes first."""
 
 import re
-from typing import ClassVar
+from collections.abc import Callable
+from pathlib import Path
 
-from textual.binding import BindingType
-
-from lastgood.files import shown_path
 from lastgood.formatting import count, span
 from lastgood.model.agent_run import AgentRun, RunState
 from lastgood.model.base import UserError
@@ -14,48 +12,38 @@ from lastgood.model.task import Status
 from lastgood.watch.state import View
 from lastgood_tui.actions import binding
 from lastgood_tui.attention import approvals, questions
-from lastgood_tui.screens.base import Search
-from lastgood_tui.screens.dialog import Picker
+from lastgood_tui.marks import GUESS, STEP
+from lastgood_tui.screens.dialog import Popup
 from lastgood_tui.widgets import header
-from lastgood_tui.widgets.drawing import GUESS, STEP
 from lastgood_tui.widgets.layout import WIDE
-from lastgood_tui.widgets.text import Line, columns, fit, inline, joined, safe, spread
+from lastgood_tui.widgets.row_list import RowList
+from lastgood_tui.widgets.text import SPACE, Line, columns, fit, inline, joined, safe, spread
+lazy from lastgood_tui.screens.prompts import Search
 
 type Task = View | AgentRun
 _COLUMNS = {"Task": -2, "State": 22, "Progress": 16, "Next step": -3, "Verdict": 19, "Age": 5}
 _INDENT = ("   ", "")
 
 
-class Overview(Picker[Task | None]):
-    """The row of column names is None."""
+class Overview(Popup):
+    BINDINGS = [binding("details"), binding("search"), binding("overview", "close")]
 
-    BINDINGS: ClassVar[list[BindingType]] = [binding("search"), binding("overview", "close")]
-    AUTO_FOCUS = "RowList"
-
-    def __init__(self) -> None:
-        super().__init__("Tasks", [], self._draw, self._pick)
-        self._search = Search("Filter by title, path, branch or step")
-        self.body += (self._search,)
+    def __init__(self, select: Callable[[Path], None]) -> None:
+        self.tasks = RowList[Task | None]("Tasks", self._draw)  # the row of column names is None
+        super().__init__(self.tasks)
+        self._select, self._words = select, ""
 
     def hints(self) -> dict[str, str]:
-        if self.focused is self._search:
-            return {"enter": "open"} | self.app.keymap.hints(back="clear")
         return self.app.keymap.hints(details="open", edit_next="edit next", search="filter", back="close")
 
-    def on_input_changed(self) -> None:
-        self.snapshot_changed()
-
-    def on_input_submitted(self) -> None:
-        self.on_activated()
-
     def snapshot_changed(self) -> None:
-        snapshot, selected = self.app.snapshot, _name(self.options.current)
+        snapshot, selected = self.app.snapshot, _name(self.tasks.current)
         tasks: list[Task] = [view for view in snapshot.views.values() if not view.place.follows]
-        tasks += [run for run in snapshot.runs if run.is_live and run.checkpoint not in snapshot.views]
+        tasks += header.unbound_runs(snapshot)
         rows = [None, *sorted(filter(self._matches, tasks), key=self._needs, reverse=True)]
-        self.options.note = [(count(len(rows) - 1, "task"), "muted")]
-        self.options.fill(rows, next((at for at, row in enumerate(rows) if _name(row) == selected), 0))
-        self.options.redraw()
+        self.tasks.note = [(count(len(rows) - 1, "task"), "muted")]
+        self.tasks.fill(rows, next((at for at, row in enumerate(rows) if _name(row) == selected), 0))
+        self.tasks.redraw()
 
     def _runs(self, task: Task) -> list[AgentRun]:
         return header.runs_of(task, self.app.snapshot) if isinstance(task, View) else [task]
@@ -71,37 +59,35 @@ class Overview(Picker[Task | None]):
 
     def _matches(self, task: Task) -> bool:
         """Each word of the filter must appear, as letters in order within one word."""
-        words = self._search.value.split()
+        words = self._words.split()
         text = "".join(text for text, _ in joined(self._about(task))) if words else ""
         patterns = ("".join(f"[^ {letter}]*+{letter}" for letter in map(re.escape, word)) for word in words)
         return all(re.search(pattern, text, re.IGNORECASE) for pattern in patterns)
 
-    def _pick(self, task: Task | None) -> None:
-        if not isinstance(task, View):
-            raise UserError("this run has no checkpoint yet")
-        self.app.board.select(task.file.path)
+    def action_search(self) -> None:
+        def narrow(words: str) -> int:
+            self._words = words
+            self.snapshot_changed()
+            return len(self.tasks.rows) - 1
+
+        self.app.push_screen(Search("Filter by title, path, branch or step", narrow))
+
+    def action_details(self) -> None:
+        if not isinstance(task := self.tasks.current, View):
+            raise UserError("this run has no checkpoint yet" if task else "no task matches")
+        self._select(task.file.path)
+        self.dismiss()
 
     async def action_edit_next(self) -> None:
-        self._pick(self.options.current)
+        self.action_details()
         await super().action_edit_next()
-
-    def action_search(self) -> None:
-        self._search.open()
-
-    def action_close(self) -> None:
-        if self._search.display:
-            self._search.value, self._search.display = "", False
-            self.set_focus(self.options)
-        else:
-            self.dismiss()
 
     def _about(self, task: Task) -> tuple[Line, Line, Line]:
         """Its title, where it is, and its step."""
-        root = self.app.project.root
         if not isinstance(task, View):
-            return [("No checkpoint yet", "italic")], [(safe(shown_path(task.worktree, root)), "muted")], []
-        title = header.title_of(task, root, "bold" if task.place.status == Status.ACTIVE else "muted")
-        where = joined([[(safe(shown_path(task.file.path, root)), "muted")], header.branch(task)])
+            return [("No checkpoint yet", "italic")], [(self.app.shown(task.worktree), "muted")], []
+        title = header.title_of(task, "bold" if task.place.status == Status.ACTIVE else "muted")
+        where = joined([[(self.app.shown(task.file.path), "muted")], header.branch(task)])
         return title, where, _step(task)
 
     def _draw(self, task: Task | None, width: int) -> list[Line]:
@@ -117,7 +103,7 @@ class Overview(Picker[Task | None]):
         if width >= WIDE:
             first = columns([title, state or asks, done, step, verdict, age], sizes, width)
             return [first, columns([where, asks if state else [], [], [], unread, []], sizes, width)]
-        first = spread([(" ", ""), *title], joined([verdict, age], "  "), width - 1)
+        first = spread([SPACE, *title], joined([verdict, age], "  "), width - 1)
         last = spread([_INDENT, *where], joined([asks, state, done], "  "), width - 1)
         return [first, fit([_INDENT, *step], width - 1), last] if step else [first, last]
 
@@ -133,7 +119,7 @@ def _step(view: View) -> Line:
     if not (step := checkpoint.next_step):
         return [("nothing left to do" if checkpoint.finished else "no next step", "muted")]
     mark = STEP if checkpoint.sure else GUESS
-    return [mark, (" ", ""), *inline(step.text, checkpoint.redactor, "", step.label)]
+    return [mark, SPACE, *inline(step.text, checkpoint.redactor, "", step.label)]
 
 
 def _asks(view: View) -> Line:

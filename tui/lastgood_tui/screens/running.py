@@ -5,6 +5,7 @@ import contextlib
 import os
 import re
 import signal
+from pathlib import Path
 from subprocess import DEVNULL, PIPE, STDOUT
 
 from textual import work
@@ -13,7 +14,7 @@ from lastgood.model.base import UserError
 from lastgood.model.task import LoadedFile
 from lastgood.project.check_runs import NEVER_STARTED, code_state, record_check, write_evidence
 from lastgood_tui.screens.dialog import Dialog
-from lastgood_tui.widgets.text import BLANK, prose
+from lastgood_tui.widgets.paragraphs import BLANK, prose
 
 _KEPT = 60_000  # bytes of output
 _PAUSE = 0.05  # seconds between updates
@@ -30,24 +31,14 @@ class Running(Dialog):
     def on_mount(self) -> None:
         self._check()
 
-    def action_close(self) -> None:
-        super().action_close()
-        if self.leave == "cancel":
-            self.app.say("Cancelled; nothing was recorded")
-
     def _show(self, ending: str = "Running…", style: str = "muted") -> None:
         text = re.sub(r"\r\n?", "\n", _COLOURS.sub("", self._output.decode(errors="replace"))).rstrip()
         self.pager.show([*prose(text), BLANK, *prose(ending, style)] if text else prose(ending, style))
-        self.action_jump(1)
+        self.pager.action_jump(1)
 
-    async def _exit_status(self) -> int:
+    async def _exit_status(self, root: Path) -> int:
         process = await asyncio.create_subprocess_shell(
-            self._command,
-            cwd=self._file.root,
-            start_new_session=True,
-            stdin=DEVNULL,
-            stdout=PIPE,
-            stderr=STDOUT,
+            self._command, stdin=DEVNULL, stdout=PIPE, stderr=STDOUT, cwd=root, start_new_session=True
         )
         try:
             while process.stdout and (chunk := await process.stdout.read(_KEPT)):
@@ -59,6 +50,7 @@ class Running(Dialog):
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL) if hasattr(os, "killpg") else process.kill()
             await process.wait()
+            self.app.say("Cancelled; nothing was recorded")
             raise
 
     @work
@@ -66,7 +58,7 @@ class Running(Dialog):
         project, root = self.app.project, self._file.root
         before = await asyncio.to_thread(code_state, project, root)
         try:
-            status = await self._exit_status()
+            status = await self._exit_status(root)
         except OSError as error:
             self._show(f"Could not run it: {error.strerror}", "error")
             return

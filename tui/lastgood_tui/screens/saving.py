@@ -2,24 +2,22 @@
 
 import asyncio
 from collections import defaultdict, deque
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from pathlib import Path
 
-from lastgood.files import shown_path
 from lastgood.model.base import UserError
 from lastgood.model.checkpoint import Role
 from lastgood.model.task import LoadedFile
+from lastgood_tui.attention import identity
 from lastgood_tui.screens.board import Board
-from lastgood_tui.widgets.text import heading, prose
+from lastgood_tui.widgets.paragraphs import heading, prose
 lazy from lastgood.edit.drafts import Typing
 lazy from lastgood.edit.intents import Conflict, Intent, Op
 lazy from lastgood.project.edits import Editor, Saved
 lazy from lastgood_tui.screens.dialog import Choice, Dialog
-lazy from lastgood_tui.screens.editor import TextEditor
+lazy from lastgood_tui.screens.prompts import Save, TextEditor
 
-type Save = Callable[[Intent], Awaitable[None]]
 _UNDO_DEPTH = 100
 
 
@@ -42,11 +40,6 @@ class SavingBoard(Board):
         """An intent for the entry under the cursor, as it stands on the screen now."""
         return Intent.on(self.report.checkpoint, self.index, op, text, role)
 
-    def draft_name(self, purpose: str) -> str:
-        """A draft stays with its entry when the agent rewords that."""
-        seen = self.report.facts.memory.sightings.get(self.entry.key)
-        return f"{purpose} {seen.identity if seen else self.entry.key}"
-
     def require_writable(self) -> None:
         if problem := self.view.problem:
             raise UserError(f"cannot edit it: {problem.partition(';')[0]}")
@@ -56,14 +49,16 @@ class SavingBoard(Board):
 
     async def commit(self, edit: Callable[[], Saved], said: str) -> Saved:
         saved = await asyncio.to_thread(edit)
+        if saved.before == saved.after:
+            return await self._show_saved(saved, "Nothing changed")
+        self._done[self.path].append(saved)
+        self._undone.pop(self.path, None)
+        where = "" if saved.path == self.path else f" in {self.app.shown(saved.path)}"
+        return await self._show_saved(saved, f"{said}{where} · {self.app.keymap['undo']} undoes it")
+
+    async def _show_saved(self, saved: Saved, said: str) -> Saved:
         await self.app.reread(saved.path)
-        if saved.before != saved.after:
-            self._done[self.path].append(saved)
-            self._undone.pop(self.path, None)
-            where = "" if saved.path == self.path else f" in {shown_path(saved.path, self.app.project.root)}"
-            self._report(saved, f"{said}{where} · {self.app.keymap['undo']} undoes it")
-        else:
-            self._report(saved, "Nothing changed")
+        self.app.say(". ".join((said, *saved.notices)), "error" if saved.notices else "information")
         return saved
 
     async def remembered(self, said: str) -> None:
@@ -71,9 +66,6 @@ class SavingBoard(Board):
         await self.app.reread(self.path)
         problem = self.app.project.store.problem
         self.app.say(problem or said, "error" if problem else "information")
-
-    def _report(self, saved: Saved, said: str) -> None:
-        self.app.say(". ".join((said, *saved.notices)), "error" if saved.notices else "information")
 
     async def _apply(self, path: Path, intent: Intent, said: str = "") -> None:
         said = said or {Op.ADD: "Added", Op.MOVE: "Moved", Op.ANSWER: "Answered"}.get(intent.op, "Saved")
@@ -91,6 +83,10 @@ class SavingBoard(Board):
             await self.app.reread(self.path)
             raise UserError(f"not done: {conflict}. Have a look, and try again.") from None
 
+    def type_about(self, title: str, purpose: str, intent: Intent) -> None:
+        """Open the editor for the selected entry. The draft stays with the entry when the agent rewords that."""
+        self.type_into(title, f"{purpose} {identity(self.report, self.index)}", intent)
+
     def type_into(
         self, title: str, name: str, intent: Intent, file: LoadedFile | None = None, save: Save | None = None
     ) -> None:
@@ -98,28 +94,20 @@ class SavingBoard(Board):
         self.require_writable()
         path, checkpoint = (file.path, file.require()) if file else (self.path, self.report.checkpoint)
 
+        def keep(draft: str | None) -> None:
+            self._drafts[path, name] = draft
+            self._drafting.submit(self.app.project.store.set_draft, path, name, draft)
+
         async def submit(typed: Intent) -> None:
             try:
                 await (save(typed) if save else self._apply(path, typed))
+                editor.finish()
             except Conflict as conflict:
                 await self.app.reread(path)
                 self._ask(editor, path, typed, conflict, is_step=name == "next")
-            else:
-                editor.finish()
 
         draft = self._drafts.get((path, name), self.app.project.store.drafts(path).get(name))
-        editor = TextEditor(
-            title, Typing(checkpoint, intent, draft), partial(self._keep_draft, path, name), submit
-        )
-        self.app.push_screen(editor)
-
-    def _keep_draft(self, path: Path, name: str, draft: str | None) -> None:
-        def write() -> None:
-            if self._drafts[path, name] is draft:  # else a later keystroke is on its way
-                self.app.project.store.set_draft(path, name, draft)
-
-        self._drafts[path, name] = draft
-        self._drafting.submit(write)
+        self.app.push_screen(editor := TextEditor(title, Typing(checkpoint, intent, draft), keep, submit))
 
     def _ask(self, editor: TextEditor, path: Path, intent: Intent, conflict: Conflict, is_step: bool) -> None:
         """The editor stays open behind the question."""
@@ -141,22 +129,17 @@ class SavingBoard(Board):
         label = "" if index is None else checkpoint.entries[index].label
         text = [*heading("Theirs")[1:], *prose(redactor.mask(conflict.theirs, label) or "(removed)")]
         text += [*heading("Mine"), *prose(redactor.mask(editor.field.text, label))]
-        self.app.push_screen(Dialog(str(conflict).capitalize(), text, choices, leave="back"))
+        self.app.push_screen(Dialog(str(conflict).capitalize(), text, *choices, leave="back"))
 
-    async def _reverse(self, source: deque[Saved], sink: deque[Saved], verb: str) -> None:
+    async def _reverse(self, source: deque[Saved], sink: deque[Saved], said: str) -> None:
         if not source:
-            raise UserError(f"there is nothing to {verb}")
-        try:
-            reversal = await asyncio.to_thread(self.edits.reverse, source[-1])
-        except UserError as error:
-            raise UserError(f"cannot {verb}: {error}") from None
+            raise UserError(f"there is no edit to be {said.lower()}")
+        sink.append(await asyncio.to_thread(self.edits.reverse, source[-1]))
         source.pop()
-        sink.append(reversal)
-        await self.app.reread(reversal.path)
-        self._report(reversal, f"{verb.capitalize()}ne")
+        await self._show_saved(sink[-1], said)
 
     async def action_undo(self) -> None:
-        await self._reverse(self._done[self.path], self._undone[self.path], "undo")
+        await self._reverse(self._done[self.path], self._undone[self.path], "Undone")
 
     async def action_redo(self) -> None:
-        await self._reverse(self._undone[self.path], self._done[self.path], "redo")
+        await self._reverse(self._undone[self.path], self._done[self.path], "Redone")

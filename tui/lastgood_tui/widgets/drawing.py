@@ -1,38 +1,36 @@
 """How one row of a pane looks."""
 
+from functools import cache
+from itertools import chain, takewhile, zip_longest
+
 from lastgood.analysis.fate import all_of
 from lastgood.analysis.results import witnessed
 from lastgood.analysis.seen_checks import check_behind
 from lastgood.arranging import depth_of
 from lastgood.formatting import moment
-from lastgood.model.checkpoint import Role, Shape, Syntax
+from lastgood.model.checkpoint import Phase, Progress, Role, Shape
 from lastgood.model.checks import CheckRun
 from lastgood.model.instructions import Instruction
-from lastgood.model.memory import ChangeKind
 from lastgood.model.report import Proof, Report
 from lastgood.rules.rule import age_of
-from lastgood_tui.marks import symbol
-from lastgood_tui.widgets.rows import Row, Rows, bar, doubts
-from lastgood_tui.widgets.tables import Tables
-from lastgood_tui.widgets.text import MAX_SHOWN, Line, Run, inline, joined, safe, spread, width_of, wrap
+from lastgood_tui.marks import CHANGES, GUESS, STEP, symbol
+from lastgood_tui.widgets.paragraphs import BREAK, Paragraph, lines_of
+from lastgood_tui.widgets.rows import SHORT_FIELD, Row, Rows, doubts
+from lastgood_tui.widgets.text import MAX_SHOWN, SPACE, Line, Run, fit, inline, joined, safe, spread, width_of
 
-CHANGE_MARKS = {
-    ChangeKind.ADDED: ("+", "ok"),
-    ChangeKind.REWORDED: ("~", "accent"),
-    ChangeKind.MOVED: (">", "accent"),
-    ChangeKind.TICKED: ("~", "accent"),
-    ChangeKind.REMOVED: ("-", "error"),
-}
-STEP, GUESS = ("→", "accent bold"), ("≈", "warning bold")
-OTHER_MARKS = (
-    (*STEP, "the next step"),
-    (*GUESS, "a guess at the next step: the file does not state one"),
-    ("+ ~ > -", "ok", "added, reworded, moved or removed since you last marked the changes as seen"),
-    ("3h, ~3h", "muted", "its age, by its stated date or by when it was written"),
-)
 _FOLDED, _FOLDED_STEP = 2, 4  # lines of an entry that is not selected
 _DEEPEST = 4
 _REPEATS = 3  # a finding on more entries than this gives its reason once, and its name beside the others
+_BAR, _GAP = 8, 2  # cells
+_TABLE = (Shape.ROW, Shape.HEADER)
+_LONGEST_TABLE = 60  # rows that are worth measuring
+_TERSE = 12  # cells up to which a value, such as "yes", means nothing without its column's name
+
+
+def bar(tasks: Phase | Progress) -> Line:
+    done, total = tasks.done, tasks.total
+    filled = max(min(done, 1), _BAR * done // max(total, 1))
+    return [("━" * filled, "ok"), ("─" * (_BAR - filled), "border"), (f" {done}/{total}", "muted")]
 
 
 def seen_check(report: Report, index: int) -> CheckRun | None:
@@ -50,58 +48,38 @@ def delivery(report: Report, instruction: Instruction) -> Line:
 
 
 class Drawing:
-    def __init__(self, rows: Rows, now: float) -> None:
-        self.rows, self.report, self.checkpoint, self.now = rows, rows.report, rows.checkpoint, now
-        self._tables = Tables(self.checkpoint)
-        self._drawn: dict[tuple[Row, int, bool], list[Line]] = {}
-        self._firsts = {id(finding): min(finding.marks, default=0) for finding in self.report.findings}
+    def __init__(self, rows: Rows) -> None:
+        self.rows, self.report, self.checkpoint = rows, rows.report, rows.checkpoint
         self._yours = {one.text.partition("\n")[0]: one for one in all_of(self.report.facts.memory)}
+        self.lines, self._column_widths = cache(self._lines), cache(self._measure_columns)
 
-    def lines(self, row: Row, width: int, is_folded: bool) -> list[Line]:
-        key = (row, width, is_folded)
-        if key not in self._drawn:
-            self._drawn[key] = self._entry(row, width, is_folded) if row.at >= 0 else self._other(*key)
-        return self._drawn[key]
-
-    def _other(self, row: Row, width: int, is_folded: bool) -> list[Line]:
-        margin = ((" ", ""), row.mark, (" ", "")) if row.mark else ((" ", ""),)
-        runs = row.runs or inline(row.label, self.checkpoint.redactor, "muted bold")
-        if row.phase:
-            return [spread([*margin, *runs], bar(row.phase.done, row.phase.total), width - 1)]
-        return wrap(runs, width - 1, margin, 1 if is_folded and row.key else MAX_SHOWN)
+    def _lines(self, row: Row, width: int, is_folded: bool, height: int = MAX_SHOWN) -> list[Line]:
+        """An entry that is taller than `height` is cut short, so that its reasons stay in view."""
+        tag = bar(row.phase) if row.phase else []
+        if (index := row.at) < 0:
+            margin = [row.mark, SPACE] if row.mark else []
+            return Paragraph(row.runs, margin, tag, 1 if is_folded and row.key else height).lines(width)
+        entry = self.checkpoint.entries[index]
+        indent = ("" if row.is_lifted else "  " * min(depth_of(self.checkpoint, index), _DEEPEST), "")
+        said = [Paragraph([run], [indent, ("  ", "")]) for run in self._explained(index)]
+        reasons = lines_of([one._replace(most=_FOLDED) for one in said[:1]] if is_folded else said, width)
+        most = self._most_lines(index) if is_folded else max(1, height - len(reasons))
+        margin, tag = [indent, self._mark(index), SPACE], tag or self._tag(index)
+        edge = CHANGES[change.kind] if (change := self.rows.changes.get(entry.key)) else SPACE
+        runs = self._runs(index, width - width_of([edge, *margin, SPACE]))
+        *lines, last = Paragraph(runs, margin, tag, most, edge).lines(width)
+        if not tag and self.report.standings and self.report.standings[index].perishable:
+            age = age_of(entry, self.report.facts, self.rows.now)
+            if width_of(last) + len(age) < width - 1:
+                last = spread(last, [(age, "muted")], width - 1)
+        return [*lines, last, *reasons]
 
     def _mark(self, index: int) -> Run:
         entry, mark = self.checkpoint.entries[index], symbol(self.report, index)
         if index == self.checkpoint.step and not doubts(self.report, index):
             return STEP if self.checkpoint.sure or self.report.step_is_yours else GUESS
-        if mark[0] == " " and entry.shape not in (Shape.HEADING, Shape.HEADER, Shape.CODE):
-            return ("·", "muted")
-        return mark
-
-    def _indent(self, row: Row) -> str:
-        return "" if row.is_lifted else "  " * min(depth_of(self.checkpoint, row.at), _DEEPEST)
-
-    def _entry(self, row: Row, width: int, is_folded: bool) -> list[Line]:
-        index, entry = row.at, self.checkpoint.entries[row.at]
-        change = self.rows.changes.get(entry.key)
-        edge = CHANGE_MARKS[change.kind] if change else (" ", "")
-        margin = (edge, (self._indent(row), ""), self._mark(index), (" ", ""))
-        most, room = self._most_lines(index) if is_folded else MAX_SHOWN, width - 1
-        if entry.shape == Shape.CODE:
-            texts = self.checkpoint.redactor.redact(entry.text[:MAX_SHOWN]).split("\n")
-            margins = (margin, *[((" " * width_of(margin), ""),)] * len(texts))
-            pairs = zip(texts[: most + 1], margins, strict=False)
-            lines = [line for text, left in pairs for line in wrap(((safe(text), "code"),), room, left)]
-            lines = lines if len(lines) <= most else [*lines[: most - 1], [*lines[most - 1], (" …", "muted")]]
-        else:
-            lines = wrap(tuple(self._runs(index, room - width_of(margin))), room, margin, most)
-        if tag := bar(row.phase.done, row.phase.total) if row.phase else self._tag(index):
-            fits = width_of(lines[-1]) + width_of(tag) < room or is_folded
-            *lines, last = lines if fits else [*lines, [(" ", "")]]
-            lines = [*lines, spread(last, tag, room)]
-        elif (age := self._age(index)) and width_of(lines[-1]) + len(age) < room:
-            lines = [*lines[:-1], spread(lines[-1], [(age, "muted")], room)]
-        return [*lines, *self.reasons(row, width, is_folded)]
+        is_statement = entry.shape not in (Shape.HEADING, Shape.HEADER, Shape.CODE)
+        return ("·", "muted") if mark == SPACE and is_statement else mark
 
     def _most_lines(self, index: int) -> int:
         entry = self.checkpoint.entries[index]
@@ -110,22 +88,11 @@ class Drawing:
         is_minor = entry.state is not None or entry.depth or entry.role in (Role.NEXT, Role.ARTIFACTS)
         return 1 if is_minor and not doubts(self.report, index) else _FOLDED
 
-    def _explained(self, index: int) -> list[tuple[str, str]]:
+    def _explained(self, index: int) -> list[Run]:
         """The reasons that stand under an entry."""
-        return [
-            (safe(finding.marks[index]), finding.severity)
-            for finding in doubts(self.report, index)
-            if len(finding.marks) <= _REPEATS or self._firsts[id(finding)] == index
-        ]
-
-    def reasons(self, row: Row, width: int, is_folded: bool) -> list[Line]:
-        said = self._explained(row.at) if row.at >= 0 else []
-        if not said:
-            return []
-        margin = ((f"   {self._indent(row)}", ""),)
-        if is_folded:
-            return wrap((said[0],), width - 1, margin, _FOLDED)
-        return [line for run in said for line in wrap((run,), width - 1, margin)]
+        findings = doubts(self.report, index)
+        said = (one for one in findings if len(one.marks) <= _REPEATS or min(one.marks) == index)
+        return [(safe(finding.marks[index]), finding.severity) for finding in said]
 
     def _tag(self, index: int) -> Line:
         """What stands at the right edge: a flag that has no line of its own, whose it is, or its check."""
@@ -134,22 +101,18 @@ class Drawing:
             return []
         if report.proof(index) == Proof.PASSED and (seen := seen_check(report, index)):
             return [(f"seen {moment(seen.time, '%H:%M')}", "ok")]
-        parts: list[Line] = []
-        if (flags := report.flags.get(index)) and not self._explained(index):
-            parts.append([(flags[0].rule.replace("-", " "), flags[0].severity)])
+        flags = [] if self._explained(index) else report.flags.get(index, [])
+        flag = [(finding.rule.replace("-", " "), finding.severity) for finding in flags[:1]]
         if yours := self._yours.get(entry.text):
-            parts.append(delivery(report, yours))
-        elif report.offered_evidence(index):
-            parts.append([("evidence found", "accent")])
-        return joined(parts)
-
-    def _age(self, index: int) -> str:
-        is_perishable = self.report.standings and self.report.standings[index].perishable
-        return age_of(self.checkpoint.entries[index], self.report.facts, self.now) if is_perishable else ""
+            return joined([flag, delivery(report, yours)])
+        return joined([flag, [("evidence found", "accent")] if report.offered_evidence(index) else []])
 
     def _runs(self, index: int, width: int) -> list[Run]:
         checkpoint, entry = self.checkpoint, self.checkpoint.entries[index]
         redactor, is_step = checkpoint.redactor, index == checkpoint.step
+        if entry.shape == Shape.CODE:
+            lines = redactor.mask(entry.text[:MAX_SHOWN]).split("\n")
+            return [run for line in lines for run in (BREAK, (line, "code"))][1:]
         if is_step and self.report.step_is_yours:  # word for word, with no markup taken out
             return [(safe(redactor.mask(entry.text)), "bold")]
         style = "bold" if is_step and checkpoint.sure else ""
@@ -157,15 +120,39 @@ class Drawing:
             style = "muted bold"
         elif entry.shape == Shape.COMMENT or (entry.is_closed and entry.role == Role.NEXT):
             style = "muted"
-        if entry.shape in (Shape.ROW, Shape.HEADER) and " | " in entry.text:
-            return self._tables.runs(index, width, style)
+        if entry.shape in _TABLE:
+            return self._table_row(index, width, style)
         runs = [(entry.box, "muted")] if entry.is_closed or entry.role != Role.NEXT else []
         repeats_label = entry.depth and checkpoint.entries[index - 1].label == entry.label
         if entry.label and not (is_step or repeats_label):
             runs.append((f"{safe(entry.label)}: ", "muted"))
         runs += inline(entry.text, redactor, style, entry.label)
-        fields = checkpoint.family(index)[1:] if entry.syntax != Syntax.TEXT else ()
-        for at in filter(self.rows.is_short_field, fields):
-            field = safe(redactor.mask(checkpoint.entries[at].full)).replace(": ", ":\xa0")
-            runs.append((f"  {field}", "muted"))
+        for at in filter(self.rows.is_folded_field, checkpoint.family(index)[1:]):
+            if len((field := checkpoint.entries[at]).text) < SHORT_FIELD:
+                runs.append(("  " + safe(redactor.mask(field.full)).replace(": ", ":\xa0"), "muted"))
         return runs
+
+    def _cells(self, index: int, style: str = "") -> list[tuple[Run, ...]]:
+        text, redactor = self.checkpoint.entries[index].text[:MAX_SHOWN], self.checkpoint.redactor
+        return [inline(cell, redactor, style) for cell in redactor.mask(text).split(" | ")]
+
+    def _measure_columns(self, first: int) -> list[int]:
+        entries = self.checkpoint.entries[first + 1 : first + _LONGEST_TABLE]
+        length = len(list(takewhile(lambda entry: entry.shape == Shape.ROW, entries)))
+        columns = zip_longest(*map(self._cells, range(first, first + length + 1)), fillvalue=())
+        return [max(map(width_of, column)) + _GAP for column in columns]
+
+    def _table_row(self, index: int, width: int, style: str) -> list[Run]:
+        """In columns where those fit, else as cells of which the short ones carry their column's name."""
+        entries, cells, first = self.checkpoint.entries, self._cells(index, style), index
+        while first and entries[first].shape == Shape.ROW and entries[first - 1].shape in _TABLE:
+            first -= 1
+        widths = self._column_widths(first)
+        if index - first < _LONGEST_TABLE and sum(widths) - _GAP <= width:
+            return [*chain(*map(fit, cells[:-1], widths, strict=False), cells[-1])]
+        names = self._cells(first, "muted") if entries[first].shape == Shape.HEADER else []
+        if index != first and len(names) == len(cells) > 2:
+            for at in range(1, len(cells)):
+                if 0 < width_of(cells[at]) <= _TERSE:
+                    cells[at] = (*names[at], (": ", "muted"), *cells[at])
+        return joined(filter(width_of, cells), " │ ")

@@ -3,13 +3,14 @@
 from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
+from rich.text import Text
 from textual.geometry import Region, Size
 from textual.selection import Selection
 from textual.strip import Strip
 from textual.widget import Widget
 
-from lastgood_tui.widgets.text import Line, fit, width_of
-lazy from lastgood_tui.app import LastGood
+from lastgood_tui.base_app import BaseApp
+from lastgood_tui.widgets.text import SPACE, Line, fit, width_of
 
 CURSOR = "┃"
 
@@ -17,7 +18,7 @@ CURSOR = "┃"
 class LinesView(Widget):
     """Subclasses give the lines that are in view. Only those that changed are painted again."""
 
-    app: LastGood
+    app: BaseApp
 
     def __init__(self) -> None:
         super().__init__()
@@ -48,11 +49,13 @@ class LinesView(Widget):
         if note and rule > 0:
             title = [*title, (f" {'─' * rule} ", "accent" if self.is_focused else "border"), *note]
         elif note and room - width_of(note) > len("1 Next…"):
-            title = [*fit(title, room - width_of(note) - 1), (" ", ""), *note]
+            title = [*fit(title, room - width_of(note) - 1), SPACE, *note]
         if (title, bottom) != self._labels:
             self._labels = (title, bottom)
-            self.border_title = self.app.colours.content(title) if title else None
-            self.border_subtitle = self.app.colours.content(bottom) if bottom else None
+            self.border_title, self.border_subtitle = self._text(title), self._text(bottom)
+
+    def _text(self, line: Line) -> Text | None:
+        return Text.assemble(*((text, self.app.colours.style(names)) for text, names in line)) or None
 
     @property
     def is_focused(self) -> bool:

@@ -6,17 +6,16 @@ from collections.abc import Callable, Sequence
 from textual.geometry import Size
 
 from lastgood.model.report import Severity
-from lastgood_tui.marks import SYMBOLS
+from lastgood_tui.marks import counted
 from lastgood_tui.widgets.drawing import Drawing, delivery
-from lastgood_tui.widgets.layout import BORDER, Claim
+from lastgood_tui.widgets.layout import BORDER, Claim, Rank
 from lastgood_tui.widgets.row_list import RowList
-from lastgood_tui.widgets.rows import DONE, NEXT, PANES, SINCE, WATCH_OUT, Row, pane_of
-from lastgood_tui.widgets.text import Line, joined
+from lastgood_tui.widgets.rows import DONE, NEXT, PANES, SINCE, WATCH_OUT, Row, findings_in
+from lastgood_tui.widgets.text import SPACE, Line, joined, spaced
 
 _COUNTED_RULES = ("no-evidence", "no-date")
 _LEAST_LINES = {NEXT: 3, DONE: 3, SINCE: 1}  # for the others, 2
 _GLANCE = 4  # lines
-_NEAR_TOP = 12  # rows among which the step stands, under its lead-ins
 
 
 class Pane(RowList[Row]):
@@ -24,10 +23,10 @@ class Pane(RowList[Row]):
 
     def __init__(self, number: int) -> None:
         super().__init__("", self._row_lines)
-        self.number, self.count = number, 0
+        self.number, self.count, (self.caption, self.roles) = number, 0, PANES[number]
         self.severities: Counter[Severity] = Counter()
         self._step_row, self._is_folded = 0, True
-        self._flagged: list[tuple[int, Severity]] = []  # rows, with their worst flag
+        self._flagged: dict[int, Severity] = {}  # rows, with their worst flag
 
     def is_selectable(self, row: Row) -> bool:
         return row.at >= 0 or row.mark is not None
@@ -35,7 +34,7 @@ class Pane(RowList[Row]):
     @property
     def is_listed(self) -> bool:
         """Whether it has more than a placeholder."""
-        return any(row.key for row in self.rows[:2])
+        return any(row.key for row in self.rows)
 
     @property
     def is_on_step(self) -> bool:
@@ -43,23 +42,23 @@ class Pane(RowList[Row]):
 
     def show(self, drawing: Drawing, rows: list[Row], heir: Callable[[str], str] | None) -> None:
         """`heir` gives the key that an entry has after this reload. It is None for another file."""
-        report, was_on_step = drawing.report, self.is_on_step
-        indexes = [row.at for row in rows[:_NEAR_TOP]]
-        self._step_row = indexes.index(report.checkpoint.step) if report.checkpoint.step in indexes else 0
+        report, was_on_step, flags = drawing.report, self.is_on_step, drawing.report.flags
+        if self.number == NEXT:
+            self._step_row = next((at for at, row in enumerate(rows) if row.at == report.checkpoint.step), 0)
         is_untouched = self.cursor == self.nearest(0) and not (self.is_focused or self.top)
-        if heir is None or is_untouched or (was_on_step and not self.skip):
+        if heir is None or is_untouched or was_on_step:
             self.fill(rows, self._step_row, top=0)  # so that a new doubt or a new step comes into view
         else:
             places, key = {row.key: at for at, row in enumerate(rows)}, self.rows[self.cursor].key
             self.fill(rows, places[key] if key in places else places.get(heir(key)))
-        self.drawing, self.count, flags = drawing, sum(map(self.is_selectable, rows)), report.flags
-        self._flagged = [(at, flags[row.at][0].severity) for at, row in enumerate(rows) if row.at in flags]
-        self.severities = Counter(severity for _, severity in self._flagged)
-        self.severities.update(one.severity for one in report.findings if pane_of(one) == self.number)
-        self.note = joined([self._about_step(), tally(self.severities, tuple(Severity))], "  ")
-        rules = Counter(finding.rule for at, _ in self._flagged for finding in flags[rows[at].at])
-        counted = filter(rules.get, _COUNTED_RULES)
-        self.summary = joined([(f"{rules[rule]} {rule.replace('-', ' ')}", "muted")] for rule in counted)
+        self.drawing, self.count = drawing, len(list(filter(self.is_selectable, rows)))
+        self._flagged = {at: flags[row.at][0].severity for at, row in enumerate(rows) if row.at in flags}
+        on_file = (finding.severity for finding in findings_in(report, self.number))
+        self.severities = Counter([*self._flagged.values(), *on_file])
+        self.note = joined([self._about_step(), spaced(counted(self.severities, Severity))], "  ")
+        rules = Counter(finding.rule for at in self._flagged for finding in flags[rows[at].at])
+        named = filter(rules.get, _COUNTED_RULES)
+        self.summary = joined([(f"{rules[rule]} {rule.replace('-', ' ')}", "muted")] for rule in named)
 
     def _about_step(self) -> Line:
         report, key = self.drawing.report, self.app.keymap["edit_next"]
@@ -69,6 +68,21 @@ class Pane(RowList[Row]):
             return delivery(report, report.facts.memory.step)
         return [] if report.checkpoint.sure else [(f"a guess · {key} to choose", "warning")]
 
+    def tab(self, is_short: bool) -> Line:
+        """What stands for the pane when it has no room."""
+        name = self.caption.split()[0] if is_short or self.number == SINCE else self.caption
+        length = [(str(self.count), "muted")] if self.count > 1 and not is_short else []
+        note = counted(self.severities)[:1] or length
+        return [*spaced([(f" {self.number}", "accent"), (name, ""), *note], " "), SPACE]
+
+    def _rank(self) -> Rank:
+        is_first_look = self.number == NEXT or (self.number in (WATCH_OUT, SINCE) and self.count)
+        if is_first_look or self.severities[Severity.ERROR]:
+            return Rank.URGENT
+        if self.severities[Severity.WARNING]:
+            return Rank.DOUBTED
+        return Rank.DONE if self.number == DONE else Rank.OTHER
+
     def _lines(self, rows: Sequence[Row], width: int, most: int, is_folded: bool) -> int:
         height = 0
         for row in rows:
@@ -76,11 +90,11 @@ class Pane(RowList[Row]):
                 return most
         return height
 
-    def claim(self, width: int, height: int, is_current: bool, is_vital: bool) -> Claim:
+    def claim(self, width: int, height: int, is_current: bool) -> Claim:
         """The room that this pane asks for, on a screen of this height."""
-        width -= BORDER
-        whole = max(1, self._lines(self.rows, width, height, is_folded=False))
-        folded = max(1, self._lines(self.rows, width, height, is_folded=True))
+        width, rank = width - BORDER, Rank.CURRENT if is_current else self._rank()
+        folded = self._lines(self.rows, width, height, is_folded=True)
+        whole = self._lines(self.rows, width, height, is_folded=False) if folded < height else height
         if self.is_on_step:
             wanted = self._lines(self.rows[: self._step_row + 1], width, height // 4, is_folded=False)
             wanted = max(wanted, min(folded, 2))
@@ -90,40 +104,21 @@ class Pane(RowList[Row]):
             lifted = [row for row in self.rows[:height] if row.is_lifted]
             wanted = min(folded, height // 2 if self.number == DONE else _GLANCE)
             wanted = max(wanted, self._lines(lifted, width, height // 2, is_folded=True))
-        least = min(wanted, _LEAST_LINES.get(self.number, 2) if is_vital else _GLANCE)
-        least = max(least, min(wanted, height // 4)) if is_current else least
-        return Claim(
-            pane=self.number,
-            least=least + BORDER,
-            wanted=wanted + BORDER,
-            folded=folded + BORDER,
-            whole=whole + BORDER,
-            is_vital=is_vital,
-            column=0 if self.number in (NEXT, WATCH_OUT) else None,
-        )
+        least = _GLANCE if rank == Rank.OTHER else _LEAST_LINES.get(self.number, 2)
+        least = min(wanted, max(least, height // 4) if is_current else least)
+        return Claim(self.number, rank, *(lines + BORDER for lines in (least, wanted, folded, whole)))
 
     def draw(self, size: Size) -> list[Line]:
-        width, height = size
-        self._is_folded = self._lines(self.rows, width, height + 1, is_folded=False) > height
+        self._is_folded = self._lines(self.rows, size.width, size.height + 1, is_folded=False) > size.height
         style = "accent bold" if self.is_focused else "bold"
-        self.title = [(f"{self.number} ", style if self.is_focused else "muted"), (PANES[self.number], style)]
+        self.title = [(f"{self.number} ", style if self.is_focused else "muted"), (self.caption, style)]
         return super().draw(size)
 
     def _row_lines(self, row: Row, width: int) -> list[Line]:
-        is_selected = row is self.rows[self.cursor] and self.is_focused
-        return self.drawing.lines(row, width, self._is_folded and not is_selected)
-
-    def cut_short(self, index: int, lines: list[Line], room: int) -> list[Line]:
-        """An entry's reason stays in view."""
-        reasons = self.drawing.reasons(self.rows[index], self.room.width, is_folded=True)
-        if reasons and room > 1 and len(lines) - len(reasons) >= room:
-            return [*lines[: room - 1], [(" … ", "muted"), *reasons[0][1:]]]
-        return lines[:room]
+        if self._is_folded and row is self.rows[self.cursor] and self.is_focused:
+            return self.drawing.lines(row, width, False, self.room.height)
+        return self.drawing.lines(row, width, self._is_folded)
 
     def beyond(self, rows: range) -> Line:
-        doubts = tally(Counter(severity for at, severity in self._flagged if at in rows))
-        return [*super().beyond(rows), *([(" ", ""), *doubts] if doubts else [])]
-
-
-def tally(counts: Counter[Severity], shown: Sequence[Severity] = (Severity.ERROR, Severity.WARNING)) -> Line:
-    return joined(([(f"{SYMBOLS[one]} {counts[one]}", one)] for one in shown if counts[one]), "  ")
+        doubts = counted(Counter(severity for at, severity in self._flagged.items() if at in rows))
+        return joined([super().beyond(rows), spaced(doubts)], " ")

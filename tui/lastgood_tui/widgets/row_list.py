@@ -9,7 +9,8 @@ from textual.geometry import Size
 from textual.message import Message
 
 from lastgood_tui.widgets.lines import CURSOR, LinesView
-from lastgood_tui.widgets.text import Line, Paragraph, fit, joined
+from lastgood_tui.widgets.paragraphs import Paragraph
+from lastgood_tui.widgets.text import Line, fit, joined
 
 _WHEEL_LINES = 2
 _RESTING = 0.08  # seconds that the cursor stays on a row before git is asked about it
@@ -17,10 +18,6 @@ _RESTING = 0.08  # seconds that the cursor stays on a row before git is asked ab
 
 class Highlighted(Message):
     """The cursor of a list has moved."""
-
-
-class Activated(Message):
-    """The row under the cursor was double-clicked."""
 
 
 class RowList[T](LinesView, can_focus=True):
@@ -83,23 +80,14 @@ class RowList[T](LinesView, can_focus=True):
         self.redraw()
         self.post_message(Highlighted())
 
-    def move(self, step: int) -> None:
-        """To a neighbour, but first through a row that is taller than the view."""
-        hidden = 0
-        if self.rows and self.top == self.cursor:
-            hidden = self._height(self.cursor) - self.skip - self.room.height if step > 0 else self.skip
-        if not self.has_cursor:
-            self.scroll_lines(step)
-        elif hidden > 0:
-            self.scroll_lines(step * min(hidden, max(1, self.room.height - 1)))
-        else:
-            self.go(self.cursor + step, step)
+    def action_move(self, step: int) -> None:
+        self.go(self.cursor + step, step)
 
-    def page(self, step: int) -> None:
-        if self.has_cursor:
-            self.go(self.cursor + step * max(2, len(set(self.shown)) - 1), step)
-        else:
-            self.scroll_lines(step * max(1, self.room.height - 1))
+    def action_page(self, step: int) -> None:
+        self.go(self.cursor + step * max(2, len(set(self.shown)) - 1), step)
+
+    def action_jump(self, step: int) -> None:
+        self.go(step * len(self.rows), -step)
 
     def scroll_lines(self, lines: int) -> None:
         self.skip += lines
@@ -134,32 +122,25 @@ class RowList[T](LinesView, can_focus=True):
 
     # Drawing.
 
-    def cut_short(self, index: int, lines: list[Line], room: int) -> list[Line]:
-        """What to show of a row that runs past the lower edge."""
-        return lines[:room]
-
     def draw(self, size: Size) -> list[Line]:
         self._reveal |= size != self.room and self.cursor in self.shown and self.has_cursor
         self.room, self.shown = size, []
         lines: list[Line] = []
-        is_cut = False
         if self.rows:
             self._position()
         for index in range(self.top, len(self.rows)):
-            if (room := size.height - len(lines)) <= 0:
-                break
             row = self._draw_row(self.rows[index], size.width)[self.skip if index == self.top else 0 :]
-            if is_cut := len(row) > room:
-                row = self.cut_short(index, row, room)
             if index == self.cursor and self.has_cursor and self.is_focused and self.current is not None:
                 row = [_under_cursor(line, size.width) for line in row]
             lines += row
             self.shown += [index] * len(row)
-        above, below = range(self.top), range(self.shown[-1] + 1 if self.shown else 0, len(self.rows))
+            if len(lines) >= size.height:
+                break
+        above, below = range(self.top), range(max(self.shown, default=0) + 1, len(self.rows))
         up = [("↑", "muted"), *self.beyond(above)] if above or self.skip else []
-        down = [("↓", "muted"), *self.beyond(below)] if below or is_cut else []
+        down = [("↓", "muted"), *self.beyond(below)] if below or len(lines) > size.height else []
         self.label(self.title, self.note, joined([self.summary, up, down], "  "), size.width)
-        return lines
+        return lines[: size.height]
 
     def on_click(self, event: events.Click) -> None:
         event.prevent_default()  # a double click would select all the text
@@ -168,7 +149,7 @@ class RowList[T](LinesView, can_focus=True):
             if event.chain == 1:
                 self.go(self.shown[offset.y])
             else:
-                self.post_message(Activated())
+                self.app.call_later(self.app.run_action, "screen.details")
         if not self.text_selection:
             self.focus(scroll_visible=False)
 
@@ -178,10 +159,8 @@ class RowList[T](LinesView, can_focus=True):
     def on_mouse_scroll_up(self) -> None:
         self.scroll_lines(-_WHEEL_LINES)
 
-    def on_focus(self) -> None:
-        self.redraw()
-
-    def on_blur(self) -> None:
+    def watch_has_focus(self, has_focus: bool) -> None:
+        super().watch_has_focus(has_focus)
         self.redraw()
 
 
@@ -198,6 +177,12 @@ class Pager(RowList[Paragraph]):
 
     def __init__(self, title: str = "") -> None:
         super().__init__(title, Paragraph.lines)
+
+    def action_move(self, step: int) -> None:
+        self.scroll_lines(step)
+
+    def action_page(self, step: int) -> None:
+        self.scroll_lines(step * max(1, self.room.height - 1))
 
     def show(self, paragraphs: Sequence[Paragraph], top: int | None = 0) -> None:
         self.fill(paragraphs, top=top)

@@ -3,14 +3,13 @@
 from argparse import Namespace
 
 from lastgood_tui.cli.arguments import Command, value
-from lastgood_tui.cli.terminal import require_terminal
+from lastgood_tui.cli.terminal import app_terminal
+lazy from lastgood_tui.demo import run_demo
 
 
 def run(options: Namespace) -> int:
-    require_terminal()
-    from lastgood_tui.demo import run_demo
-
-    return run_demo(options.pace)
+    with app_terminal():
+        return run_demo(options.pace)
 
 
 COMMAND = Command(
