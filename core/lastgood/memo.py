@@ -15,6 +15,8 @@ _SECONDS = 5
 class _Memo[K, V](dict[K, V]):
     """The results that this generation asked for. Those that a whole generation leaves unused are dropped."""
 
+    __slots__ = ("_clock", "_function", "_new_results", "_previous", "_started")
+
     def __init__(self, function: Callable[[K], V], clock: Callable[[], float]) -> None:
         self._function, self._clock = function, clock
         self._previous: dict[K, V] = {}

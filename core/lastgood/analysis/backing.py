@@ -26,8 +26,8 @@ type _Result = tuple[int, int]  # an entry, and the line in it
 
 
 class Backing:
-    def __init__(self, checkpoint: Checkpoint) -> None:
-        self._checkpoint = checkpoint
+    def __init__(self, checkpoint: Checkpoint, current_only: bool) -> None:
+        self._checkpoint, self._current_only = checkpoint, current_only
         self._entries = checkpoint.entries
 
     def of(self, index: int) -> tuple[int, ...] | None:
@@ -67,21 +67,56 @@ class Backing:
 
     def _among_results(self, index: int) -> int | None:
         """A result that the claim sums up, or one about the same thing."""
-        if not self._results:
-            return None
         claim = self._entries[index]
         episode = self._checkpoint.sections[claim.section].episode
-        words = gist(claim.full) - gist(_IN_ANY_CLAIM)
-        if says_passed(claim.full) and (len(words) <= _GENERAL_WORDS or not particulars(claim.full)):
-            for kind in sorted(check_kinds(claim.full) or _kinds_summed_up(claim.full)):
-                if runs := self._results.get((episode, f"<{kind}>")):
-                    return runs[-1][0]
+        if says_passed(claim.full) and (run := self._run_summed_up(claim.full, episode)) is not None:
+            return run
+        if not self._evidence:
+            return None
+        words = _subject(claim.full)
         shared = Counter(
-            result for word in words for result in self._results.get((episode, word), ())[-_RECENT_RESULTS:]
+            one for word in words for one in self._evidence.get((episode, word), ())[-_RECENT_RESULTS:]
         )
         best = max(sorted(shared), key=shared.__getitem__, default=None)
         needed = max(min(2, len(words)), len(words) / 2)  # half of its words, and two if it has them
         return best[0] if best and shared[best] >= needed and best[0] != index else None
+
+    def _run_summed_up(self, claim: str, episode: int) -> int | None:
+        """The last result of the kind of check that a general claim names. "All checks pass" names every kind."""
+        is_narrow = bool(particulars(claim))
+        if is_narrow and len(_subject(claim)) > _GENERAL_WORDS:
+            return None
+        kinds = check_kinds(claim) or (() if is_narrow else CheckKind)
+        return next(
+            (self._runs[episode, kind] for kind in sorted(kinds) if (episode, kind) in self._runs), None
+        )
+
+    def _with_episodes(self, *roles: Role) -> Iterator[tuple[int, Entry, int]]:
+        """The entries of these roles, each with its index and its checkpoint of a log."""
+        sentences = record_sentences(self._checkpoint)
+        for index, own in enumerate(self._entries):
+            entry = sentences.get(index, own)
+            if entry.role in roles and (entry.current or not self._current_only):
+                yield index, entry, self._checkpoint.sections[entry.section].episode
+
+    @cached_property
+    def _runs(self) -> dict[tuple[int, CheckKind], int]:
+        """By a log's checkpoint and a kind of check: the last entry that gives its result."""
+        entries = self._with_episodes(Role.DONE, Role.EVIDENCE)
+        results = (one for one in entries if _observations(one[1]))
+        return {
+            (episode, kind): index for index, entry, episode in results for kind in check_kinds(entry.full)
+        }
+
+    @cached_property
+    def _evidence(self) -> dict[tuple[int, str], list[_Result]]:
+        """By a log's checkpoint and a word: the results among the evidence that have it."""
+        found = defaultdict(list)
+        for index, entry, episode in self._with_episodes(Role.EVIDENCE):
+            for line, text in enumerate(_observations(entry)):
+                for word in gist(text):
+                    found[episode, word].append((index, line))
+        return found
 
     @cached_property
     def _introductions(self) -> dict[int, int]:
@@ -109,25 +144,9 @@ class Backing:
         is_first = index == 0 or self._entries[index - 1].section != home
         return is_first and not sections[home].named and sections[sections[home].parent].parent > 0
 
-    @cached_property
-    def _results(self) -> dict[tuple[int, str], list[_Result]]:
-        """By a log's checkpoint and a word or <kind of check>: the results that have it."""
-        found = defaultdict(list)
-        sentences = record_sentences(self._checkpoint)
-        for index, entry in enumerate(self._entries):
-            entry = sentences.get(index, entry)
-            for line, text in enumerate(_observations(entry)):
-                keys = [f"<{kind}>" for kind in check_kinds(entry.full)]
-                if entry.role == Role.EVIDENCE:
-                    keys += gist(text)
-                for key in keys:
-                    found[self._checkpoint.sections[entry.section].episode, key].append((index, line))
-        return found
 
-
-def _kinds_summed_up(claim: str) -> list[CheckKind]:
-    """Every kind, for a claim such as "All checks pass"."""
-    return [] if particulars(claim) else list(CheckKind)
+def _subject(claim: str) -> frozenset[str]:
+    return gist(claim) - gist(_IN_ANY_CLAIM)
 
 
 def _is_output(entry: Entry, claim: Entry) -> bool:
@@ -141,26 +160,23 @@ def _gives_handle(entry: Entry) -> bool:
     return entry.shape == Shape.CODE or has_handle(entry.full)
 
 
-def _observations(entry: Entry) -> Iterator[str]:
+def _observations(entry: Entry) -> list[str]:
     """What an entry says was seen. Each line of pasted output stands alone, and a command alone shows nothing."""
-    if entry.role == Role.DONE and entry.shape != Shape.CODE:
-        if says_passed(entry.full) and commands(entry.full):
-            yield entry.full
-    elif entry.role == Role.EVIDENCE and entry.shape == Shape.CODE:
-        yield from filter(_shows_result, entry.full[:READ].split("\n"))
-    elif entry.role == Role.EVIDENCE and entry.shape != Shape.HEADER and has_handle(entry.full):
-        is_report = opening(entry.full) == Opening.PAST or _cites_commit_in_row(entry)
-        if _shows_result(entry.full) or (is_report and "gap" not in cues(entry.full)):
-            yield entry.full
+    text = entry.full
+    if entry.role == Role.DONE:
+        is_seen = entry.shape != Shape.CODE and says_passed(text) and bool(commands(text))
+    elif entry.shape == Shape.CODE:
+        return list(filter(_shows_result, text[:READ].split("\n")))
+    else:
+        cites_commit = entry.shape == Shape.ROW and ReferenceKind.COMMIT in (
+            one.kind for one in references(text)
+        )
+        is_report = (opening(text) == Opening.PAST or cites_commit) and "gap" not in cues(text)
+        is_seen = entry.shape != Shape.HEADER and has_handle(text) and (is_report or _shows_result(text))
+    return [text] if is_seen else []
 
 
 def _shows_result(text: str) -> bool:
     found = cues(text)
     is_seen = found & {"pass", "fail", "outcome", "reports"} or _ANSWER.search(text) or COUNTED.search(text)
     return bool(is_seen) and "gap" not in found
-
-
-def _cites_commit_in_row(entry: Entry) -> bool:
-    return entry.shape == Shape.ROW and any(
-        one.kind == ReferenceKind.COMMIT for one in references(entry.text)
-    )

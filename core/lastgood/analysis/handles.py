@@ -48,7 +48,7 @@ _DATE_OR_STAGE = pattern(r"20\d\d-\d\d-\d\d[\dT:Z]*|(?:Phase|Step|Task|Milestone
 @memo
 def _is_handle(word: str) -> bool | None:
     """None where it depends on the words around. Words repeat far more often than entries do."""
-    if _IN_A_WORD.search(word) and _IN_A_WORD.search(_BRANDS.sub("", word)):
+    if _IN_A_WORD.search(word) and (word.islower() or _IN_A_WORD.search(_BRANDS.sub("", word))):
         return True
     return None if _MAY_START.search(word) else False
 

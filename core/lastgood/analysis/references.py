@@ -8,6 +8,7 @@ from lastgood.memo import memo
 from lastgood.model.repository import Reference, ReferenceKind
 from lastgood.patterns import pattern
 from lastgood.vocabulary.cues import READ, cues
+from lastgood.vocabulary.lexicon import tokens
 
 _URL = pattern(r"\b[a-z]{2,8}://[^\s)>\]`]+|\b[\w.-]{1,60}@[\w.-]+:\S+")
 _WORD = pattern(r"[^\s`\"'“”‘’(),;|=（）、，。：；「」【】→]+")
@@ -40,6 +41,7 @@ _SUFFIXES = frozenset(
     exs hs lean dart scala r sql proto vue svelte css scss html md mdx rst txt json jsonl yaml yml toml
     ini cfg conf xml lock gradle tf tex ipynb bats csv zig""".split()
 )
+_PROGRAMS = frozenset(tokens(f"{RUNNERS}|{TOOLS}"))
 _COMMAND = pattern(
     rf"\b(?:(?:{RUNNERS})|(?:{TOOLS}) (?:run [\w:-]+|test|build|check|vet|lint|clippy))\b"
     r"(?: (?:-[\w=-]+|[\w.:-]*[/.][\w./:-]*\w|\./\.\.\.|\.(?= )|check\b|tests?\b(?! pass)))*"
@@ -51,10 +53,10 @@ def references(text: str) -> tuple[Reference, ...]:
     text = text[:READ]
     if "://" in text or "@" in text:
         text = _URL.sub(" ", text)
-    found = _paths(text) if "." in text or "/" in text else []
+    found = _paths(text)
     if _ANY_HEX.search(text):
         found += filter(None, map(_commit, _HEX.finditer(text)))
-    return tuple(dict.fromkeys(found))
+    return tuple(dict.fromkeys(found) if len(found) > 1 else found)
 
 
 @memo
@@ -89,7 +91,8 @@ def _is_excused(text: str, start: int, end: int) -> bool:
 
 def _paths(text: str) -> list[Reference]:
     paths, end = [], 0
-    for word in _WORD.findall(text):
+    chunks = [chunk for chunk in text.split() if "/" in chunk or "." in chunk[:-1]]
+    for word in _WORD.findall(" ".join(chunks)):
         if "." not in word and "/" not in word:
             continue
         start = text.find(word, end)
@@ -134,5 +137,7 @@ def commands(text: str) -> tuple[str, ...]:
     """What could be a command: code spans, and known checks written without backticks. Likeliest first."""
     text = text[:READ]
     spans = [span.strip() for _, span in _CODE_SPAN.findall(text)]
-    spans.sort(key=lambda span: (not _COMMAND.search(span), " " not in span))
-    return (*spans, *_COMMAND.findall(_CODE_SPAN.sub("", text)))
+    if len(spans) > 1:
+        spans.sort(key=lambda span: (not _COMMAND.search(span), " " not in span))
+    prose = _CODE_SPAN.sub("", text)
+    return (*spans, *(() if _PROGRAMS.isdisjoint(tokens(prose)) else _COMMAND.findall(prose)))

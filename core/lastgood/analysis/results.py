@@ -49,7 +49,7 @@ _FIXED = pattern(
     r"(?i)\b(?:fix(?:es|ing)?|resolv(?:es?|ed|ing)|repair(?:s|ed)?):? (?:the |all )?\d+ (?:\w+ )?(?:fail|error)"
     r"|(?:→|->|down to) 0\b|--fix\b|\bno issues|(?-i:[-—(\[] ?RESOLVED)"
 )
-_EXCEPTION = pattern(r"(?i)\b(?:not all|except|apart from|other than)\b")
+_EXCEPTIONS = ("not all ", "except ", "except:", "apart from", "other than")
 _STAGE_BREAK = pattern(r"(?<!` )(?=→)|->|\n")  # "4 errors → 0 errors", or lines of output
 _ENDS_IN_FAILED = pattern(r"\bfail(?:ed|s)\W*$")
 
@@ -71,7 +71,7 @@ def particulars(claim: str) -> set[str]:
 
 def says_passed(text: str) -> bool:
     found = cues(text)
-    return "pass" in found and found.isdisjoint(("fail", "gap")) and not _EXCEPTION.search(text)
+    return "pass" in found and found.isdisjoint(("fail", "gap")) and not contains(text, _EXCEPTIONS)
 
 
 def gives_verdict(text: str) -> bool:

@@ -51,9 +51,8 @@ _COMMITTED = pattern(  # but not "committed as 3f2a91c", or "the committed basel
 )
 _MERGED = pattern(r"(?i)(?<!not )(?<!be )(?<!yet )\bmerged\b")
 _IS_LIVE = pattern(r"(?i)(?:\||[:✅🟢])[ *]*(?:live|running)[ *]*(?:\||$)|\bPID\W{1,3}\d")
-_IS = pattern(
-    r"(?i)\b(?:is|are|remains?|has|isn.t|aren.t)\b|[^\x00-\x7f—–’]"
-)  # other languages may have no such verb
+# Other languages may have no such verb.
+_IS = pattern(r"(?i)\b(?:is|are|remains?|has|isn.t|aren.t)\b|[^\x00-\x7f—–’]")
 _DEMAND = pattern(
     r"(?i)\W*(?:target|expected|goal|verify|confirm|ensure|make sure|requires|check (?:that|if|whether))\b"
     r"|[^.;,—]{0,60}\b(?:must|should)\b"
@@ -110,8 +109,10 @@ def _describes_working_tree(s: Statement) -> bool:
 
 
 def _gives_measure(s: Statement) -> bool:
-    has_measure = _SCORE.search(s.text) or (s.says("measure") and _MEASURE.search(s.text))
-    return bool(has_measure) and len(s.text) < _SHORT and opening(s.text) != Opening.PAST
+    if len(s.text) >= _SHORT:
+        return False
+    has_measure = ("/" in s.text and _SCORE.search(s.text)) or (s.says("measure") and _MEASURE.search(s.text))
+    return bool(has_measure) and opening(s.text) != Opening.PAST
 
 
 def _gives_condition(s: Statement) -> bool:

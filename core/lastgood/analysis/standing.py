@@ -19,7 +19,7 @@ _TERSE = 60  # characters: a gap this short, such as "Not tested", speaks of the
 
 def assess(checkpoint: Checkpoint, *, current_only: bool = True) -> tuple[Standing, ...]:
     """The standing of each entry, by the file's text alone."""
-    backing = Backing(checkpoint)
+    backing = Backing(checkpoint, current_only)
     standings = [_PLAIN] * len(checkpoint.entries)
     unstarted: set[int] = set()  # open tasks and what describes them, such as their acceptance criteria
     for index, entry in enumerate(checkpoint.entries):

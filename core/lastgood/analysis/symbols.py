@@ -110,6 +110,9 @@ _GIVEN_TO_A_PROGRAM = pattern(rf"(?: flag| option)? to (?:the )?`?{_PROGRAM}")
 _NOT_CODE = r"(?:branch|tag|bucket|database|secret|label|account|user|role|worktree|environment|container)"
 _NOT_CODE_BEFORE = pattern(rf"(?i)\b{_NOT_CODE}:? $")
 _NOT_CODE_AFTER = pattern(rf" {_NOT_CODE}\b| (?:to|in|on) (?:the )?(?:[A-Z]\w+(?: |$)|`?\.env)")
+_DENIAL = pattern(
+    r" (?:exist|missing|yet)|(?:not|n['’]t|be|been) (?:built|created|written|implemented|added|started|there)"
+)
 _ABSENT_AFTER = pattern(
     rf"(?i)[*)]*(?: (?:{_NOUN}))?:? (?:[—–-] |\()?(?:still )?(?:do(?:es)?(?: not|n['’]t)(?: yet)? exist"
     r"|(?:(?:is|are|has|have)(?: still)?(?: not|n['’]t)|not)(?: yet)?(?: been)?"
@@ -177,9 +180,13 @@ def mentions(text: str) -> tuple[Mention, ...]:
 
 def denials(text: str, heading: str) -> list[Mention]:
     """What an entry says is not there, in its own words or by standing under "Not built yet"."""
-    if contains(heading, _DENYING) and _ABSENT_LABEL.search(f"{heading.rstrip(':')}: "):
+    if _may_deny(heading) and _ABSENT_LABEL.search(f"{heading.rstrip(':')}: "):
         text = f"{heading.rstrip(':')}: {text}"
-    return [one for one in mentions(text) if one.stance == Stance.ABSENT] if contains(text, _DENYING) else []
+    return [one for one in mentions(text) if one.stance == Stance.ABSENT] if _may_deny(text) else []
+
+
+def _may_deny(text: str) -> bool:
+    return contains(text, _DENYING) and bool(_DENIAL.search(text.lower()))
 
 
 def _noun_beside(before: str, after: str) -> str:
@@ -273,7 +280,7 @@ def _last_tags(before: str) -> set[str]:
 
 def _denied(before: str, after: str) -> Stance | None:
     """Whether a sentence says that a name is not there."""
-    if not contains(before + after, _DENYING):
+    if not _may_deny(before + after):
         return None
     if _ABSENT_LABEL.search(before) and _WHOLE_OBJECT.match(after):
         return Stance.ABSENT

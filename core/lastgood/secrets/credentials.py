@@ -62,9 +62,9 @@ _SECRETS = (
     ("password or key", ("--passw", "secret ", "token ", "-key "),
      r"""--(?:[a-z]+-)?(?:password|passwd|secret|token|(?:api|secret|access)-key) ["']?([^\s"'`,;|)]{8,})"""),
 )  # fmt: skip
-_CLUES = sorted({clue for _, clues, _ in _SECRETS for clue in clues})
+_CLUES = sorted({clue for _, clues, _ in _SECRETS for clue in clues}, key=lambda clue: (len(clue), clue))
 # Each scan of a large file counts, so "token " is looked for only where "token" was found.
-_WITHIN = {clue: next(part for part in sorted(_CLUES, key=len) if part in clue) for clue in _CLUES}
+_WITHIN = {clue: next(filter(clue.__contains__, _CLUES)) for clue in _CLUES}
 _ROOTS = sorted(set(_WITHIN.values()))
 # Without their first letters, which may be capitals.
 _NAMES = "assword,ASSWORD,assphrase,PI key,PI Key,pi_keys,API_KEY,_SECRET,_TOKEN".split(",")

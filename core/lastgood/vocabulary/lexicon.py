@@ -1,8 +1,8 @@
 """Find known phrases in text. A table look-up, since a regular expression this size is slow to compile."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import pairwise
+from itertools import compress, pairwise
 from pathlib import Path
 
 from lastgood.memo import memo
@@ -78,10 +78,8 @@ class Lexicon:
         stems = dict.fromkeys(filter(word.startswith, self._stems.get(word[:_STEM], ())))
         return tuple(meaning for stem in stems for meaning in self._phrases[f"{stem}*"])
 
-    def _prepare(self, words: list[str]) -> None:
+    def _load_scripts_of(self, words: list[str]) -> None:
         """Load the other scripts before the first word of one is looked up."""
-        if not self._unloaded or "".join(words).isascii():
-            return
         if max(filter(str.isalpha, words), default="") >= _CYRILLIC:  # an emoji or an arrow is no letter
             for language, tag, body in self._unloaded:
                 self._add(language, tag, _spelled(body.split(", ")))
@@ -91,32 +89,36 @@ class Lexicon:
         """Whether an ASCII word can be part of any phrase."""
         return word in self._words or word[:_STEM] in self._stems
 
+    def _long_phrases(self, words: list[str]) -> Iterator[tuple[int, int, _Meanings]]:
+        """The longest phrase of several words at each place, with its start and end. They do not overlap."""
+        linked = [*map(self._pairs.__contains__, pairwise(words)), False]  # each word with the next
+        free = 0
+        for start in compress(range(len(words)), linked):
+            longest = min(linked.index(False, start) + 1, start + _LONGEST_PHRASE) if start >= free else start
+            for end in range(longest, start + 1, -1):
+                if meanings := self._phrases.get(" ".join(words[start:end])):
+                    yield start, end, meanings
+                    free = end
+                    break
+
+    def _read(self, words: list[str]) -> tuple[list[_Meanings], dict[int, int]]:
+        """The meanings of the phrase that starts at each word, and by their starts the ends of the long ones."""
+        if self._unloaded and not "".join(words).isascii():
+            self._load_scripts_of(words)
+        meanings, ends = list(map(self._alone, words)), {}
+        if not self._pairs.isdisjoint(pairwise(words)):
+            for start, end, phrase in self._long_phrases(words):
+                meanings[start:end], ends[start] = [phrase] + [()] * (end - start - 1), end
+        return meanings, ends
+
     def tags(self, words: list[str]) -> frozenset[str]:
-        """The tags of what `find` finds. Where no phrase of several words begins, each word answers alone."""
-        self._prepare(words)
-        if self._pairs.isdisjoint(pairwise(words)):
-            return frozenset(
-                [tag for meanings in filter(None, map(self._alone, words)) for tag, _ in meanings]
-            )
-        return frozenset([hit[2] for hit in self.find(words)])
+        """The tags of what `find` finds."""
+        return frozenset([tag for meanings in filter(None, self._read(words)[0]) for tag, _ in meanings])
 
     def find(self, words: list[str]) -> list[Hit]:
         """The longest phrase at each place, with all its tags. Phrases do not overlap."""
-        self._prepare(words)
-        linked = [*map(self._pairs.__contains__, pairwise(words)), False]  # each word with the next
-        hits: list[Hit] = []
-        free = 0
-        for at, meanings in enumerate(map(self._alone, words)):
-            if at < free or not (meanings or linked[at]):
-                continue
-            free = end = at + 1
-            while linked[end - 1] and end - at < _LONGEST_PHRASE:
-                end += 1
-                if phrase := self._phrases.get(" ".join(words[at:end])):
-                    meanings, free = phrase, end
-            for tag, language in meanings:
-                hits.append((at, free, tag, language))
-        return hits
+        meanings, ends = self._read(words)
+        return [(at, ends.get(at, at + 1), *one) for at, found in enumerate(meanings) for one in found]
 
 
 @cache
