@@ -24,25 +24,12 @@ def _is_listed_as_done(s: Statement) -> bool:
 
 
 def _is_in_past_tense(s: Statement) -> bool:
-    if s.is_work and has_handle(s.text):
-        return bool(_PAST_TENSE.search(s.text))
-    return s.role == Role.DONE and not s.reports_state and opening(s.text) == Opening.PAST
+    return s.is_work and has_handle(s.text) and bool(_PAST_TENSE.search(s.text))
 
 
 def _gives_result(s: Statement) -> bool:
     is_result = s.says("fail") or (s.role == Role.EVIDENCE and s.shape != Shape.TEXT)
     return s.is_work and is_result and (s.shape == Shape.CODE or has_handle(s.text))
-
-
-def _ends_in_done(s: Statement) -> bool:
-    """As "Admin dashboard complete" does, among notes or open issues."""
-    if (
-        s.role not in (Role.NOTES, Role.OPEN)
-        or not s.says("did", "outcome")
-        or opening(s.text) == Opening.PAST
-    ):
-        return False
-    return not cues(s.text.rpartition(" ")[2]).isdisjoint(("did", "outcome"))
 
 
 CLAIMS = (
@@ -51,7 +38,6 @@ CLAIMS = (
     Detector("it is listed as finished work", _is_listed_as_done),
     Detector("it reports work in the past tense", _is_in_past_tense),
     Detector("it gives a result", _gives_result),
-    Detector("it ends by saying that something is done", _ends_in_done),
 )
 
 
@@ -69,7 +55,7 @@ def _advises_or_explains(s: Statement) -> bool:
         return False
     said = opening(s.text)
     if said in (Opening.ASIDE, Opening.WARNING):
-        return not (s.says("pass") or (s.tag == Tag.DONE and s.text.startswith("No ")))  # "No longer crashes"
+        return not s.says("pass")
     is_order = said == Opening.ORDER and s.tag != Tag.DONE and not s.says("pass")
     return (is_order or s.says("advice")) and said != Opening.PAST and not s.says("did")
 
@@ -82,8 +68,7 @@ NOT_CLAIMS = (
     Detector("it says what is not done or not checked", _is_unfinished),
     Detector("it gives advice, a cause or a warning", _advises_or_explains),
     Detector(
-        "it only records a date or a count",
-        lambda s: not has_handle(s.text) and _DATE_OR_COUNT.search(s.text),
+        "it only gives a date or a count", lambda s: not has_handle(s.text) and _DATE_OR_COUNT.search(s.text)
     ),
 )
 

@@ -10,7 +10,7 @@ from lastgood.checks import is_check
 from lastgood.memo import memo
 from lastgood.model.checkpoint import Role, Shape
 from lastgood.model.standing import Perishable
-from lastgood.patterns import pattern
+from lastgood.patterns import contains, pattern
 from lastgood.vocabulary.cues import cues
 from lastgood.vocabulary.openings import Opening, opening
 
@@ -31,7 +31,6 @@ _MEASURE = pattern(
 )
 _SCORE = pattern(r"/(?<=\d/)(?:\d+ (?:\w+ )?tests|(?<=(\d\d)/)\d?\1\b(?! [a-z]))")  # "9/12 tests", or "12/12"
 _OUTPUT = pattern(r"`[^`\n]+ [^`\n]+` (?:now )?(?:report|show|return|показыва)")
-_DIGIT = pattern(r"\d")
 _MARK = pattern("[✅❌✓✗⚠⏳]")
 _VERSION = pattern(r"\bv?\d+\.\d+\.\d")
 _READING = pattern(
@@ -51,8 +50,6 @@ _COMMITTED = pattern(  # but not "committed as 3f2a91c", or "the committed basel
 )
 _MERGED = pattern(r"(?i)(?<!not )(?<!be )(?<!yet )\bmerged\b")
 _IS_LIVE = pattern(r"(?i)(?:\||[:✅🟢])[ *]*(?:live|running)[ *]*(?:\||$)|\bPID\W{1,3}\d")
-# Other languages may have no such verb.
-_IS = pattern(r"(?i)\b(?:is|are|remains?|has|isn.t|aren.t)\b|[^\x00-\x7f—–’]")
 _DEMAND = pattern(
     r"(?i)\W*(?:target|expected|goal|verify|confirm|ensure|make sure|requires|check (?:that|if|whether))\b"
     r"|[^.;,—]{0,60}\b(?:must|should)\b"
@@ -117,12 +114,15 @@ def _gives_measure(s: Statement) -> bool:
 
 def _gives_condition(s: Statement) -> bool:
     """Of something outside the code: "The worker is stopped", "Waiting for legal"."""
-    if s.states("system", "condition", "now") or (s.is_work and s.states("system", "outcome")):
+    is_state = s.reports_state or s.role == Role.OPEN
+    has_verb = contains(s.text, (" is ", " are ", " remain", " has ")) or not s.text.isascii()
+    if s.states("system", "condition", "now"):
         return True
-    if not (s.reports_state or s.role == Role.OPEN):
-        return False
-    is_stated = s.states("system", "condition") or s.states("system", "now") or s.states("system", "undone")
-    return s.states("awaits") or (is_stated and bool(_IS.search(s.text)))
+    return is_state and (s.states("awaits") or (has_verb and s.states("system", "condition")))
+
+
+def _gives_value(s: Statement) -> bool:
+    return s.states("value") and any(map(str.isdigit, s.text))
 
 
 def _gives_present_version(s: Statement) -> bool:
@@ -142,11 +142,7 @@ STATES = (
     (BRANCH, "git", Detector("it names the branch or its last commit", lambda s: is_pointer(s.text))),
     (APPROVAL, "approval", Detector("it gives or awaits an approval", lambda s: s.states("approval"))),
     (SERVICE, "service live", Detector("it says what is deployed or running", _says_service_runs)),
-    (
-        VALUE,
-        "value",
-        Detector("it gives a fetched value", lambda s: s.states("value") and _DIGIT.search(s.text)),
-    ),
+    (VALUE, "value", Detector("it gives a fetched value", _gives_value)),
     (CI, "", Detector("it gives the state of a pull request or an issue", _gives_ticket_state)),
     (CI, "ci", Detector("it gives CI's verdict", lambda s: s.states("ci", "pass") or s.states("ci", "fail"))),
     (TEST, "pass fail still", Detector("it counts passes or failures", _counts_results)),
