@@ -87,7 +87,6 @@ def test_secrets_are_masked_everywhere_but_kept_exactly_in_revisions(box):
     assert box.read() == text
 
 
-BY_KEY = '{{"next": "Ship a.py", "notes": {{"password": "{0}"}}}}'
 BY_COLUMN = "## Next\n- Log in as ana:{0}\n## Notes\n| User | Password |\n|-|-|\n| ana | {0} |\n"
 
 
@@ -100,7 +99,7 @@ def change_password(box, name, form):
     ("name", "form"),
     [
         ("HANDOFF.md", "## Next\n- Ship a.py\n## Notes\n- **API key**: {}\n"),
-        ("handoff.json", BY_KEY),
+        ("handoff.json", '{{"next": "Ship a.py", "notes": {{"password": "{}"}}}}'),
         ("handoff.json", '{{"next":"Ship a.py","env":[{{"name":"DB_PASSWORD","value":"{}"}}]}}'),
         ("handoff.yaml", "next: Ship a.py\nnotes:\n  password: {}\n"),
         ("handoff.yaml", "next: Ship a.py\nnotes:\n  api_key: >\n    {}\n"),
@@ -113,9 +112,8 @@ def test_a_value_that_only_its_label_makes_a_secret_is_masked_too(box, name, for
     assert [command for command in (*READERS, "diff --json") if "Hunter" in box.output(command)] == []
 
 
-@pytest.mark.parametrize(("name", "form"), [("handoff.json", BY_KEY), ("HANDOFF.md", BY_COLUMN)])
-def test_the_app_masks_a_value_by_its_label_too(box, name, form):
-    change_password(box, name, form)
+def test_the_app_masks_a_value_by_its_label_or_its_column_too(box):
+    change_password(box, "HANDOFF.md", BY_COLUMN + "\n- **API key**: Hunter5{0:.9}\n")
     assert "Hunter" not in tour(box, "BLOCKED", ("8c", "Change line"))
 
 

@@ -32,6 +32,11 @@ def worktree_for(project: Project, folder: Path) -> Path:
     return worktree_of(folder) or (project.root if inside(folder, project.root) else folder)
 
 
+def code_in(project: Project, folder: Path, repositories: Repositories | None = None) -> Code:
+    """The code that a check counts for, if it runs in this folder."""
+    return _code(project, worktree_for(project, folder), repositories or Repositories())
+
+
 def code_state(project: Project, root: Path) -> CodeState | None:
     return _code(project, root, Repositories()).state
 

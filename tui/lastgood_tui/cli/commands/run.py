@@ -14,11 +14,10 @@ from pathlib import Path
 from typing import IO
 
 from lastgood.analysis.runner_output import TAIL
-from lastgood.files import shown_path
 from lastgood.model.base import UserError
 from lastgood.model.task import LoadedFile
 from lastgood.project.catalog import Project
-from lastgood.project.check_runs import NEVER_STARTED, code_state, record_check, worktree_for, write_evidence
+from lastgood.project.own_check import OwnCheck
 from lastgood_tui.cli.arguments import FILE_OPTION, Command, value
 from lastgood_tui.cli.choosing import NoneFound, choose, open_project, report_store
 from lastgood_tui.cli.editing import author
@@ -33,28 +32,15 @@ def run(options: Namespace) -> int:
     if not words:
         raise UserError("name a command: lastgood run -- pytest")
     project, file = _target(options.named)
-    folder = Path.cwd()
-    before = code_state(project, worktree_for(project, folder))
+    check = OwnCheck(project, file, Path.cwd(), shlex.join(words))
     try:
         status, output = _call(words)
     except OSError as error:
         warn(f"cannot run {words[0]}: {(error.strerror or '').lower()}")
         return _NOT_FOUND if isinstance(error, FileNotFoundError) else _NOT_EXECUTABLE
-    if status < 0 or status in NEVER_STARTED:
-        warn(f"the command {'was stopped' if status < 0 else 'did not start'}, so nothing was recorded")
-        return _SIGNALLED - status if status < 0 else status
-    check = record_check(project, folder, shlex.join(words), status == 0, output, before)
-    recorded = f"{'passed' if check.passed else 'failed'}; recorded"
-    try:
-        if file:
-            warn(*write_evidence(project, file, check, status, folder, author()).notices)
-            warn(f"{recorded} in {shown_path(file.path)}")
-        else:
-            warn(f"{recorded}, but there is no checkpoint to add it to")
-    except UserError as error:
-        warn(f"not added to the checkpoint: {error}")
+    warn(*check.finish(status, output, author()))
     report_store(project)
-    return status
+    return _SIGNALLED - status if status < 0 else status
 
 
 def _target(named: str | None) -> tuple[Project, LoadedFile | None]:
