@@ -212,6 +212,15 @@ def test_a_new_entry_may_start_with_a_long_number(box):
     assert flagged(box, "untouched-file", text) == {"20270105194211 Updated app.py to round"}
 
 
+def test_no_run_of_repeated_text_hangs_the_judging_of_a_new_entry(shop):
+    units = [*"1aA -./_`*([|#<=", "a ", "a.", "a/", "1.", "a-", "a_", "aA", ": ", ", ", "T1", "[a]"]
+    runs = [f"{start}{unit * 80}!" for unit in units for start in ("", "Added ", "Fixed `", "pytest ")]
+    for text in (handoff(), handoff(*runs, "Added `load_rates()` in `app.py`")):
+        shop.write("HANDOFF.md", text)
+        report = inspect(shop, seen=True)
+    assert any("load_rates" in finding.message for finding in of_rule(report, "missing-symbol"))
+
+
 def test_a_commit_that_plainly_covers_a_bare_claim(shop):
     shop.commit("fix(auth): stop the login redirect loop", {"src/auth.py": "a = 1\n"})
     shop.commit("Polish", {"src/theme.ts": "export function darkModeToggle() {}\n"})

@@ -55,7 +55,7 @@ class Judge:
     def _is_followed(self, file: LoadedFile, selected: Path) -> bool:
         """Whether revisions are kept of a file: it is on screen, or active."""
         view = self._state.view(file.path)
-        if view is None or view.file is not file or view.problem:
+        if view is None or view.problem:
             return False
         return file.path == selected or view.place.status == Status.ACTIVE
 
