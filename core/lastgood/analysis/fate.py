@@ -176,7 +176,7 @@ def _fate_of_missing_step(
 def _fate_of_entry(instruction: Instruction, checkpoint: Checkpoint) -> Fate:
     held = [checkpoint.entries[index] for index in holders(instruction, checkpoint)]
     is_lasting = instruction.role in _LASTING
-    if instruction.delivered and (checkpoint.finished or not (held or is_lasting)):
+    if instruction.delivered and not held and (checkpoint.finished or not is_lasting):
         return Fate.RELEASED
     if held:
         is_task = instruction.role in (Role.NEXT, Role.OPEN)

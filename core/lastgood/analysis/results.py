@@ -69,6 +69,7 @@ def particulars(claim: str) -> set[str]:
     return {word for word in gist(claim) - general if not word.isdigit()}
 
 
+@memo
 def says_passed(text: str) -> bool:
     found = cues(text)
     return "pass" in found and found.isdisjoint(("fail", "gap")) and not contains(text, _EXCEPTIONS)

@@ -72,7 +72,7 @@ def statement_of(entry: Entry, section: Section) -> Statement:
         cues=cues(text),
         heading_cues=cues(section.label),
         is_work=entry.role in _WORK,
-        reports_state=tag in _STATE_TAGS or bool(_STATUS_FIELD.match(text)),
+        reports_state=tag in _STATE_TAGS or bool((":" in text or "：" in text) and _STATUS_FIELD.match(text)),
     )
 
 

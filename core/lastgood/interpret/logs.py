@@ -3,8 +3,8 @@
 import re
 from collections import Counter, defaultdict
 
-from lastgood.interpret.ordering import newest_of, stated_order, tells_when
-from lastgood.interpret.outline import Outline, Part
+from lastgood.interpret.ordering import NEWEST_FIRST, newest_of, tells_when
+from lastgood.interpret.outline import Outline, Part, is_dated_heading
 from lastgood.model.checkpoint import ReadingHints, Role, Stamp, Style, Tag
 from lastgood.parse.dates import YEAR
 from lastgood.vocabulary.labels import TAGS
@@ -55,22 +55,20 @@ def _episodes(outline: Outline, siblings: list[int], hosts: set[int]) -> list[in
 def _newest(outline: Outline, log: list[int], hints: ReadingHints) -> int:
     parts = [outline.parts[index] for index in log]
 
-    def is_later(first: int, last: int) -> bool | None:
+    def is_later(first: int, last: int) -> bool:
         lines = parts[first].block.line, parts[last].block.line
         if hints.written_later and (by_history := hints.written_later(*lines)) is not None:
             return by_history
         above = [outline.parts[outline.title].label, outline.parts[parts[0].parent].label]
         above += [one.block.text for one in outline.placed[:_INTRODUCTION] if one.section < log[0]]
-        return stated_order(" ".join(above))
+        return bool(NEWEST_FIRST.search(" ".join(above)))  # else the log is appended to
 
     return log[newest_of([part.label for part in parts], [part.stamp for part in parts], is_later)]
 
 
 def _dates_the_file(part: Part) -> bool:
     """Whether a lone heading is that of a checkpoint: "Session 4 (2026-03-09)", "2026-03-09: the parser"."""
-    return bool(
-        re.match(r".{0,10}20\d\d", part.label) or (part.own.tag == Tag.SESSION and YEAR.search(part.label))
-    )
+    return bool(YEAR.search(part.label) if part.own.tag == Tag.SESSION else is_dated_heading(part.label))
 
 
 def _keep_standing_goal(parts: list[Part]) -> None:

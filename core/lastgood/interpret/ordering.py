@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from lastgood.model.checkpoint import Stamp
 from lastgood.parse.dates import MONTHS
 from lastgood.patterns import pattern
+from lastgood.vocabulary.lexicon import tokens
 
 _NUMBER = pattern(r"\D{1,20}?(?<![(#] )(?<!\()\b(\d{1,3})\b(?![-/.:]\d)")
 _SLASHED = pattern(r"\W*(\d\d?)[/-](\d\d?)[/-](20\d\d)\b")
@@ -17,12 +18,10 @@ _COUNTED = pattern(
 )
 _NTH = pattern(r"(?i)\W*(?:第\d+[次轮輪回]|\d+(?:st|nd|rd|th) session)")
 _DAYTIMES = ("morning", "midday", "afternoon", "evening", "night")
-_DAYTIME = pattern(rf"(?i)\b({'|'.join(_DAYTIMES)})\b")
-_NEWEST = r"(?:newest|latest|most recent|new)(?: entr(?:y|ies)| sessions?)?(?: is| are| goes| go)?"
-_NEWEST_FIRST = pattern(
-    rf"(?i)(?<![a-z]){_NEWEST}[ -](?:first|(?:at|on) (?:the )?top)|reverse.chron|\bprepend|倒序|最新在[上前]"
+NEWEST_FIRST = pattern(
+    r"(?i)(?<![a-z])(?:newest|latest|most recent|new)(?: entr(?:y|ies)| sessions?)?(?: is| are| goes| go)?"
+    r"[ -](?:first|(?:at|on) (?:the )?top)|reverse.chron|\bprepend|倒序|最新在[上前]"
 )
-_NEWEST_LAST = pattern(rf"(?i)(?<![a-z]){_NEWEST}[ -](?:last|at (?:the )?(?:bottom|end))|\boldest first")
 _MONTH = 31  # days, near enough to order them
 _HALF_DAY = 720  # minutes
 
@@ -55,13 +54,6 @@ def tells_when(label: str, among_dates: bool) -> bool:
     return bool(_SLASHED.match(label) or (is_relative and not among_dates))
 
 
-def stated_order(text: str) -> bool | None:
-    """Whether a title or an introduction says that the newest entry comes first."""
-    if _NEWEST_FIRST.search(text):
-        return True
-    return False if _NEWEST_LAST.search(text) else None
-
-
 # Each of these says whether a log's first heading is newer than its last, or None if it cannot tell.
 
 
@@ -84,8 +76,10 @@ def _by_session(first: str, last: str) -> bool | None:
 
 
 def _by_daytime(first: str, last: str) -> bool | None:
-    start, end = _DAYTIME.search(first), _DAYTIME.search(last)
-    return _DAYTIMES.index(start[1].lower()) > _DAYTIMES.index(end[1].lower()) if start and end else None
+    start, end = (
+        [_DAYTIMES.index(one) for one in tokens(label) if one in _DAYTIMES] for label in (first, last)
+    )
+    return start > end if start and end else None
 
 
 def _by_number(first: str, last: str) -> bool | None:
@@ -117,22 +111,20 @@ def _moments(labels: Sequence[str], stamps: Sequence[Stamp | None]) -> list[str]
 
 
 def newest_of(
-    labels: Sequence[str], stamps: Sequence[Stamp | None], is_later: Callable[[int, int], bool | None]
+    labels: Sequence[str], stamps: Sequence[Stamp | None], is_later: Callable[[int, int], bool]
 ) -> int:
-    """Dates decide which way a log runs, then its headings, then `is_later`. Failing those, it is appended to."""
+    """Dates decide which way a log runs, then its headings, then `is_later`."""
     moments = _moments(labels, stamps)
     dated = [at for at, moment in enumerate(moments) if moment]
     if len(dated) < 2:
         dated, moments = [0, len(labels) - 1], [""] * len(labels)
     first, last = dated[0], dated[-1]
     shared = min(len(moments[first]), len(moments[last]))  # a time on one side only orders nothing
-    backwards: bool | None = moments[first] > moments[last]
+    backwards = moments[first] > moments[last]
     if moments[first][:shared] == moments[last][:shared]:
-        answers = (
-            answer for test in _BY_HEADINGS if (answer := test(labels[first], labels[last])) is not None
-        )
-        if (backwards := next(answers, None)) is None:
-            backwards = is_later(first, last)
+        answers = [test(labels[first], labels[last]) for test in _BY_HEADINGS]
+        told = next((answer for answer in answers if answer is not None), None)
+        backwards = is_later(first, last) if told is None else told
     newest_day = max(moments)[:10]
     newest_first = range(len(labels)) if backwards else reversed(range(len(labels)))
     return next(at for at in newest_first if moments[at][:10] in (newest_day, ""))

@@ -17,14 +17,18 @@ from lastgood.patterns import pattern
 from lastgood.vocabulary.labels import DATE_TAGS, STEP_TAGS, TAGS, Meaning, Vocabulary
 
 _HEADING_WITH_VALUE = pattern(r"((?:[^:()]|\([^()]*\))+?)(?::(?!\d)| — (?!.*:)) *(\S+ .*)")
-_OPENS_WITH_DATE = pattern(r".{0,10}20\d\d")
 _SECTION_ENDS = HEADINGS | {Kind.LABEL, Kind.RULE, Kind.CLOSE}
 _LISTS_STEPS = frozenset(STEP_TAGS) - {Tag.TASKS}
 _HOLDS_STEPS = frozenset((*STEP_TAGS, Tag.LATER))
 _NESTS = frozenset((Kind.ITEM, Kind.TEXT))
 _INNERMOST = float("inf")  # a level inside every section
+_DATE_REACH = 14  # characters at the start of a heading
 _LONGEST_PEER = 5  # words
 _TOO_DEEP = f"nested more than {MAX_DEPTH} deep, which is the limit"
+
+
+def is_dated_heading(label: str) -> bool:
+    return bool(YEAR.search(label, 0, _DATE_REACH))
 
 
 class Part(Struct, kw_only=True):
@@ -177,9 +181,7 @@ class Outline:
             self._heading_as_entry(part, after)
 
     def _heading_counts(self, label: str, meaning: Meaning) -> bool:
-        is_of_log = ("20" in label and _OPENS_WITH_DATE.match(label)) or self.words.meaning(
-            label.split(":")[0]
-        ).tag == Tag.SESSION
+        is_of_log = is_dated_heading(label) or self.words.meaning(label.split(":")[0]).tag == Tag.SESSION
         if is_of_log and not meaning.exact:
             return False  # the rest of such a heading is only its subject
         outer = self._outer_tag(_INNERMOST)

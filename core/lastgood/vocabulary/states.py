@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from lastgood.memo import memo
 from lastgood.model.checkpoint import CLOSED, TaskState
 from lastgood.patterns import pattern
 from lastgood.vocabulary.cues import clauses
@@ -104,6 +105,7 @@ def _trailing_state(text: str) -> TaskState | None:
     return word_state(tail.rpartition(dash)[2]) if dash else None
 
 
+@memo
 def marked_state(text: str) -> TaskState | None:
     """What a mark at the start or the end of a task says: "✅ Port it", "Port it — **done**"."""
     leading = _leading_state(text.lstrip("*_"))
