@@ -48,9 +48,16 @@ class Sandbox:
         return (self.root / name).read_bytes().decode()
 
     def git(self, *arguments, cwd=None, **env):
-        identity = ["-c", "user.name=Dev", "-c", "user.email=dev@example.invalid"]
+        settings = [
+            "-c",
+            "user.name=Dev",
+            "-c",
+            "user.email=dev@example.invalid",
+            "-c",
+            "maintenance.auto=false",
+        ]
         done = subprocess.run(
-            ["git", *identity, *arguments],
+            ["git", *settings, *arguments],
             cwd=cwd or self.root,
             env=self.env | env,
             capture_output=True,
@@ -62,13 +69,13 @@ class Sandbox:
     def commit(self, message="Work", files=None, **env):
         """Commit everything, starting a repository if need be. Returns the short id."""
         if not (self.root / ".git").exists():
-            self.git("init", "-q", "-b", "main")
+            self.git("init", "-q", "-b", "main", "--template=")
         for name, content in (files or {}).items():
             self.write(name, content)
         self.git("add", "-A")
         self.git("commit", "-q", "--allow-empty", "-m", message, **env)
-        short = self.git("rev-parse", "--short=9", "HEAD")
-        return self.git("rev-parse", "HEAD") if short.isdigit() else short  # digits alone read as a number
+        whole = self.git("rev-parse", "HEAD")
+        return whole if whole[:9].isdigit() else whole[:9]  # digits alone read as a number
 
     def spawn(self, *arguments, cwd=None, stdin="", **env):
         """Run the installed command as a process."""

@@ -9,7 +9,7 @@ from lastgood.project.catalog import Project
 from lastgood.project.timeline import LAST_GOOD, SUGGESTED, History
 from lastgood_tui.cli.choosing import NoneFound, choose, open_project
 from lastgood_tui.cli.output import paint
-from lastgood_tui.revision_text import change_lines
+from lastgood_tui.cli.revision_text import change_lines
 
 REVISION_HELP = f"an id from `history`, {LAST_GOOD} or {SUGGESTED}"
 

@@ -10,8 +10,8 @@ from lastgood.project.timeline import History, TimelineRow
 from lastgood_tui.cli.arguments import FILE, JSON, Command, value
 from lastgood_tui.cli.choosing import report_store
 from lastgood_tui.cli.output import note, print_json, print_table, say
+from lastgood_tui.cli.revision_text import timeline_cells
 from lastgood_tui.cli.revisions import choose_history
-from lastgood_tui.revision_text import timeline_cells
 
 _COLUMNS = ("rev", "time", "by", "verdict", "last check", "change", "code", "", "step")
 
