@@ -56,7 +56,7 @@ class _Examination:
         if self.obstacles and not self.is_hooked:
             return self._result(False, self.obstacles[0].cause, self.obstacles[0].fix)
         if not tasks:
-            fix = 'lastgood new "TITLE"' if self.is_hooked else f'lastgood new "TITLE", and {self.setup}'
+            fix = 'lastgood new "TITLE"' if self.is_hooked else f'lastgood new "TITLE"; then {self.setup}'
             return self._result(False, "there is no active checkpoint from the last 14 days", fix)
         names = {path: relative(path, self.root) for path in tasks}
         if not self.is_hooked:

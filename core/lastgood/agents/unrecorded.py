@@ -36,16 +36,10 @@ class Work(NamedTuple):
 
 def _commits_since(code: Code, moment: float) -> list[tuple[str, list[str]]]:
     """Each commit's subject and files."""
-    options = (
-        f"--since=@{int(moment) - 1}",
-        f"-n{_MOST_COMMITS}",
-        "--no-merges",
-        "--no-renames",
-        "--name-only",
-    )
-    output = code.git.run("log", *options, "-z", "--format=%x01%s", may_fail=True) or ""
-    records = (record.split("\0") for record in output.split("\x01")[1:])
-    return [(subject, [name.lstrip("\n") for name in names if name]) for subject, *names in records]
+    messages = code.log.messages(f"--since=@{int(moment) - 1}", "--no-merges", "HEAD", limit=_MOST_COMMITS)
+    commits = [message.commit for message in messages]
+    files = code.log.files_of([commit.id for commit in commits])
+    return [(commit.subject, files[commit.id]) for commit in commits]
 
 
 def _changed_by_commands(run: Run, changed: set[str], periods: list[tuple[float, float]]) -> set[str]:

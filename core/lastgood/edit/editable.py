@@ -1,19 +1,19 @@
 """An entry as text to read or to edit, and the way from a typed change back to the file's bytes."""
 
-import json
 import re
 from collections.abc import Callable, Iterator
-from difflib import SequenceMatcher
 from itertools import accumulate
+lazy import json
+lazy from difflib import SequenceMatcher
 
 from msgspec import Struct
 
 from lastgood.edit.lines import Ways, hanging, line_end, newline, opening
-from lastgood.edit.merge import differing_parts
-from lastgood.edit.records import is_inside_string, quoted
-from lastgood.edit.tables import cell, is_in_table
 from lastgood.model.checkpoint import Checkpoint, Entry, Shape, Syntax
 from lastgood.patterns import pattern
+lazy from lastgood.edit.merge import differing_parts
+lazy from lastgood.edit.records import is_inside_string, quoted
+lazy from lastgood.edit.tables import cell, is_in_table
 
 _MARGIN = " \t\xa0>"
 _NEW_BLOCK = pattern(r"[-*+•#|<]|```|~~~|\d+[.)] ")

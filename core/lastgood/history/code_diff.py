@@ -32,7 +32,9 @@ def code_diffs(git: Git, old: Snapshot, new: Snapshot, mask: Callable[[str], str
     names = sorted(
         name for name in before.keys() | after.keys() if _may_differ(before.get(name), after.get(name))
     )
-    blobs = _blobs(git, [tree.get(name) for name in names for tree in (before, after)])
+    files = (tree.get(name) for name in names for tree in (before, after))
+    small = {one.blob for one in files if isinstance(one, _Committed) and 0 <= one.size <= MAX_FILE_BYTES}
+    blobs = read_objects(git, list(small))
 
     def version(name: str, file: _Committed | CodeFile, other: _Committed | CodeFile) -> CodeFile:
         if isinstance(file, CodeFile):
@@ -75,22 +77,17 @@ def _why_unread(file: _Committed) -> str:
     return "a submodule, or not in this clone"
 
 
-def _blobs(git: Git, files: list[_Committed | CodeFile | None]) -> dict[str, bytes]:
-    wanted = {
-        file.blob for file in files if isinstance(file, _Committed) and 0 <= file.size <= MAX_FILE_BYTES
-    }
-    output = git.raw("cat-file", "--batch", stdin="\n".join(wanted)) if wanted else b""
+def read_objects(git: Git, names: list[str]) -> dict[str, bytes]:
+    """The content of each of these objects that the repository has, from one call of git."""
+    output = git.raw("cat-file", "--batch", stdin="\n".join(names)) if names else b""
     if output is None:
         raise UserError(git.problem)
-    return {name: content for name, content in read_batch(output) if content is not None}
-
-
-def read_batch(output: bytes) -> Iterator[tuple[str, bytes | None]]:
-    """The objects in the output of `git cat-file --batch`, with None for one that is missing."""
-    stream = io.BytesIO(output)
-    while header := stream.readline():
-        name, *_, size = header.decode(errors="replace").split()
-        yield name, stream.read(int(size) + 1)[:-1] if size.isdecimal() else None
+    stream, contents = io.BytesIO(output), {}
+    for name in names:
+        size = stream.readline().rpartition(b" ")[2].strip()
+        if size.isdigit():  # and not "missing"
+            contents[name] = stream.read(int(size) + 1)[:-1]
+    return contents
 
 
 def _git_mode(file: CodeFile) -> str:

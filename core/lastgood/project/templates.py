@@ -28,7 +28,7 @@ def new_content(title: str, path: Path, now: float) -> bytes:
             {"title": title, "created": iso(now), "goal": title} | {key: [] for key in lists}
         ).encode()
     if not path.name.lower().endswith((".md", ".markdown", ".txt")):
-        raise UserError("a new checkpoint is Markdown (.md) or TOML (.toml)")
+        raise UserError("a new checkpoint is Markdown or TOML: give it a name that ends in .md or .toml")
     headings = ("Next steps", "Done", "Evidence", "Watch out", "Decisions", "Ruled out", "Open questions")
     sections = "".join(f"\n## {heading}\n" for heading in headings)
     return f"# {title}\n\nCreated: {iso(now)}\n\n## Goal\n- {title}\n{sections}".encode()

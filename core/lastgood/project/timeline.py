@@ -17,14 +17,14 @@ from lastgood.model.report import Report, Verdict
 from lastgood.model.revision import SHORT_COMMIT, Author, CodeStatus, Revision, SeenCheck, Snapshot, Summary
 from lastgood.model.task import Place
 from lastgood.project.catalog import Project
-from lastgood.project.inspector import Inspector
-from lastgood.project.recording import step_line
 from lastgood.repo.git import Git
-from lastgood.repo.repositories import Repositories
-from lastgood.rules.judge import judge
 from lastgood.secrets.redact import Redactor
 lazy from lastgood.history import snapshots, summaries
-lazy from lastgood.history.code_diff import code_diffs, read_batch
+lazy from lastgood.history.code_diff import code_diffs, read_objects
+lazy from lastgood.project.inspector import Inspector
+lazy from lastgood.project.recording import step_line
+lazy from lastgood.repo.repositories import Repositories
+lazy from lastgood.rules.judge import judge
 
 LAST_GOOD = "last-good"
 SUGGESTED = "suggested"
@@ -187,14 +187,11 @@ class History:
         return summaries.load(self.project.store, self.path)
 
     @cached_property
-    def _committed(self) -> dict[str, bytes | None]:
-        """By revision id: the file's content in each commit, from one call of git."""
-        commits = [revision for revision in self.revisions if revision.is_commit]
-        wanted = "".join(f"{revision.commit}:{self.name}\n" for revision in commits)
-        output = self.git.raw("cat-file", "--batch", stdin=wanted) if commits else None
-        return {
-            revision.id: data for revision, (_, data) in zip(commits, read_batch(output or b""), strict=False)
-        }
+    def _committed(self) -> dict[str, bytes]:
+        """The file's content in each commit, by git's name for that."""
+        return read_objects(
+            self.git, [f"{one.commit}:{self.name}" for one in self.revisions if one.is_commit]
+        )
 
     def _summarise(self, revision: Revision, earlier: Revision | None) -> Summary:
         """For a commit, and for a revision that was stored without one."""
@@ -208,8 +205,8 @@ class History:
         """The last one is kept, since each row reads its own revision and the next row's."""
         if self._last_read is None or self._last_read[0] != revision:
             try:
-                data = self._committed.get(revision.id) or self.content(revision)
-                self._last_read = revision, self.project.parse(data, self.path)
+                data = self._committed.get(f"{revision.commit}:{self.name}") if revision.is_commit else None
+                self._last_read = revision, self.project.parse(data or self.content(revision), self.path)
             except UserError:
                 return None
         return self._last_read[1]

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from lastgood.analysis.references import references
-from lastgood.analysis.symbols import Stance, mentions
+from lastgood.analysis.stance import Stance
+from lastgood.analysis.symbols import mentions
 from lastgood.model.checkpoint import Entry, Role, Shape, Syntax
 from lastgood.model.repository import Presence, Reference, ReferenceKind, Repository, Target
 from lastgood.patterns import pattern

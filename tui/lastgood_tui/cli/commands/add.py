@@ -7,7 +7,7 @@ from lastgood.edit.intents import Intent, Op
 from lastgood.files import shown_path
 from lastgood.formatting import iso
 from lastgood.model.checkpoint import ROLE_TITLES, Role
-from lastgood_tui.cli.arguments import FILE, FILE_OPTION, Command, value
+from lastgood_tui.cli.arguments import FILE, Command, value
 from lastgood_tui.cli.choosing import choose
 from lastgood_tui.cli.editing import apply_intent, given_text
 from lastgood_tui.cli.output import say
@@ -28,7 +28,7 @@ COMMAND = Command(
         value("role", "ROLE", ", ".join(_ROLES), choices=_ROLES, type=lambda role: role.replace("-", "_")),
         value("text", "TEXT", "the entry; - reads standard input"),
         FILE,
-        FILE_OPTION,
+        value("--file", "FILE", "another way to name the checkpoint", dest="named"),
     ],
     run=run,
 )

@@ -71,7 +71,7 @@ COMMAND = Command(
     summary="show which entries, or which code, changed since a revision",
     arguments=[
         FILE,
-        value("revisions", "REV", "from, and to (default: the last change)", nargs="*"),
+        value("revisions", "REV", "the older and the newer revision (default: the last change)", nargs="*"),
         flag("--code", "show the changes to the code since REV, as a unified diff"),
         JSON,
     ],

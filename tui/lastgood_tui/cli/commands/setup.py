@@ -10,11 +10,11 @@ from lastgood_tui.cli.arguments import YES, Command, flag, value
 from lastgood_tui.cli.choosing import open_project
 from lastgood_tui.cli.output import confirm, say
 
-_WHAT_HOOKS_DO = (
-    "The hooks brief a run, and bring it your edits. They send a stopping run back once if its checkpoint is\n"
-    "behind its work, has an error, or holds an edit of yours that it has not heard. They also remind a long run\n"
-    "once. `send_back = false` in the settings turns both off. They never answer a permission request."
-)
+_WHAT_HOOKS_DO = """\
+The hooks give each agent run a brief of its checkpoint, and pass your edits on to it.
+They send a stopping run back once, to update its checkpoint, if that is out of date, has an
+error, or holds an edit of yours that the run has not seen. They also remind a long run once.
+`send_back = false` in the settings turns both off. They never answer a permission request."""
 
 
 def _show(change: FileChange) -> None:
