@@ -1,8 +1,8 @@
-"""The order in which entries are shown, and the words that must stand above them: in the app, `show` and the brief."""
+"""The order in which entries are shown, and the words that must stand above them, in the app and in `show`."""
 
 from collections.abc import Iterable, Iterator
 
-from lastgood.model.checkpoint import ROLE_TITLES, Checkpoint, Entry, Role, Section, Shape, Style, Tag
+from lastgood.model.checkpoint import ROLE_TITLES, Checkpoint, Entry, Role, Section, Shape, Tag
 
 _LONGEST_LIST = 100
 _PLAIN_TAGS = frozenset((*ROLE_TITLES, Tag.STEP, Tag.TODO, Tag.STATE, Tag.STATUS, Tag.SUBJECT))
@@ -21,9 +21,7 @@ def labelled(checkpoint: Checkpoint, indexes: Iterable[int]) -> Iterator[tuple[s
     sections, last = checkpoint.sections, -1
     for index in indexes:
         entry = checkpoint.entries[index]
-        home = (
-            sections[entry.section].parent if sections[entry.section].style == Style.FIELD else entry.section
-        )
+        home = checkpoint.section_shown(entry)
         label = sections[home].label
         is_said = home == last or entry.shape == Shape.HEADING or label == checkpoint.title
         if is_said or (last < 0 and _only_names_its_role(sections[home])):
@@ -42,17 +40,13 @@ def depth_of(checkpoint: Checkpoint, index: int) -> int:
     entries, depth = checkpoint.entries, checkpoint.entries[index].depth
     while entries[index].parent >= 0:
         index = entries[index].parent
-    if entries[index].shape == Shape.ITEM:
-        before = (entries[at] for at in range(index - 1, max(-1, index - _LONGEST_LIST), -1))
-        above = next(
-            (
-                one
-                for one in before
-                if one.section != entries[index].section or not (one.depth or one.shape == Shape.ITEM)
-            ),
-            None,
-        )
-        depth += bool(above and above.section == entries[index].section and _heads_list(above))
+    if entries[index].shape != Shape.ITEM:
+        return depth
+    for above in reversed(entries[max(0, index - _LONGEST_LIST) : index]):
+        if above.section != entries[index].section:
+            break
+        if not (above.depth or above.shape == Shape.ITEM):
+            return depth + 1 if _heads_list(above) else depth
     return depth
 
 
@@ -64,15 +58,12 @@ def introduction(checkpoint: Checkpoint) -> list[int]:
         entry = entries[index]
         if step is None or entry.section != step.section or step.shape == Shape.HEADING:
             break
-        is_lead_in = _heads_list(entry)
-        is_parent = entry.end >= step.end
-        if entry.role == Role.NEXT and (
-            is_parent or entry.shape in (Shape.HEADING, Shape.HEADER) or is_lead_in
-        ):
-            if is_parent or not (
-                entry.depth or (is_lead_in and any(entries[at].shape == Shape.TEXT for at in found))
-            ):
-                found.insert(0, index)
+        is_nearest_lead_in = _heads_list(entry) and not any(entries[at].shape == Shape.TEXT for at in found)
+        is_above_list = not entry.depth and (
+            is_nearest_lead_in or entry.shape in (Shape.HEADING, Shape.HEADER)
+        )
+        if entry.role == Role.NEXT and (entry.end >= step.end or is_above_list):
+            found.insert(0, index)
     return found
 
 

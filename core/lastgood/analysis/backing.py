@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain
 
 from lastgood.analysis.handles import COUNTED, has_firm_handle, has_handle
 from lastgood.analysis.records import record_sentences
@@ -37,10 +38,9 @@ class Backing:
             if backer is not None:
                 return (backer,)
         section = self._checkpoint.sections[self._entries[index].section]
-        is_heading = (
-            section.style in (Style.HEADING, Style.BANNER) and section.label != self._checkpoint.title
-        )
-        return () if is_heading and has_firm_handle(section.label) else None
+        is_heading = section.style in (Style.HEADING, Style.BANNER)
+        is_cited = is_heading and section.label != self._checkpoint.title and has_firm_handle(section.label)
+        return () if is_cited else None
 
     def _below(self, index: int) -> int | None:
         """A sub-item, or an item of the list that the claim introduces."""
@@ -74,9 +74,8 @@ class Backing:
         if not self._evidence:
             return None
         words = _subject(claim.full)
-        shared = Counter(
-            one for word in words for one in self._evidence.get((episode, word), ())[-_RECENT_RESULTS:]
-        )
+        recent = (self._evidence.get((episode, word), ())[-_RECENT_RESULTS:] for word in words)
+        shared = Counter(chain.from_iterable(recent))
         best = max(sorted(shared), key=shared.__getitem__, default=None)
         needed = max(min(2, len(words)), len(words) / 2)  # half of its words, and two if it has them
         return best[0] if best and shared[best] >= needed and best[0] != index else None
@@ -87,9 +86,8 @@ class Backing:
         if is_narrow and len(_subject(claim)) > _GENERAL_WORDS:
             return None
         kinds = check_kinds(claim) or (() if is_narrow else CheckKind)
-        return next(
-            (self._runs[episode, kind] for kind in sorted(kinds) if (episode, kind) in self._runs), None
-        )
+        runs = (self._runs.get((episode, kind)) for kind in sorted(kinds))
+        return next((run for run in runs if run is not None), None)
 
     def _with_episodes(self, *roles: Role) -> Iterator[tuple[int, Entry, int]]:
         """The entries of these roles, each with its index and its checkpoint of a log."""
@@ -168,9 +166,8 @@ def _observations(entry: Entry) -> list[str]:
     elif entry.shape == Shape.CODE:
         return list(filter(_shows_result, text[:READ].split("\n")))
     else:
-        cites_commit = entry.shape == Shape.ROW and ReferenceKind.COMMIT in (
-            one.kind for one in references(text)
-        )
+        cited = references(text) if entry.shape == Shape.ROW else ()
+        cites_commit = any(one.kind == ReferenceKind.COMMIT for one in cited)
         is_report = (opening(text) == Opening.PAST or cites_commit) and "gap" not in cues(text)
         is_seen = entry.shape != Shape.HEADER and has_handle(text) and (is_report or _shows_result(text))
     return [text] if is_seen else []

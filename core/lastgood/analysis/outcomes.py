@@ -60,9 +60,8 @@ def is_outcome(text: str) -> bool:
 
 def _without_other_senses(clause: str) -> str:
     """A clause without the words of an outcome that are an adjective, a decision or a condition there."""
-    if contains(clause.partition(" ")[2] or clause, _PARTICIPLES.split("|")) or contains(
-        clause, ("tional", "-")
-    ):
+    follows_a_word = contains(clause.partition(" ")[2], _PARTICIPLES.split("|"))
+    if follows_a_word or contains(clause, ("functional", "operational", "-")):
         clause = _ADJECTIVE.sub(" ", clause)
     if contains(clause, ("confirmed", "approved", "signed off", "resolved", "ready")):
         clause = _DECISION.sub(" ", clause)

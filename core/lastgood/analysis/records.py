@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from lastgood.analysis.results import check_kinds
 from lastgood.checks import is_check
-from lastgood.model.checkpoint import Checkpoint, Entry, Role, Style, Syntax
+from lastgood.model.checkpoint import Checkpoint, Entry, Role, Syntax
 from lastgood.patterns import pattern
 
 _COUNTS = frozendict(passed="passed", passing="passed", failed="failed", failing="failed", failures="failed")
@@ -35,8 +35,7 @@ def _records(checkpoint: Checkpoint) -> dict[tuple[int, int], list[int]]:
     """The fields of each record among the evidence, by its section and its first entry (-1 for the section's own)."""
     records = defaultdict(list)
     for index, entry in enumerate(checkpoint.entries):
-        section = checkpoint.sections[entry.section]
-        home = section.parent if section.style == Style.FIELD else entry.section
+        home = checkpoint.section_shown(entry)
         if home <= 0 or checkpoint.sections[home].role != Role.EVIDENCE:
             continue
         is_field = entry.depth or entry.label

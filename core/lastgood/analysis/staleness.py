@@ -86,9 +86,8 @@ def _counts_results(s: Statement) -> bool:
 
 
 def _gives_check_verdict(s: Statement) -> bool:
-    return _is_reported(s) and (
-        s.states("check", "pass") or any(is_check(one) for one in commands(s.text) if " " in one)
-    )
+    has_verdict = s.states("check", "pass") or any(is_check(one) for one in commands(s.text) if " " in one)
+    return has_verdict and _is_reported(s)
 
 
 def _is_observation(s: Statement) -> bool:
@@ -182,9 +181,7 @@ TIMELESS = (
 
 @memo
 def _worth_trying(found: frozenset[str]) -> list[tuple[Perishable, Detector]]:
-    return [
-        (kind, detector) for kind, tags, detector in STATES if not tags or not found.isdisjoint(tags.split())
-    ]
+    return [(kind, one) for kind, tags, one in STATES if not (tags and found.isdisjoint(tags.split()))]
 
 
 def why_perishable(statement: Statement) -> tuple[Perishable | None, str]:

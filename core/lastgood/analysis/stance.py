@@ -92,6 +92,12 @@ _OF_A_SERVICE = pattern(
 )
 
 
+def noun_before(before: str) -> str:
+    """The word such as "function" that leads up to a name, if any."""
+    word = before[-_NEAR:-1].rpartition(" ")[2].strip("(*:").lower()
+    return word if word in NOUNS and before.endswith(" ") else ""
+
+
 def noun_after(after: str) -> tuple[str, str]:
     """The word such as "flag" that follows a name, if any, and the text past it."""
     rest = after.lstrip("*")
@@ -197,10 +203,11 @@ def _without_verb(form: Form, before: str, after: str, *, is_constant: bool) -> 
 
     A constant is not, since it may be a variable of the environment or an error's code.
     """
+    if not is_constant and _SAID_AFTER.match(after):
+        return Stance.THERE
     if not (before + after).isascii() and not cues(before + after).isdisjoint(("gone", "undone", "never")):
         return Stance.NONE
     if form == Form.TEST or "abroad" in _tags(before) + _tags(after):
         return Stance.THERE
     is_subject = not any(map(str.isalpha, before)) and not _CHECK_RESULT.match(after)
-    is_there = is_subject or "changed" in _tags(before) or _SAID_AFTER.match(after)
-    return Stance.THERE if is_there and not is_constant else Stance.NAMED
+    return Stance.THERE if (is_subject or "changed" in _tags(before)) and not is_constant else Stance.NAMED

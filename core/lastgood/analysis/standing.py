@@ -56,9 +56,8 @@ def _by_own_words(statement: Statement) -> Standing:
 def _support(claim: Statement) -> Support:
     if claim.shape == Shape.CODE or has_handle(claim.text):
         return Support.CITED
-    return (
-        Support.CITED if gives_figure(claim.text, is_evidence=claim.role == Role.EVIDENCE) else Support.BARE
-    )
+    has_figure = gives_figure(claim.text, is_evidence=claim.role == Role.EVIDENCE)
+    return Support.CITED if has_figure else Support.BARE
 
 
 def _as_no_claim(standing: Standing) -> Standing:

@@ -41,9 +41,7 @@ class Statement(Struct, frozen=True, gc=False, kw_only=True):
 
     def states(self, *tags: str) -> bool:
         """Whether one plain clause has cue words of all these tags."""
-        return self.cues.issuperset(tags) and any(
-            found.issuperset(tags) for found in _plain_clauses(self.text)
-        )
+        return self.cues.issuperset(tags) and any(one.issuperset(tags) for one in _plain_clauses(self.text))
 
     @property
     def is_ticked(self) -> bool:

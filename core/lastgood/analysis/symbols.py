@@ -6,7 +6,7 @@ from functools import lru_cache
 from msgspec import Struct
 
 from lastgood.analysis.references import references
-from lastgood.analysis.stance import NOUNS, labels_absent, may_deny, noun_after, stance_on
+from lastgood.analysis.stance import NOUNS, labels_absent, may_deny, noun_after, noun_before, stance_on
 from lastgood.analysis.stance import Form as Form
 from lastgood.analysis.stance import Stance as Stance
 from lastgood.analysis.stance import says_removed as says_removed
@@ -68,15 +68,8 @@ def symbols(text: str) -> tuple[Mention, ...]:
         if is_in_link or is_data or written in files:
             continue
         before, after = plain[:start], text[end:]
-        last = (
-            before.removesuffix(" ").rpartition(" ")[2].strip("(*:").lower() if before.endswith(" ") else ""
-        )
-        noun = last if last in NOUNS else noun_after(after)[0]
-        if symbol := _symbol(written, noun, is_quoted=bool(match[1])):
-            form, name, word = symbol
-            found.append(
-                Mention(form=form, name=name, word=word, stance=stance_on(form, word, before, after))
-            )
+        if symbol := _symbol(written, noun_before(before) or noun_after(after)[0], is_quoted=bool(match[1])):
+            found.append(_mention(*symbol, before=before, after=after))
     # The last part of `Ledger.total()` may be any class's, so its own class must be there too.
     methods = [one for one in found if one.form == Form.FUNCTION and one.stance == Stance.THERE]
     owners = [owner[1] for one in methods if one.name != one.word and (owner := _OWNER.search(one.name))]
@@ -92,9 +85,7 @@ def mentions(text: str) -> tuple[Mention, ...]:
     for name in _file_names(text):
         start = max(0, text.find(name))
         before, after = plain[:start].removesuffix("`"), text[start + len(name) :].removeprefix("`")
-        found.append(
-            Mention(form=Form.FILE, name=name, word=name, stance=stance_on(Form.FILE, name, before, after))
-        )
+        found.append(_mention(Form.FILE, name, name, before=before, after=after))
     return (*symbols(text), *found)
 
 
@@ -114,6 +105,10 @@ def _may_be_symbol(word: str) -> bool:
 def _without_code(text: str) -> str:
     """The same offsets, with code and links blanked so that their words are not read as prose."""
     return _HIDDEN.sub(lambda span: f"`{'_' * (len(span[0]) - 2)}`", text)
+
+
+def _mention(form: Form, name: str, word: str, *, before: str, after: str) -> Mention:
+    return Mention(form=form, name=name, word=word, stance=stance_on(form, word, before, after))
 
 
 def _file_names(text: str) -> list[str]:

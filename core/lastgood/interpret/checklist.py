@@ -37,10 +37,8 @@ def _plain_steps(reading: Reading) -> list[int]:
         is_title = index == reading.title
         if section.parent in lists or heads_tasks(section.label, reading.words, reading.hints, is_title):
             lists.add(index)
-    items = enumerate(reading.entries)
-    return [
-        index for index, one in items if one.section in lists and one.shape == Shape.ITEM and not one.depth
-    ]
+    items = [index for index, one in enumerate(reading.entries) if one.shape == Shape.ITEM and not one.depth]
+    return [index for index in items if reading.entries[index].section in lists]
 
 
 def _in_scope(reading: Reading) -> list[int]:
@@ -139,11 +137,9 @@ def _delay(reading: Reading, index: int) -> tuple[bool, bool]:
 
 def _phases(reading: Reading, tasks: list[int]) -> tuple[Phase, ...]:
     """By the outermost headings that divide the tasks."""
-    paths = {}
-    for section in {reading.entries[index].section for index in tasks}:
-        paths[section] = [
-            one for one in reading.enclosing(section) if reading.sections[one].style != Style.FIELD
-        ]
+    headings = {index for index, one in enumerate(reading.sections) if one.style != Style.FIELD}
+    homes = {reading.entries[index].section for index in tasks}
+    paths = {home: [one for one in reading.enclosing(home) if one in headings] for home in homes}
     for depth in range(1, max(map(len, paths.values())) + 1):
         groups: dict[int, list[Entry]] = defaultdict(list)
         for entry in map(reading.entries.__getitem__, sorted(tasks)):

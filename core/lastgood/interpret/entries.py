@@ -1,7 +1,7 @@
 """Freeze an outline into the sections and entries of a Checkpoint."""
 
 from copy import replace
-from itertools import pairwise, zip_longest
+from itertools import zip_longest
 
 from lastgood.interpret.outline import Outline, Part, Placed
 from lastgood.interpret.roles import role_of
@@ -9,6 +9,7 @@ from lastgood.interpret.timeline import date_for_parent, own_date
 from lastgood.model.checkpoint import Entry, Role, Section, Shape, Stamp, Style, Tag
 from lastgood.parse.blocks import Kind
 from lastgood.parse.dates import YEAR
+from lastgood.parse.prose import ends_in_colon
 from lastgood.patterns import pattern
 from lastgood.vocabulary.cues import cues, key_of
 from lastgood.vocabulary.labels import TAGS
@@ -48,7 +49,7 @@ def _leads_in(one: Placed, after: Placed | None) -> bool:
     text = one.block.text
     if one.block.kind not in (Kind.TEXT, Kind.ITEM) or one.block.box or one.labelled:
         return False
-    if text.rstrip("*_").endswith((":", "：")):
+    if ends_in_colon(text):
         return True
     is_bold = one.block.kind == Kind.TEXT and text[:2] == text[-2:] == "**" and text.count("**") == 2
     return is_bold and after is not None and after.section == one.section and after.block.kind != Kind.TEXT
@@ -83,12 +84,6 @@ def _with_own_dates(entries: list[Entry], outline: Outline) -> Stamp | None:
     return max(of_writing, key=lambda stamp: stamp.iso, default=None)
 
 
-def _keep_headers_with_rows(entries: list[Entry]) -> None:
-    for index, (entry, below) in enumerate(pairwise(entries)):
-        if entry.shape == Shape.HEADER and entry.section == below.section:
-            entries[index] = replace(entry, role=below.role)
-
-
 def _take_in_sub_items(placed: list[Placed]) -> None:
     for child in reversed(placed):
         if child.parent >= 0 and child.block.end > (block := placed[child.parent].block).end:
@@ -112,10 +107,12 @@ def build_entries(outline: Outline, sections: tuple[Section, ...]) -> tuple[tupl
         key = key_of(full) if section.current else f"{key_of(full)}-"
         repeats[key] = count = repeats.get(key, 0) + 1
         is_inside = one.parent >= 0 and entries[one.parent].section == one.section
+        is_header = shape == Shape.HEADER and after and after.section == one.section  # it goes with its rows
+        deciding = after if after and is_header else one
         entries.append(
             Entry(
                 key=key if count == 1 else f"{key}.{count}",
-                role=entries[one.parent].role if is_inside else role_of(one, outline.parts[one.section]),
+                role=entries[one.parent].role if is_inside else role_of(deciding, outline.parts[one.section]),
                 label=label,
                 text=text,
                 full=full,
@@ -138,6 +135,5 @@ def build_entries(outline: Outline, sections: tuple[Section, ...]) -> tuple[tupl
                 end=block.end,
             )
         )
-    _keep_headers_with_rows(entries)
     newest = _with_own_dates(entries, outline)
     return tuple(entries), newest

@@ -75,9 +75,7 @@ def _says_done(status: str) -> bool:
     if status_state(status) != TaskState.DONE or _A_SHARE.search(status):
         return False
     rest = clauses(status.replace(" - ", " — ").replace(", ", "; ").replace("(", "; "))[1:]
-    return all(
-        says_nothing_pending(one) or not (cues(one) & _LEFT_CUES or _GOES_ON.search(one)) for one in rest
-    )
+    return all(says_nothing_pending(one) for one in rest if cues(one) & _LEFT_CUES or _GOES_ON.search(one))
 
 
 def _lists_work(reading: Reading, *tags: Tag) -> bool:

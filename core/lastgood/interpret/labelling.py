@@ -5,8 +5,9 @@ import re
 from lastgood.memo import memo
 from lastgood.model.checkpoint import Role, Tag
 from lastgood.parse.blocks import Block, Kind
+from lastgood.parse.prose import ends_in_colon
 from lastgood.patterns import pattern
-from lastgood.vocabulary.labels import DATE_TAGS, TAGS, Meaning, Vocabulary, is_stronger, label_words
+from lastgood.vocabulary.labels import DATE_TAGS, TAGS, Meaning, Vocabulary, is_stronger, label_tokens
 
 DECORATION = "*_:：[]【】 "
 NUMBERED = pattern(
@@ -40,7 +41,7 @@ _MOST_UNKNOWN = 2  # words, in a line that is still a label
 @memo
 def plain_label(label: str) -> str:
     """A label's words in lower case, without its number and markup: "2. **next_Action**" is "next action"."""
-    return " ".join(label_words(label))
+    return " ".join(label_tokens(label)).lstrip("0123456789 ")
 
 
 def label_matches(label: str, *wanted: str) -> bool:
@@ -115,9 +116,8 @@ def stands_apart(outer: Tag, label: str, meaning: Meaning) -> bool:
 def lists_tasks(title: str, words: Vocabulary) -> bool:
     """Whether a file's title says that all of it is work to do."""
     meanings = [words.meaning(part) for part in re.split(r"[:：—–]| - ", title)]
-    return meanings[0].tag != Tag.SESSION and any(
-        one.tag in _STEPS and one.unknown <= _MOST_UNKNOWN for one in meanings
-    )
+    is_steps = any(one.tag in _STEPS and one.unknown <= _MOST_UNKNOWN for one in meanings)
+    return is_steps and meanings[0].tag != Tag.SESSION
 
 
 def _item_may_label(block: Block, after: Block | None, meaning: Meaning) -> bool:
@@ -133,7 +133,7 @@ def _item_may_label(block: Block, after: Block | None, meaning: Meaning) -> bool
 def may_label(block: Block, after: Block | None, words: Vocabulary) -> bool:
     """Whether a line's words and form could make it a label, rather than a statement."""
     label = block.text.strip(DECORATION)
-    meaning, has_colon = words.meaning(label), block.text.rstrip("*_").endswith((":", "："))
+    meaning = words.meaning(label)
     if not meaning.tag or meaning.unknown > _MOST_UNKNOWN or (meaning.tag in DATE_TAGS and "20" in label):
         return False
     if block.kind == Kind.ITEM:
@@ -145,7 +145,7 @@ def may_label(block: Block, after: Block | None, words: Vocabulary) -> bool:
     # These two are often only a word in a sentence, unless it opens with them.
     opening = " ".join(label.split()[:2])
     is_in_sentence = meaning.tag in (Tag.TODO, Tag.RESUME) and not words.meaning(opening).tag
-    return (has_colon or after.kind == Kind.ITEM) and not is_in_sentence
+    return (ends_in_colon(block.text) or after.kind == Kind.ITEM) and not is_in_sentence
 
 
 def names_role(block: Block, meaning: Meaning) -> bool:

@@ -76,10 +76,8 @@ def _by_session(first: str, last: str) -> bool | None:
 
 
 def _by_daytime(first: str, last: str) -> bool | None:
-    start, end = (
-        [_DAYTIMES.index(one) for one in tokens(label) if one in _DAYTIMES] for label in (first, last)
-    )
-    return start > end if start and end else None
+    start, end = (next(filter(_DAYTIMES.__contains__, tokens(label)), "") for label in (first, last))
+    return _DAYTIMES.index(start) > _DAYTIMES.index(end) if start and end else None
 
 
 def _by_number(first: str, last: str) -> bool | None:

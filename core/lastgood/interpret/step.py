@@ -61,15 +61,12 @@ def _lists(reading: Reading) -> dict[int, list[int]]:
     """The top entries of each section that could hold the step."""
     entries, sections = reading.entries, reading.sections
     skipped = reading.sections_under(*reading.hints.skipped_labels)
-    by_section: dict[int, list[int]] = defaultdict(list)
+    lists: dict[int, list[int]] = defaultdict(list)
     for index, entry in enumerate(entries):
         is_work_left = entry.role == Role.NEXT or sections[entry.section].tag in _UNFINISHED
         if is_work_left and entry.current and entry.section not in skipped:
             if not entry.depth or entries[entry.parent].role != entry.role:
-                by_section[entry.section].append(index)
-    lists: dict[int, list[int]] = defaultdict(list)
-    for section, listed in by_section.items():
-        lists[_home(reading, section)] += listed
+                lists[_home(reading, entry.section)].append(index)
     seen: dict[tuple[int, str], int] = {}
     for home, listed in list(lists.items()):
         key, syntax = (sections[home].parent, sections[home].label), entries[listed[0]].syntax
@@ -119,11 +116,8 @@ def _from_position(reading: Reading) -> Iterator[Option]:
     """A line such as "Phase: 4 of 6". The tool reads it, so it is only ever a guess, which is never replaced."""
     for label in reading.hints.position_labels:
         for index, entry in enumerate(reading.entries):
-            if (
-                entry.current
-                and entry.syntax == Syntax.TEXT
-                and plain_label(field_name(entry)) == plain_label(label)
-            ):
+            is_named = plain_label(field_name(entry)) == plain_label(label)
+            if is_named and entry.current and entry.syntax == Syntax.TEXT:
                 yield Option(tier=Tier.IMPLIED, reason="it says where the work stands", indexes=[index])
                 return
 
@@ -157,9 +151,7 @@ def _from_wording(reading: Reading) -> Iterator[Option]:
     in_passing: list[int] = []
     for index, entry in enumerate(reading.entries):
         if entry.current and entry.shape in (Shape.ITEM, Shape.TEXT) and not (entry.is_closed or entry.label):
-            if opening(entry.text) == Opening.POINTER or (
-                "ext " in entry.text and _POINTER.match(entry.text)
-            ):
+            if opening(entry.text) == Opening.POINTER or _POINTER.match(entry.text):
                 said.append(index)
             elif "ext step" in entry.text:
                 in_passing.append(index)
@@ -225,9 +217,7 @@ def _candidates(options: list[Option]) -> tuple[Candidate, ...]:
     for option, turn in turns:
         if turn < len(option.indexes):
             reasons.setdefault(option.indexes[turn], "it follows in the same list" if turn else option.reason)
-    return tuple(
-        Candidate(index=index, reason=reason) for index, reason in list(reasons.items())[:MOST_CANDIDATES]
-    )
+    return tuple(Candidate(index=index, reason=reason) for index, reason in reasons.items())[:MOST_CANDIDATES]
 
 
 def _choose(reading: Reading, checklist: Checklist, found: list[Option]) -> Choice:
@@ -238,12 +228,11 @@ def _choose(reading: Reading, checklist: Checklist, found: list[Option]) -> Choi
         return Choice()
     best = options[0]
     best.indexes[0] = _resolved(reading, best.indexes[0])
+    candidates = _candidates(options)
     if best.tier == Tier.POSSIBLE:
-        return Choice(candidates=_candidates(options))
+        return Choice(candidates=candidates)
     doubt = _doubt(reading, best, options[1:])
-    return Choice(
-        step=best.indexes[0], sure=not doubt, why=best.reason + doubt, candidates=_candidates(options)
-    )
+    return Choice(step=best.indexes[0], sure=not doubt, why=best.reason + doubt, candidates=candidates)
 
 
 def choose_step(reading: Reading, checklist: Checklist) -> Choice:

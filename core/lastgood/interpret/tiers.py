@@ -78,7 +78,7 @@ class Source(Struct, frozen=True, kw_only=True):
 
 def _is_outdated(source: Source) -> bool:
     label = source.section.label
-    is_marked = contains(label, "~([") and _OUTDATED.search(label)
+    is_marked = contains(label, ("~~", "(", "[")) and _OUTDATED.search(label)
     return bool(is_marked or _EARLIER.match(source.outer.label))
 
 
@@ -97,7 +97,7 @@ def _is_declared(source: Source) -> bool:
 
 def _introduces_file(source: Source) -> bool:
     """Prose between a title such as "Next actions" and the sections under it."""
-    has_parts = any(one.parent == source.home for one in source.reading.sections[source.home + 1 :][:1])
+    has_parts = source.home + 1 < len(source.reading.sections)
     return 0 < source.home == source.reading.title and has_parts and source.first.shape != Shape.ITEM
 
 

@@ -214,14 +214,8 @@ class Entry(Struct, frozen=True, gc=False, kw_only=True):
 
 _BOXES = frozendict({TaskState.DONE: "[x] ", TaskState.DOING: "[-] ", TaskState.CANCELLED: "[cancelled] "})
 _FOR_NOW = ("yet", "so far", "for now", "right now", "at the moment", "planned yet", "defined yet")
-_BLANKS = frozenset(
-    (
-        *(f"{word} {when}" for word in ("none", "nothing") for when in _FOR_NOW),
-        "tbd",
-        "to be decided",
-        "to be determined",
-    )
-)
+_UNDECIDED = ("tbd", "to be decided", "to be determined")
+_BLANKS = frozenset(f"{word} {when}" for word in ("none", "nothing") for when in _FOR_NOW).union(_UNDECIDED)
 
 
 class Candidate(Struct, frozen=True, kw_only=True):
@@ -309,6 +303,11 @@ class Checkpoint(Struct, frozen=True, kw_only=True):
         while end < len(self.entries) and self.entries[end].depth > depth:
             end += 1
         return range(index, end)
+
+    def section_shown(self, entry: Entry) -> int:
+        """The section whose label stands above an entry. A field such as "Next: …" carries its own label with it."""
+        section = self.sections[entry.section]
+        return section.parent if section.style == Style.FIELD else entry.section
 
     def find(self, key: str) -> int | None:
         return next((index for index, entry in enumerate(self.entries) if entry.key == key), None)

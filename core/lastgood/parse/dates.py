@@ -145,9 +145,8 @@ def epoch_date(text: str, line: int) -> Stamp | None:
     if not (text.isascii() and text.isdigit() and len(text) in (10, 13) and text[0] in "12"):
         return None
     seconds = int(text[:10])
-    return Stamp(
-        iso=datetime.fromtimestamp(seconds, UTC).isoformat(), earliest=seconds, latest=seconds + 1, line=line
-    )
+    iso = datetime.fromtimestamp(seconds, UTC).isoformat()
+    return Stamp(iso=iso, earliest=seconds, latest=seconds + 1, line=line)
 
 
 def date_in_name(name: str) -> Stamp | None:

@@ -80,9 +80,8 @@ def parse_document(data: bytes, path: Path, words: Vocabulary, scans: ScanCache 
     if not data[start:].strip():
         return Document(blocks=[], syntax=syntax)
     try:
-        return Document(
-            blocks=flatten(data, parse(data, start, len(data), syntax), syntax, words), syntax=syntax
-        )
+        documents = parse(data, start, len(data), syntax)
     except BrokenSyntax as error:
         blocks = flatten(data, [loose_tree(Page(data, start, words))], syntax, words)
         return Document(blocks=blocks, syntax=Syntax.TEXT, problem=error.problem)
+    return Document(blocks=flatten(data, documents, syntax, words), syntax=syntax)

@@ -56,23 +56,20 @@ def loose_tree(page: Page) -> Node:
     for row, line in enumerate(page.lines):
         text = line.lstrip()
         column, end = len(line) - len(text), page.end_of(row)
+        start = page.offset(row, column)
         if _NO_CONTENT.match(text):
             continue
         if table := _TABLE.match(line):
-            nesting.add(
-                Node(kind=NodeKind.MAP, start=page.offset(row, 0), end=end, key=table[1], flow=False), -1
-            )
+            nesting.add(Node(kind=NodeKind.MAP, start=start, end=end, key=table[1], flow=False), -1)
             continue
-        indent = (
-            column + 0.5 if text.startswith("- ") else column
-        )  # YAML need not indent a list under its key
+        indent = column + 0.5 if text.startswith("- ") else column  # YAML need not indent a list
         owner = nesting.owner(indent)
         if owner.kind == NodeKind.SCALAR:
             wrapped.setdefault(id(owner), (owner, [owner.text]))[1].append(text)
             nesting.reach(end)
             continue
         if record := _OPENS_RECORD.match(text):
-            nesting.add(Node(kind=NodeKind.MAP, start=page.offset(row, column), end=end, flow=False), indent)
+            nesting.add(Node(kind=NodeKind.MAP, start=start, end=end, flow=False), indent)
             indent = column = column + record.end()
         nesting.add(_value(page, row, column), indent)
     for node, lines in wrapped.values():

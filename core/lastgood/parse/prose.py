@@ -41,10 +41,14 @@ def kept_whole(line: str) -> str:
     return f"{line[: then.start(1)]}\n{line[then.end(1) :]}" if then else line
 
 
+def ends_in_colon(text: str) -> bool:
+    return text.rstrip("*_").endswith((":", "："))
+
+
 def _looks_like_label(text: str, words: Vocabulary) -> bool:
     if len(text) > _LONGEST_LABEL or text[-1] in ".。":
         return False
-    if text.rstrip("*_").endswith((":", "：")):
+    if ends_in_colon(text):
         return True
     if text.startswith(("**", "__", "【")) and text.endswith(("**", "__", "】")):
         return text[0] != "*" or text.count("**") == 2

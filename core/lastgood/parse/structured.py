@@ -16,6 +16,7 @@ from lastgood.vocabulary.labels import Vocabulary, is_stronger
 TEXT_KEYS = """title text task action step decision question name description desc summary what item content
     subject todo story instruction choice approach issue claim check prompt command path file note""".split()
 _DETAIL_INDENT = 2
+_COUNTER_DIGITS = 3
 _STATUS_KEYS = ("status", "state", "done", "passes")
 _FLAG_KEYS = ("completed", "complete", "iscompleted", "is_completed", "isdone", "is_done", "checked")
 # Documents with one of these each are several tasks. Without, and undated, they are a log with its newest last.
@@ -23,13 +24,8 @@ _IDENTIFYING = frozenset((Tag.NONE, Tag.GOAL, Tag.SUBJECT, Tag.SESSION, Tag.DATE
 
 
 def text_of(record: Node) -> Node | None:
-    scalars = {
-        child.key.lower(): child
-        for child in record.children
-        if child.kind == NodeKind.SCALAR
-        and child.text
-        and not child.text.isdigit()  # "step": 1 only numbers it
-    }
+    filled = (child for child in record.children if child.kind == NodeKind.SCALAR and child.text)
+    scalars = {one.key.lower(): one for one in filled if not one.text.isdigit()}  # "step": 1 only numbers it
     return next((scalars[key] for key in TEXT_KEYS if key in scalars), None)
 
 
@@ -48,11 +44,8 @@ class _Flattener:
         is_counted = len(documents) > 1 and _IDENTIFYING.isdisjoint(tags)
         for number, document in enumerate(documents, 1):
             if len(documents) > 1 and self._holds_checkpoint(document):
-                self._key(
-                    document,
-                    f"checkpoint {number}" if is_counted else self._number_of(document),
-                    BANNER_LEVEL,
-                )
+                label = f"checkpoint {number}" if is_counted else self._number_of(document)
+                self._key(document, label, BANNER_LEVEL)
             if document.kind == NodeKind.SCALAR:
                 self._scalar(document, 0)
             self._container(document, 1)
@@ -91,11 +84,8 @@ class _Flattener:
         if not tags.isdisjoint((Tag.NEXT, Tag.STEP)):
             return True
         is_dated = not tags.isdisjoint((Tag.DATE, Tag.UPDATED, Tag.SESSION))
-        return (
-            is_dated
-            and any(is_stronger(tag, Tag.EVIDENCE) for tag in tags - {Tag.GOAL})
-            and not text_of(record)
-        )
+        has_state = any(is_stronger(tag, Tag.EVIDENCE) for tag in tags - {Tag.GOAL})
+        return is_dated and has_state and not text_of(record)
 
     def _as_meant(self, node: Node) -> Node:
         """To YAML, `- Fix parser: handle empty input` is a map. To its writer it is one sentence.
@@ -104,23 +94,12 @@ class _Flattener:
         """
         if node.alias_of and self.words.meaning(node.key).tag in (Tag.STEP, Tag.NEXT):
             return replace(node, text=node.alias_of)
-        if (
-            self.syntax == Syntax.YAML
-            and node.kind == NodeKind.MAP
-            and not (node.key or node.flow)
-            and len(node.children) == 1
-        ):
-            (pair,) = node.children
-            is_prose = " " in pair.key or pair.key[:1].isupper()
-            if (
-                pair.kind == NodeKind.SCALAR
-                and pair.text
-                and is_prose
-                and not self.words.meaning(pair.key).exact
-            ):
-                return Node(
-                    kind=NodeKind.SCALAR, start=node.start, end=node.end, text=f"{pair.key}: {pair.text}"
-                )
+        is_item = self.syntax == Syntax.YAML and node.kind == NodeKind.MAP and not (node.key or node.flow)
+        if not is_item or len(node.children) != 1:
+            return node
+        key, text = node.children[0].key, node.children[0].text
+        if text and (" " in key or key[:1].isupper()) and not self.words.meaning(key).exact:
+            return Node(kind=NodeKind.SCALAR, start=node.start, end=node.end, text=f"{key}: {text}")
         return node
 
     def _listed(self, node: Node, level: int) -> bool:
@@ -142,24 +121,21 @@ class _Flattener:
 
     def _number_of(self, record: Node) -> str:
         """A name for a record of a log that is counted rather than dated: "session 2"."""
-        counters = (
-            child for child in record.children if child.text.isdigit() and len(child.text) < len("1000")
-        )
-        return next(
-            (f"{one.key} {one.text}" for one in counters if self.words.meaning(one.key).names(Tag.SESSION)),
-            "",
-        )
+        for one in record.children:
+            is_counter = one.text.isdigit() and len(one.text) <= _COUNTER_DIGITS
+            if is_counter and self.words.meaning(one.key).names(Tag.SESSION):
+                return f"{one.key} {one.text}"
+        return ""
 
     def _container(self, node: Node, level: int) -> None:
         for child in map(self._as_meant, node.children):
             if child.kind == NodeKind.SCALAR and self._listed(child, level):
                 continue
+            text = text_of(child) if child.kind == NodeKind.MAP else None
             if child.kind == NodeKind.SCALAR and (child.text.strip() or not child.key):
                 self._close(level)
                 self._scalar(child, 0)
-            elif (
-                child.kind == NodeKind.MAP and (text := text_of(child)) and not self._holds_checkpoint(child)
-            ):
+            elif text and not self._holds_checkpoint(child):
                 if self.words.meaning(child.key).tag:
                     self._key(child, child.key, level)
                 else:

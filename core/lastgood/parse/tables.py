@@ -8,17 +8,17 @@ from lastgood.patterns import pattern
 from lastgood.vocabulary.labels import Vocabulary
 
 _LONGEST_FIELD = 2000
+_FIELD_TAGS = (Tag.STEP, Tag.NEXT, Tag.GOAL, Tag.OPEN)
 _PAIR = pattern(r"\| *\**([^|*]{2,24}?):?\** *\| *((?:\\\||[^|])*[^| ]) *\|")
+_BAR = pattern(r"(?<!\\)\|")
 _ROW = pattern(r"(?!(?:[-*+•>]|#+|\w{1,3}[.)]) +[^ |]|```|~~~|<!--)[^|]*\|")
 _FIGURE = pattern(r"[`^~v]*\d[\d.x]*`?(?:$| \()")  # a count, or the version of Next.js
 
 
 def cells(row: str) -> list[str]:
     inside = row.strip().removeprefix("|")
-    return [
-        cell.strip()
-        for cell in re.split(r"(?<!\\)\|", inside if inside.endswith("\\|") else inside.removesuffix("|"))
-    ]
+    inside = inside if inside.endswith("\\|") else inside.removesuffix("|")
+    return [cell.strip() for cell in (_BAR.split(inside) if "\\" in inside else inside.split("|"))]
 
 
 def barless_rows(lines: list[str]) -> set[int]:
@@ -27,9 +27,8 @@ def barless_rows(lines: list[str]) -> set[int]:
     for at, line in enumerate(lines):
         if "|" in line and at and line.startswith(("--", ":-")) and not line.strip("|-: ") and at not in rows:
             if _ROW.match(lines[at - 1]) and len(cells(lines[at - 1])) == len(cells(line)):
-                rows.update(
-                    (at - 1, at), takewhile(lambda row: _ROW.match(lines[row]), range(at + 1, len(lines)))
-                )
+                below = takewhile(lambda row: _ROW.match(lines[row]), range(at + 1, len(lines)))
+                rows.update((at - 1, at), below)
     return rows
 
 
@@ -49,4 +48,4 @@ def key_and_value(row: str, words: Vocabulary) -> re.Match[str] | None:
     pair = _PAIR.fullmatch(row) if len(row) < _LONGEST_FIELD else None
     if pair is None or pair[1] == "next" or _FIGURE.match(pair[2]):
         return None
-    return pair if words.meaning(pair[1]).names(Tag.STEP, Tag.NEXT, Tag.GOAL, Tag.OPEN) else None
+    return pair if words.is_label(pair[1]) and words.meaning(pair[1]).tag in _FIELD_TAGS else None

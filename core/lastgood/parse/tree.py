@@ -150,9 +150,8 @@ def _take_yaml_event(tree: _Builder, event: yaml.Event, text: str, anchors: dict
             value = anchors[event.anchor] = event.value
         case yaml.AliasEvent():
             if event.anchor not in anchors:
-                raise broken(
-                    Syntax.YAML, text, start, f"*{event.anchor} names no anchor; put the text in quotes"
-                )
+                cause = f"*{event.anchor} names no anchor; put the text in quotes"
+                raise broken(Syntax.YAML, text, start, cause)
             value, alias_of = f"*{event.anchor}", anchors[event.anchor][:_LONGEST_ALIAS]
         case _:
             return

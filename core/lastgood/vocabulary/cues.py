@@ -16,6 +16,7 @@ READ = 4000  # characters of one entry that are searched for cues and handles
 _CLAUSE = pattern(r"[.;!?](?:\s|$)|[。；！]| — |, (?:but|and|then) ")
 _NAME = pattern(rf"`(?!{RUNNERS})[a-z]++`|(?<![\w/-])[\w/-]*?(?:_[a-z]|\w\.[a-z]{{2}})[\w./-]*+", re.ASCII)
 _NEGATIONS = frozenset("no não nao nicht pas ne не".split())
+_NEGATION_REACH = 4  # words
 _NEGATED = {"pass": "fail", "outcome": "undone", "did": "undone"}
 _AUXILIARIES = frozenset(
     """se ha han he sido fue está están aún todavía foi foram estão ainda encore été mehr manuell ganz
@@ -57,11 +58,9 @@ def cues(text: str) -> frozenset[str]:
 
 def _after_negation(hit: Hit, words: list[str]) -> str:
     """The tag of a phrase, given the words before it: "no se ha probado" is a gap. English lists its phrases whole."""
-    start, _, tag, _ = hit
-    before = next(
-        (word for word in reversed(words[max(0, start - 4) : start]) if word not in _AUXILIARIES), ""
-    )
-    if tag not in _NEGATED or hit[3] == "en" or before not in _NEGATIONS:
+    start, _, tag, language = hit
+    before = [word for word in words[max(0, start - _NEGATION_REACH) : start] if word not in _AUXILIARIES]
+    if tag not in _NEGATED or language == "en" or _NEGATIONS.isdisjoint(before[-1:]):
         return tag
     return "gap" if tag == "outcome" and words[start].startswith(_TRIED) else _NEGATED[tag]
 

@@ -118,15 +118,11 @@ def is_stronger(tag: Tag, than: Tag) -> bool:
     return TAGS[tag].strength > TAGS[than].strength
 
 
-def label_words(text: str) -> list[str]:
-    """A label's words without numbers and symbols, with "&" and "/" as "and", and "nextStep" as two."""
+def label_tokens(text: str) -> list[str]:
+    """A label's words and numbers, with "&" and "/" as "and", and "nextStep" as two."""
     if " " not in text and not text[1:].islower():
         text = _CAMEL.sub(" ", text)
-    return [
-        word
-        for word in tokens(text[:_LONGEST].translate(_AS_AND))
-        if word.isalnum() and not word[0].isdigit()
-    ]
+    return list(filter(str.isalnum, tokens(text[:_LONGEST].translate(_AS_AND))))
 
 
 def _is_head(phrase: _Phrase, words: list[str], covered: set[int]) -> bool:
@@ -226,7 +222,7 @@ class Vocabulary:
         return _with_asides(main, others, is_blank)
 
     def _weigh(self, text: str) -> Meaning:
-        words = label_words(text)
+        words = [word for word in label_tokens(text) if not word[0].isdigit()]
         phrases = [
             _Phrase(start=start, end=end, tag=Tag(tag), language=language)
             for start, end, tag, language in self._lexicon.find(words)
@@ -235,15 +231,13 @@ class Vocabulary:
         if not known:
             return Meaning()
         if " ".join(words).startswith(_FORBIDDING) or words[-2:] == ["not", "next"]:  # "Do not do next"
-            known = [one for one in known if one.tag not in STEP_TAGS] or [
-                _Phrase(start=0, end=1, tag=Tag.WATCH_OUT, language="en")
-            ]
+            warning = _Phrase(start=0, end=1, tag=Tag.WATCH_OUT, language="en")
+            known = [one for one in known if one.tag not in STEP_TAGS] or [warning]
         covered = {at for phrase in phrases for at in range(phrase.start, phrase.end)}
         heads = [phrase for phrase in known if _is_head(phrase, words, covered)]
         deciding = _deciding(heads, known, words)
-        unknown = sum(
-            _CJK_CHARACTER if word > "\u2e80" else 1 for at, word in enumerate(words) if at not in covered
-        )
+        others = (word for at, word in enumerate(words) if at not in covered)
+        unknown = sum(_CJK_CHARACTER if word > "\u2e80" else 1 for word in others)
         return Meaning(
             tag=_turned(deciding.tag, known, words),
             exact=unknown < 1,

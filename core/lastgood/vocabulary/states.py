@@ -23,6 +23,7 @@ _BOXES = frozendict(
 _STATES = frozendict({state.value: state for state in TaskState})
 _LONGEST_MARK = 60  # characters, as in "(already done, see 9be01d2)"
 _LONGEST_NOTHING = 200
+_SPARE_WORDS = 3  # around a phrase such as "no further"
 
 _BREAK = pattern(r"[.,;:(（，。]| [-—–|] ")
 _OPENERS = frozendict({")": "(", "]": "[", "）": "（", "】": "【"})
@@ -118,7 +119,8 @@ def _is_nothing(clause: str) -> bool:
         return True  # "All tasks complete"
     words = tokens(clause)
     for start, end, tag, _ in lexicon(_WORDS).find(words):
-        spare = 3 if end - start > 1 else int(words[0] == "nothing")
+        spare = 1 if words[0] == "nothing" else 0
+        spare = _SPARE_WORDS if end - start > 1 else spare
         ends_sentence = end == len(words) and words[-1] > "\u2e80"  # as a CJK negation does
         if tag == "nothing" and (len(words) - (end - start) <= spare or ends_sentence):
             return True
@@ -142,6 +144,4 @@ def says_nothing_pending(text: str) -> bool:
 
 def _reports_work(clause: str) -> bool:
     """As "Session completed" does."""
-    return any(
-        tag == TaskState.DONE or tag == "nothing" for _, _, tag, _ in lexicon(_WORDS).find(tokens(clause))
-    )
+    return not lexicon(_WORDS).tags(tokens(clause)).isdisjoint((TaskState.DONE, "nothing"))
