@@ -122,3 +122,9 @@ def test_the_tasks_of_a_user_story_are_work_and_not_goals():
         "# Tasks\n## Phase 3: User Story 1 - Save\n- [x] T1 Add a.py\n- [ ] T2 Add b.py\n- [ ] T3 Tag\n"
     )
     assert [entry.role for entry in checkpoint.entries] == ["done", "next", "next"]
+
+
+def test_the_boxes_of_a_plan_are_work_whatever_their_topic():
+    text = "# Tasks\n## Implementation for search\n- [x] a\n- [ ] b\n## Tests\n- [x] c\n- [ ] d\n- [ ] e\n"
+    roles = [entry.role for entry in plan(text, is_plan=True).entries]
+    assert roles == ["done", "next", "evidence", "next", "next"]

@@ -41,22 +41,24 @@ def _plain_steps(reading: Reading) -> list[int]:
     return [index for index in items if reading.entries[index].section in lists]
 
 
-def _in_scope(reading: Reading) -> list[int]:
-    """The entries that have a state and stand where tasks may."""
-    hints, entries = reading.hints, reading.entries
+def _marked(reading: Reading) -> list[int]:
+    """The entries that have a state, or else a plan's plain steps."""
+    entries = reading.entries
     marked = [index for index, entry in enumerate(entries) if entry.state and entry.current]
-    wanted = reading.sections_under(*hints.task_labels)
     has_tasks = any(entries[index].boxed or entries[index].shape == Shape.HEADING for index in marked)
-    if hints.is_plan and not has_tasks:
-        marked = _plain_steps(reading) or marked
-    marked = [index for index in marked if entries[index].section in wanted] or marked
+    return (_plain_steps(reading) or marked) if reading.hints.is_plan and not has_tasks else marked
+
+
+def _in_scope(reading: Reading, marked: list[int]) -> list[int]:
+    """Those that stand where tasks may."""
+    hints, entries = reading.hints, reading.entries
+    homes = {entries[index].section for index in marked}
+    homes = homes & reading.sections_under(*hints.task_labels) or homes
+    homes -= reading.sections_under(*hints.skipped_labels)
+    homes = {home for home in homes if not any(_EXAMPLES.match(one.label) for one in reading.around(home))}
     if hints.skipped_tasks:
         marked = [index for index in marked if not re.search(hints.skipped_tasks, entries[index].full)]
-    skipped = reading.sections_under(*hints.skipped_labels)
-    for section in {entries[index].section for index in marked}:
-        if any(_EXAMPLES.match(one.label) for one in reading.around(section)):
-            skipped.add(section)
-    return [index for index in marked if entries[index].section not in skipped]
+    return [index for index in marked if entries[index].section in homes]
 
 
 def _tracked(reading: Reading, marked: list[int]) -> list[int]:
@@ -167,7 +169,7 @@ def _is_plan(reading: Reading, tasks: list[int]) -> bool:
 
 def read_checklist(reading: Reading) -> Checklist:
     entries = reading.entries
-    tasks = _leaves(reading, _tracked(reading, _in_scope(reading)))
+    tasks = _leaves(reading, _tracked(reading, _in_scope(reading, _marked(reading))))
     if not tasks:
         return Checklist(is_plan=reading.hints.is_plan)
     if reading.hints.order_key:

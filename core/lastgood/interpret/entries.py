@@ -106,13 +106,16 @@ def build_entries(outline: Outline, sections: tuple[Section, ...]) -> tuple[tupl
             shape = Shape.FIELD if shape in (Shape.TEXT, Shape.ROW) else shape
         key = key_of(full) if section.current else f"{key_of(full)}-"
         repeats[key] = count = repeats.get(key, 0) + 1
-        is_inside = one.parent >= 0 and entries[one.parent].section == one.section
-        is_header = shape == Shape.HEADER and after and after.section == one.section  # it goes with its rows
-        deciding = after if after and is_header else one
+        if one.parent >= 0 and entries[one.parent].section == one.section:
+            role = entries[one.parent].role
+        elif shape == Shape.HEADER and after and after.section == one.section:  # it goes with its rows
+            role = role_of(after, outline)
+        else:
+            role = role_of(one, outline)
         entries.append(
             Entry(
                 key=key if count == 1 else f"{key}.{count}",
-                role=entries[one.parent].role if is_inside else role_of(deciding, outline.parts[one.section]),
+                role=role,
                 label=label,
                 text=text,
                 full=full,

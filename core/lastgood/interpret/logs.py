@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 
 from lastgood.interpret.ordering import NEWEST_FIRST, newest_of, tells_when
 from lastgood.interpret.outline import Outline, Part, is_dated_heading
-from lastgood.model.checkpoint import ReadingHints, Role, Stamp, Style, Tag
+from lastgood.model.checkpoint import Role, Stamp, Style, Tag
 from lastgood.parse.dates import YEAR
 from lastgood.vocabulary.labels import TAGS
 
@@ -52,12 +52,12 @@ def _episodes(outline: Outline, siblings: list[int], hosts: set[int]) -> list[in
     ]
 
 
-def _newest(outline: Outline, log: list[int], hints: ReadingHints) -> int:
-    parts = [outline.parts[index] for index in log]
+def _newest(outline: Outline, log: list[int]) -> int:
+    parts, written_later = [outline.parts[index] for index in log], outline.hints.written_later
 
     def is_later(first: int, last: int) -> bool:
         lines = parts[first].block.line, parts[last].block.line
-        if hints.written_later and (by_history := hints.written_later(*lines)) is not None:
+        if written_later and (by_history := written_later(*lines)) is not None:
             return by_history
         above = [outline.parts[outline.title].label, outline.parts[parts[0].parent].label]
         above += [one.block.text for one in outline.placed[:_INTRODUCTION] if one.section < log[0]]
@@ -78,7 +78,7 @@ def _keep_standing_goal(parts: list[Part]) -> None:
         max(reversed(goals), key=lambda part: part.stamp.iso if part.stamp else "").current = True
 
 
-def mark_episodes(outline: Outline, hints: ReadingHints) -> list[Stamp]:
+def mark_episodes(outline: Outline) -> list[Stamp]:
     """Set each part's `episode` and `current`. Returns the dates of the current checkpoints."""
     parts = outline.parts
     groups: dict[tuple[int, int], list[int]] = defaultdict(list)
@@ -92,7 +92,7 @@ def mark_episodes(outline: Outline, hints: ReadingHints) -> list[Stamp]:
         if len(log) < 2 or TAGS[parts[parent].tag].role not in (Role.NOTES, Role.DONE):
             dating += [index for index in log if index != outline.title and _dates_the_file(parts[index])]
             continue
-        dating.append(newest := _newest(outline, log, hints))
+        dating.append(newest := _newest(outline, log))
         for index in log:
             parts[index].episode, parts[index].current = index, index == newest
     for part in parts[1:]:

@@ -62,7 +62,7 @@ class Placed(Struct, gc=False, kw_only=True):
 
 class Outline:
     def __init__(self, blocks: list[Block], words: Vocabulary, hints: ReadingHints) -> None:
-        self.words, self._hints = words, hints
+        self.words, self.hints = words, hints
         top = Block(kind=Kind.RULE, line=1)
         self.parts = [
             Part(block=top, label="", tag=Tag.NONE, own=Meaning(), style=Style.TOP, level=-1, parent=-1)
@@ -138,7 +138,7 @@ class Outline:
 
     def _begin(self, block: Block, label: str, style: Style, level: float, named: bool) -> Part:
         own = self.words.meaning(label)
-        if role := next((role for wanted, role in self._hints.roles if label_matches(label, wanted)), None):
+        if role := next((role for wanted, role in self.hints.roles if label_matches(label, wanted)), None):
             own, named = replace(own, tag=Tag(role)), True
         tag = own.tag if named else self._inherited_tag(label, style)
         part = Part(
@@ -203,7 +203,7 @@ class Outline:
             self.placed.append(Placed(block=block, section=section, state=self._state))
 
     def _names_task(self, part: Part, after: Block | None) -> bool:
-        if self._hints.is_plan and part.state and (NUMBERED.match(part.label) or TASK_ID.match(part.label)):
+        if self.hints.is_plan and part.state and (NUMBERED.match(part.label) or TASK_ID.match(part.label)):
             return not (after and after.box)
         if part.named:
             return part.tag == Tag.PLAN and bool(NUMBERED.match(part.label))

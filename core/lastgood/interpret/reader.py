@@ -48,7 +48,7 @@ def read(
     document = parse_document(data, path, words, scans)
     outline = Outline(document.blocks, words, hints)
     named = next(filter(None, map(date_in_name, reversed(path.parts[-_DATING_NAMES:]))), None)
-    timeline = Timeline(outline, named, hints)
+    timeline = Timeline(outline, named)
     guess_roles(outline)
     sections = tuple(map(build_section, outline.parts))
     entries, newest_entry = build_entries(outline, sections)

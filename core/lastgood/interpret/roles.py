@@ -104,14 +104,28 @@ def _own_role(one: Placed, part: Part) -> Role | None:
     return None
 
 
-def role_of(one: Placed, part: Part) -> Role:
+def role_of(one: Placed, outline: Outline) -> Role:
+    part = outline.parts[one.section]
     block, role = one.block, part.guess or TAGS[part.tag].role
     if block.kind == Kind.COMMENT:
         return Role.NOTES
     if role == Role.DONE and part.style == Style.FIELD and _ONLY_A_MOMENT.fullmatch(block.value):
         return Role.NOTES  # "Last session: 2026-03-09T14:00Z"
+    if outline.hints.is_plan and block.box and _is_only_a_topic(role, one.state):
+        return _BY_STATE.get(one.state, Role.NEXT)
     if block.kind == Kind.ITEM and part.tag not in _BY_ENTRY:
         return role
+    return _role_by_form(one, part, role) or role
+
+
+def _is_only_a_topic(role: Role, state: TaskState | None) -> bool:
+    """In a plan, "Models" and "Tests" only group tasks. A ticked test is still evidence."""
+    return role in (Role.NOTES, Role.ARTIFACTS) or (role == Role.EVIDENCE and state != TaskState.DONE)
+
+
+def _role_by_form(one: Placed, part: Part, role: Role) -> Role | None:
+    """For an entry that need not be what its section holds."""
+    block = one.block
     if (
         role == Role.NEXT
         and block.label
@@ -123,4 +137,4 @@ def role_of(one: Placed, part: Part) -> Role:
         return Role.DONE  # a line of a log, appended below whatever section came last
     if block.kind == Kind.ROW and one.state == TaskState.DONE and role == Role.NEXT and not part.named:
         return Role.DONE
-    return (_own_role(one, part) if part.tag in _BY_ENTRY else None) or role
+    return _own_role(one, part) if part.tag in _BY_ENTRY else None

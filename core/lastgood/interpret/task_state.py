@@ -44,7 +44,7 @@ def _own_state(block: Block, words: Vocabulary) -> TaskState | None:
         return TaskState.CANCELLED if is_called_off and boxed not in CLOSED else boxed
     if block.kind == Kind.ROW:
         return _row_state(block.text)
-    if block.escaped or block.kind in (Kind.CODE, Kind.COMMENT, Kind.HEADER):
+    if block.escaped or not block.text or block.kind in (Kind.CODE, Kind.COMMENT, Kind.HEADER):
         return TaskState.OPEN if block.box else None
     state = marked_state(block.text)
     if block.box:  # an empty box, which only words that say more can change
@@ -107,17 +107,17 @@ def _is_added_row(block: Block, below: Block) -> bool:
 
 def task_states(blocks: list[Block], words: Vocabulary, hints: ReadingHints) -> list[TaskState | None]:
     """The state of each block: by its checkbox, a mark or word at one end of it, or a status below it."""
-    states = [_own_state(block, words) if block.text or block.box else None for block in blocks]
+    states = [_own_state(block, words) for block in blocks]
     for at, block in enumerate(blocks):
-        if block.label and block.label.lower() in _STATUS_LABELS and block.syntax == Syntax.TEXT:
+        if block.label.lower() in _STATUS_LABELS and block.syntax == Syntax.TEXT:
             owner = _status_owner(blocks, at)
             if owner is not None and states[owner] not in CLOSED:
                 states[owner] = status_state(block.value, of_task=True) or states[owner]
         elif hints.is_plan and block.kind == Kind.FIELD:
             states[at] = _key_as_task(block)
     for at in reversed(range(len(blocks) - 1)):
-        if states[at + 1] in _UNFINISHED and states[at] is None and _is_added_row(blocks[at], blocks[at + 1]):
-            states[at] = states[at + 1]
+        if states[at + 1] in _UNFINISHED and _is_added_row(blocks[at], blocks[at + 1]):
+            states[at] = states[at] or states[at + 1]
     if hints.is_plan and not any(block.box for block in blocks):
         for at in _task_headings(blocks, words, hints):
             states[at] = states[at] or TaskState.OPEN

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from lastgood.interpret.logs import mark_episodes
 from lastgood.interpret.outline import Outline, Part, Placed
-from lastgood.model.checkpoint import ReadingHints, Stamp, Style, Syntax, Tag
+from lastgood.model.checkpoint import Stamp, Style, Syntax, Tag
 from lastgood.parse.blocks import Block, Kind
 from lastgood.parse.dates import YEAR, epoch_date, find_dates
 from lastgood.patterns import pattern
@@ -80,7 +80,7 @@ def _is_deadline(text: str, start: int) -> bool:
 class Timeline:
     """Gives each part of an outline its stamp, its episode and whether it is current."""
 
-    def __init__(self, outline: Outline, named: Stamp | None, hints: ReadingHints) -> None:
+    def __init__(self, outline: Outline, named: Stamp | None) -> None:
         self._outline, self._named = outline, named
         self.unclear: tuple[int, str] | None = None
         parts = outline.parts
@@ -91,7 +91,7 @@ class Timeline:
         stated = sorted(self._stated_dates(), key=lambda one: one.rank)
         for one in stated:
             parts[one.part].stamp = parts[one.part].stamp or one.stamp
-        of_logs = max(mark_episodes(outline, hints), key=lambda stamp: stamp.iso, default=None)
+        of_logs = max(mark_episodes(outline), key=lambda stamp: stamp.iso, default=None)
         best = next((one for one in stated if parts[one.part].episode < 0), None)
         header = best.stamp if best else None
         if parts[outline.title].episode < 0:

@@ -11,7 +11,10 @@ _KEYS_ABROAD = (*_ABROAD, *"密钥,金鑰,令牌,apiキー,トークン,토큰,�
 _GUESSED = "password"
 _PASSWORD = "|".join(("password", "passwd", "passphrase", *_ABROAD))
 SHORTEST = 8
-_WORD = rf"""[^\s"'`,;|)*\u2e80-\uffff]{{{SHORTEST},200}}"""
+# ASCII without spaces and "'`,;|)*. Leaving out other scripts by a range instead is slow to compile.
+_CHARACTERS = r"\x00-\x08\x0e-\x1b!#-&(+\--:<-_a-{}~\x7f"
+_WORD = rf"[{_CHARACTERS}]{{{SHORTEST},200}}"
+_ENDS = r"(?-i:(?![…•\xc0-\u04ff]))"  # it is not cut short, and is no word with accents
 _VALUE_ABROAD = r"""[ "'`*]{0,4}([!#-&(*+\--:<-_a-{}~]{8,})"""
 
 # Name, cheap clues (in lower case), pattern. A pattern is compiled only once a clue turns up.
@@ -44,7 +47,7 @@ _SECRETS = (
      r"""(?i)\b(?:login|credentials|creds)\**:\** `?[\w.+-]+@[\w.-]+`? / `?([^\s"'`,;|)]{8,})"""),
     (_GUESSED, ("pw `", "password `"), rf"(?i), (?:pw|password) `({_WORD})`"),  # after a user's name
     (_GUESSED, (" / ",),  # after an e-mail address
-     rf"\w@(?!example\.|test\.)[a-z][\w-]*\.[\w.-]+[`*]{{0,3}} / [`*]{{0,3}}(?![^\s@]*@[\w-]+\.)({_WORD})"),
+     rf"\w@(?!example\.|test\.)[a-z][\w-]*\.[\w.-]+[`*]{{0,3}} / [`*]{{0,3}}(?![^\s@]*@[\w-]+\.)({_WORD}+){_ENDS}"),
     ("password or key", _KEYS_ABROAD, rf"(?i)(?:{'|'.join(_KEYS_ABROAD)})[`*]{{0,3}} ?[:：=]{_VALUE_ABROAD}"),
     (_GUESSED, _ABROAD,  # "of the database:", or "is"
      rf"(?i)(?:{'|'.join(_ABROAD)})(?:(?: (?:de|del|do|da|du|für|от|для)(?: [\w'’]{{1,12}}){{1,3}}| (?-i:[A-Z]{{2,4}}))"
@@ -58,7 +61,7 @@ _SECRETS = (
      r"""(?i)(?:password|passwd|(?-i:(?<=[A-Z])(?<!_TO)_(?:PASS|PWD))|(?<!\d{12}:)secret"""
      r"""|(?<!progress)(?<!page)(?<!page_)(?<!next)(?<!next_)(?<!resume_)(?<!continuation_)token"""
      r"""|(?:api|secret|access)[_ -]?key)["'`*]{0,3} ?[:=：](?:(?: [>|][-+]?)? *\r?\n {1,40}(?=\S+\r?(?:\n|\Z)))?"""
-     r"""(?: &[a-z_-]+(?= \w{8}))?[ "'`*]{0,4}([^\s"'`,;|)\u2e80-\uffff]{8,})"""),
+     rf"""(?: &[a-z_-]+(?= \w{{8}}))?[ "'`*]{{0,4}}([{_CHARACTERS}*]{{8,}}+){_ENDS}"""),
     ("password or key", ("--passw", "secret ", "token ", "-key "),
      r"""--(?:[a-z]+-)?(?:password|passwd|secret|token|(?:api|secret|access)-key) ["']?([^\s"'`,;|)]{8,})"""),
 )  # fmt: skip

@@ -151,6 +151,14 @@ def _deciding(heads: list[_Phrase], known: list[_Phrase], words: list[str]) -> _
     return strongest
 
 
+def _without_forbidden_steps(known: list[_Phrase], words: list[str]) -> list[_Phrase]:
+    """A label such as "Do not do next" heads warnings, and no steps."""
+    if not (" ".join(words).startswith(_FORBIDDING) or words[-2:] == ["not", "next"]):
+        return known
+    warning = _Phrase(start=0, end=1, tag=Tag.WATCH_OUT, language="en")
+    return [one for one in known if one.tag not in STEP_TAGS] or [warning]
+
+
 def _turned(tag: Tag, known: list[_Phrase], words: list[str]) -> Tag:
     """The tag after the words that change it: "Open phase 1 tasks", "Not solved"."""
     first, last = known[0], known[-1]
@@ -230,9 +238,7 @@ class Vocabulary:
         known = [phrase for phrase in phrases if phrase.tag != Tag.FILLER]
         if not known:
             return Meaning()
-        if " ".join(words).startswith(_FORBIDDING) or words[-2:] == ["not", "next"]:  # "Do not do next"
-            warning = _Phrase(start=0, end=1, tag=Tag.WATCH_OUT, language="en")
-            known = [one for one in known if one.tag not in STEP_TAGS] or [warning]
+        known = _without_forbidden_steps(known, words)
         covered = {at for phrase in phrases for at in range(phrase.start, phrase.end)}
         heads = [phrase for phrase in known if _is_head(phrase, words, covered)]
         deciding = _deciding(heads, known, words)
