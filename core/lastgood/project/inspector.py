@@ -5,12 +5,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from lastgood.analysis.fate import all_of, fate_of, on_branch
-from lastgood.analysis.standing import assess
-from lastgood.clients.loading import Loading
-from lastgood.discovery.tasks import place
 from lastgood.files import mtime, relative
-from lastgood.history.sessions import agent_runs
 from lastgood.model.agent_run import AgentRun
 from lastgood.model.base import DAY
 from lastgood.model.checks import CheckRun
@@ -19,12 +14,16 @@ from lastgood.model.report import Facts, Report
 from lastgood.model.standing import Standing
 from lastgood.model.task import LoadedFile, Place, Status
 from lastgood.project.catalog import Project
-from lastgood.project.last_write import last_write
 from lastgood.repo.repositories import Repositories
-from lastgood.rules.judge import ALWAYS_SERIOUS, RULES, judge
+lazy from lastgood.analysis.fate import all_of, fate_of, on_branch
+lazy from lastgood.analysis.standing import assess
+lazy from lastgood.clients.loading import Loading
+lazy from lastgood.discovery.tasks import place
+lazy from lastgood.history.sessions import agent_runs
+lazy from lastgood.project.last_write import last_write
+lazy from lastgood.rules.judge import ALWAYS_SERIOUS, RULES, judge
 
 _NEIGHBOURS = 20
-_ALL_BUT_SECRETS = RULES.keys() - {ALWAYS_SERIOUS}
 
 
 class _Worktree:
@@ -136,7 +135,8 @@ class Inspector:
         facts = self._facts(file, where, self.memory(file))
         if hints:
             return judge(file.path, checkpoint, facts, settings)
-        only_secrets = copy.replace(settings, rules_off=(*settings.rules_off, *_ALL_BUT_SECRETS))
+        others = RULES.keys() - {ALWAYS_SERIOUS}
+        only_secrets = copy.replace(settings, rules_off=(*settings.rules_off, *others))
         return judge(file.path, checkpoint, facts, only_secrets, (Standing(),) * len(checkpoint.entries))
 
     def _worktree(self, root: Path) -> _Worktree:

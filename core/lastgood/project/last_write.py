@@ -7,8 +7,6 @@ from itertools import islice, takewhile
 from msgspec import Struct
 
 from lastgood.files import relative
-from lastgood.history.changes import changes
-from lastgood.history.sightings import says_something_new
 from lastgood.model.agent_run import AgentRun
 from lastgood.model.base import UserError
 from lastgood.model.checkpoint import Checkpoint, Entry, Role, Syntax, TaskState
@@ -17,6 +15,8 @@ from lastgood.model.revision import Author
 from lastgood.model.task import LoadedFile
 from lastgood.project.catalog import Project
 from lastgood.repo.code import Code
+lazy from lastgood.history.changes import changes
+lazy from lastgood.history.sightings import says_something_new
 
 _VERSIONS = 6  # that are searched for the one that a stale copy was made from
 _SHARE_KEPT = 0.8  # of a version's entries, in a copy that was made from it

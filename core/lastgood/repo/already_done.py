@@ -2,7 +2,8 @@
 
 import re
 
-from lastgood.analysis.symbols import Form, Mention, Stance, mentions
+from lastgood.analysis.stance import Form, Stance
+from lastgood.analysis.symbols import Mention, mentions
 from lastgood.formatting import some
 from lastgood.model.base import DAY
 from lastgood.model.checkpoint import Checkpoint, Entry, Role, Shape

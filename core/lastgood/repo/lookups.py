@@ -4,16 +4,8 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from lastgood.analysis.references import references
-from lastgood.analysis.symbols import (
-    Form,
-    Mention,
-    Stance,
-    denials,
-    is_about_another_repository,
-    mentions,
-    says_removed,
-    symbols,
-)
+from lastgood.analysis.stance import Form, Stance, says_removed
+from lastgood.analysis.symbols import Mention, denials, is_about_another_repository, mentions, symbols
 from lastgood.model.checkpoint import Checkpoint, Entry, Role, Shape
 from lastgood.model.code_state import is_document
 from lastgood.model.repository import Baseline, Lookup, Presence, Reference, ReferenceKind, Target

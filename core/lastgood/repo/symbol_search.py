@@ -6,7 +6,8 @@ from itertools import batched, filterfalse, takewhile
 
 from msgspec import Struct
 
-from lastgood.analysis.symbols import Form, Mention
+from lastgood.analysis.stance import Form
+from lastgood.analysis.symbols import Mention
 from lastgood.model.code_state import is_document
 from lastgood.patterns import pattern
 from lastgood.repo.code import Code
