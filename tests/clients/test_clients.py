@@ -232,11 +232,12 @@ def test_in_a_terminal_its_states_a_send_back_a_compaction_and_a_clear(client, b
         assert f"Wire the {new}" in heard[-1] and EDIT in heard[-1]
 
 
-def test_resume_sends_no_file_that_the_checkpoint_names(client, box):
+def test_resume_sends_one_brief_and_no_file_that_the_checkpoint_names(client, box):
     set_up(client)
     client.open(LASTGOOD, "resume", client.name)
     client.wait(lambda: states(box) == [(client.name, "idle")])
     assert "PELICAN" in client.model.heard[0] and "OSTRICH" not in client.model.heard[-1]
+    assert times(BRIEF, client.model.heard[-1:]) == [1]
 
 
 @pytest.mark.parametrize("client", ["codex"], indirect=True)

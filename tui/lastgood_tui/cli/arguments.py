@@ -25,7 +25,6 @@ def value(name: str, metavar: str, text: str, **more: Any) -> Argument:
 
 
 FILE = value("file", "FILE", "the checkpoint (default: the task in use)", nargs="?")
-FILE_OPTION = value("--file", "FILE", "the checkpoint (default: the task in use)", dest="named")
 PATHS = value("paths", "PATH", "files and folders (default: this project)", nargs="*")
 JSON = flag("--json", "print JSON")
 YES = flag("--yes", "do not ask first")

@@ -18,7 +18,7 @@ from lastgood.model.base import UserError
 from lastgood.model.task import LoadedFile
 from lastgood.project.catalog import Project
 from lastgood.project.own_check import OwnCheck
-from lastgood_tui.cli.arguments import FILE_OPTION, Command, value
+from lastgood_tui.cli.arguments import Command, value
 from lastgood_tui.cli.choosing import NoneFound, choose, open_project, report_store
 from lastgood_tui.cli.editing import author
 from lastgood_tui.cli.output import warn
@@ -83,7 +83,7 @@ def _pass_on(pipe: IO[bytes], descriptor: int, tail: bytearray) -> None:
 COMMAND = Command(
     summary="run a check and record its result",
     arguments=[
-        FILE_OPTION,
+        value("--file", "FILE", "the checkpoint to record it in (default: the task in use)", dest="named"),
         value("words", "-- COMMAND", "the check, run without a shell", nargs=argparse.REMAINDER),
     ],
     run=run,
