@@ -18,7 +18,7 @@ from support.terminal import Terminal
 def test_the_json_has_the_promised_fields(box):
     box.write(
         "HANDOFF.md",
-        "# Task\nDate: 2026-03-09\n## Next\n- [ ] Run `make`\n  - twice\n## Done\nDone: **Login** works\n",
+        "# Task\nDate: 2026-03-09\n## Next\n- [ ] Run `make`\n  - twice\n## Done\nDone: **CI** is green\n",
     )
     assert box.json("list") == [
         {
@@ -42,7 +42,7 @@ def test_the_json_has_the_promised_fields(box):
     assert shown["since"] is None
     wanted = {
         "role": "done",
-        "text": "**Login** works",
+        "text": "**CI** is green",
         "line": 7,
         "end_line": 7,
         "current": True,
