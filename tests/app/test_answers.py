@@ -89,7 +89,7 @@ async def test_an_offered_key_clears_the_flag(box, monkeypatch, arrange, rule, o
         assert " ".join(board.hints()).startswith(f"{offered} enter") and f" {key} " in user.footer
         await user.press(KEYS.get(key, key))
         if key == "C":
-            await user.until("Passed; recorded")
+            await user.until("passed; recorded")
         assert rule not in [finding.rule for finding in board.report.findings]
 
 

@@ -116,7 +116,7 @@ async def test_a_read_only_file_keeps_the_editor_and_the_draft(box, plain):
     async with using(box) as user:
         (box.root / "HANDOFF.md").chmod(0o444)
         await user.press("e ! enter")
-        assert "read-only" in user.text and user.app.is_editing and box.read() == PLAIN
+        assert "read-only" in user.text and user.is_editing and box.read() == PLAIN
     assert f"{STEP}!" in user.app.project.store.drafts(user.app.board.path)["next"]
 
 
@@ -215,7 +215,7 @@ async def test_a_file_with_a_syntax_error_is_read_only(box):
     async with using(box, "checkpoint.json") as user:
         for key in "eEa":
             await user.press(key)
-            assert "read-only until line" in user.words and not user.app.is_editing
+            assert "read-only until line" in user.words and not user.is_editing
         await user.press("d x")
         assert box.read("checkpoint.json") == text
 
@@ -271,7 +271,7 @@ async def test_evidence_that_was_found_is_attached_by_one_key(box):
     async with using(box, size=(80, 24), clock=time.time) as user:
         assert "evidence found" in user.text
         await user.press("/ s e s s i o n enter A")
-        assert commit[:7] in box.read() and not user.app.is_editing
+        assert commit[:7] in box.read() and not user.is_editing
 
 
 async def test_a_check_runs_only_once_confirmed_and_then_confirms_its_claim(box):
@@ -283,7 +283,7 @@ async def test_a_check_runs_only_once_confirmed_and_then_confirms_its_claim(box)
         await user.press("enter C n")
         assert not (box.home / "ran").exists()
         await user.press("C y")
-        await user.until("Passed")
+        await user.until("passed; recorded")
         assert "all-good" in user.text
         assert [standing.support for standing in user.app.board.report.standings][-2:] == [
             "confirmed",

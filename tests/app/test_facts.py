@@ -89,7 +89,7 @@ async def test_runs_show_in_the_header_and_the_overview_and_ring_once_when_waiti
         await user.agent_writes("", "other.txt")
         assert [len(attention.news(user.app.snapshot)) for _ in range(2)] == [1, 0]
         await user.press("o")
-        assert re.search("No checkpoint yet .* waiting", user.text)
+        assert re.search("waiting .* no checkpoint yet", user.text)
 
 
 async def test_with_no_client_installed_the_brief_says_why(box, monkeypatch):

@@ -56,9 +56,9 @@ async def test_a_worktree_gets_the_suggested_revisions_code_and_the_abandoned_pa
         await user.press("H")
         assert "suggested" in user.selected
         await user.press("k")
-        assert re.search("✗ pytest .* 1 file .* Finish the cache", user.selected)
+        assert re.search("pytest failed .* 1 file .* Finish the cache", user.selected)
         await user.press("j")
-        assert re.search("☆ suggested .* ✓ pytest .* Wire the exporter", user.selected)
+        assert re.search("suggested .* pytest passed .* Wire the exporter", user.selected)
         await user.until("+wrong = 2")
         await user.press("W")
         assert "The worktree is ready" in user.text and "Added a cache" in user.text

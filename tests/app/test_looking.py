@@ -119,7 +119,7 @@ async def test_it_follows_the_newest_write_until_one_is_picked(box):
         assert "Do billing work" in user.text
         await user.press("o")
         assert "Do search work" in user.selected and "question waiting" in user.text
-        await user.type("/ath")
+        await user.type("/Auth do")
         await user.press("enter enter")
         await user.agent_writes(PLAIN.replace("Task", "Do billing work"), "handoff-billing.md")
         assert "Do auth work" in user.text

@@ -11,6 +11,7 @@ from textual.keys import _character_to_key
 
 from lastgood.project.catalog import Project
 from lastgood_tui.app import LastGood
+from lastgood_tui.screens.prompts import TextEditor
 from support.samples import NOW, tick
 
 _WHEN = {"GIT_AUTHOR_DATE": "2026-03-09T12:00:00Z", "GIT_COMMITTER_DATE": "2026-03-09T12:00:00Z"}
@@ -84,7 +85,7 @@ class User:
         """Until the keys are handled and the screen is drawn."""
         await self.pilot.pause(0)
         async with asyncio.timeout(20):
-            await self.app.type_ahead.waiting.join()
+            await self.app.type_ahead.join()
         for _ in range(3):  # for the layout, the footer that follows it, and the footer's layout
             await self.pilot.pause(0)
 
@@ -123,6 +124,10 @@ class User:
     def selected(self):
         lines = (line.partition("┃")[2].partition("│")[0] for line in self.text.splitlines())
         return " ".join(" ".join(lines).split())
+
+    @property
+    def is_editing(self):
+        return isinstance(self.app.screen, TextEditor)
 
     @property
     def footer(self):

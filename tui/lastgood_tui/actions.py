@@ -6,7 +6,7 @@ from typing import NamedTuple
 from textual.binding import Binding
 from textual.keys import Keys
 
-from lastgood_tui.widgets.rows import PANES
+from lastgood_tui.content.rows import PANES
 
 
 class Action(NamedTuple):

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
-from textual import events
+from textual import events, on
 from textual.app import SystemCommand
 from textual.message import Message
 from textual.screen import Screen
@@ -18,11 +18,10 @@ from lastgood.settings import Alert
 from lastgood_tui.actions import ACTIONS
 from lastgood_tui.attention import Attention
 from lastgood_tui.base_app import BaseApp
+from lastgood_tui.content.text import safe
 from lastgood_tui.screens.base import BaseScreen
 from lastgood_tui.screens.main import MainScreen
-from lastgood_tui.type_ahead import TypeAhead
-from lastgood_tui.widgets.lines import LinesView
-from lastgood_tui.widgets.text import safe
+from lastgood_tui.type_ahead import deliver_in_order
 
 _AGES_SECONDS = 10  # between updates of the ages in the header
 _LONGEST_ALERT = 150
@@ -38,15 +37,14 @@ class Changed(Message):
 class LastGood(BaseApp):
     CSS_PATH = "app.tcss"
     COMMAND_PALETTE_BINDING = "unbound"  # the board binds it, so that the settings can move it
-    _terminal_title = ""
 
     def get_default_screen(self) -> Screen[None]:
         self.board, self._attention = MainScreen(), Attention(self.started)
-        self.type_ahead = TypeAhead(self, super().on_event)
+        self.type_ahead = asyncio.Queue[events.Event]()
         return self.board
 
     def on_ready(self) -> None:
-        self.run_worker(self.type_ahead.run(), name="type-ahead")
+        self.run_worker(deliver_in_order(self, self.type_ahead), name="type-ahead")
         self.set_interval(_AGES_SECONDS, self.board.header.redraw)
         self._tell_terminal()
         self.start_watching()
@@ -63,16 +61,7 @@ class LastGood(BaseApp):
     def on_unmount(self) -> None:
         self.live.stop()
 
-    def read_settings(self) -> None:
-        super().read_settings()
-        if self.ready.is_set():
-            self.mutate_reactive(BaseApp.theme)
-            for widget in (one for screen in self.screen_stack for one in screen.query(LinesView)):
-                widget.restyle()
-
-    def on_changed(self) -> None:
-        self.take_snapshot()
-
+    @on(Changed)
     def take_snapshot(self) -> None:
         super().take_snapshot()
         for screen in self.screen_stack:
@@ -82,10 +71,7 @@ class LastGood(BaseApp):
 
     def _tell_terminal(self) -> None:
         """Set its title, and ring for what needs the developer."""
-        title = clip(self.board.header.summary(), _LONGEST_ALERT)
-        if title != self._terminal_title:
-            self._terminal_title = title
-            self._write(f"\x1b]2;{title}\x07")
+        self._write(f"\x1b]2;{clip(self.board.header.summary(), _LONGEST_ALERT)}\x07")
         news, alert = self._attention.news(self.snapshot), self.project.settings.alert
         if news and alert == Alert.NOTIFY:
             self._write(f"\x1b]9;lastgood: {clip(safe(news[0]), _LONGEST_ALERT)}\x07")
@@ -100,7 +86,7 @@ class LastGood(BaseApp):
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.InputEvent | events.Paste) and not event.is_forwarded:
             self.board.is_pinned |= isinstance(event, events.Key | events.MouseDown)
-            self.type_ahead.waiting.put_nowait(event)
+            self.type_ahead.put_nowait(event)
         else:
             await super().on_event(event)
 

@@ -10,19 +10,19 @@ from lastgood.vocabulary.cues import cues
 from lastgood.watch.state import Snapshot
 
 
-def questions(report: Report) -> list[int]:
-    """The open questions of a task that is still going."""
+def _unsettled(report: Report, *others: int | None) -> dict[int, str]:
+    """The texts of an active task's entries under Open, and of these others, unless they are closed."""
     entries = report.checkpoint.entries
-    listed = report.checkpoint.having(Role.OPEN) if report.facts.status == Status.ACTIVE else ()
-    asked = (at for at in listed if entries[at].text.rstrip("*_ ").endswith(("?", "？")))
-    return [at for at in asked if not entries[at].is_closed]
+    listed = [*report.checkpoint.having(Role.OPEN), *others] if report.facts.status == Status.ACTIVE else []
+    return {at: entries[at].text for at in listed if at is not None and not entries[at].is_closed}
+
+
+def questions(report: Report) -> list[int]:
+    return [at for at, text in _unsettled(report).items() if text.rstrip("*_ ").endswith(("?", "？"))]
 
 
 def approvals(report: Report) -> list[int]:
-    checkpoint = report.checkpoint
-    listed = [*checkpoint.having(Role.OPEN), checkpoint.step] if report.facts.status == Status.ACTIVE else []
-    entries = ((at, checkpoint.entries[at]) for at in listed if at is not None)
-    return [at for at, entry in entries if not entry.is_closed and "waits" in cues(entry.text)]
+    return [at for at, text in _unsettled(report, report.checkpoint.step).items() if "waits" in cues(text)]
 
 
 def identity(report: Report, index: int) -> str:

@@ -19,8 +19,8 @@ from lastgood.model.base import UserError
 from lastgood.project.catalog import Project
 from lastgood.watch.live import LiveProject
 from lastgood_tui.actions import ACTIONS, Keymap
+from lastgood_tui.content.text import safe
 from lastgood_tui.theme import Colours
-from lastgood_tui.widgets.text import safe
 
 _MESSAGE_SECONDS = {"information": 4, "warning": 8, "error": 60}
 
@@ -48,7 +48,7 @@ class BaseApp(App[None], inherit_bindings=False):
             colours = dict.fromkeys(colours, "default") | {"selection": ""}
         self.colours, self.problems = Colours(name, colours), [*self.keymap.problems, *problems]
         self.register_theme(theme := self.colours.textual_theme())
-        self.set_reactive(App.theme, theme.name)
+        self.theme = theme.name
         self.stylesheet.set_variables(self.get_css_variables())
 
     def refresh_css(self, animate: bool = True) -> None:
@@ -85,10 +85,6 @@ class BaseApp(App[None], inherit_bindings=False):
     async def run_on_board(self, name: str) -> None:
         self.back_to_board()
         await self.run_action(ACTIONS[name].call or name, self.screen)
-
-    @property
-    def is_editing(self) -> bool:
-        return any(screen.query("TextArea") for screen in self.screen_stack)
 
     def shown(self, path: Path) -> str:
         return safe(shown_path(path, self.project.root))

@@ -46,7 +46,7 @@ class DemoApp(LastGood):
 
     def press(self, key: str) -> None:
         """As if typed. Any thread may call this."""
-        self.call_later(self.type_ahead.waiting.put_nowait, events.Key(key, key if len(key) == 1 else None))
+        self.call_later(self.type_ahead.put_nowait, events.Key(key, key if len(key) == 1 else None))
 
 
 def _story(app: DemoApp, agent: ScriptedAgent) -> Iterator[Cue]:
@@ -122,7 +122,7 @@ class _Player(threading.Thread):
             if self.stopping.wait(self._pace * _KEYSTROKE) or app.has_viewer_taken_over:
                 break
             app.press(key)
-        self._wait_for(lambda: not app.message_queue_size and app.type_ahead.waiting.empty())
+        self._wait_for(lambda: not app.message_queue_size and app.type_ahead.empty())
         if cue.until:
             self._wait_for(cue.until)
         self.stopping.wait(self._pace * _PAUSE if cue.keys else self._pace)

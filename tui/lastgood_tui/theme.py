@@ -25,18 +25,16 @@ class Colours:
         css["selection-style"] = "none" if self.colours["selection"] else "reverse"
         css["backdrop"] = "transparent" if is_native else f"{back} 65%"
         css |= {"foreground": text, "ansi-foreground": text, "ansi-background": back}
-        return Theme("lastgood", css["accent"], background=back, surface=back, ansi=is_native, variables=css)
+        css |= {"footer-key-foreground": css["accent"], "footer-description-foreground": css["muted"]}
+        name = f"lastgood-{hash(frozendict(css))}"  # Textual applies a theme only if its name is new
+        return Theme(name, css["accent"], background=back, surface=back, ansi=is_native, variables=css)
 
     def _style(self, names: str) -> Style:
         """The style for a run's names: colours of the theme, `selected`, and words such as `bold`."""
-        base = Style(color=self.colours["text"], bgcolor=self.colours["background"])
-        words = (word for name in names.split() for word in _ALIASES.get(name, name).split())
-        return Style.chain(base, *map(self._named, words))
-
-    def _named(self, name: str) -> Style:
         colours = self.colours
-        if name == "selected":
-            return Style(bgcolor=colours["selection"]) if colours["selection"] else Style(bold=True)
-        if name in colours:
-            return Style(color=colours[name], dim=name == "muted" and colours[name] == colours["text"])
-        return Style.parse(name)
+        own = {name: Style(color=colour or None) for name, colour in colours.items()}
+        own["muted"] += Style(dim=colours["muted"] == colours["text"])
+        own["selected"] = Style(bgcolor=colours["selection"]) if colours["selection"] else Style(bold=True)
+        words = (word for name in names.split() for word in _ALIASES.get(name, name).split())
+        base = Style(color=colours["text"], bgcolor=colours["background"])
+        return Style.chain(base, *(own[word] if word in own else Style.parse(word) for word in words))

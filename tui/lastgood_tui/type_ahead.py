@@ -6,7 +6,6 @@ holds each event back until the one before it has had all of its effects. Textua
 """
 
 import asyncio
-from collections.abc import Awaitable, Callable
 
 from textual import events
 from textual.app import App
@@ -26,37 +25,28 @@ async def _drained(node: MessagePump) -> None:
         await asyncio.wait(endings, return_when=asyncio.FIRST_COMPLETED)
 
 
-class TypeAhead:
-    def __init__(self, app: App[None], deliver: Callable[[events.Event], Awaitable[None]]) -> None:
-        self._app, self._deliver = app, deliver
-        self.waiting: asyncio.Queue[events.Event] = asyncio.Queue()
+async def _settle(app: App[None]) -> None:
+    """Follow an event up from the focus to the app, and again while that leaves more to handle."""
+    for _ in range(_MOST_PASSES):
+        target = app.focused or app.screen
+        for node in target.ancestors_with_self:
+            await _drained(node)
+        await asyncio.sleep(0)
+        is_busy = any(node.message_queue_size for node in app.screen.walk_children(with_self=True))
+        if target is (app.focused or app.screen) and not is_busy:
+            return
 
-    async def run(self) -> None:
-        while event := await self.waiting.get():
-            if isinstance(event, events.Paste):
-                event.text = printable(event.text.replace("\r\n", "\n").replace("\r", "\n"))
-            elif isinstance(event, events.Key) and not event.is_printable:
-                await self._palette_has_searched()
-            if isinstance(event, events.Key | events.MouseDown):
-                self._app.clear_notifications()
-            await self._deliver(event)
-            if not isinstance(event, events.MouseMove):
-                await self._settle()
-            self.waiting.task_done()
 
-    async def _palette_has_searched(self) -> None:
-        screen, workers = self._app.screen, self._app.workers
-        while isinstance(screen, CommandPalette) and any(one.node is screen for one in workers):
-            await asyncio.sleep(0.01)
-
-    async def _settle(self) -> None:
-        """Follow an event up from the focus to the app, and again while that leaves more to handle."""
-        app = self._app
-        for _ in range(_MOST_PASSES):
-            target = app.focused or app.screen
-            for node in target.ancestors_with_self:
-                await _drained(node)
-            await asyncio.sleep(0)
-            is_busy = any(node.message_queue_size for node in app.screen.walk_children(with_self=True))
-            if target is (app.focused or app.screen) and not is_busy:
-                return
+async def deliver_in_order(app: App[None], waiting: asyncio.Queue[events.Event]) -> None:
+    while event := await waiting.get():
+        if isinstance(event, events.Paste):
+            event.text = printable(event.text.replace("\r\n", "\n").replace("\r", "\n"))
+        elif isinstance(event, events.Key) and not event.is_printable:
+            while any(isinstance(worker.node, CommandPalette) for worker in app.workers):
+                await asyncio.sleep(0.01)  # for its search, whose results this key is meant for
+        if isinstance(event, events.Key | events.MouseDown):
+            app.clear_notifications()
+        await App.on_event(app, event)
+        if not isinstance(event, events.MouseMove):
+            await _settle(app)
+        waiting.task_done()

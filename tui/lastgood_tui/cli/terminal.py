@@ -25,7 +25,9 @@ def app_terminal() -> Iterator[None]:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise UserError("the app needs a terminal; `lastgood show` and `lastgood check` print to a pipe")
     os.environ.setdefault("ESCDELAY", "25")
-    os.environ.setdefault("TEXTUAL_FPS", "240")  # it paints only after a change; this is how long it may wait
+    os.environ.setdefault(
+        "TEXTUAL_FPS", "1000"
+    )  # it paints only after a change; this is how long it may wait
     _import_asyncio_without_tls()
     print(_SAVE_TITLE, end="", flush=True)
     try:

@@ -11,8 +11,8 @@ from lastgood.model.standing import Perishable
 from lastgood.model.task import Status
 from lastgood.secrets.redact import has_stand_ins
 from lastgood_tui.attention import questions
+from lastgood_tui.content.paragraphs import prose
 from lastgood_tui.screens.editing import EditingBoard
-from lastgood_tui.widgets.paragraphs import prose
 lazy from lastgood.edit.intents import Intent, Op
 lazy from lastgood_tui.screens.dialog import Choice, Dialog, confirmation
 lazy from lastgood_tui.screens.running import Running

@@ -1,5 +1,6 @@
 """What all screens share: a footer with the keys that matter here and now."""
 
+from itertools import zip_longest
 from typing import Any
 
 from rich.cells import cell_len
@@ -16,13 +17,18 @@ from lastgood_tui.widgets.row_list import Highlighted
 
 
 class KeyBar(Footer):
-    _keys: object = None
-
     def bindings_changed(self, screen: Screen[Any]) -> None:
-        """Footer mounts its keys anew each time, which is too slow for every move of the cursor."""
-        if screen.is_active and (keys := screen.active_bindings) != self._keys:
-            self._keys = keys
+        """Relabel the keys that it has. Mounting new ones at each move of the cursor is slow."""
+        wanted, keys = [one.binding for one in screen.active_bindings.values()], list[Any](self.children)
+        if len(wanted) > len(keys):
             super().bindings_changed(screen)
+            return
+        for key, binding in zip_longest(keys, wanted):
+            key.display = binding is not None
+            if binding and (key.key, key.description) != (binding.key, binding.description):
+                key.key, key.description = binding.key, binding.description
+                key.key_display = self.app.get_key_display(binding)
+                key.refresh(layout=True)
 
 
 class BaseScreen(Screen[None], inherit_bindings=False):

@@ -7,12 +7,12 @@ from lastgood.model.checkpoint import Entry
 from lastgood.model.report import Report
 from lastgood.model.task import Status
 from lastgood.watch.state import View
+from lastgood_tui.content.paragraphs import Paragraph, prose
+from lastgood_tui.content.rows import Filter, Rows
 from lastgood_tui.screens.base import BaseScreen
 from lastgood_tui.widgets.header import Header
 from lastgood_tui.widgets.panes import Panes
-from lastgood_tui.widgets.paragraphs import Paragraph, prose
 from lastgood_tui.widgets.row_list import Highlighted, Pager
-from lastgood_tui.widgets.rows import Filter, Rows
 lazy from lastgood_tui.screens.prompts import Search
 
 _FIRST_STEPS = """\
@@ -123,8 +123,6 @@ class Board(BaseScreen):
             raise UserError(f"no entry is flagged{others if self.report.findings else ''}")
 
     def action_flagged_only(self) -> None:
-        if not (self.report.flags or self.panes.filter.flagged_only):
-            raise UserError("no entry is flagged")
         self.panes.narrow(self.panes.filter._replace(flagged_only=not self.panes.filter.flagged_only))
 
     def action_search(self) -> None:

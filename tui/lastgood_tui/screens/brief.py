@@ -8,9 +8,9 @@ from lastgood.agents.launch import installed_clients, launch
 from lastgood.clients.known import CLIENTS
 from lastgood.model.report import Report, Severity, Verdict
 from lastgood_tui.base_app import BaseApp
+from lastgood_tui.content.paragraphs import BLANK, Paragraph, prose
+from lastgood_tui.content.text import safe
 from lastgood_tui.screens.dialog import Choice, Dialog, confirmation
-from lastgood_tui.widgets.paragraphs import BLANK, Paragraph, prose
-from lastgood_tui.widgets.text import safe
 
 
 def launchers(app: BaseApp, report: Report, root: Path, revision: str = "") -> tuple[list[Choice], str]:

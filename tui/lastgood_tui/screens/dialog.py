@@ -9,10 +9,10 @@ from textual.screen import ModalScreen
 
 from lastgood.model.checkpoint import Checkpoint
 from lastgood_tui.actions import binding, key_name
+from lastgood_tui.content.paragraphs import Paragraph, lines_of
+from lastgood_tui.content.text import safe
 from lastgood_tui.screens.base import BaseScreen
-from lastgood_tui.widgets.paragraphs import Paragraph, lines_of
 from lastgood_tui.widgets.row_list import Pager, RowList
-from lastgood_tui.widgets.text import safe
 
 type Callback = Callable[[], object]  # it may return something to await
 type Option = tuple[Sequence[Paragraph], Callback]
@@ -29,7 +29,7 @@ class Choice(NamedTuple):
 class Popup(BaseScreen, ModalScreen[None], inherit_bindings=False):
     """A choice closes it, and then acts. The choice's key goes before any binding."""
 
-    BINDINGS = [*map(binding, _SHARED_KEYS), binding("back", "close"), binding("quit", "close")]
+    BINDINGS = [*map(binding, _SHARED_KEYS), binding("back", "dismiss"), binding("quit", "dismiss")]
     choices: Sequence[Choice] = ()
     leave = "close"
 
@@ -46,9 +46,6 @@ class Popup(BaseScreen, ModalScreen[None], inherit_bindings=False):
     async def action_choose(self, number: int) -> None:
         await self.close_and(self.choices[number].callback)
 
-    def action_close(self) -> None:
-        self.dismiss()
-
     async def close_and(self, callback: Callback) -> None:
         self.dismiss()
         if isawaitable(result := callback()):
@@ -56,12 +53,12 @@ class Popup(BaseScreen, ModalScreen[None], inherit_bindings=False):
 
     async def action_edit_next(self) -> None:
         """The main job is one key away from anywhere, except from a question about what is being typed."""
-        if not self.app.is_editing:
+        if not any(screen.query("TextArea") for screen in self.app.screen_stack):
             await self.app.run_on_board("edit_next")
 
 
 class Dialog(Popup):
-    BINDINGS = [binding(name, "close") for name in ("help", "details", "raw")]
+    BINDINGS = [binding(name, "dismiss") for name in ("help", "details", "raw")]
 
     def __init__(self, title: str, text: Sequence[Paragraph], *choices: Choice, leave: str = "close") -> None:
         self.pager, self.choices, self.leave = Pager(safe(title)), choices, leave

@@ -10,16 +10,17 @@ from lastgood.files import inside
 from lastgood.model.base import UserError
 from lastgood.model.checkpoint import Role, Syntax
 from lastgood.model.task import LoadedFile
+from lastgood_tui.content.paragraphs import Paragraph, prose
+from lastgood_tui.content.text import SPACE, inline
 from lastgood_tui.marks import STEP
 from lastgood_tui.screens.saving import SavingBoard
-from lastgood_tui.widgets.paragraphs import Paragraph, prose
-from lastgood_tui.widgets.text import SPACE, inline
 lazy from lastgood.edit.editable import body
 lazy from lastgood.edit.intents import Intent, Op
 lazy from lastgood_tui.screens.dialog import Callback, Choice, Option, Picker
-lazy from lastgood_tui.widgets.receipts import lookups
 
 _CANDIDATE_LINES = 3
+_AT_LINE = dict.fromkeys(("code", "cursor", "codium"), "--goto {path}:{line}")  # editors that lack `+LINE`
+_AT_LINE |= dict.fromkeys(("subl", "zed", "hx"), "{path}:{line}")
 
 
 class EditingBoard(SavingBoard):
@@ -111,7 +112,7 @@ class EditingBoard(SavingBoard):
 
     def cited_file(self) -> tuple[Path, int] | None:
         """The first file of the project that the selected entry cites, and the line."""
-        found = [one for one in lookups(self.report, self.index) if one.found and one.path]
+        found = [one for one in self.report.lookups(self.index) if one.found and one.path]
         root = self.view.file.root
         places = ((root / one.path, one.line or 1) for one in sorted(found, key=lambda one: not one.line))
         return next((one for one in places if one[0].is_file() and inside(one[0].resolve(), root)), None)
@@ -128,12 +129,7 @@ class EditingBoard(SavingBoard):
             raise UserError(f"$VISUAL or $EDITOR: {error}") from None
         if not words:
             raise UserError("set $VISUAL or $EDITOR first")
-        match Path(words[0]).name:
-            case "code" | "cursor" | "codium":
-                words += ["--goto", f"{path}:{line}"]
-            case "subl" | "zed" | "hx":
-                words += [f"{path}:{line}"]
-            case _:
-                words += [f"+{line}", str(path)]
+        arguments = _AT_LINE.get(Path(words[0]).name, "+{line} {path}").split()
+        words += [argument.format(path=path, line=line) for argument in arguments]
         self.app.hand_over(words, None, self.view.file.root)
         await self.app.reread(self.path)

@@ -12,11 +12,11 @@ from lastgood.project import going_back
 from lastgood.project.catalog import Project
 from lastgood.project.inspector import Inspector
 from lastgood.project.timeline import History
+from lastgood_tui.content.paragraphs import BLANK, Paragraph, prose
+from lastgood_tui.content.receipts import of_changes
 from lastgood_tui.screens.brief import launchers
 from lastgood_tui.screens.dialog import Callback, Choice, Dialog, confirmation
 from lastgood_tui.screens.saving import SavingBoard
-from lastgood_tui.widgets.paragraphs import BLANK, Paragraph, prose
-from lastgood_tui.widgets.receipts import of_changes
 
 
 class WayBack:
@@ -25,18 +25,16 @@ class WayBack:
         self.when, self.abandoned = moment(revision.time), going_back.abandoned_path(history, revision)
 
     def restore_checkpoint(self) -> None:
-        app, history, revision = self.app, self.history, self.revision
-
         async def restore() -> None:
-            app.back_to_board()
-            saved = await self.board.commit(lambda: going_back.restore(history, revision), "Restored")
-            choice = Choice("X", "rule it out", partial(self._ask_why, app.project, saved.path))
-            app.push_screen(Dialog("Restored", self._offer(), choice, leave="skip"))
+            self.app.back_to_board()
+            await self.board.commit(partial(going_back.restore, self.history, self.revision), "Restored")
+            choice = Choice("X", "rule it out", partial(self._ask_why, self.app.project, self.history.path))
+            self.app.push_screen(Dialog("Restored", self._offer(), choice, leave="skip"))
 
         text = prose("Only the checkpoint changes, and this can be undone. W brings its code back too.\n")
-        if present := app.project.load(history.path).checkpoint:
-            text += of_changes(present, history.checkpoint(revision))
-        app.push_screen(confirmation(f"Restore {self.when}?", text, "restore", restore))
+        if present := self.app.project.load(self.history.path).checkpoint:
+            text += of_changes(present, self.history.checkpoint(self.revision))
+        self.app.push_screen(confirmation(f"Restore {self.when}?", text, "restore", restore))
 
     async def make_worktree(self) -> None:
         """Nothing of the repository's runs without a yes."""

@@ -8,29 +8,30 @@ from typing import NamedTuple
 
 from textual.binding import Binding
 
-from lastgood.formatting import clip, count, moment, some
+from lastgood.formatting import count, moment, some
 from lastgood.history.changes import as_of
 from lastgood.model.base import UserError
 from lastgood.model.checkpoint import Checkpoint, Role
-from lastgood.model.revision import Author, CodeStatus, Revision
+from lastgood.model.revision import Revision
 from lastgood.project.inspector import Inspector
 from lastgood.project.recording import record
 from lastgood.project.timeline import History, TimelineRow
 from lastgood.secrets.redact import Redactor
 from lastgood_tui.actions import binding
+from lastgood_tui.cli.revision_text import timeline_cells
+from lastgood_tui.content.layout import WIDE
+from lastgood_tui.content.paragraphs import Paragraph, diff, prose
+from lastgood_tui.content.receipts import of_changes
+from lastgood_tui.content.text import SPACE, Line, columns, inline, joined, safe, spread
+from lastgood_tui.marks import STEP
 from lastgood_tui.screens.brief import brief_dialog
 from lastgood_tui.screens.dialog import Popup, file_dialog
 from lastgood_tui.screens.going_back import WayBack
 from lastgood_tui.screens.saving import SavingBoard
-from lastgood_tui.widgets.layout import WIDE
-from lastgood_tui.widgets.paragraphs import Paragraph, diff, prose
-from lastgood_tui.widgets.receipts import of_changes
 from lastgood_tui.widgets.row_list import Pager, RowList
-from lastgood_tui.widgets.text import SPACE, Line, columns, inline, joined, safe, spread
 
 _WHEN = "%m-%d %H:%M"
-_COMMAND = 18  # characters
-_COLUMNS = (21, 13, 9, 29, 26, -1)  # when and who, choice, verdict, check, change, step
+_COLUMNS = (14, 10, 10, 8, -2, 20, -3)  # when, who, mark, verdict, check, change, step
 
 
 class Stop(NamedTuple):
@@ -41,7 +42,7 @@ class Stop(NamedTuple):
 
 class HistoryScreen(Popup):
     BINDINGS = [
-        binding("history", "close"),
+        binding("history", "dismiss"),
         Binding("W", "worktree"),
         Binding("R", "restore"),
         Binding("*", "mark"),
@@ -59,10 +60,9 @@ class HistoryScreen(Popup):
         self._board, self._file, self.pager.can_focus = board, board.view.file, False
 
     def hints(self) -> dict[str, str]:
-        keys = {}
-        if row := self.timeline.current and self.timeline.current.row:
-            keys = {"W": "worktree"} if row.code.can_restore else {}
-            keys |= {"R": "restore note", "*": "last good"}
+        row = self.timeline.current and self.timeline.current.row
+        keys = {"W": "worktree"} if row and row.code.can_restore else {}
+        keys |= {"R": "restore note", "*": "last good"} if row else {}
         return keys | {"J": "scroll", "space": "compare", "r": "brief", "v": "view"} | super().hints()
 
     def load(self) -> None:
@@ -88,23 +88,18 @@ class HistoryScreen(Popup):
         self.timeline.go(self.history.revisions.index(self._suggested) if self._suggested else 0)
 
     def _draw(self, stop: Stop, width: int) -> list[Line]:
-        when: Line = [("◆ " if stop is self._base else "", "accent"), (stop.when, "")]
+        when = [("◆ " if stop is self._base else "", "accent"), (stop.when, "")]
         if (row := stop.row) is None:
             log = stop.read()
             steps = (inline(log.entries[at].full, log.redactor, "muted") for at in log.having(Role.NEXT))
             return [joined([[(" log", "muted")], when, next(steps, ())], "  ")]
-        who = ("you", "accent") if row.revision.author == Author.DEVELOPER else ("agent", "muted")
-        when += [SPACE, ("commit", "muted") if row.revision.is_commit else who]
-        choice = [("☆ suggested", "ok bold")] if row.revision == self._suggested else []
-        choice = [("★ last good", "ok bold")] if row.revision.last_good else choice
-        verdict = [(row.verdict.upper(), f"{row.verdict} bold")] if row.verdict else []
-        code = "" if row.code == CodeStatus.WHOLE else row.code.label
-        size = [(", ".join(filter(None, (row.change, code))), "muted")] if row.change or code else []
-        step = [("→ ", "accent"), *inline(row.step or "no next step", Redactor())]
+        cells = timeline_cells(row, row.revision == self._suggested)
+        _, _, who, verdict, check, change, _, mark, _ = ([(safe(text), style)] for text, style in cells)
+        step = [STEP, SPACE, *inline(row.step or "no next step", Redactor())]
         if width >= WIDE:
-            return [columns([when, choice, verdict, _last_check(row), size, step], _COLUMNS, width)]
-        first = spread([SPACE, *joined([when, choice], "  ")], joined([size, verdict], "  "), width - 1)
-        return [first, spread([("   ", ""), *step], _last_check(row), width - 1)]
+            return [columns([when, who, mark, verdict, check, change, step], _COLUMNS, width)]
+        first = spread([SPACE, *joined([when, who, mark], "  ")], joined([change, verdict], "  "), width - 1)
+        return [first, spread([("   ", ""), *step], check, width - 1)]
 
     def on_highlighted(self) -> None:
         stops, cursor = self.timeline.rows, self.timeline.cursor
@@ -168,11 +163,3 @@ class HistoryScreen(Popup):
 
     async def action_worktree(self) -> None:
         await WayBack(self._board, self.history, self._revision()).make_worktree()
-
-
-def _last_check(row: TimelineRow) -> Line:
-    if (check := row.last_check) is None:
-        return []
-    mark = ("✓ ", "ok" if check.on_its_code else "muted") if check.passed else ("✗ ", "error")
-    when = "" if check.on_its_code else " earlier"
-    return [mark, (clip(safe(check.command).rpartition(" -m ")[2], _COMMAND), "code"), (when, "muted")]

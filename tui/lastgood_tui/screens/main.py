@@ -1,7 +1,7 @@
 """The board with all of its keys: the footer, and the actions that open another screen to look closer."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -14,24 +14,24 @@ from lastgood.model.report import Finding
 from lastgood.project.inspector import Inspector
 from lastgood.repo.git import Git
 from lastgood_tui.actions import ACTIONS, GROUPS, binding
+from lastgood_tui.content.paragraphs import Paragraph, heading, prose
+from lastgood_tui.content.rows import SINCE
+from lastgood_tui.content.text import inline, safe, spaced
 from lastgood_tui.marks import LEGEND, SYMBOLS, counted
 from lastgood_tui.screens.answering import ANSWERS, AnsweringBoard
 from lastgood_tui.widgets.panes import DETAILS
-from lastgood_tui.widgets.paragraphs import Paragraph, heading, prose
-from lastgood_tui.widgets.rows import SINCE
-from lastgood_tui.widgets.text import inline, safe, spaced
+lazy from lastgood_tui.content import receipts
 lazy from lastgood_tui.screens.brief import brief_dialog
 lazy from lastgood_tui.screens.dialog import Choice, Dialog, Option, Picker, file_dialog
 lazy from lastgood_tui.screens.history import HistoryScreen
 lazy from lastgood_tui.screens.overview import Overview
-lazy from lastgood_tui.widgets import receipts
 
 _SHOWN_SEARCH, _KEYS_WIDTH = 12, 11  # characters
 
 
 class MainScreen(AnsweringBoard, inherit_bindings=False):
     BINDINGS = [binding(name) for name in ACTIONS]
-    _described: object = None  # what the receipts in the details pane are of
+    _known: Sequence[Paragraph] = ()  # the details pane's text, without its receipts
 
     def on_key(self, event: events.Key) -> None:
         bound = {key for keys in self.app.keymap.keys.values() for key in keys}
@@ -82,12 +82,11 @@ class MainScreen(AnsweringBoard, inherit_bindings=False):
     def on_highlighted(self) -> None:
         if not (self._panes.display and DETAILS in self._panes.placed):
             return
-        known, read = self._details()
-        subject = (self.path, self.panes.current.number, None if self.selected is None else self.entry.key)
-        if subject != self._described:  # else its receipts stay until the new ones have come
-            self._described = subject
-            self.panes.details.show(known)
-        self.panes.details.show_later(lambda: [*known, *read()])
+        before, (self._known, self._read) = self._known, self._details()
+        if self._known != before:  # else its receipts stay until the new ones have come
+            self.panes.details.show(self._known)
+        # The worker outlives its work, so it must not hold the report.
+        self.panes.details.show_later(lambda: [*self._known, *self._read()])
 
     async def action_details(self) -> None:
         row = self.panes.current.current
@@ -149,8 +148,6 @@ class MainScreen(AnsweringBoard, inherit_bindings=False):
         self.app.push_screen(screen)
 
     def action_overview(self) -> None:
-        if not (self.app.snapshot.views or self.app.snapshot.runs):
-            raise UserError("there is no checkpoint yet")
         self.app.push_screen(Overview(self.select))
 
     def action_other_files(self) -> None:

@@ -10,8 +10,8 @@ from textual.widgets import Input, TextArea
 from lastgood.edit.drafts import Typing
 from lastgood.edit.intents import Intent
 from lastgood.model.base import UserError
+from lastgood_tui.content.text import safe
 from lastgood_tui.screens.base import BaseScreen
-from lastgood_tui.widgets.text import safe
 
 type Keep = Callable[[str | None], None]
 type Save = Callable[[Intent], Awaitable[None]]
@@ -19,11 +19,6 @@ type Save = Callable[[Intent], Awaitable[None]]
 
 class Prompt(BaseScreen, ModalScreen[None], inherit_bindings=False):
     """The screen behind it makes room, and goes on following the files."""
-
-    BINDINGS = [
-        Binding("enter,ctrl+s", "accept", priority=True),
-        Binding("escape,ctrl+c", "leave", priority=True),
-    ]
 
     def __init__(self, title: str, field: Input | TextArea) -> None:
         super().__init__(field)
@@ -41,6 +36,8 @@ class Prompt(BaseScreen, ModalScreen[None], inherit_bindings=False):
 
 
 class Search(Prompt):
+    BINDINGS = [Binding("enter", "dismiss", priority=True), Binding("escape,ctrl+c", "clear", priority=True)]
+
     def __init__(self, title: str, narrow: Callable[[str], int]) -> None:
         """`narrow` shows only what matches a text, and returns how much that is."""
         super().__init__(title, Input())
@@ -53,10 +50,7 @@ class Search(Prompt):
         self._found = self._narrow(event.value)
         self.refresh_bindings()
 
-    def action_accept(self) -> None:
-        self.dismiss()
-
-    def action_leave(self) -> None:
+    def action_clear(self) -> None:
         self._narrow("")
         self.dismiss()
 
@@ -65,6 +59,8 @@ class TextEditor(Prompt):
     """What is typed is kept as a draft until it is saved."""
 
     BINDINGS = [
+        Binding("enter,ctrl+s", "save", priority=True),
+        Binding("escape,ctrl+c", "dismiss", priority=True),
         Binding("ctrl+n,ctrl+j,alt+enter,shift+enter", "new_line"),
         Binding("ctrl+u", "clear", priority=True),
     ]
@@ -92,7 +88,7 @@ class TextEditor(Prompt):
     def action_clear(self) -> None:
         self.field.clear()
 
-    async def action_accept(self) -> None:
+    async def action_save(self) -> None:
         if not self.field.text.strip():
             raise UserError("type something first, or leave with esc")
         await self._save(self._typing.intent(self.field.text))
@@ -101,8 +97,3 @@ class TextEditor(Prompt):
         """The text has been dealt with, and is a draft no longer."""
         self._keep(None)
         self.dismiss()
-
-    def action_leave(self) -> None:
-        self.dismiss()
-        if self._typing.draft(self.field.text):
-            self.app.say("Kept as a draft")

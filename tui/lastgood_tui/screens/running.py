@@ -8,13 +8,12 @@ import signal
 from pathlib import Path
 from subprocess import DEVNULL, PIPE, STDOUT
 
-from textual import work
+from textual import events, on, work
 
-from lastgood.model.base import UserError
 from lastgood.model.task import LoadedFile
-from lastgood.project.check_runs import NEVER_STARTED, code_state, record_check, write_evidence
+from lastgood.project.own_check import OwnCheck
+from lastgood_tui.content.paragraphs import BLANK, prose
 from lastgood_tui.screens.dialog import Dialog
-from lastgood_tui.widgets.paragraphs import BLANK, prose
 
 _KEPT = 60_000  # bytes of output
 _PAUSE = 0.05  # seconds between updates
@@ -27,9 +26,6 @@ class Running(Dialog):
     def __init__(self, file: LoadedFile, command: str) -> None:
         super().__init__(f"$ {command}", prose("Running…", "muted"), leave="cancel")
         self._file, self._command, self._output = file, command, b""
-
-    def on_mount(self) -> None:
-        self._check()
 
     def _show(self, ending: str = "Running…", style: str = "muted") -> None:
         text = re.sub(r"\r\n?", "\n", _COLOURS.sub("", self._output.decode(errors="replace"))).rstrip()
@@ -53,31 +49,16 @@ class Running(Dialog):
             self.app.say("Cancelled; nothing was recorded")
             raise
 
+    @on(events.Mount)
     @work
     async def _check(self) -> None:
-        project, root = self.app.project, self._file.root
-        before = await asyncio.to_thread(code_state, project, root)
+        root = self._file.root
+        check = await asyncio.to_thread(OwnCheck, self.app.project, self._file, root, self._command)
         try:
             status = await self._exit_status(root)
+            said = await asyncio.to_thread(check.finish, status, self._output.decode(errors="replace"))
         except OSError as error:
-            self._show(f"Could not run it: {error.strerror}", "error")
-            return
-        finally:
-            self.leave = "close"
-        if status < 0 or status in NEVER_STARTED:
-            self._show("It did not run to its end, so nothing was recorded.", "warning")
-            return
-
-        def record() -> None:
-            output = self._output.decode(errors="replace")
-            check = record_check(project, root, self._command, status == 0, output, before)
-            write_evidence(project, self._file, check, status, root)
-
-        outcome = "Passed" if status == 0 else f"Failed with exit status {status}"
-        try:
-            await asyncio.to_thread(record)
-            kept = "recorded in the checkpoint."
-        except UserError as error:
-            kept = f"not added to the checkpoint: {error}"
+            status, said = 1, [f"could not run it: {error.strerror}"]
+        self.leave = "close"
         await self.app.reread(self._file.path)
-        self._show(f"{outcome}; {kept}", "ok" if status == 0 else "error")
+        self._show("\n".join(said), "error" if status else "ok")

@@ -1,7 +1,7 @@
 """How the board makes an edit: off the UI thread, undoable, and with a choice when the agent got there first."""
 
 import asyncio
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -10,22 +10,20 @@ from lastgood.model.base import UserError
 from lastgood.model.checkpoint import Role
 from lastgood.model.task import LoadedFile
 from lastgood_tui.attention import identity
+from lastgood_tui.content.paragraphs import heading, prose
 from lastgood_tui.screens.board import Board
-from lastgood_tui.widgets.paragraphs import heading, prose
 lazy from lastgood.edit.drafts import Typing
 lazy from lastgood.edit.intents import Conflict, Intent, Op
 lazy from lastgood.project.edits import Editor, Saved
 lazy from lastgood_tui.screens.dialog import Choice, Dialog
 lazy from lastgood_tui.screens.prompts import Save, TextEditor
 
-_UNDO_DEPTH = 100
-
 
 class SavingBoard(Board):
     def __init__(self) -> None:
         super().__init__()
-        self._done: dict[Path, deque[Saved]] = defaultdict(lambda: deque(maxlen=_UNDO_DEPTH))
-        self._undone: dict[Path, deque[Saved]] = defaultdict(deque)
+        self._done: dict[Path, list[Saved]] = defaultdict(list)
+        self._undone: dict[Path, list[Saved]] = defaultdict(list)
         self._drafts: dict[tuple[Path, str], str | None] = {}  # here too, should the store fail
         self._drafting = ThreadPoolExecutor(max_workers=1)
 
@@ -34,7 +32,7 @@ class SavingBoard(Board):
 
     @property
     def edits(self) -> Editor:
-        return Editor(self.app.project, self.app.clock)
+        return Editor(self.app.project, self.app.clock, is_watched=True)
 
     def intent(self, op: Op, text: str = "", role: Role | None = None) -> Intent:
         """An intent for the entry under the cursor, as it stands on the screen now."""
@@ -131,7 +129,7 @@ class SavingBoard(Board):
         text += [*heading("Mine"), *prose(redactor.mask(editor.field.text, label))]
         self.app.push_screen(Dialog(str(conflict).capitalize(), text, *choices, leave="back"))
 
-    async def _reverse(self, source: deque[Saved], sink: deque[Saved], said: str) -> None:
+    async def _reverse(self, source: list[Saved], sink: list[Saved], said: str) -> None:
         if not source:
             raise UserError(f"there is no edit to be {said.lower()}")
         sink.append(await asyncio.to_thread(self.edits.reverse, source[-1]))

@@ -12,12 +12,12 @@ from lastgood.model.report import Report, Severity
 from lastgood.model.task import Status
 from lastgood.watch.state import Snapshot, View
 from lastgood_tui.attention import questions
+from lastgood_tui.content.drawing import bar
+from lastgood_tui.content.paragraphs import Paragraph, lines_of
+from lastgood_tui.content.rows import findings_in
+from lastgood_tui.content.text import SPACE, Line, inline, joined, safe, spaced, spread, width_of
 from lastgood_tui.marks import CHANGES, DOUBTS, SYMBOLS, tally
-from lastgood_tui.widgets.drawing import bar
 from lastgood_tui.widgets.lines import LinesView
-from lastgood_tui.widgets.paragraphs import Paragraph, lines_of
-from lastgood_tui.widgets.rows import findings_in
-from lastgood_tui.widgets.text import SPACE, Line, inline, joined, safe, spaced, spread, width_of
 
 _RUN_STYLES = {RunState.WORKING: "ok", RunState.WAITING: "warning bold", RunState.IDLE: "accent"}
 _JUST_NOW = 60  # seconds
@@ -44,10 +44,10 @@ def unread(view: View) -> Line:
     return spaced(((f"{mark}{number}", style) for (mark, style), number in sorted(counts.items())), " ")
 
 
-def title_of(view: View, style: str = "bold") -> Line:
-    if checkpoint := view.report.checkpoint if view.report else view.file.checkpoint:
+def title_of(view: View | None, style: str = "bold") -> Line:
+    if checkpoint := view and (view.report.checkpoint if view.report else view.file.checkpoint):
         return list(inline(checkpoint.title, checkpoint.redactor, style))
-    return [(safe(view.file.path.name), style)]
+    return [(safe(view.file.path.name) if view else "lastgood", style)]
 
 
 def branch(view: View) -> Line:
@@ -98,20 +98,17 @@ class Header(LinesView):
         nearby = [run for run in unbound_runs(snapshot) if view is None or run.worktree == view.file.root]
         return run_state([*runs_of(view, snapshot), *nearby] if view else nearby, self.app.clock())
 
-    def _title(self) -> Line:
-        return title_of(self.view) if self.view else [("lastgood", "bold")]
-
     def summary(self) -> str:
         """For the terminal's title."""
-        line = joined([self._run_state()[:2], verdict(self.view) if self.view else [], self._title()])
+        line = joined([self._run_state()[:2], verdict(self.view) if self.view else [], title_of(self.view)])
         return "".join(text for text, _ in line)
 
     def draw(self, size: Size) -> list[Line]:
         app, view, width = self.app, self.view, size.width - 1
         state = joined([unread(view) if view else [], self._run_state()], "  ")
-        lines = [spread([SPACE, *self._title()], state, width)]
+        lines = [spread([SPACE, *title_of(self.view)], state, width)]
         if view:
-            lines.append(spread(self._about(view, width - width_of(verdict(view)) - 2), verdict(view), width))
+            lines.append(spread(self._about(view, width - width_of(verdict(view)) - 3), verdict(view), width))
         if app.caption:
             lines += Paragraph([(app.caption, "accent")], [("» ", "accent")]).lines(size.width)
         said, most = lines_of(self._notices(), size.width), max(_NOTICE_LINES, app.size.height // 6)

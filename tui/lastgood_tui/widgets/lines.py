@@ -10,9 +10,10 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from lastgood_tui.base_app import BaseApp
-from lastgood_tui.widgets.text import SPACE, Line, fit, width_of
+from lastgood_tui.content.text import Line, fit, width_of
 
 CURSOR = "┃"
+_KEPT_IN_BORDER = 6  # cells: a dash and a space at each end, and a space on each side of the rule
 
 
 class LinesView(Widget):
@@ -38,18 +39,21 @@ class LinesView(Widget):
         elif changed := [y for y, line in enumerate(self.lines) if line != old[y]]:
             self.refresh(*(Region(0, y, self._drawn_at.width, 1) for y in changed))
 
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self.restyle()
+
     def restyle(self) -> None:
         self._labels, self._drawn_at = ([], []), Size()
         self.refresh()
 
     def label(self, title: Line, note: Line, bottom: Line, width: int) -> None:
         """Set a title and a note in the upper border, and a line in the lower one."""
-        room = width - 4  # Textual keeps a dash and a space at each end
-        rule = room - width_of(title) - width_of(note) - 2
-        if note and rule > 0:
-            title = [*title, (f" {'─' * rule} ", "accent" if self.is_focused else "border"), *note]
-        elif note and room - width_of(note) > len("1 Next…"):
-            title = [*fit(title, room - width_of(note) - 1), SPACE, *note]
+        if note:
+            room = width - _KEPT_IN_BORDER - width_of(note)
+            rule = max(1, room - width_of(title))
+            style = "accent" if self.is_focused else "border"
+            title = [*fit(title, room - rule), (f" {'─' * rule} ", style), *note]
         if (title, bottom) != self._labels:
             self._labels = (title, bottom)
             self.border_title, self.border_subtitle = self._text(title), self._text(bottom)

@@ -6,12 +6,12 @@ from collections.abc import Callable, Sequence
 from textual.geometry import Size
 
 from lastgood.model.report import Severity
+from lastgood_tui.content.drawing import Drawing, delivery
+from lastgood_tui.content.layout import BORDER, Claim, Rank
+from lastgood_tui.content.rows import DONE, NEXT, PANES, SINCE, WATCH_OUT, Row, findings_in
+from lastgood_tui.content.text import SPACE, Line, joined, spaced
 from lastgood_tui.marks import counted
-from lastgood_tui.widgets.drawing import Drawing, delivery
-from lastgood_tui.widgets.layout import BORDER, Claim, Rank
 from lastgood_tui.widgets.row_list import RowList
-from lastgood_tui.widgets.rows import DONE, NEXT, PANES, SINCE, WATCH_OUT, Row, findings_in
-from lastgood_tui.widgets.text import SPACE, Line, joined, spaced
 
 _COUNTED_RULES = ("no-evidence", "no-date")
 _LEAST_LINES = {NEXT: 3, DONE: 3, SINCE: 1}  # for the others, 2
@@ -96,8 +96,9 @@ class Pane(RowList[Row]):
         folded = self._lines(self.rows, width, height, is_folded=True)
         whole = self._lines(self.rows, width, height, is_folded=False) if folded < height else height
         if self.is_on_step:
-            wanted = self._lines(self.rows[: self._step_row + 1], width, height // 4, is_folded=False)
-            wanted = max(wanted, min(folded, 2))
+            checkpoint = self.drawing.checkpoint  # the step, with what leads in to it and its sub-items
+            end = self._step_row + (1 if checkpoint.step is None else len(checkpoint.family(checkpoint.step)))
+            wanted = max(self._lines(self.rows[:end], width, height // 4, is_folded=False), min(folded, 2))
         elif is_current:
             wanted = min(whole, height // 2)
         else:
@@ -109,7 +110,8 @@ class Pane(RowList[Row]):
         return Claim(self.number, rank, *(lines + BORDER for lines in (least, wanted, folded, whole)))
 
     def draw(self, size: Size) -> list[Line]:
-        self._is_folded = self._lines(self.rows, size.width, size.height + 1, is_folded=False) > size.height
+        heights = (self._lines(self.rows, size.width, size.height + 1, folded) for folded in (True, False))
+        self._is_folded = any(height > size.height for height in heights)
         style = "accent bold" if self.is_focused else "bold"
         self.title = [(f"{self.number} ", style if self.is_focused else "muted"), (self.caption, style)]
         return super().draw(size)

@@ -14,13 +14,9 @@ from lastgood.history.changes import changes
 from lastgood.model.checkpoint import Checkpoint, Entry
 from lastgood.model.report import Report
 from lastgood_tui.base_app import BaseApp
-from lastgood_tui.marks import DOUBTS, SYMBOLS
-from lastgood_tui.widgets.drawing import Drawing
-from lastgood_tui.widgets.layout import BORDER, WIDE, Claim, Rank, stack
-from lastgood_tui.widgets.lines import LinesView
-from lastgood_tui.widgets.pane import Pane
-from lastgood_tui.widgets.row_list import Highlighted, Pager
-from lastgood_tui.widgets.rows import (
+from lastgood_tui.content.drawing import Drawing
+from lastgood_tui.content.layout import BORDER, WIDE, Claim, Rank, stack
+from lastgood_tui.content.rows import (
     DECISIONS,
     DONE,
     MORE,
@@ -33,7 +29,11 @@ from lastgood_tui.widgets.rows import (
     Rows,
     doubts,
 )
-from lastgood_tui.widgets.text import Line, width_of
+from lastgood_tui.content.text import Line, width_of
+from lastgood_tui.marks import DOUBTS, SYMBOLS
+from lastgood_tui.widgets.lines import LinesView
+from lastgood_tui.widgets.pane import Pane
+from lastgood_tui.widgets.row_list import Highlighted, Pager
 
 DETAILS, TABS = 9, 10  # they have places, like the panes
 _DETAILS_LINES = 6
@@ -60,9 +60,7 @@ class Tabs(LinesView):
 
 
 class _PaneLayout(Layout):
-    def arrange(
-        self, parent: Widget, children: list[Widget], size: Size, greedy: bool = True
-    ) -> ArrangeResult:
+    def arrange(self, parent: Widget, children: object, size: Size, greedy: bool = True) -> ArrangeResult:
         assert isinstance(parent, Panes)
         placed = ((region, parent.widgets[number]) for number, region in parent.regions(size).items())
         return [WidgetPlacement(region, NULL_OFFSET, NULL_SPACING, widget) for region, widget in placed]
@@ -104,7 +102,7 @@ class Panes(Widget):
             self.panes[number].show(self.drawing, rows, heir)
             if number in self.placed:
                 self.panes[number].redraw()
-        self.call_after_refresh(self.post_message, Highlighted())  # the new text first, then the new layout
+        self.current.call_later(self.call_after_refresh, self.post_message, Highlighted())  # new text first
 
     def _placeholder(self, pane: int, checkpoint: Checkpoint) -> str:
         if any(self.filter):
@@ -137,10 +135,8 @@ class Panes(Widget):
         return self.placed
 
     def _arrange(self, size: Size) -> dict[int, Region]:
-        always, width = (
-            (self.current, self.panes[NEXT]),
-            size.width // 2 if size.width >= WIDE else size.width,
-        )
+        width = size.width // 2 if size.width >= WIDE else size.width
+        always = (self.current, self.panes[NEXT])
         listed = (pane for pane in self.panes.values() if pane.is_listed or pane in always)
         claims = [pane.claim(width, size.height, pane is self.current) for pane in listed]
         if size.width < WIDE:
@@ -159,6 +155,9 @@ class Panes(Widget):
                     self.widgets[number].restyle()  # it is drawn when it has its new size
             self.current.refresh(layout=True)  # Textual arranges a container again for a child
         self._tabs.redraw()
+
+    def on_resize(self) -> None:
+        self.post_message(Highlighted())  # the details may have got a place
 
     def on_descendant_focus(self) -> None:
         if isinstance(pane := self.screen.focused, Pane) and pane is not self.current:  # by the mouse

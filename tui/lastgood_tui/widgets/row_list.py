@@ -8,9 +8,9 @@ from textual import events, work
 from textual.geometry import Size
 from textual.message import Message
 
+from lastgood_tui.content.paragraphs import Paragraph
+from lastgood_tui.content.text import Line, fit, joined
 from lastgood_tui.widgets.lines import CURSOR, LinesView
-from lastgood_tui.widgets.paragraphs import Paragraph
-from lastgood_tui.widgets.text import Line, fit, joined
 
 _WHEEL_LINES = 2
 _RESTING = 0.08  # seconds that the cursor stays on a row before git is asked about it
@@ -93,12 +93,12 @@ class RowList[T](LinesView, can_focus=True):
         self.skip += lines
         self.redraw()
 
-    def _ending_at(self, index: int) -> tuple[int, int]:
-        """The position from which this row is the last in view."""
-        room = self.room.height
+    def _ending_at(self, last: int) -> tuple[int, int]:
+        """The position from which this row is the last in view, if possible with a whole row at the top."""
+        index, room = last, self.room.height
         while (room := room - self._height(index)) > 0 and index > 0:
             index -= 1
-        return index, max(0, -room)
+        return (index + 1, 0) if room < 0 and index < last else (index, max(0, -room))
 
     def _position(self) -> None:
         """Bring `top` and `skip` into range, and the cursor into view if it has moved."""
@@ -112,12 +112,9 @@ class RowList[T](LinesView, can_focus=True):
         if self._reveal:
             has_label = self.cursor > 0 and not self.is_selectable(self.rows[self.cursor - 1])
             highest = (self.cursor - 1 if has_label else self.cursor, 0)
-            top, skip = self._ending_at(self.cursor)
-            lowest = (min(top + 1 if skip else top, self.cursor), 0)  # with a whole row at the top
-            position, self._reveal = max(lowest, min(position, highest)), False
+            position, self._reveal = max(self._ending_at(self.cursor), min(position, highest)), False
         if len(self.rows) - position[0] <= self.room.height:
-            top, skip = self._ending_at(len(self.rows) - 1)
-            position = min(position, (top + 1, 0) if skip and top < len(self.rows) - 1 else (top, skip))
+            position = min(position, self._ending_at(len(self.rows) - 1))
         self.top, self.skip = position
 
     # Drawing.
@@ -158,10 +155,6 @@ class RowList[T](LinesView, can_focus=True):
 
     def on_mouse_scroll_up(self) -> None:
         self.scroll_lines(-_WHEEL_LINES)
-
-    def watch_has_focus(self, has_focus: bool) -> None:
-        super().watch_has_focus(has_focus)
-        self.redraw()
 
 
 def _under_cursor(line: Line, width: int) -> Line:

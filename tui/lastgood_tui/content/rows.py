@@ -10,7 +10,7 @@ from lastgood.model.checks import CheckRun
 from lastgood.model.memory import Change, ChangeKind
 from lastgood.model.report import Finding, Report, Severity
 from lastgood_tui.marks import CHANGES, DOUBTS, SYMBOLS
-from lastgood_tui.widgets.text import SPACE, Line, Run, inline, joined, safe
+from lastgood_tui.content.text import SPACE, Line, Run, inline, joined, safe
 
 SINCE, NEXT, WATCH_OUT, DONE, GOAL, DECISIONS, RULED_OUT, OPEN, MORE = range(9)  # also their keys
 PANES = {  # the title of each, and its roles. A new entry gets the first.
@@ -28,7 +28,7 @@ PANE_OF = {role: pane for pane, (_, roles) in PANES.items() for role in roles}
 _PANE_OF_RULE = {"behind": SINCE, "failing-check": SINCE, "no-next-step": NEXT}
 _NO_MARKUP = str.maketrans("", "", "*`")
 _FOLDED, _OPEN = ("▸", "muted"), ("▾", "muted")
-SHORT_FIELD = 24  # characters up to which a record's field shares the record's row
+_SHORT_FIELD = 24  # characters up to which a record's field shares the record's row
 
 
 class Row(NamedTuple):
@@ -122,7 +122,7 @@ class Rows:
         entry = self.checkpoint.entries[index]
         if entry.syntax == Syntax.TEXT or not entry.depth:
             return False
-        is_minor = len(entry.text) < SHORT_FIELD or self.checkpoint.entries[entry.parent].is_closed
+        is_minor = len(entry.text) < _SHORT_FIELD or self.checkpoint.entries[entry.parent].is_closed
         return is_minor and index not in self.report.flags and entry.key not in self.changes
 
     def _lifted(self) -> dict[int, int]:

@@ -48,7 +48,7 @@ def stack(claims: Sequence[Claim], column: Region) -> dict[int, Region]:
         free = column.height - sum(one.least if is_vital else one.wanted for one in opened)
         if free >= claim.least or (is_vital and free > BORDER):
             opened.append(claim._replace(least=min(claim.least, free)))
-    regions, heights = {}, _heights(opened, column.height) if opened else {}
+    regions, heights = {}, _heights(opened, column.height)
     for pane in (claim.pane for claim in claims if claim.pane in heights):
         regions[pane], column = column.split_horizontal(heights[pane])
     return regions

@@ -4,9 +4,7 @@ import re
 
 from lastgood.analysis.fate import all_of
 from lastgood.formatting import count, moment, some, span
-from lastgood.history.changes import changes, word_changes
-from lastgood.model.checkpoint import ROLE_TITLES, Checkpoint, Entry, Shape, Syntax
-from lastgood.model.memory import ChangeKind
+from lastgood.model.checkpoint import Checkpoint, Shape, Syntax
 from lastgood.model.report import Finding, Report
 from lastgood.model.repository import Lookup, ReferenceKind
 from lastgood.repo.git import Git
@@ -15,26 +13,18 @@ from lastgood.rules.judge import RULES
 from lastgood.rules.rule import age_of
 from lastgood.secrets.redact import Redactor
 from lastgood.settings import Settings
-from lastgood_tui.marks import CHANGES, LEGEND, PROOFS, SYMBOLS
-from lastgood_tui.widgets.drawing import delivery, seen_check
-from lastgood_tui.widgets.paragraphs import BLANK, Paragraph, diff, heading, prose
-from lastgood_tui.widgets.rows import SINCE, Rows, check_line, findings_in
-from lastgood_tui.widgets.text import MAX_SHOWN, SPACE, Line, inline, safe
+from lastgood_tui.cli.revision_text import change_lines, reworded
+from lastgood_tui.marks import LEGEND, PROOFS, SYMBOLS
+from lastgood_tui.content.drawing import delivery, seen_check
+from lastgood_tui.content.paragraphs import BLANK, Paragraph, diff, heading, prose
+from lastgood_tui.content.rows import SINCE, Rows, check_line, findings_in
+from lastgood_tui.content.text import MAX_SHOWN, SPACE, inline, safe
 
 _CODE_LINES = 8  # of an entry, before its flags
 _AROUND, _AFTER = 2, 6  # lines around a cited one
 _MASKING_CONTEXT = 100  # lines, since a key block is known by its first
 _MOST_LISTED = 50
-_MOST_CHANGES = 200
 _MOST_LOOKUPS = 8
-
-
-def _reworded(old: Entry, new: Entry, redactor: Redactor) -> Line:
-    styles = {" ": "", "-": "error strike", "+": "ok underline"}
-    line: Line = []
-    for mark, words in word_changes(safe(redactor.mask(old.full)), safe(redactor.mask(new.full))):
-        line += [(words.rstrip(), styles[mark]), (words[len(words.rstrip()) :], "")]
-    return line
 
 
 def reason(finding: Finding, text: str) -> Paragraph:
@@ -102,21 +92,17 @@ def of_entry(rows: Rows, index: int, settings: Settings) -> list[Paragraph]:
         parts += [BLANK, *explained(finding, finding.marks[index])]
     parts += _evidence(report, index, rows.now)
     if (change := rows.changes.get(entry.key)) and change.old and change.old.full != entry.full:
-        parts += [*heading("Changed"), Paragraph(_reworded(change.old, entry, redactor))]
+        parts += [*heading("Changed"), Paragraph(reworded(change.old, entry, redactor))]
     parts += [BLANK, *prose(_reading(report, index, settings, rows.now), "muted")]
     return [*parts, *heading("The rest of it"), *text[_CODE_LINES:]] if text[_CODE_LINES:] else parts
 
 
-def lookups(report: Report, index: int) -> tuple[Lookup, ...]:
-    repository, key = report.facts.repository, report.checkpoint.entries[index].key
-    commit = repository.covering.get(key) if repository else None
-    covering = (Lookup(kind=ReferenceKind.COMMIT, name=commit.short_id, found=True),) if commit else ()
-    return (*report.lookups(index), *covering)[:_MOST_LOOKUPS]
-
-
 def cited(git: Git, report: Report, index: int) -> list[Paragraph]:
     """The lines and the commits that an entry cites. It reads files and runs git."""
-    return [part for one in lookups(report, index) for part in _cited(git, one, report.checkpoint.redactor)]
+    lookups, repository = list(report.lookups(index)[:_MOST_LOOKUPS]), report.facts.repository
+    if commit := repository and repository.covering.get(report.checkpoint.entries[index].key):
+        lookups.append(Lookup(kind=ReferenceKind.COMMIT, name=commit.short_id, found=True))
+    return [part for one in lookups for part in _cited(git, one, report.checkpoint.redactor)]
 
 
 def _cited(git: Git, lookup: Lookup, redactor: Redactor) -> list[Paragraph]:
@@ -172,18 +158,5 @@ def changes_since(git: Git, report: Report) -> list[Paragraph]:
 
 def of_changes(earlier: Checkpoint, later: Checkpoint) -> list[Paragraph]:
     """How one version of a checkpoint differs from another, by role."""
-    changed, redactor = changes(earlier, later), earlier.redactor | later.redactor
-    parts: list[Paragraph] = []
-    for role, title in ROLE_TITLES.items():
-        here = [(one, entry) for one in changed if (entry := one.new or one.old) and entry.role == role]
-        parts += prose(title, "muted bold") if here else []
-        for change, entry in here[:_MOST_CHANGES]:
-            old, text = change.old, list(inline(entry.full, redactor, "" if change.new else "muted"))
-            if old and old.full != entry.full:
-                text = _reworded(old, entry, redactor)
-            if old and old.role != role:
-                text.append((f"  from {ROLE_TITLES[old.role]}", "muted"))
-            elif change.kind == ChangeKind.TICKED:
-                text.append(("  ticked" if entry.ticked else "  unticked", "muted"))
-            parts.append(Paragraph(text, [CHANGES[change.kind], SPACE]))
-    return parts or prose("No entry differs.", "muted")
+    lines = change_lines(earlier, later)
+    return [Paragraph(text, [margin]) for margin, text in lines] or prose("No entry differs.", "muted")

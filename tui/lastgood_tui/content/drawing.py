@@ -1,6 +1,5 @@
 """How one row of a pane looks."""
 
-from functools import cache
 from itertools import chain, takewhile, zip_longest
 
 from lastgood.analysis.fate import all_of
@@ -14,9 +13,9 @@ from lastgood.model.instructions import Instruction
 from lastgood.model.report import Proof, Report
 from lastgood.rules.rule import age_of
 from lastgood_tui.marks import CHANGES, GUESS, STEP, symbol
-from lastgood_tui.widgets.paragraphs import BREAK, Paragraph, lines_of
-from lastgood_tui.widgets.rows import SHORT_FIELD, Row, Rows, doubts
-from lastgood_tui.widgets.text import MAX_SHOWN, SPACE, Line, Run, fit, inline, joined, safe, spread, width_of
+from lastgood_tui.content.paragraphs import BREAK, Paragraph, lines_of
+from lastgood_tui.content.rows import Row, Rows, doubts
+from lastgood_tui.content.text import MAX_SHOWN, SPACE, Line, Run, fit, inline, joined, safe, spread, width_of
 
 _FOLDED, _FOLDED_STEP = 2, 4  # lines of an entry that is not selected
 _DEEPEST = 4
@@ -51,10 +50,16 @@ class Drawing:
     def __init__(self, rows: Rows) -> None:
         self.rows, self.report, self.checkpoint = rows, rows.report, rows.checkpoint
         self._yours = {one.text.partition("\n")[0]: one for one in all_of(self.report.facts.memory)}
-        self.lines, self._column_widths = cache(self._lines), cache(self._measure_columns)
+        self._drawn: dict[tuple[Row, int, bool, int], list[Line]] = {}
+        self._widths: dict[int, list[int]] = {}  # of the columns of each table, by its first row
 
-    def _lines(self, row: Row, width: int, is_folded: bool, height: int = MAX_SHOWN) -> list[Line]:
+    def lines(self, row: Row, width: int, is_folded: bool, height: int = MAX_SHOWN) -> list[Line]:
         """An entry that is taller than `height` is cut short, so that its reasons stay in view."""
+        if (key := (row, width, is_folded, height)) not in self._drawn:
+            self._drawn[key] = self._draw(*key)
+        return self._drawn[key]
+
+    def _draw(self, row: Row, width: int, is_folded: bool, height: int) -> list[Line]:
         tag = bar(row.phase) if row.phase else []
         if (index := row.at) < 0:
             margin = [row.mark, SPACE] if row.mark else []
@@ -102,10 +107,10 @@ class Drawing:
         if report.proof(index) == Proof.PASSED and (seen := seen_check(report, index)):
             return [(f"seen {moment(seen.time, '%H:%M')}", "ok")]
         flags = [] if self._explained(index) else report.flags.get(index, [])
-        flag = [(finding.rule.replace("-", " "), finding.severity) for finding in flags[:1]]
+        flag: Line = [(finding.rule.replace("-", " "), finding.severity) for finding in flags[:1]]
         if yours := self._yours.get(entry.text):
             return joined([flag, delivery(report, yours)])
-        return joined([flag, [("evidence found", "accent")] if report.offered_evidence(index) else []])
+        return [("evidence found", "accent")] if report.offered_evidence(index) else flag
 
     def _runs(self, index: int, width: int) -> list[Run]:
         checkpoint, entry = self.checkpoint, self.checkpoint.entries[index]
@@ -127,9 +132,9 @@ class Drawing:
         if entry.label and not (is_step or repeats_label):
             runs.append((f"{safe(entry.label)}: ", "muted"))
         runs += inline(entry.text, redactor, style, entry.label)
-        for at in filter(self.rows.is_folded_field, checkpoint.family(index)[1:]):
-            if len((field := checkpoint.entries[at]).text) < SHORT_FIELD:
-                runs.append(("  " + safe(redactor.mask(field.full)).replace(": ", ":\xa0"), "muted"))
+        for at in () if entry.is_closed else filter(self.rows.is_folded_field, checkpoint.family(index)[1:]):
+            field = safe(redactor.mask(checkpoint.entries[at].full)).replace(": ", ":\xa0")
+            runs.append((f"  {field}", "muted"))
         return runs
 
     def _cells(self, index: int, style: str = "") -> list[tuple[Run, ...]]:
@@ -147,7 +152,7 @@ class Drawing:
         entries, cells, first = self.checkpoint.entries, self._cells(index, style), index
         while first and entries[first].shape == Shape.ROW and entries[first - 1].shape in _TABLE:
             first -= 1
-        widths = self._column_widths(first)
+        widths = self._widths[first] = self._widths.get(first) or self._measure_columns(first)
         if index - first < _LONGEST_TABLE and sum(widths) - _GAP <= width:
             return [*chain(*map(fit, cells[:-1], widths, strict=False), cells[-1])]
         names = self._cells(first, "muted") if entries[first].shape == Shape.HEADER else []
@@ -155,4 +160,4 @@ class Drawing:
             for at in range(1, len(cells)):
                 if 0 < width_of(cells[at]) <= _TERSE:
                     cells[at] = (*names[at], (": ", "muted"), *cells[at])
-        return joined(filter(width_of, cells), " │ ")
+        return joined(cells, " │ ")

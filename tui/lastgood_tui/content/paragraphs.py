@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rich.cells import cell_len, chop_cells
 
 from lastgood.secrets.redact import redact
-from lastgood_tui.widgets.text import MAX_SHOWN, SPACE, Line, Run, fit, safe, spread, tidy, width_of
+from lastgood_tui.content.text import MAX_SHOWN, SPACE, Line, Run, fit, safe, spread, tidy, width_of
 
 BREAK = ("\n", "")
 _NARROWEST = 8  # cells that a margin leaves for the text
@@ -65,8 +65,8 @@ class Paragraph(NamedTuple):
         lines = _wrap(runs, width - 1, (self.edge, *self.margin), self.most)
         if not self.tag:
             return lines
-        if len(lines) < self.most and width_of([*lines[-1], *self.tag]) >= width - 1:
-            lines = [*lines, [SPACE]]
+        if self.most > len(lines) + 1 and width_of([*lines[-1], *self.tag]) >= width - 1:
+            lines = [*lines, [SPACE]]  # a folded paragraph is cut short for its tag instead
         return [*lines[:-1], spread(lines[-1], self.tag, width - 1)]
 
 

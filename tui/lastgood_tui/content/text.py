@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import groupby
 
 from rich.cells import cell_len, set_cell_size
 lazy import pyromark
@@ -53,7 +54,9 @@ def _styled(text: str, style: str) -> tuple[Run, ...]:
             styles.append(_INLINE.get(name, ""))
         else:
             styles.pop()
-    return ((runs[0][0][2:], runs[0][1]), *runs[1:])
+    runs[0] = (runs[0][0].removeprefix(". "), style)
+    alike = groupby(runs, key=lambda run: run[1])  # the parser splits text at each bracket
+    return tuple(("".join(text for text, _ in same), names) for names, same in alike)
 
 
 def width_of(line: Iterable[Run]) -> int:
@@ -77,8 +80,9 @@ def fit(line: Sequence[Run], width: int) -> Line:
 
 def spread(left: Sequence[Run], right: Sequence[Run], width: int) -> Line:
     """One part at each end. The left gives way."""
-    room = width - width_of(right)
-    return [*fit(left, room - 1), SPACE, *right] if room > 1 and right else fit(right or left, width)
+    if not (taken := width_of(right)):
+        return fit(left, width)
+    return [*fit(left, width - taken - 1), SPACE, *right] if taken < width else fit(right, width)
 
 
 def columns(cells: Sequence[Sequence[Run]], sizes: Sequence[int], width: int) -> Line:
@@ -90,7 +94,7 @@ def columns(cells: Sequence[Sequence[Run]], sizes: Sequence[int], width: int) ->
 
 def joined(parts: Iterable[Sequence[Run]], separator: str = " · ") -> Line:
     """The parts that are not empty, with a muted separator between them."""
-    return [run for part in parts if part for run in ((separator, "muted"), *part)][1:]
+    return [run for part in parts if width_of(part) for run in ((separator, "muted"), *part)][1:]
 
 
 def spaced(runs: Iterable[Run], separator: str = "  ") -> Line:
