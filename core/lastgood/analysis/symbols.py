@@ -6,10 +6,16 @@ from functools import lru_cache
 from msgspec import Struct
 
 from lastgood.analysis.references import references
-from lastgood.analysis.stance import NOUNS, labels_absent, may_deny, noun_after, noun_before, stance_on
-from lastgood.analysis.stance import Form as Form
-from lastgood.analysis.stance import Stance as Stance
-from lastgood.analysis.stance import says_removed as says_removed
+from lastgood.analysis.stance import (
+    NOUNS,
+    Form,
+    Stance,
+    labels_absent,
+    may_deny,
+    noun_after,
+    noun_before,
+    stance_on,
+)
 from lastgood.memo import memo
 from lastgood.model.repository import ReferenceKind
 from lastgood.patterns import pattern
