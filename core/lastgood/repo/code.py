@@ -4,6 +4,7 @@ import os
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache, cached_property, partial
 from pathlib import Path
+from threading import Lock
 
 from lastgood.discovery.recognition import is_telling
 from lastgood.discovery.search import DEPENDENCIES, walk_files
@@ -28,6 +29,7 @@ class Code:
         self.git, self.root, self.log = worktree.git, worktree.git.root, Log(worktree.git)
         self._is_named_as_checkpoint = cache(partial(_is_named_as_checkpoint, self.root))
         self._diffs: dict[str, Diff | None] = {}
+        self._diffs_lock = Lock()
 
     def is_checkpoint(self, path: str) -> bool:
         return path in self.checkpoints or self._is_named_as_checkpoint(path)
@@ -150,22 +152,26 @@ class Code:
 
     def prepare(self, commits: Iterable[str]) -> None:
         """Ask for the differences between HEAD and several commits in one call."""
-        wanted = [
-            one for one in dict.fromkeys(commits) if one and one != self.head and one not in self._diffs
-        ]
-        if not (wanted and self.head):
-            return
-        self._diffs |= dict.fromkeys(wanted)
+        with self._diffs_lock:
+            wanted = [
+                one for one in dict.fromkeys(commits) if one and one != self.head and one not in self._diffs
+            ]
+            if wanted and self.head:
+                self._diffs |= dict.fromkeys(wanted) | self._ask_for_diffs(wanted)
+
+    def _ask_for_diffs(self, commits: list[str]) -> dict[str, Diff]:
         flags = ("--stdin", "--always", "--ignore-submodules=none", *NAMES_ONLY)
-        pairs = "".join(f"{commit} {self.head}\n" for commit in wanted)
+        pairs = "".join(f"{commit} {self.head}\n" for commit in commits)
         fields = iter((self.git.run("diff-tree", *flags, stdin=pairs, may_fail=True) or "").split("\0"))
+        diffs: dict[str, Diff] = {}
         diff: Diff = {}
         for field in fields:
             if field.startswith(":"):
                 now, then = (blob if blob.strip("0") else "" for blob in field.split()[2:4])
                 diff[_storable(next(fields))] = (then, now)
             elif field:
-                diff = self._diffs[field] = {}
+                diff = diffs[field] = {}
+        return diffs
 
     def diff(self, commit: str) -> Diff | None:
         """How HEAD differs from a commit. None if that is not in this clone."""

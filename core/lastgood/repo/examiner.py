@@ -15,6 +15,7 @@ from lastgood.model.repository import (
     Reference,
     ReferenceKind,
     Repository,
+    Since,
     Target,
 )
 from lastgood.model.standing import Standing, Support
@@ -54,6 +55,7 @@ class Examiner:
         if code.git.is_repository:
             self.baselines.start()
             together(lambda: code.state, lambda: code.log.moves)
+            in_background(lambda: self._since)
             in_background(lambda: self._covering)
         cited = {reference for entry in self.entries for reference in references_of(entry)}
         targets = self.resolver.resolve(self.file.path.parent, cited)
@@ -65,12 +67,11 @@ class Examiner:
         dated = [entry for entry, standing in self.current if standing.perishable or references_of(entry)]
         baselines = self.baselines.of_entries([*dated, *steps, *(entry for entry, _ in unfound)])
         disproved = self._disprove(lookups, baselines)
-        companions = self.facts.others if self.facts.follows else ()
         return Repository(
             state=code.state,
             package=self.package,
             moved=code.last_worked_on() if self.facts.watching else 0.0,
-            since=LaterWork(self.baselines, self.package, companions).summary(),
+            since=self._since,
             runs=self._runs(runs),
             targets=targets,
             baselines=baselines,
@@ -96,6 +97,11 @@ class Examiner:
         return symbols, [
             (entry, one) for entry in claims for one, hit in symbols[entry.key].items() if not hit
         ]
+
+    @once
+    def _since(self) -> Since | None:
+        companions = self.facts.others if self.facts.follows else ()
+        return LaterWork(self.baselines, self.package, companions).summary()
 
     @once
     def _covering(self) -> dict[str, Commit]:

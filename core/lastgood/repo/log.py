@@ -5,6 +5,7 @@ from codecs import BOM_UTF8
 from collections.abc import Collection, Sequence
 from functools import partial
 from pathlib import Path
+from threading import Lock
 
 from msgspec import Struct
 
@@ -52,6 +53,7 @@ class Log:
         self._messages: dict[tuple[str, ...], list[Message]] = {}
         self._files: dict[str, list[str]] = {}
         self._last_commits: dict[str, LastCommit | None] = {}
+        self._last_commits_lock = Lock()
 
     def messages(self, *selection: str, limit: int = MAX_COMMITS) -> list[Message]:
         """The commits that these arguments of `git log` select, newest first."""
@@ -103,17 +105,22 @@ class Log:
 
     def last_commits(self, paths: Collection[str]) -> dict[str, LastCommit]:
         """The newest commit of each file that git tracks."""
-        if new := [path for path in paths if path not in self._last_commits]:
-            self._last_commits |= dict.fromkeys(new)
-            scope = new if len(new) < _MAX_NAMED else list({path.rpartition("/")[0] or path for path in new})
-            # An untracked file would cost a walk through the whole history.
-            listed = self.git.run("ls-tree", "-r", "-z", "--name-only", "HEAD", "--", *scope, may_fail=True)
-            tracked = set((listed or "").split("\0")) & set(new)
-            if len(tracked) > _MAX_SINGLE:
-                self._find_last_commits(tracked, scope, _MAX_DATED)
-            elif tracked:
-                together(*(partial(self._find_last_commits, {path}, [path], 1) for path in tracked))
+        with self._last_commits_lock:
+            if new := [path for path in paths if path not in self._last_commits]:
+                self._last_commits |= dict.fromkeys(new)
+                self._ask_for_last_commits(new)
         return {path: last for path in paths if (last := self._last_commits[path])}
+
+    def _ask_for_last_commits(self, paths: list[str]) -> None:
+        folders = list({path.rpartition("/")[0] or path for path in paths})
+        scope = paths if len(paths) < _MAX_NAMED else folders
+        # An untracked file would cost a walk through the whole history.
+        listed = self.git.run("ls-tree", "-r", "-z", "--name-only", "HEAD", "--", *scope, may_fail=True)
+        tracked = set((listed or "").split("\0")).intersection(paths)
+        if len(tracked) > _MAX_SINGLE:
+            self._find_last_commits(tracked, scope, _MAX_DATED)
+        elif tracked:
+            together(*(partial(self._find_last_commits, {path}, [path], 1) for path in tracked))
 
     def _find_last_commits(self, wanted: set[str], scope: list[str], limit: int) -> None:
         flags = ("--format=%x01%H %ct", "--name-status", "--no-renames", "-z", "-n", str(limit))
