@@ -2,7 +2,8 @@
 
 import pytest
 
-from support.samples import parse
+from lastgood.vocabulary.labels import vocabulary
+from support.samples import parse, roles
 
 
 def role_of_mark(text):
@@ -116,3 +117,17 @@ def test_only_a_repeated_title_makes_a_log_of_undated_parts(name, text):
 def test_the_counts_of_a_test_run_stay_together():
     checkpoint = parse('{"testStatus": {"passed": 212, "failed": 4, "skipped": 1}}', "state.json")
     assert [entry.role for entry in checkpoint.entries] == ["evidence"] * 3
+
+
+def test_a_negation_inside_a_label_turns_it():
+    assert roles("# H\n## What's NOT built yet\n- Reports\n") == [("open", "Reports")]
+
+
+def test_two_sentences_are_no_label():
+    text = "# H\n## Status\nAll code files are complete. Just need to:\n1. Install\n"
+    assert [role for role, _ in roles(text)] == ["done", "done"]
+
+
+def test_a_label_of_the_users_may_end_in_a_star():
+    words = vocabulary((("next", ("to chew*",)),))
+    assert words.meaning("Chewing").role == "notes" and words.meaning("To chew*").role == "next"

@@ -76,6 +76,9 @@ STEPS = {
     "dated bullets": "- 2026-03-08\n  - Next: other\n- 2026-03-09\n  - Next: MARK it\n",
     "a step in the history": "# H\n## History\n### Next step\n- other\n## Next steps\n- MARK it\n",
     "what is open for next time": "# H\n## Remaining\n- other\n## Open — next session\n- MARK it\n",
+    "the first of two groups": "# H\n## Next steps\n### Immediate tasks (next week)\n- MARK it\n### Hosting\n- other\n",
+    "a topic whose parts are done": "# H\n## Next\n1. Setup\n   - ✅ one\n   - ✅ other\n2. MARK it\n",
+    "an order whose parts are done": "# H\n## Next\n1. Deploy MARK\n   - ✅ one\n   - ✅ two\n2. other\n",
     "a plan": "# H\n## Implementation order\n1. MARK it\n2. other\n",
     "wording alone": "# H\n## Risks\n- slow\n- The next step is to MARK it\n- big\n",
     "Chinese wording alone": "# H\n## 风险\n- 下一步可继续 MARK\n",
@@ -209,6 +212,11 @@ def test_why_names_the_section_and_the_rival():
 def test_a_file_with_no_step_still_offers_what_is_unfinished():
     checkpoint = parse("# H\n## In progress\n- a\n## Ideas\n- b\n")
     assert (checkpoint.step, checkpoint.sure, sorted(offered(checkpoint))) == (None, False, ["a", "b"])
+
+
+def test_an_empty_list_offers_no_candidate():
+    text = "# H\n## In progress\n- None.\n## Blockers\n- No current blockers.\n## Remaining\n- a\n"
+    assert offered(parse(text)) == ["a"]
 
 
 @pytest.mark.parametrize("text", [*STEPS.values(), *(text for text, _ in GUESSES.values())])

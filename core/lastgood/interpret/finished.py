@@ -9,7 +9,7 @@ from lastgood.model.checkpoint import CLOSED, Entry, Role, Shape, Syntax, Tag, T
 from lastgood.patterns import pattern
 from lastgood.vocabulary.cues import clauses, cues
 from lastgood.vocabulary.openings import Opening, opening
-from lastgood.vocabulary.states import marked_state, says_nothing_pending, status_state
+from lastgood.vocabulary.states import marked_state, says_none, says_nothing_pending, status_state
 
 _GOES_ON = pattern(r"(?i)\b(?:still|next|moving|left|but|only|to be)\b")
 _A_SHARE = pattern(r"(?<![\d.])(?!100)[\d.]+ ?%|\b(\d+) ?(?:/|of) ?(?!\1\b)\d")  # of the work: 80%, 3/5
@@ -83,7 +83,7 @@ def _lists_work(reading: Reading, *tags: Tag) -> bool:
     sections = enumerate(reading.sections)
     under = {index for index, one in sections if one.tag in tags and _UNDER_WAY.search(one.label)}
     listed = (one for one in reading.entries if one.section in under and one.current and not one.is_closed)
-    return any(not (one.text.startswith(("No ", "None")) or says_nothing_pending(one.text)) for one in listed)
+    return any(not says_none(one.text) for one in listed)
 
 
 def _step_ends_it(reading: Reading, step: int) -> bool | None:

@@ -140,7 +140,8 @@ def may_label(block: Block, after: Block | None, words: Vocabulary) -> bool:
         return _item_may_label(block, after, meaning)
     if meaning.exact:
         return True
-    if after is None or after.kind in (Kind.HEADING, Kind.BANNER, Kind.RULE, Kind.CLOSE):
+    is_two_sentences = ". " in label.lstrip("0123456789. ")
+    if is_two_sentences or after is None or after.kind in (Kind.HEADING, Kind.BANNER, Kind.RULE, Kind.CLOSE):
         return False
     # These two are often only a word in a sentence, unless it opens with them.
     opening = " ".join(label.split()[:2])

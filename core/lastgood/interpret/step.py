@@ -13,6 +13,7 @@ from lastgood.interpret.tiers import Source, Tier, preference, tier_of
 from lastgood.model.checkpoint import Candidate, Entry, Role, Shape, Syntax, Tag
 from lastgood.patterns import contains, pattern
 from lastgood.vocabulary.openings import Opening, opening
+from lastgood.vocabulary.states import says_none
 
 MOST_CANDIDATES = 3
 
@@ -50,7 +51,7 @@ def _home(reading: Reading, index: int) -> int:
         section, outer = sections[index], sections[sections[index].parent]
         is_inherited = not section.named and outer.tag == section.tag
         is_among = section.tag in (Tag.LATER, Tag.TODO) and outer.tag in (Tag.STEP, Tag.NEXT, Tag.TODO)
-        is_among = is_among or (outer.tag == Tag.STEP and section.role == Role.NEXT)
+        is_among = is_among or (outer.tag in (Tag.STEP, section.tag) and section.role == Role.NEXT)
         if not (is_inherited or (is_among and section.parent != reading.title)):
             break
         index = section.parent
@@ -87,6 +88,8 @@ def _from_sections(reading: Reading) -> Iterator[Option]:
     for source, picks in sorted(sources, key=lambda pair: preference(pair[0]), reverse=True):
         tier, reason = tier_of(source)
         if source.first.role != Role.NEXT:
+            if says_none(source.first.text):
+                continue  # "Blockers: none"
             tier = Tier.POSSIBLE
         is_stated = tier <= Tier.LISTED or (tier == Tier.REMAINING and source.has(Tag.NEXT))
         yield Option(

@@ -57,6 +57,13 @@ def _is_labelled_as_over(reading: Reading, index: int) -> bool:
     return bool(colon) and label.lower() != "complete" and word_state(label) in CLOSED
 
 
+def _has_only_closed_parts(reading: Reading, index: int) -> bool:
+    """A topic such as "Project setup" is over once its sub-items are. An order or an open box still stands."""
+    entry, parts = reading.entries[index], [reading.entries[below] for below in reading.children(index)]
+    is_topic = len(parts) > 1 and entry.state is None and opening(entry.text) != Opening.ORDER
+    return is_topic and all(one.is_closed for one in parts)
+
+
 def _is_a_figure(reading: Reading, index: int) -> bool:
     """As "Remaining errors: 474" is, and the heading "Current version: 1.4.0". In JSON it may be a task's id."""
     entry = reading.entries[index]
@@ -93,6 +100,7 @@ def _introduces_the_list(reading: Reading, index: int) -> bool:
 _NO_STEP: tuple[Callable[[Reading, int], bool], ...] = (
     _says_to_read_this_file,
     _is_labelled_as_over,
+    _has_only_closed_parts,
     _is_a_figure,
     _is_callout_mark,
     _heads_a_group,

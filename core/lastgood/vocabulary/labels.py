@@ -68,9 +68,9 @@ _LEADS_A_LABEL = _COUNTS_ANYWHERE.union(
     (Tag.DONE, Tag.DOING, Tag.OPEN, Tag.WATCH_OUT, Tag.LATER, Tag.PLAN, Tag.WHY),
     (Tag.DECISIONS, Tag.HOWTO, Tag.SESSION, Tag.UPDATED),
 )
-# By a label's first word: "Not solved" is not done, and "Then, to merge" does not come first.
+# By a label's first word: "Then, to merge" does not come first.
 _TURNED = frozendict(
-    {("not", Tag.DONE): Tag.OPEN, ("not", Tag.NEXT): Tag.LIMITS, ("before", Tag.DONE): Tag.TODO}
+    {("not", Tag.NEXT): Tag.LIMITS, ("before", Tag.DONE): Tag.TODO}
     | {(word, tag): Tag.LATER for word in ("then", "after", "once") for tag in (Tag.DONE, Tag.TODO)}
 )
 _NOUN_FIRST = ("es", "pt", "fr", "it", "ru", "")  # languages whose noun comes before what qualifies it
@@ -159,9 +159,11 @@ def _without_forbidden_steps(known: list[_Phrase], words: list[str]) -> list[_Ph
     return [one for one in known if one.tag not in STEP_TAGS] or [warning]
 
 
-def _turned(tag: Tag, known: list[_Phrase], words: list[str]) -> Tag:
+def _turned(deciding: _Phrase, known: list[_Phrase], words: list[str]) -> Tag:
     """The tag after the words that change it: "Open phase 1 tasks", "Not solved"."""
-    first, last = known[0], known[-1]
+    tag, first, last = deciding.tag, known[0], known[-1]
+    if tag == Tag.DONE and "not" in words[: deciding.start]:
+        return Tag.OPEN
     if tag == Tag.OPEN and words[0] == "open" and last.tag in (Tag.TODO, Tag.TASKS):
         return Tag.TODO
     if first.start == 0 and first.end > 1:
@@ -245,7 +247,7 @@ class Vocabulary:
         others = (word for at, word in enumerate(words) if at not in covered)
         unknown = sum(_CJK_CHARACTER if word > "\u2e80" else 1 for word in others)
         return Meaning(
-            tag=_turned(deciding.tag, known, words),
+            tag=_turned(deciding, known, words),
             exact=unknown < 1,
             language=deciding.language,
             unknown=unknown,

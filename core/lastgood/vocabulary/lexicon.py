@@ -69,7 +69,7 @@ class Lexicon:
         self._words.update(words)
         self._pairs.update(pairwise(" , ".join([one for one in phrases if " " in one]).split()))
         if "*" in joined:
-            for stem in (word[:-1] for word in words if word[-1] == "*"):
+            for stem in (phrase[:-1] for phrase in phrases if phrase.endswith("*")):
                 self._stems.setdefault(stem[:_STEM], []).append(stem)
 
     def _meanings_of(self, word: str) -> _Meanings:

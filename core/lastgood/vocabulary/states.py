@@ -142,6 +142,11 @@ def says_nothing_pending(text: str) -> bool:
     return not goes_on and all(_reports_work(part) for part in parts[:at])
 
 
+def says_none(text: str) -> bool:
+    """Whether an entry says that its list is empty: "None", "No known blockers"."""
+    return text.startswith(("No ", "None")) or says_nothing_pending(text)
+
+
 def _reports_work(clause: str) -> bool:
     """As "Session completed" does."""
     return not lexicon(_WORDS).tags(tokens(clause)).isdisjoint((TaskState.DONE, "nothing"))
