@@ -83,6 +83,10 @@ def test_a_step_in_bold_stays_above_the_list_that_it_leads_in():
             "1. Fix a.py\n2. Fix b.py\n3. Tag it\n4. Ship it\n",
             "1. Tag it\n2. Fix a.py\n3. Fix b.py\n4. Ship it\n",
         ),
+        (
+            "1. Fix a.py\n## Backlog\n- Tag it\n  - as v2\n",
+            "1. Tag it\n   - as v2\n2. Fix a.py\n## Backlog\n",
+        ),
         ("1. Fix a.py\n1. Fix b.py\n1. Tag it\n", "1. Tag it\n1. Fix a.py\n1. Fix b.py\n"),
         (
             "9. Fix a.py\n## Backlog\n1. Ship it\n2. Tag it\n",

@@ -208,7 +208,9 @@ def moved_before(checkpoint: Checkpoint, index: int, before: int) -> Ways:
     if is_alike and entry.shape in (Shape.ITEM, Shape.ROW) and other.end < entry.start:
         lines = data[entry.start : entry.end].decode().replace("\r\n", "\n")
         marker, new_marker = opening(checkpoint, entry)[1], opening(checkpoint, other)[1]
+        wider = " " * (len(new_marker) - len(marker))  # or its sub-items would no longer hang on it
+        lines = re.sub(r"\n(?= )", f"\n{wider}", lines.replace(marker, new_marker, 1))
         for rest in without(checkpoint, entry):
             above = replace(checkpoint, data=rest, entries=checkpoint.entries[:index])
             for into in (making_room(above, before, is_before=True), rest):
-                yield splice(into, other.start, other.start, lines.replace(marker, new_marker, 1) + "\n")
+                yield splice(into, other.start, other.start, f"{lines}\n")

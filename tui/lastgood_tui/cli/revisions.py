@@ -6,10 +6,10 @@ from pathlib import Path
 from lastgood.files import inside
 from lastgood.model.checkpoint import Checkpoint
 from lastgood.project.catalog import Project
+from lastgood.project.revision_text import change_lines
 from lastgood.project.timeline import LAST_GOOD, SUGGESTED, History
 from lastgood_tui.cli.choosing import NoneFound, choose, open_project
 from lastgood_tui.cli.output import paint
-from lastgood_tui.cli.revision_text import change_lines
 
 REVISION_HELP = f"an id from `history`, {LAST_GOOD} or {SUGGESTED}"
 

@@ -7,18 +7,18 @@ from lastgood.formatting import count, moment, some, span
 from lastgood.model.checkpoint import Checkpoint, Shape, Syntax
 from lastgood.model.report import Finding, Report
 from lastgood.model.repository import Lookup, ReferenceKind
+from lastgood.project.revision_text import change_lines, reworded
 from lastgood.repo.git import Git
 from lastgood.repo.receipts import commit_summary, diff_since, file_lines
 from lastgood.rules.judge import RULES
 from lastgood.rules.rule import age_of
 from lastgood.secrets.redact import Redactor
 from lastgood.settings import Settings
-from lastgood_tui.cli.revision_text import change_lines, reworded
-from lastgood_tui.marks import LEGEND, PROOFS, SYMBOLS
 from lastgood_tui.content.drawing import delivery, seen_check
 from lastgood_tui.content.paragraphs import BLANK, Paragraph, diff, heading, prose
 from lastgood_tui.content.rows import SINCE, Rows, check_line, findings_in
 from lastgood_tui.content.text import MAX_SHOWN, SPACE, inline, safe
+from lastgood_tui.marks import LEGEND, PROOFS, SYMBOLS
 
 _CODE_LINES = 8  # of an entry, before its flags
 _AROUND, _AFTER = 2, 6  # lines around a cited one

@@ -15,10 +15,10 @@ from lastgood.model.checkpoint import Checkpoint, Role
 from lastgood.model.revision import Revision
 from lastgood.project.inspector import Inspector
 from lastgood.project.recording import record
+from lastgood.project.revision_text import timeline_cells
 from lastgood.project.timeline import History, TimelineRow
 from lastgood.secrets.redact import Redactor
 from lastgood_tui.actions import binding
-from lastgood_tui.cli.revision_text import timeline_cells
 from lastgood_tui.content.layout import WIDE
 from lastgood_tui.content.paragraphs import Paragraph, diff, prose
 from lastgood_tui.content.receipts import of_changes

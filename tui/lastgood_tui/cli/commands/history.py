@@ -6,11 +6,11 @@ from argparse import Namespace
 from lastgood.files import shown_path
 from lastgood.formatting import iso
 from lastgood.model.revision import SeenCheck
+from lastgood.project.revision_text import timeline_cells
 from lastgood.project.timeline import History, TimelineRow
 from lastgood_tui.cli.arguments import FILE, JSON, Command, value
 from lastgood_tui.cli.choosing import report_store
 from lastgood_tui.cli.output import note, print_json, print_table, say
-from lastgood_tui.cli.revision_text import timeline_cells
 from lastgood_tui.cli.revisions import choose_history
 
 _COLUMNS = ("rev", "time", "by", "verdict", "last check", "change", "code", "", "step")

@@ -8,8 +8,9 @@ from lastgood.model.checkpoint import ROLE_TITLES, Checkpoint, Entry
 from lastgood.model.memory import Change, ChangeKind
 from lastgood.model.revision import CodeStatus, SeenCheck
 from lastgood.secrets.redact import Redactor
-from lastgood_tui.cli.output import Cell
 lazy from lastgood.project.timeline import TimelineRow
+
+type Cell = tuple[str, str]  # a text and its style
 
 _COMMAND_WIDTH, _STEP_WIDTH = 24, 60
 _WORD_STYLES = frozendict({" ": "", "-": "word-removed", "+": "word-added"})
