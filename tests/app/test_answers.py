@@ -75,7 +75,7 @@ OFFERS = (
 
 @pytest.mark.parametrize(
     ("arrange", "rule", "offered", "key"),
-    [(*offer, key) for offer in OFFERS for key in offer[2].split() if key != "i" or offer[0] is drifted],
+    [(*offer, key) for offer in OFFERS for key in offer[2].split()[:-1]],  # dismissing has its own test
 )
 async def test_an_offered_key_clears_the_flag(box, monkeypatch, arrange, rule, offered, key):
     box.commit("Start", {"app.py": "a = 1\n", "Makefile": "test:\n"})

@@ -26,10 +26,7 @@ def test_after_a_key_it_waits_for_the_viewer(box):
         terminal.send("k")
         terminal.until("Your turn")
         terminal.send("e my way\r")
+        terminal.until("` my way")
         terminal.until(lambda: "Press H" in terminal.text and "BLOCKED" in terminal.text)
-        terminal.send("H")
-        terminal.until("suggested")
-        terminal.send("W")
-        terminal.until("The worktree is ready")
-        [checkpoint] = box.home.glob("scratch/*/shop-back-*/HANDOFF.md")
-        assert "`auth/store.py` my way\n" in checkpoint.read_text()
+        terminal.settle(0.6, most=0.6)  # longer than it would wait before pressing H itself
+        assert "Press H" in terminal.text

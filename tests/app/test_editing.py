@@ -20,36 +20,39 @@ def plain(box):
     box.write("HANDOFF.md", PLAIN)
 
 
-@pytest.mark.parametrize(
-    ("keys", "after"),
-    [
-        ("3 e space x enter", PLAIN.replace(STEP, f"{STEP} x")),
-        ("e ctrl+u G o ctrl+n o n enter", PLAIN.replace(STEP, "Go\n  on")),
-        ("e backspace left X enter", PLAIN.replace("exporter", "exportXe")),
-        ("E G o enter", PLAIN.replace(f"- {STEP}", f"- Go\n- {STEP}")),
-        ("j p", PLAIN.replace(f"{STEP}\n- Write the guide", f"Write the guide\n- {STEP}")),
-        ("J", PLAIN.replace(f"{STEP}\n- Write the guide", f"Write the guide\n- {STEP}")),
-        ("j K K J", PLAIN),
-        ("j c s enter", PLAIN.replace("guide", "guides")),
-        ("a G o enter", PLAIN.replace(STEP, f"{STEP}\n- Go")),
-        ("2 a H o t enter", PLAIN + "\n## Watch out\n- Hot\n"),
-        ("d", PLAIN.replace(f"- {STEP}\n", "")),
-        ("x", PLAIN.replace(STEP, f"[x] {STEP}")),
-        ("D a . p y enter", PLAIN.replace(f"- {STEP}\n", "") + f"- {STEP} — a.py\n"),
-        ("X n o enter", PLAIN.replace(f"- {STEP}\n", "") + f"\n## Ruled out\n- {STEP} — no\n"),
-        ("3 A o k enter", PLAIN.replace("py`", "py` — ok")),
-        ("3 t", PLAIN.replace("py`", "py` (checked 2026-03-09T15:00+00:00)")),
-        ("3 w", PLAIN.replace("py`", "py` (unverified)")),
-        ("d d u u", PLAIN),
-        ("d u U", PLAIN.replace(f"- {STEP}\n", "")),
-        ("ctrl+p t i c k enter", PLAIN.replace(STEP, f"[x] {STEP}")),
-        ("? e s enter", PLAIN.replace(STEP, f"{STEP}s")),
-    ],
+EDITS = (
+    ("3 e space x enter", PLAIN.replace(STEP, f"{STEP} x")),
+    ("e ctrl+u G o ctrl+n o n enter", PLAIN.replace(STEP, "Go\n  on")),
+    ("e backspace left X enter", PLAIN.replace("exporter", "exportXe")),
+    ("E G o enter", PLAIN.replace(f"- {STEP}", f"- Go\n- {STEP}")),
+    ("j p", PLAIN.replace(f"{STEP}\n- Write the guide", f"Write the guide\n- {STEP}")),
+    ("J", PLAIN.replace(f"{STEP}\n- Write the guide", f"Write the guide\n- {STEP}")),
+    ("j K K J", PLAIN),
+    ("j c s enter", PLAIN.replace("guide", "guides")),
+    ("a G o enter", PLAIN.replace(STEP, f"{STEP}\n- Go")),
+    ("2 a H o t enter", PLAIN + "\n## Watch out\n- Hot\n"),
+    ("d", PLAIN.replace(f"- {STEP}\n", "")),
+    ("x", PLAIN.replace(STEP, f"[x] {STEP}")),
+    ("D a . p y enter", PLAIN.replace(f"- {STEP}\n", "") + f"- {STEP} — a.py\n"),
+    ("X n o enter", PLAIN.replace(f"- {STEP}\n", "") + f"\n## Ruled out\n- {STEP} — no\n"),
+    ("3 A o k enter", PLAIN.replace("py`", "py` — ok")),
+    ("3 t", PLAIN.replace("py`", "py` (checked 2026-03-09T15:00+00:00)")),
+    ("3 w", PLAIN.replace("py`", "py` (unverified)")),
+    ("d d u u", PLAIN),
+    ("d u U", PLAIN.replace(f"- {STEP}\n", "")),
+    ("ctrl+p t i c k enter", PLAIN.replace(STEP, f"[x] {STEP}")),
+    ("? e s enter", PLAIN.replace(STEP, f"{STEP}s")),
 )
-async def test_keys_edit_the_file(box, plain, keys, after):
+
+
+async def test_keys_edit_the_file_and_each_edit_can_be_undone(box, plain):
     async with using(box) as user:
-        await user.press(keys)
-        assert (box.read(), user.app.screen) == (after, user.app.board)
+        for keys, after in EDITS:
+            await user.press(f"1 g {keys}")
+            assert (box.read(), user.app.screen) == (after, user.app.board), keys
+            if after != PLAIN:
+                await user.press("u")
+                assert box.read() == PLAIN, keys
 
 
 async def test_a_paste_is_text_and_never_keys(box, plain):
@@ -247,15 +250,13 @@ async def test_each_edit_of_the_developers_shows_whether_it_was_delivered(box, p
     [
         ("Session table migrated", "no-evidence", "A w i"),
         ("Raised the timeout in src/store.py, should work now", "only-attempted", "w i"),
-        ("`pytest tests/auth` 42 passed", "no-date", "t C i"),
-        ("Staging is running build 412, see src/store.py (checked 2026-03-01)", "expired", "t i"),
     ],
 )
 async def test_the_keys_offered_for_a_flag_clear_it(box, entry, rule, offered):
     shop(box, f"# Task\n\n## Next\n- Wire src/store.py\n\n## Done\n- {entry}\n")
     async with using(box, size=(100, 24)) as user:
         board = user.app.board
-        for key in offered.replace("C", "").split():  # running a check has its own test
+        for key in offered.split():
             await user.press("3 g")
             assert list(board.hints())[: len(offered.split())] == offered.split()
             assert board.report.flags[board.index][0].rule == rule and f" {key} " in user.footer

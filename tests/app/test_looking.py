@@ -35,31 +35,31 @@ async def test_the_first_screen_answers_the_questions(box, doubtful):
             assert part in user.text
 
 
-@pytest.mark.parametrize(
-    ("keys", "entry"),
-    [
-        ("j", "Delete the legacy"),
-        ("down up", "Switch"),
-        ("G", "Delete"),
-        ("G g", "Switch"),
-        ("tab", "Staging"),
-        ("shift+tab", "Updated"),
-        ("4", "Keep sessions"),
-        ("5", "SQLite"),
-        ("6", "Signed"),
-        ("7", "How long"),
-        ("8 1", "Switch"),
-        ("n", "Staging"),
-        ("n n", "Cookie shim"),
-        ("n n n n", "Staging"),
-        ("N", "Session table"),
-        ("! enter", "Cookie shim"),
-    ],
+MOVES = (
+    ("j", "Delete the legacy"),
+    ("down up", "Switch"),
+    ("G", "Delete"),
+    ("G g", "Switch"),
+    ("tab", "Staging"),
+    ("shift+tab", "Updated"),
+    ("4", "Keep sessions"),
+    ("5", "SQLite"),
+    ("6", "Signed"),
+    ("7", "How long"),
+    ("8 1", "Switch"),
+    ("n", "Staging"),
+    ("n n", "Cookie shim"),
+    ("n n n n", "Staging"),
+    ("N", "Session table"),
+    ("! enter", "Cookie shim"),
 )
-async def test_moving(box, doubtful, keys, entry):
+
+
+async def test_moving(box, doubtful):
     async with using(box) as user:
-        await user.press(keys)
-        assert entry in user.selected
+        for keys, entry in MOVES:
+            await user.press(f"1 g {keys}")
+            assert entry in user.selected, keys
 
 
 async def test_search_filter_and_zoom_each_end_with_escape(box, doubtful):
@@ -74,6 +74,12 @@ async def test_search_filter_and_zoom_each_end_with_escape(box, doubtful):
         assert user.text.count("╭") == 1 and "Read path" in user.text
         await user.press("escape")
         assert user.text.count("╭") == whole.count("╭")
+
+
+async def test_the_details_fill_when_the_terminal_becomes_wide(box, doubtful):
+    async with using(box) as user:
+        await user.resize((120, 30))
+        assert "It is the step because" in user.text
 
 
 async def test_details_and_the_raw_view(box, doubtful):
@@ -140,8 +146,7 @@ async def test_attention_is_asked_for_once(box):
             assert attention.news(user.app.snapshot) == expected
 
 
-@pytest.mark.parametrize("size", [(40, 12), (60, 24), (110, 15), (250, 70)])
-async def test_every_screen_fits_every_size(box, size):
+async def test_every_screen_fits_every_size(box):
     odd = (
         "- 日本語の長い文章、" * 9
         + "\n- "
@@ -151,24 +156,18 @@ async def test_every_screen_fits_every_size(box, size):
     box.write("handoff-other.md", PLAIN, when=NOW)
     box.write("HANDOFF.md", inputs.checkpoint(3000).replace("## Done\n", f"## Done\n{odd}"))
     async with using(box, size=(80, 24)) as user:
-        await user.pilot.resize_terminal(*size)
-        await user.wait()
-        assert "STEPMARK" in user.text
-        for key in [
-            "3",
-            "g",
-            "j",
-            "enter",
-            "escape",
-            "8",
-            "z",
-            "z",
-            *(key for screen in "?Hrov!se" for key in (screen, "escape")),
-        ]:
-            await user.press(key)
-            assert len(user.text.split("\n")) == size[1], key
-            assert max(map(cell_len, user.text.splitlines())) <= size[0], key
-            assert user.text.count("╰") >= 1
+        for size in ((40, 12), (110, 15)):  # the least of each layout; the snapshots have the usual sizes
+            await user.resize(size)
+            await user.press("1")
+            assert "STEPMARK" in user.text
+            for keys in ("3 g j", "enter", "8 z", *"?Hrov!se"):
+                await user.press(keys)
+                lines = user.text.split("\n")
+                assert len(lines) == size[1] and max(map(cell_len, lines)) <= size[0], keys
+                assert "╰" in user.text
+                await user.press("escape")
+        await user.resize((250, 70))
+        assert "STEPMARK" in user.text and user.text.splitlines()[-2].count("╰") == 2
 
 
 @pytest.mark.parametrize("content", [None, b"\xff", b"# Only a title\n"])
@@ -178,8 +177,8 @@ async def test_with_nothing_to_act_on_every_action_says_why(box, content):
     async with using(box) as user:
         for name in ACTIONS.keys() - {"quit", "suspend"}:
             await user.app.run_on_board(name)
-            await user.wait()
-            await user.press("escape")
+            if user.app.screen is not user.app.board:
+                await user.press("escape")
         await user.press("d")
         assert re.search("no checkpoint yet|cannot be read|no entry here", user.text)
         await user.press("%")
@@ -271,7 +270,12 @@ async def test_a_blank_step_says_how_to_set_one(box):
             "! j",
             r"(?s)! Login fixed +│\n│┃ +no evidence.*! Cart fixed",
         ),
-        ("## Done\n- Fixed in src/store.py\n", "3 enter", "◆ found: all that it names"),
+        ("## Done\n- Fixed in src/store.py\n", "3 enter", "(?s)◆ found: all that it.*read as a claim"),
+        (
+            "## Done\n- Fixed in src/gone.py\n",
+            "3 enter",
+            "not found in the repository: src/gone.py",
+        ),
         ("## Done\n- Mode: **on** now\n- Other\n", "/ e : space o n", r"(?s)Mode: on now(?!.*Other)"),
         ("## Done\n- Landed in 9be01d2" + ", and more" * 150 + "\n", "3", r"…[ │┃\n]+no commit 9be01d2"),
     ],

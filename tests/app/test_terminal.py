@@ -54,20 +54,21 @@ def test_two_apps_agree_and_an_overwrite_rings_once(box):
         assert bells(one) == bells(two) == 1
 
 
-@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
-def test_a_signal_keeps_the_draft_and_leaves_the_terminal_usable(box, number):
-    path = box.write("HANDOFF.md", PLAIN)
-    with start(box) as terminal:
-        terminal.until(STEP)
-        terminal.send("e soon")
-        terminal.until(lambda: f"{STEP} soon" in Store().drafts(path).get("next", ""))
-        terminal.process.send_signal(number)
-        assert terminal.ended() in (128 + number, -signal.SIGKILL)
-        assert number == signal.SIGKILL or terminal.is_restored()
-    with start(box) as terminal:
-        terminal.until(STEP)
-        terminal.send("e")
-        terminal.until("your draft")
+def test_a_signal_keeps_the_draft_and_leaves_the_terminal_usable(box):
+    """Each run goes on with the draft of the run before."""
+    path, typed = box.write("HANDOFF.md", PLAIN), STEP
+    for number in (signal.SIGKILL, signal.SIGTERM, signal.SIGHUP):
+        with start(box) as terminal:
+            terminal.until(STEP)
+            terminal.send("e soon")
+            typed += " soon"
+            terminal.until(lambda typed=typed: typed in Store().drafts(path).get("next", ""))
+            if number != signal.SIGKILL:
+                terminal.until("your draft")
+            terminal.process.send_signal(number)
+            assert terminal.ended() in (128 + number, -signal.SIGKILL)
+            assert number == signal.SIGKILL or terminal.is_restored()
+        assert typed in Store().drafts(path)["next"]
 
 
 def test_suspend_and_resume(box):

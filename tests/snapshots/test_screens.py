@@ -1,11 +1,14 @@
 """A picture of every screen and state, narrow and wide, beside a word on what it must show."""
 
+import asyncio
+
 import pytest
+from textual.app import App
 
 from lastgood.edit.intents import Intent, Op
 from lastgood.model.agent_run import AgentRun, RunState
 from lastgood.project.edits import Editor
-from support.driving import PLAN, User, shop, still_app
+from support.driving import PLAN, shop, using
 from support.samples import CAREFUL, DOUBTFUL, NOW, PLAIN
 
 LATER = DOUBTFUL.replace("Two admin", "Three admin").replace(
@@ -92,7 +95,23 @@ SCENES = {  # the checkpoint, what happens, the keys that follow, and what the s
 }
 
 
-def picture(box, snap_compare, monkeypatch, scene, size):
+NARROW, WIDE = (60, 24), (150, 32)
+_taken = {}  # by scene and size
+
+
+class Picture(App):
+    """Stands in for an app whose picture is already taken."""
+
+    def __init__(self, svg):
+        super().__init__()
+        self.svg = svg
+
+    def run(self, **_):
+        return self.svg
+
+
+async def pictures(box, monkeypatch, scene, *sizes):
+    """The scene is set up once, and the terminal is then resized."""
     text, event, keys, shown = SCENES[scene]
     if text:
         shop(box, text)
@@ -111,34 +130,34 @@ def picture(box, snap_compare, monkeypatch, scene, size):
     monkeypatch.setattr("lastgood.agents.launch.shutil.which", lambda name: name == "claude" and name)
     monkeypatch.setattr("textual.widgets.Input._restart_blink", lambda _: None)
 
-    async def before(pilot):
-        user = User(pilot, box)
-        await user.rest()
+    async with using(box, size=sizes[0]) as user:
         if event:
             await event(user)
-            await user.rest()
-        first, _, last = keys.rpartition(" ")
-        if first:
-            await user.press(first)
-            await user.rest()  # what a dialog covers must be complete before it opens
-        await user.press(last)
+        await user.press(keys)
         await user.until(lambda: shown in user.words)
-        await user.rest()
+        taken = {}
+        for size in sizes:
+            await user.resize(size)
+            await user.rest()
+            assert shown in user.words
+            taken[size] = Picture(user.app.export_screenshot())
+        return taken
 
-    return snap_compare(still_app(box), terminal_size=size, run_before=before)
 
-
-@pytest.mark.parametrize("size", [(60, 24), (150, 32)], ids=["narrow", "wide"])
+@pytest.mark.parametrize("size", [NARROW, WIDE], ids=["narrow", "wide"])
 @pytest.mark.parametrize("scene", SCENES)
 def test_screen(box, snap_compare, monkeypatch, scene, size):
-    assert picture(box, snap_compare, monkeypatch, scene, size)
+    if scene not in _taken:
+        _taken[scene] = asyncio.run(pictures(box, monkeypatch, scene, NARROW, WIDE))
+    assert snap_compare(_taken[scene][size])
 
 
 def test_smallest(box, snap_compare, monkeypatch):
-    assert picture(box, snap_compare, monkeypatch, "clean", (40, 12))
+    [picture] = asyncio.run(pictures(box, monkeypatch, "clean", (40, 12))).values()
+    assert snap_compare(picture)
 
 
 @pytest.mark.parametrize("theme", ["light", "high-contrast", "colour-blind", "terminal"])
 def test_theme(box, snap_compare, monkeypatch, theme):
     box.write("../.config/lastgood/config.toml", f'theme = "{theme}"\n')
-    assert picture(box, snap_compare, monkeypatch, "changed", (60, 24))
+    assert snap_compare(asyncio.run(pictures(box, monkeypatch, "changed", NARROW))[NARROW])

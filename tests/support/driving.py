@@ -62,6 +62,15 @@ def still_app(box, *paths, clock=lambda: NOW):
     return StillApp(Project(box.root, paths), clock)
 
 
+async def _idle():
+    """Let the event loop do all that is ready. Returns whether there was anything."""
+    ready = asyncio.get_running_loop()._ready
+    was_busy = bool(ready)
+    while ready:
+        await asyncio.sleep(0)
+    return was_busy
+
+
 class User:
     """Someone at the keyboard, who types each group of keys as one burst."""
 
@@ -82,20 +91,23 @@ class User:
         await self.wait()
 
     async def wait(self):
-        """Until the keys are handled and the screen is drawn."""
-        await self.pilot.pause(0)
+        """Until the keys are handled and the screen is drawn. `Pilot.pause` would cost more than most tests."""
         async with asyncio.timeout(20):
+            await _idle()
             await self.app.type_ahead.join()
-        for _ in range(3):  # for the layout, the footer that follows it, and the footer's layout
-            await self.pilot.pause(0)
+            while True:
+                await _idle()
+                for screen in self.app.screen_stack:
+                    if screen.is_active or screen._dirty_widgets or screen._layout_required:
+                        screen._on_timer_update()  # rather than wait for the next frame
+                if not (await _idle() or self.app.screen._callbacks):
+                    return
 
     async def rest(self):
-        """Until the receipts have come too, and nothing on the screen changes any more."""
-        before = None
-        while before != self.text or len(self.app.workers) > 1:
+        """Until the receipts have come too."""
+        await self.wait()
+        while len(self.app.workers) > 1:
             await self.until(lambda: len(self.app.workers) == 1)
-            before = self.text
-            await asyncio.sleep(0.06)  # a screen behind a dialog is painted two frames later
             await self.wait()
 
     async def until(self, wanted):
@@ -105,6 +117,11 @@ class User:
                 return
             await asyncio.sleep(0.02)
         raise AssertionError(f"{wanted!r} never came:\n{self.text}")
+
+    async def resize(self, size):
+        if size != self.app.size:
+            await self.pilot.resize_terminal(*size)
+            await self.wait()
 
     async def agent_writes(self, text, name="HANDOFF.md", when=None):
         tick(self.box)

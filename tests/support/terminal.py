@@ -3,6 +3,7 @@
 import contextlib
 import fcntl
 import os
+import re
 import select
 import signal
 import struct
@@ -19,7 +20,7 @@ ANSWERS = {b"\x1b]11;?": "\x1b]11;rgb:0000/0000/0000\x1b\\", b"\x1b[6n": "\x1b[1
 class Terminal:
     def __init__(self, command, cwd, env, size=(60, 24)):
         self.master, self.slave = os.openpty()
-        self.output, self._drawn = b"", 0
+        self.output, self._drawn, self._text = b"", 0, ""
         self._screen = pyte.Screen(*size)
         self._stream = pyte.ByteStream(self._screen)
         self.resize(*size)
@@ -67,8 +68,12 @@ class Terminal:
     @property
     def text(self):
         new, self._drawn = self.output[self._drawn :], len(self.output)
-        self._stream.feed(new.replace(b"\x1b[>1u", b"").replace(b"\x1b[>25u", b"").replace(b"\x1b[<u", b""))
-        return "\n".join(line.rstrip() for line in self._screen.display)
+        if new:
+            self._stream.feed(
+                re.sub(rb"\x1b\[[<>]\d*u", b"", new)
+            )  # pyte does not know the keyboard protocol
+            self._text = "\n".join(line.rstrip() for line in self._screen.display)
+        return self._text
 
     def until(self, wanted, timeout=30):
         """Wait for text on the screen, or for a function to be true."""

@@ -17,11 +17,11 @@ from lastgood_tui.widgets.row_list import Highlighted
 
 
 class KeyBar(Footer):
-    def bindings_changed(self, screen: Screen[Any]) -> None:
+    async def recompose(self) -> None:
         """Relabel the keys that it has. Mounting new ones at each move of the cursor is slow."""
-        wanted, keys = [one.binding for one in screen.active_bindings.values()], list[Any](self.children)
-        if len(wanted) > len(keys):
-            super().bindings_changed(screen)
+        wanted = [one.binding for one in self.screen.active_bindings.values()] if self.is_attached else []
+        if len(wanted) > len(keys := list[Any](self.children)):
+            await super().recompose()
             return
         for key, binding in zip_longest(keys, wanted):
             key.display = binding is not None
