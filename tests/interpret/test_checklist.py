@@ -21,6 +21,11 @@ PLANS = {
     "the first open box": ("## Testing\n- [x] a\n- [ ] MARK\n- [ ] b\n", (1, 3)),
     "the task under way": ("- [ ] a\n- [-] MARK\n", (0, 2)),
     "a leaf": ("- [ ] a\n  - [x] b\n  - [ ] MARK\n    - a detail\n", (1, 2)),
+    "a leaf of the stated step": ("## Next steps\n- [ ] a\n  - [x] b\n  - [ ] MARK\n", (1, 2)),
+    "past an example of the format": (
+        "- [ ] [ID] [P?] Description\n- [ ] Example: a\n- [x] b\n- [ ] MARK\n",
+        (1, 2),
+    ),
     "a leaf of a ticked parent": ("- [x] a\n  - [ ] MARK\n- [ ] b\n", (0, 2)),
     "a leaf of the parent under way": ("- [ ] a\n- [-] b\n  - [x] c\n  - [ ] MARK\n", (1, 3)),
     "a leaf by its number": ("- [ ] 1. a\n- [x] 1.1 b\n- [ ] 1.2 MARK\n- [ ] 2. c\n", (1, 3)),

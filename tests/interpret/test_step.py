@@ -11,6 +11,11 @@ from support.samples import parse
 STEPS = {
     "a title that lists tasks": "# shop: Next Actions\nUpdated: 2026-03-09\n## 1. MARK the release\nSoon.\n## 2. CI\n",
     "a preamble under such a title": "# TODO\nPhase: upkeep\n## Ready\n- MARK it\n",
+    "a log of lines": "[2027-01-02 08:00] NEXT: other\n[2027-01-02 09:00] DONE: other\n[2027-01-02 09:05] NEXT: MARK\n",
+    "a tagged log": "## [PLANS]\n- 2027-01-02 [USER] Move the other\n- 2027-01-03 [CODE] Next: MARK it\n",
+    "dated boxes": "## Follow-ups\n- 2026-03-08T15:35Z [x] other\n- 2026-03-09T15:00Z [ ] MARK it\n",
+    "a log in capitals": "2027-01-02 08:00 NEXT other\n2027-01-02 09:00 DONE other\n2027-01-02 09:05 NEXT MARK\n",
+    "an empty topic above another": "# H\n## Next steps\n### Backend\n### API\n- MARK the route\n",
     "a section over a remark": "# H\n## Impact\nNext: other\n## Remaining work\n- MARK it\n",
     "a step over an empty list": "# H\n## Pending todos\nNone.\n## Session\nNext action: MARK it\n",
     "start here": "# H\n## Progress\n### Next milestones\n- other\n## Next session: start here\n- MARK it\n",

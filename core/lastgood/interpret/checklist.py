@@ -13,6 +13,7 @@ from lastgood.model.checkpoint import Entry, Phase, Progress, Role, Shape, Style
 from lastgood.patterns import pattern
 
 _EXAMPLES = pattern(r"(?i)[\W\d]*(?:\w+ ){0,2}(?:format|legend|notation|template|example)s?\W*(?:$|[:(])")
+_EXAMPLE_TASK = pattern(r"(?i)\W*(?:\[?(?:task ?)?id\]|TXXX\b|example\W*:)")
 _OPTIONAL = pattern(r"(?i)[\W\d]*optional\b|.*\(optional\)\W*$")
 _NUMBER = pattern(r"\W*(\d+(?:\.\d+)*)\.? ")
 _PLAN_TAGS = (Tag.TASKS, Tag.TODO, Tag.PLAN, Tag.STAGES)
@@ -58,7 +59,8 @@ def _in_scope(reading: Reading, marked: list[int]) -> list[int]:
     homes = {home for home in homes if not any(_EXAMPLES.match(one.label) for one in reading.around(home))}
     if hints.skipped_tasks:
         marked = [index for index in marked if not re.search(hints.skipped_tasks, entries[index].full)]
-    return [index for index in marked if entries[index].section in homes]
+    at_home = (index for index in marked if entries[index].section in homes)
+    return [index for index in at_home if not _EXAMPLE_TASK.match(entries[index].text)]
 
 
 def _tracked(reading: Reading, marked: list[int]) -> list[int]:
@@ -110,9 +112,8 @@ def _leaves(reading: Reading, tasks: list[int]) -> list[int]:
     }
     headings = {entries[index].section: index for index in counted if entries[index].shape == Shape.HEADING}
     for index in counted if headings else ():
-        parents |= {headings.get(section, index) for section in reading.enclosing(entries[index].section)} - {
-            index
-        }
+        above = {headings.get(section, index) for section in reading.enclosing(entries[index].section)}
+        parents |= above - {index}
     return [index for index in counted if index not in parents]
 
 

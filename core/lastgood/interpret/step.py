@@ -18,6 +18,7 @@ from lastgood.vocabulary.states import says_none
 MOST_CANDIDATES = 3
 
 _POINTER = pattern(r"(?i)\W*(?:\w+ ){1,3}next (?:step|action|task)\**:")  # "Likeliest next step:"
+_LOGGED_NEXT = pattern(r"(?i)\[?20\d\d-[-\d:. TZ+]{5,30}\]?[ -]*(?:\[\w+\] )?(?:next(?: step)?:|(?-i:NEXT) )")
 _ALTERNATIVES = pattern(
     r"(?i)\W*(?:option [A-C1-3]\b|(?:possible|potential|candidate) next|either\W*$)"
     r"|.{,60}\b(?:(?:pick|choose) (?:one|any)|one of (?:these|the following))\b"
@@ -149,12 +150,14 @@ def _from_checklist(reading: Reading, checklist: Checklist) -> Iterator[Option]:
 
 
 def _from_wording(reading: Reading) -> Iterator[Option]:
-    """Entries of any section that open with the likes of "The next step is"."""
+    """Entries of any section that open with the likes of "The next step is". Of a log's lines, the last counts."""
     said: list[int] = []
     in_passing: list[int] = []
     for index, entry in enumerate(reading.entries):
         if entry.current and entry.shape in (Shape.ITEM, Shape.TEXT) and not (entry.is_closed or entry.label):
-            if opening(entry.text) == Opening.POINTER or _POINTER.match(entry.text):
+            if entry.text.startswith(("20", "[20")) and _LOGGED_NEXT.match(entry.text):
+                said.insert(0, index)
+            elif opening(entry.text) == Opening.POINTER or _POINTER.match(entry.text):
                 said.append(index)
             elif "ext step" in entry.text:
                 in_passing.append(index)
@@ -166,13 +169,15 @@ def _from_wording(reading: Reading) -> Iterator[Option]:
             yield Option(tier=tier, reason=reason, indexes=indexes)
 
 
-def _resolved(reading: Reading, index: int) -> int:
-    """The record whose id a step such as `"next_task": "T2"` gives."""
+def _resolved(reading: Reading, checklist: Checklist, index: int) -> int:
+    """The record whose id a step such as `"next_task": "T2"` gives, or the open leaf under a plan's task."""
     entries, step = reading.entries, reading.entries[index]
-    if step.syntax == Syntax.TEXT or " " in step.text:
-        return index
-    ids = (one for one in entries if one.depth and one.label.lower() == "id" and one.text == step.text)
-    return next((one.parent for one in ids if not entries[one.parent].is_closed), index)
+    if step.syntax != Syntax.TEXT and " " not in step.text:
+        ids = (one for one in entries if one.depth and one.label.lower() == "id" and one.text == step.text)
+        return next((one.parent for one in ids if not entries[one.parent].is_closed), index)
+    if checklist.is_plan and step.state:
+        return next((leaf for leaf in checklist.open if step.start <= entries[leaf].start < step.end), index)
+    return index
 
 
 def _rival(reading: Reading, best: Option, others: list[Option]) -> Option | None:
@@ -230,7 +235,7 @@ def _choose(reading: Reading, checklist: Checklist, found: list[Option]) -> Choi
     if not options:
         return Choice()
     best = options[0]
-    best.indexes[0] = _resolved(reading, best.indexes[0])
+    best.indexes[0] = _resolved(reading, checklist, best.indexes[0])
     candidates = _candidates(options)
     if best.tier == Tier.POSSIBLE:
         return Choice(candidates=candidates)

@@ -82,7 +82,9 @@ def _heads_a_group(reading: Reading, index: int) -> bool:
     entry, after = reading.entries[index], reading.after(index)
     if entry.shape != Shape.HEADING or entry.label or after is None or after.shape not in _LIST_SHAPES:
         return False
-    return entry.section in reading.enclosing(after.section) and not _DETAIL.match(after.text)
+    is_inside = entry.section in reading.enclosing(after.section)
+    is_topic = after.role == Role.NEXT and not after.depth and opening(entry.text) != Opening.ORDER
+    return (is_inside or is_topic) and not _DETAIL.match(after.text)
 
 
 def _introduces_the_list(reading: Reading, index: int) -> bool:

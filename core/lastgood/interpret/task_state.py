@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from lastgood.interpret.labelling import NUMBERED, TASK_ID, label_matches
 from lastgood.model.checkpoint import CLOSED, ReadingHints, Syntax, Tag, TaskState
 from lastgood.parse.blocks import Block, Kind
+from lastgood.patterns import pattern
 from lastgood.vocabulary.labels import Vocabulary
 from lastgood.vocabulary.states import MARKS, box_state, marked_state, status_state, word_state
 
+_DATED_BOX = pattern(r"20\d\d-[-\d:TZ]+ \[([ xX])\] ")
 _STATUS_LABELS = ("status", "state")
 _UNFINISHED = frozenset((TaskState.OPEN, TaskState.DOING))
 _STATUS_REACH = 6  # blocks below a heading, apart from list items
@@ -49,6 +51,8 @@ def _own_state(block: Block, words: Vocabulary) -> TaskState | None:
     state = marked_state(block.text)
     if block.box:  # an empty box, which only words that say more can change
         return TaskState.OPEN if state is None or block.text[0] in MARKS else state
+    if state is None and block.text.startswith("20") and (box := _DATED_BOX.match(block.text)):
+        return box_state(box[1])
     return _field_state(block, words) if state is None and block.value else state
 
 
