@@ -28,6 +28,7 @@ from lastgood.project.inspector import Inspector
 from lastgood.project.recording import record, record_all
 from lastgood.repo.code import Code
 from lastgood.repo.git import Git
+lazy from lastgood.history.backdating import backdate
 
 _SHORT_COMMIT = 7
 
@@ -96,12 +97,21 @@ class Editor:
                 )
             return merged
 
-        return self._write(
+        undo = self._write(
             saved.path, transform, Author.DEVELOPER, lambda: list(saved.withdrawn), saved.given
         )
+        return self._backdated(undo)
 
-    def restore(self, path: Path, data: bytes, author: Author = Author.DEVELOPER) -> Saved:
-        return self._write(path, lambda _: data, author)
+    def restore(
+        self, path: Path, data: bytes, author: Author = Author.DEVELOPER, written: float | None = None
+    ) -> Saved:
+        """`written` is when this content was first written."""
+        return self._backdated(self._write(path, lambda _: data, author), written)
+
+    def _backdated(self, saved: Saved, written: float | None = None) -> Saved:
+        if after := self._readable(saved.after, saved.path):
+            backdate(self.store, saved.path, saved.before, after, written)
+        return saved
 
     def create(self, path: Path, data: bytes) -> Saved:
         def transform(_: bytes | None) -> bytes:
@@ -166,18 +176,15 @@ class Editor:
         undone: tuple[Instruction, ...] = (),
     ) -> Saved:
         inspector, file = Inspector(self.project, self.clock), self.project.load(path)
-        record_all(
-            inspector, [file]
-        )  # first, so that our write time is not taken for that of the other entries
+        record_all(inspector, [file])  # first, so that our write does not date the other entries
         code = inspector.code(file)
         written = rewrite(path, transform, lambda data: self._keep(path, data, code, Author.OTHER))
         saved = Saved(path=path, before=written.before, after=written.after, notices=self._notices(written))
         if author == Author.DEVELOPER:
             saved = self._remember(saved, new_instructions(), undone, code.git)
         inspector, file = Inspector(self.project, self.clock), self.project.load(path)
-        if (
-            file.checkpoint is None or file.checkpoint.data != written.after
-        ):  # another program has written since
+        is_overwritten = file.checkpoint is None or file.checkpoint.data != written.after
+        if is_overwritten:
             self._keep(path, written.after, code, author)
             author = Author.OTHER
         if self.is_watched:

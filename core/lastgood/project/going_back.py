@@ -42,7 +42,7 @@ class Restored(Struct, frozen=True, kw_only=True):
 
 def restore(history: History, revision: Revision, author: Author = Author.DEVELOPER) -> Saved:
     """Bring the checkpoint back in place, and have a running agent told. The code is not touched."""
-    saved = Editor(history.project).restore(history.path, history.content(revision), author)
+    saved = Editor(history.project).restore(history.path, history.content(revision), author, revision.time)
     if author != Author.DEVELOPER:
         return saved
     _tell(history, revision, history.path, "The code was not changed: it may still hold the abandoned work.")
