@@ -276,6 +276,7 @@ async def test_a_blank_step_says_how_to_set_one(box):
             "3 enter",
             "not found in the repository: src/gone.py",
         ),
+        ("## Next\n- Go:\n  - a\n  - b\n  - last\n## Done\n" + "- Part fixed\n" * 30, "", "· last"),
         ("## Done\n- Mode: **on** now\n- Other\n", "/ e : space o n", r"(?s)Mode: on now(?!.*Other)"),
         ("## Done\n- Landed in 9be01d2" + ", and more" * 150 + "\n", "3", r"…[ │┃\n]+no commit 9be01d2"),
     ],

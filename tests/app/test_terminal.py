@@ -119,9 +119,8 @@ def test_the_mouse(box):
     def at(button, x, y):
         return f"\x1b[<{button};{x + 1};{y + 1}M" + f"\x1b[<0;{x + 1};{y + 1}m" * (button == 0)
 
-    box.write(
-        "HANDOFF.md", "## Next\n- go\n## Done\n" + "".join(f"- Added `p{number}`\n" for number in range(99))
-    )
+    parts = "".join(f"- Added `p{number}`\n" for number in range(99))
+    box.write("HANDOFF.md", "## Next\n- go\n## Done\n" + parts + "## Goal\n- Ship it\n")
     with start(box) as terminal:
         terminal.until("p2")
         terminal.send(at(0, 10, 8))
@@ -132,6 +131,8 @@ def test_the_mouse(box):
         terminal.until(lambda: "line 36" in terminal.text and "esc close" in terminal.text)
         terminal.send(at(0, terminal.text.splitlines()[-1].index("esc"), 23))
         terminal.until("edit next")
+        terminal.send(at(0, 4, 22))  # a tab
+        terminal.until("┃· Ship it")
 
 
 def test_a_users_theme_reloads_live(box):

@@ -23,16 +23,19 @@ _KEYS = """# Keys
 selected flag. To move a key, use the action's name in the [settings](settings.md#keys).
 
 - **Panes.** Errors and warnings come first in their pane, then new changes in Done. Long entries fold until selected,
-  and Enter opens a finished phase. Panes with no room become tabs. From 110 columns, Details follows the cursor.
+  and Enter opens a finished phase. Panes with no room become tabs. From 110 columns there are two columns, and
+  Details follows the cursor. Enter shows the whole of an entry that is taller than its pane.
 - **Mouse.** A click selects, a double click explains, the wheel scrolls, and dragging copies text. The footer's keys
   and the tabs can be clicked.
 - **Editor.** Enter saves, Ctrl+N starts a new line, Ctrl+U clears, and Esc leaves and keeps the draft. A line that
   starts with `- ` becomes a sub-item.
 - **A guessed step.** `e` lists the candidates. Enter writes one to the file as the stated step, and `e` again types a
   new one.
-- **History.** `W` makes a [worktree](history.md) with that revision's code, and `R` restores only the checkpoint.
-  After either, `X` records the abandoned path. `*` marks the last good one, Space picks a revision to compare others
-  with, `r` makes a brief, `v` shows the file as it was, and `J` and `K` scroll the changes.
+- **Search.** `/` narrows the panes, or the overview, as you type. Enter keeps the matches, and Esc clears them.
+- **History.** It opens on the suggested revision, if there is one. `W` makes a [worktree](history.md) with the
+  selected revision's code, and `R` restores only the checkpoint. After either, `X` records the abandoned path. `*`
+  marks the last good one, Space picks a revision to compare others with, `r` makes a brief, `v` shows the file as it
+  was, and `J` and `K` scroll the changes.
 
 The app follows whichever checkpoint is written last until you press a key. After that, `o` switches.
 """

@@ -25,7 +25,7 @@ class Claim(NamedTuple):
 
 
 def _heights(claims: Sequence[Claim], room: int) -> dict[int, int]:
-    """Lines go in turn to the panes that have more to show. What is left goes to the last that can use it."""
+    """Lines go in turn to the panes that have more to show. What is left goes to the one that can use it best."""
     heights = {claim.pane: claim.least for claim in claims}
     room -= sum(heights.values())
     for targets in ({one.pane: one.wanted for one in claims}, {one.pane: one.folded for one in claims}):
@@ -36,7 +36,7 @@ def _heights(claims: Sequence[Claim], room: int) -> dict[int, int]:
         if 0 < (more := claim.whole - heights[claim.pane]) <= room:
             heights[claim.pane] += more
             room -= more
-    heights[max(reversed(claims), key=lambda claim: claim.whole - heights[claim.pane]).pane] += room
+    heights[max(claims, key=lambda claim: (claim.whole - heights[claim.pane], claim.pane)).pane] += room
     return heights
 
 

@@ -95,6 +95,7 @@ class HistoryScreen(Popup):
             return [joined([[(" log", "muted")], when, next(steps, ())], "  ")]
         cells = timeline_cells(row, row.revision == self._suggested)
         _, _, who, verdict, check, change, _, mark, _ = ([(safe(text), style)] for text, style in cells)
+        verdict = [(text.upper(), f"{style} bold") for text, style in verdict]
         step = [STEP, SPACE, *inline(row.step or "no next step", Redactor())]
         if width >= WIDE:
             return [columns([when, who, mark, verdict, check, change, step], _COLUMNS, width)]

@@ -10,7 +10,7 @@ from lastgood_tui.content.drawing import Drawing, delivery
 from lastgood_tui.content.layout import BORDER, Claim, Rank
 from lastgood_tui.content.rows import DONE, NEXT, PANES, SINCE, WATCH_OUT, Row, findings_in
 from lastgood_tui.content.text import SPACE, Line, joined, spaced
-from lastgood_tui.marks import counted
+from lastgood_tui.marks import DOUBTS, counted
 from lastgood_tui.widgets.row_list import RowList
 
 _COUNTED_RULES = ("no-evidence", "no-date")
@@ -96,9 +96,10 @@ class Pane(RowList[Row]):
         folded = self._lines(self.rows, width, height, is_folded=True)
         whole = self._lines(self.rows, width, height, is_folded=False) if folded < height else height
         if self.is_on_step:
-            checkpoint = self.drawing.checkpoint  # the step, with what leads in to it and its sub-items
+            checkpoint = self.drawing.checkpoint  # the step, its lead-ins and sub-items, and a doubt after it
             end = self._step_row + (1 if checkpoint.step is None else len(checkpoint.family(checkpoint.step)))
-            wanted = max(self._lines(self.rows[:end], width, height // 4, is_folded=False), min(folded, 2))
+            shown = self.rows[: end + 1 if self._flagged.get(end) in DOUBTS else end]
+            wanted = max(self._lines(shown, width, height // 2, is_folded=False), min(folded, 2))
         elif is_current:
             wanted = min(whole, height // 2)
         else:

@@ -17,7 +17,6 @@ from lastgood_tui.base_app import BaseApp
 from lastgood_tui.content.drawing import Drawing
 from lastgood_tui.content.layout import BORDER, WIDE, Claim, Rank, stack
 from lastgood_tui.content.rows import (
-    DECISIONS,
     DONE,
     MORE,
     NEXT,
@@ -37,7 +36,7 @@ from lastgood_tui.widgets.row_list import Highlighted, Pager
 
 DETAILS, TABS = 9, 10  # they have places, like the panes
 _DETAILS_LINES = 6
-_ON_THE_RIGHT = (DONE, DECISIONS, MORE)  # of a wide screen, above the details
+_ON_THE_RIGHT = (DONE, MORE)  # of a wide screen, above the details
 _DOUBT_MARKS = [(SYMBOLS[one], one) for one in DOUBTS]  # on rows of the Since pane
 
 
