@@ -101,6 +101,15 @@ async def test_a_reload_moves_neither_cursor_nor_view(box):
         assert user.selected.endswith(f"{entry.split()[-1]} again")
 
 
+async def test_a_reload_leaves_the_steps_where_the_wheel_put_them(box):
+    text = "## Next\n" + "".join(f"- Do part {number}\n" for number in range(60))
+    box.write("HANDOFF.md", text)
+    async with using(box) as user:
+        user.app.focused.scroll_lines(30)
+        await user.agent_writes(text + "- Do the rest\n")
+        assert "part 30" in user.text and "part 0" not in user.text
+
+
 async def test_changes_are_marked_until_seen(box):
     box.write("HANDOFF.md", PLAIN)
     async with using(box) as user:

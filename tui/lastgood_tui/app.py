@@ -24,6 +24,7 @@ from lastgood_tui.screens.main import MainScreen
 from lastgood_tui.type_ahead import deliver_in_order
 
 _AGES_SECONDS = 10  # between updates of the ages in the header
+_CLOSING_SECONDS = 0.2  # by which a closed screen is gone, and has left a megabyte of reference cycles
 _LONGEST_ALERT = 150
 
 
@@ -54,6 +55,7 @@ class LastGood(BaseApp):
         """The first screen is up; now the slow things may start."""
         gc.freeze()
         gc.enable()
+        self.screen_change_signal.subscribe(self, lambda _: self.set_timer(_CLOSING_SECONDS, gc.collect))
         self.live.start(lambda _: self.post_message(Changed()))
         for number in (signal.SIGTERM, signal.SIGHUP) if sys.platform != "win32" else ():
             asyncio.get_running_loop().add_signal_handler(number, self.exit, None, 128 + number)
@@ -89,9 +91,6 @@ class LastGood(BaseApp):
             self.type_ahead.put_nowait(event)
         else:
             await super().on_event(event)
-
-    def on_app_focus(self) -> None:
-        self.live.recheck(self.board.path)
 
     def on_app_blur(self, event: events.AppBlur) -> None:
         event.prevent_default()  # it stands beside an agent's terminal, and keeps its cursor while that is used

@@ -117,7 +117,7 @@ class Drawing:
         redactor, is_step = checkpoint.redactor, index == checkpoint.step
         if entry.shape == Shape.CODE:
             lines = redactor.mask(entry.text[:MAX_SHOWN]).split("\n")
-            return [run for line in lines for run in (BREAK, (line, "code"))][1:]
+            return list(chain.from_iterable((BREAK, (line, "code")) for line in lines))[1:]
         if is_step and self.report.step_is_yours:  # word for word, with no markup taken out
             return [(safe(redactor.mask(entry.text)), "bold")]
         style = "bold" if is_step and checkpoint.sure else ""
@@ -128,8 +128,8 @@ class Drawing:
         if entry.shape in _TABLE:
             return self._table_row(index, width, style)
         runs = [(entry.box, "muted")] if entry.is_closed or entry.role != Role.NEXT else []
-        repeats_label = entry.depth and checkpoint.entries[index - 1].label == entry.label
-        if entry.label and not (is_step or repeats_label):
+        label_above = checkpoint.entries[index - 1].label if entry.depth else ""
+        if entry.label not in ("", label_above) and not is_step:
             runs.append((f"{safe(entry.label)}: ", "muted"))
         runs += inline(entry.text, redactor, style, entry.label)
         for at in () if entry.is_closed else filter(self.rows.is_folded_field, checkpoint.family(index)[1:]):

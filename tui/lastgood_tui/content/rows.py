@@ -134,7 +134,7 @@ class Rows:
         return ranks | {at: DOUBTS.index(severity) for at, severity in worst if severity in DOUBTS}
 
     def _phase_of(self, section: int) -> Phase | None:
-        while section >= 0 and section not in self._phases:
+        while self._phases and section >= 0 and section not in self._phases:
             section = self.checkpoint.sections[section].parent
         return self._phases.get(section)
 
@@ -150,7 +150,7 @@ class Rows:
         last_phase, listed = None, set(indexes)
         for label, index in labelled(self.checkpoint, indexes):
             entry, own_phase = entries[index], None
-            if phase := self._phases and self._phase_of(entry.section):
+            if phase := self._phase_of(entry.section):
                 name, mark = sections[phase.section].label, None
                 if unfolded is not None and phase.done == phase.total:
                     mark = _OPEN if f"#{name}" in unfolded else _FOLDED

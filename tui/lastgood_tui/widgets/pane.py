@@ -46,7 +46,7 @@ class Pane(RowList[Row]):
         if self.number == NEXT:
             self._step_row = next((at for at, row in enumerate(rows) if row.at == report.checkpoint.step), 0)
         is_untouched = self.cursor == self.nearest(0) and not (self.is_focused or self.top)
-        if heir is None or is_untouched or was_on_step:
+        if heir is None or is_untouched or (was_on_step and not self.top):
             self.fill(rows, self._step_row, top=0)  # so that a new doubt or a new step comes into view
         else:
             places, key = {row.key: at for at, row in enumerate(rows)}, self.rows[self.cursor].key
