@@ -9,15 +9,13 @@ from lastgood.model.report import Proof, Report, Severity
 DOUBTS = (Severity.ERROR, Severity.WARNING)
 SYMBOLS = frozendict({Severity.ERROR: "✗", Severity.WARNING: "!", Severity.HINT: "◦"})
 PROOFS = frozendict({Proof.CITED: ("›", "muted"), Proof.FOUND: ("◆", "accent"), Proof.PASSED: ("✓", "ok")})
-CHANGES = frozendict(
-    {
-        ChangeKind.ADDED: ("+", "ok"),
-        ChangeKind.REWORDED: ("~", "accent"),
-        ChangeKind.MOVED: (">", "accent"),
-        ChangeKind.TICKED: ("~", "accent"),
-        ChangeKind.REMOVED: ("-", "error"),
-    }
-)
+CHANGES = {
+    ChangeKind.ADDED: ("+", "ok"),
+    ChangeKind.REWORDED: ("~", "accent"),
+    ChangeKind.MOVED: (">", "accent"),
+    ChangeKind.TICKED: ("~", "accent"),
+    ChangeKind.REMOVED: ("-", "error"),
+}
 STEP, GUESS = ("→", "accent bold"), ("≈", "warning bold")
 _UNVERIFIED, _NO_MARK = ("?", "accent"), (" ", "")
 LEGEND = {

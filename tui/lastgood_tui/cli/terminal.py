@@ -30,8 +30,6 @@ def app_terminal() -> Iterator[None]:
     )  # it paints only after a change; this is how long it may wait
     _import_asyncio_without_tls()
     print(_SAVE_TITLE, end="", flush=True)
-    try:
-        yield
-    finally:
-        with suppress(OSError):  # the terminal may be gone
-            os.write(sys.stdout.fileno(), _RESTORE_TITLE.encode())
+    yield
+    with suppress(OSError):  # the terminal may be gone
+        os.write(sys.stdout.fileno(), _RESTORE_TITLE.encode())

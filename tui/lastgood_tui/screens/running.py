@@ -5,7 +5,6 @@ import contextlib
 import os
 import re
 import signal
-from pathlib import Path
 from subprocess import DEVNULL, PIPE, STDOUT
 
 from textual import events, on, work
@@ -25,16 +24,16 @@ class Running(Dialog):
 
     def __init__(self, file: LoadedFile, command: str) -> None:
         super().__init__(f"$ {command}", prose("Running…", "muted"), leave="cancel")
-        self._file, self._command, self._output = file, command, b""
+        self._file, self._root, self._command, self._output = file, file.root, command, b""
 
     def _show(self, ending: str = "Running…", style: str = "muted") -> None:
         text = re.sub(r"\r\n?", "\n", _COLOURS.sub("", self._output.decode(errors="replace"))).rstrip()
         self.pager.show([*prose(text), BLANK, *prose(ending, style)] if text else prose(ending, style))
         self.pager.action_jump(1)
 
-    async def _exit_status(self, root: Path) -> int:
+    async def _exit_status(self) -> int:
         process = await asyncio.create_subprocess_shell(
-            self._command, stdin=DEVNULL, stdout=PIPE, stderr=STDOUT, cwd=root, start_new_session=True
+            self._command, stdin=DEVNULL, stdout=PIPE, stderr=STDOUT, cwd=self._root, start_new_session=True
         )
         try:
             while process.stdout and (chunk := await process.stdout.read(_KEPT)):
@@ -52,10 +51,9 @@ class Running(Dialog):
     @on(events.Mount)
     @work
     async def _check(self) -> None:
-        root = self._file.root
-        check = await asyncio.to_thread(OwnCheck, self.app.project, self._file, root, self._command)
+        check = await asyncio.to_thread(OwnCheck, self.app.project, self._file, self._root, self._command)
         try:
-            status = await self._exit_status(root)
+            status = await self._exit_status()
             said = await asyncio.to_thread(check.finish, status, self._output.decode(errors="replace"))
         except OSError as error:
             status, said = 1, [f"could not run it: {error.strerror}"]
