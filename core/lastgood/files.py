@@ -4,7 +4,7 @@ import os
 import stat
 from pathlib import Path
 
-from lastgood.model.base import MAX_BYTES, UserError
+from lastgood.base import MAX_BYTES, UserError
 
 
 def read_file(path: Path) -> tuple[bytes, float]:

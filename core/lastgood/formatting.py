@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from lastgood.model.base import DAY, HOUR
+from lastgood.base import DAY, HOUR
 
 
 def count(number: int, noun: str, plural: str = "") -> str:

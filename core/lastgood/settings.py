@@ -10,7 +10,7 @@ lazy import tomllib
 import msgspec
 from msgspec import Struct
 
-from lastgood.model.base import DAY, HOUR
+from lastgood.base import DAY, HOUR
 from lastgood.model.checkpoint import Role
 from lastgood.model.standing import Perishable
 from lastgood.paths import config_folder

@@ -8,9 +8,9 @@ import pytest
 
 from agents.acting import BRIEF, DOUBTS, FIRST, STEP, Agent, add, set_step, unquoted
 from lastgood.agents import hook
+from lastgood.base import DAY
 from lastgood.edit.intents import Intent, Op
 from lastgood.error_log import recent_errors
-from lastgood.model.base import DAY
 from lastgood.model.checkpoint import Role
 from lastgood.project.catalog import Project
 from lastgood.project.edits import Editor

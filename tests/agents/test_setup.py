@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from lastgood.agents.doctor import diagnose
 from lastgood.agents.setup import carry_out, plan
+from lastgood.base import UserError
 from lastgood.clients.json_text import without_comments
 from lastgood.clients.known import CLIENTS
-from lastgood.model.base import UserError
 from lastgood.project.catalog import Project
 from support.samples import PLAIN, inspect, of_rule
 from support.sandbox import LASTGOOD

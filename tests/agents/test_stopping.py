@@ -3,7 +3,7 @@ import json
 import pytest
 
 from agents.acting import FIRST, SENT_BACK, Agent, add, set_step
-from lastgood.model.base import HOUR
+from lastgood.base import HOUR
 from support.samples import handoff, inspect
 
 BEHIND = f"{SENT_BACK}The checkpoint HANDOFF.md is behind the code"

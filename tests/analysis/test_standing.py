@@ -4,7 +4,7 @@ import pytest
 
 from lastgood.analysis.references import references
 from lastgood.analysis.standing import assess
-from lastgood.model.base import DAY
+from lastgood.base import DAY
 from lastgood.model.repository import Reference, ReferenceKind
 from lastgood.model.standing import Standing
 from support.samples import NOW, judged, parse, serious

@@ -2,8 +2,8 @@ import time
 
 import pytest
 
+from lastgood.base import DAY
 from lastgood.clients.claude import claude_slug
-from lastgood.model.base import DAY
 from lastgood.project.catalog import Project
 from support.listing import listed
 from support.samples import CAREFUL, PLAIN, handoff, inspect, of_rule

@@ -2,7 +2,7 @@
 
 import time
 
-from lastgood.model.base import DAY, HOUR
+from lastgood.base import DAY, HOUR
 from lastgood.project.catalog import Project
 from support.listing import in_use, listed, places
 from support.samples import PLAIN

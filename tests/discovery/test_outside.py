@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from lastgood.model.base import MAX_BYTES
+from lastgood.base import MAX_BYTES
 from lastgood.project.catalog import Project
 from support.listing import listed
 from support.samples import PLAIN

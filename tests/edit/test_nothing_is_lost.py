@@ -12,11 +12,11 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from lastgood.base import UserError
 from lastgood.edit.editable import body, editable_text
 from lastgood.edit.intents import Intent, Op, Outcome
 from lastgood.edit.merge import only_inserts
 from lastgood.edit.splicer import Splicer
-from lastgood.model.base import UserError
 from lastgood.model.checkpoint import Role
 from lastgood.vocabulary.labels import vocabulary
 from lastgood.vocabulary.states import marked_state

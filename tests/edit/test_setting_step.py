@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from lastgood.base import UserError
 from lastgood.edit.intents import Intent, Op, Outcome
 from lastgood.edit.splicer import Splicer
-from lastgood.model.base import UserError
 from lastgood.vocabulary.labels import vocabulary
 
 

@@ -3,11 +3,11 @@ from pathlib import Path
 
 import pytest
 
+from lastgood.base import UserError
 from lastgood.edit.editable import editable_text
 from lastgood.edit.intents import Conflict, Intent, Op
 from lastgood.edit.merge import merge
 from lastgood.edit.splicer import Splicer
-from lastgood.model.base import UserError
 from lastgood.vocabulary.labels import vocabulary
 from support.samples import parse
 

@@ -7,10 +7,10 @@ import threading
 
 import pytest
 
+from lastgood.base import UserError
 from lastgood.edit import swap, writer
 from lastgood.edit.intents import Intent, Op
 from lastgood.edit.writer import rewrite
-from lastgood.model.base import UserError
 from lastgood.project.catalog import Project
 from lastgood.project.edits import Editor
 from support.racing import BASE, STYLES, against_appender, kills, race, save, write_as

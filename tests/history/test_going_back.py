@@ -5,9 +5,9 @@ import stat
 
 import pytest
 
+from lastgood.base import UserError
 from lastgood.history import worktree
 from lastgood.history.store import Store
-from lastgood.model.base import UserError
 from lastgood.model.instructions import Kind
 from lastgood.model.revision import CodeFile
 from lastgood.project import going_back

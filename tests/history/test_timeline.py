@@ -2,9 +2,9 @@ import time
 
 import pytest
 
+from lastgood.base import UserError
 from lastgood.history import snapshots
 from lastgood.history.store import Store
-from lastgood.model.base import UserError
 from lastgood.model.revision import CodeStatus
 from lastgood.project.catalog import Project
 from lastgood.project.inspector import Inspector

@@ -6,8 +6,8 @@ from pathlib import Path
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lastgood.base import UserError
 from lastgood.interpret.reader import read
-from lastgood.model.base import UserError
 from lastgood.model.checkpoint import ReadingHints
 from lastgood.parse.markdown import scan
 from lastgood.parse.page import Page

@@ -1,6 +1,6 @@
 import pytest
 
-from lastgood.model.base import UserError
+from lastgood.base import UserError
 from support.samples import CAREFUL, parse, roles
 
 SHAPES = {

@@ -4,13 +4,13 @@ import time
 
 import pytest
 
+from lastgood.base import DAY
 from lastgood.edit.intents import Intent, Op
-from lastgood.model.base import DAY
+from lastgood.git import Git
 from lastgood.model.checkpoint import Role
 from lastgood.project.catalog import Project
 from lastgood.project.edits import Editor
 from lastgood.project.instructions import mark_delivered, note_went_back, standing
-from lastgood.repo.git import Git
 from support.samples import inspect, of_rule
 
 NOTE = "# Export\n\n## Next\n- Add paging\n- Cache the list\n\n## Open questions\n- Which database?\n"

@@ -5,8 +5,8 @@ import time
 import msgspec
 import pytest
 
+from lastgood.base import DAY, UserError
 from lastgood.edit.intents import Intent, Op
-from lastgood.model.base import DAY, UserError
 from lastgood.model.memory import Memory
 from lastgood.project.catalog import Project
 from lastgood.project.edits import Editor

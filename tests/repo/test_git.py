@@ -7,9 +7,9 @@ import time
 
 import pytest
 
+from lastgood.git import Git, main_worktree, worktrees
 from lastgood.project.catalog import Project
 from lastgood.repo import receipts
-from lastgood.repo.git import Git, main_worktree, worktrees
 from lastgood.repo.repositories import Repositories
 from support.samples import handoff, inspect, of_rule, serious, tick
 

@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from lastgood.model.base import DAY
+from lastgood.base import DAY
 from support.samples import handoff, inspect, of_rule, serious, tick
 
 SOURCES = {

@@ -5,8 +5,8 @@ import time
 
 import pytest
 
+from lastgood.base import DAY
 from lastgood.edit.intents import Intent, Op
-from lastgood.model.base import DAY
 from lastgood.project.catalog import Project
 from lastgood.project.edits import Editor
 from lastgood.repo.repositories import Repositories

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from lastgood.model.base import DAY, HOUR
+from lastgood.base import DAY, HOUR
 from lastgood.model.report import Facts
 from lastgood.rules.judge import RULES, judge
 from lastgood.secrets.redact import mask

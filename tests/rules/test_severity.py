@@ -2,7 +2,7 @@
 
 import pytest
 
-from lastgood.model.base import DAY, HOUR
+from lastgood.base import DAY, HOUR
 from lastgood.model.report import Facts
 from lastgood.rules.judge import judge
 from lastgood.settings import Settings

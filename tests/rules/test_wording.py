@@ -2,7 +2,7 @@
 
 import pytest
 
-from lastgood.model.base import DAY
+from lastgood.base import DAY
 from lastgood.secrets.redact import mask
 from support.samples import NOW, judged, of_rule, serious
 

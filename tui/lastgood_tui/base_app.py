@@ -14,8 +14,8 @@ from textual.app import App
 from textual.notifications import SeverityLevel
 
 import lastgood_themes
+from lastgood.base import UserError
 from lastgood.files import shown_path
-from lastgood.model.base import UserError
 from lastgood.project.catalog import Project
 from lastgood.watch.live import LiveProject
 from lastgood_tui.actions import ACTIONS, Keymap

@@ -14,7 +14,7 @@ from typing import override
 from msgspec import Struct
 from textual import events
 
-from lastgood.model.base import UserError
+from lastgood.base import UserError
 from lastgood.project.catalog import Project
 from lastgood_tui.app import Changed, LastGood
 from lastgood_tui.demo_agent import ScriptedAgent

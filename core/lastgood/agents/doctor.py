@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lastgood.agents.run import in_play
+from lastgood.base import UserError
 from lastgood.clients.client import Client, Obstacle
 from lastgood.clients.known import CLIENTS
 from lastgood.clients.loading import pointer
 from lastgood.files import from_home, read_text, relative
 from lastgood.formatting import some
-from lastgood.model.base import UserError
 from lastgood.project.catalog import Project
 from lastgood.project.inspector import Inspector
 

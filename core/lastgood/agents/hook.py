@@ -14,8 +14,8 @@ lazy from typing import Any
 from lastgood.agents.commands import mentions_check
 from lastgood.agents.touched import may_write, mentioned
 from lastgood.clients.events import Event, EventKind
+from lastgood.git import Git
 from lastgood.history.activity import Activity
-from lastgood.repo.git import Git
 from lastgood.repo.status import Worktree
 lazy from lastgood.agents.delivery import disown_own_edits, new_edits
 lazy from lastgood.agents.quoting import MAX_BYTES, first_that_fit

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from lastgood.agents.brief import brief
 from lastgood.agents.run import BOUND
+from lastgood.base import UserError
 from lastgood.clients.environment import RESUMED_AT
 from lastgood.clients.known import CLIENTS
-from lastgood.model.base import UserError
 from lastgood.model.report import Report
 
 

@@ -6,18 +6,18 @@ from functools import cached_property
 from pathlib import Path
 
 from lastgood.agents.touched import listing, mentioned
+from lastgood.base import DAY
 from lastgood.clients.events import UNMARKED_SUBAGENT_TOOL, Event, EventKind
 from lastgood.clients.known import sender
 from lastgood.files import absolute, mtime
+from lastgood.git import main_worktree, worktree_of
 from lastgood.history.activity import Activity
 from lastgood.history.sessions import Session, load_session, prune_sessions, save_session
 from lastgood.history.store import Store
-from lastgood.model.base import DAY
 from lastgood.model.task import LoadedFile, Place
 from lastgood.paths import signature
 from lastgood.project.catalog import Project
 from lastgood.project.inspector import Inspector
-from lastgood.repo.git import main_worktree, worktree_of
 from lastgood.repo.status import Worktree
 
 BOUND = "LASTGOOD_CHECKPOINT"  # `resume` passes the checkpoint to the client's hooks in this variable

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from lastgood.agents import guidance
 from lastgood.agents.quoting import program
+from lastgood.base import MAX_BYTES, UserError
 from lastgood.clients.client import Client, calls_lastgood
 from lastgood.clients.hook_settings import HOOK_MARK
 from lastgood.clients.known import CLIENTS
 from lastgood.edit.writer import rewrite
 from lastgood.files import from_home, inside, read_file, read_text, relative
-from lastgood.model.base import MAX_BYTES, UserError
-from lastgood.repo.git import worktrees
+from lastgood.git import worktrees
 
 AGENTS_MD = "agents-md"
 _BOM = "\ufeff"

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterable
 from copy import replace
 
+from lastgood.base import DAY
 from lastgood.memo import memo
-from lastgood.model.base import DAY
 from lastgood.model.checkpoint import Checkpoint, Entry, Role, Syntax
 from lastgood.model.instructions import Fate, Instruction, Kind
 from lastgood.model.memory import Memory

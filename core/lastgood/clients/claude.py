@@ -7,7 +7,7 @@ from pathlib import Path
 from lastgood.clients.client import Client, Obstacle, ShellResult, folder_from, turned_off
 from lastgood.files import read_text
 lazy from lastgood.clients.events import Event
-lazy from lastgood.repo.git import main_worktree
+lazy from lastgood.git import main_worktree
 
 _LONGEST_SLUG = 200
 

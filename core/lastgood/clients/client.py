@@ -8,12 +8,12 @@ lazy from typing import Any
 
 from msgspec import Struct
 
+from lastgood.base import UserError
 from lastgood.files import from_home, read_text
-from lastgood.model.base import UserError
 lazy from lastgood.clients import hook_settings
 lazy from lastgood.clients.events import Event
 lazy from lastgood.clients.json_text import read_settings, setting, without_comments
-lazy from lastgood.repo.git import main_worktree
+lazy from lastgood.git import main_worktree
 
 
 class ShellResult(Struct, frozen=True, kw_only=True):

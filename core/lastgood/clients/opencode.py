@@ -6,9 +6,9 @@ lazy import json
 
 from lastgood.clients.client import Client, ShellResult, folder_from
 from lastgood.files import read_text
+lazy from lastgood.base import UserError
 lazy from lastgood.clients.events import Event
 lazy from lastgood.clients.json_text import setting
-lazy from lastgood.model.base import UserError
 
 _PROGRAM = r'(?m)^const PROGRAM = (".*");'
 

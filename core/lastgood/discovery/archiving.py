@@ -6,9 +6,9 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from lastgood.base import DAY
 from lastgood.discovery.traits import is_started
 from lastgood.files import relative
-from lastgood.model.base import DAY
 from lastgood.model.checkpoint import Role
 from lastgood.model.task import LoadedFile
 from lastgood.parse.dates import date_in_name

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from lastgood.base import DAY
 from lastgood.layouts.layout import Layout, Membership
-from lastgood.model.base import DAY
 from lastgood.model.checkpoint import Progress
 from lastgood.model.task import LoadedFile
 from lastgood.paths import squeeze

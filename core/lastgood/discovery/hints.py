@@ -3,11 +3,11 @@
 import re
 from pathlib import PurePosixPath
 
+from lastgood.git import Git
 from lastgood.layouts.known import memberships
 from lastgood.layouts.layout import Membership
 from lastgood.model.checkpoint import ReadingHints, Role
 from lastgood.paths import has_checklist_name, has_checkpoint_name
-from lastgood.repo.git import Git
 
 _TASK_STATE = (  # a checkbox, or a heading such as "Step 2: Port it (done)"
     rb"(?im)\[[ x~/-]\][ *]|^#+ (?:step|task|phase) \d.{,200}(?:\xe2\x9c\x85|\b(?:done|completed?|in.progress)\W*$)"

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
+from lastgood.base import HOUR
 from lastgood.discovery.archiving import PARALLEL, is_started_plan
 from lastgood.discovery.groups import Task
 from lastgood.files import read_text
 from lastgood.layouts.layout import Layout
-from lastgood.model.base import HOUR
 from lastgood.paths import has_checkpoint_name
 
 _TOGETHER = 60.0  # seconds between writes that one commit or checkout may have made

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from lastgood.discovery.search import Search, search
 from lastgood.files import inside, relative
+from lastgood.git import Git
 from lastgood.paths import may_be_checkpoint
-from lastgood.repo.git import Git
 
 
 class Links:

@@ -8,6 +8,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from lastgood.files import inside, relative
+from lastgood.git import worktree_of
 from lastgood.layouts.known import LAYOUTS
 from lastgood.paths import (
     SERIES_FOLDERS,
@@ -18,7 +19,6 @@ from lastgood.paths import (
     squeeze,
 )
 from lastgood.patterns import pattern
-from lastgood.repo.git import worktree_of
 
 DEPENDENCIES = frozenset(
     """node_modules bower_components vendor third_party site-packages __pycache__ venv .venv .tox .nox .git

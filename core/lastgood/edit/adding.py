@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from copy import replace
 from itertools import chain
 
+from lastgood.base import UserError
 from lastgood.edit import changing, insertion_point, prose, readback, records, sections
 from lastgood.edit.document import Document, Unwritable
 from lastgood.edit.editable import body
 from lastgood.edit.intents import Outcome
 from lastgood.edit.lines import Ways
 from lastgood.edit.plain import is_placeholder, is_plain
-from lastgood.model.base import UserError
 from lastgood.model.checkpoint import CLOSED, Checkpoint, Role, Section, Shape, Syntax
 from lastgood.vocabulary.states import marked_state
 

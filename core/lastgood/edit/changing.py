@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from copy import replace
 from itertools import chain
 
+from lastgood.base import UserError
 from lastgood.edit import prose, readback, records, tables
 from lastgood.edit.document import Document
 from lastgood.edit.editable import Source, retyped, source_of
 from lastgood.edit.lines import Ways, splice
 from lastgood.edit.plain import is_lone
-from lastgood.model.base import UserError
 from lastgood.model.checkpoint import Checkpoint, Entry, Shape, Style, Syntax
 from lastgood.vocabulary.states import says_nothing_pending
 

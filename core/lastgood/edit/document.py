@@ -5,8 +5,8 @@ from copy import replace
 
 from msgspec import Struct
 
+from lastgood.base import UserError
 from lastgood.edit.intents import Outcome
-from lastgood.model.base import UserError
 from lastgood.model.checkpoint import Checkpoint, Syntax
 from lastgood.vocabulary.labels import Vocabulary
 

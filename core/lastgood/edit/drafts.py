@@ -6,8 +6,8 @@ from copy import replace
 import msgspec
 from msgspec import Struct
 
+from lastgood.base import UserError
 from lastgood.edit.intents import Intent, Op
-from lastgood.model.base import UserError
 from lastgood.model.checkpoint import Checkpoint
 from lastgood.secrets.redact import DOTS, Redactor, printable
 

@@ -7,8 +7,8 @@ from typing import Self
 
 from msgspec import Struct
 
+from lastgood.base import UserError
 from lastgood.edit.editable import editable_text
-from lastgood.model.base import UserError
 from lastgood.model.checkpoint import Checkpoint, Role
 
 

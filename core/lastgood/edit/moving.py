@@ -3,10 +3,10 @@
 import contextlib
 from copy import replace
 
+from lastgood.base import UserError
 from lastgood.edit import adding, changing, prose, readback, records
 from lastgood.edit.document import Document, Unwritable
 from lastgood.edit.editable import body
-from lastgood.model.base import UserError
 from lastgood.model.checkpoint import Checkpoint, Role, Shape, Syntax
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from copy import replace
 from operator import attrgetter
 
+from lastgood.base import UserError
 from lastgood.edit.insertion_point import is_usual
 from lastgood.edit.lines import (
     Ways,
@@ -18,7 +19,6 @@ from lastgood.edit.lines import (
     splice,
 )
 from lastgood.edit.tables import cell, is_in_table, new_row
-from lastgood.model.base import UserError
 from lastgood.model.checkpoint import Checkpoint, Entry, Role, Section, Shape, Style, Syntax, TaskState
 from lastgood.parse.prose import kept_whole
 from lastgood.patterns import pattern

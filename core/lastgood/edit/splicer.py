@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
+from lastgood.base import UserError
 from lastgood.edit import adding, changing, moving
 from lastgood.edit.document import Document
 from lastgood.edit.editable import body, editable_text
 from lastgood.edit.intents import TEXT_OPS, Conflict, Edit, Intent, Op
 from lastgood.interpret.reader import read
-from lastgood.model.base import UserError
 from lastgood.model.checkpoint import Checkpoint, Role, Syntax
 from lastgood.vocabulary.cues import likeness
 from lastgood.vocabulary.labels import Vocabulary

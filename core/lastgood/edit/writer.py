@@ -13,9 +13,9 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from lastgood.base import UserError
 from lastgood.edit.merge import has_additions, merge, only_inserts
 from lastgood.edit.swap import PAUSE, exchange_if, locked, read_settled
-from lastgood.model.base import UserError
 
 _TRIES = 20  # to find the file unchanged, and to repair it
 _WRITE_BACK = 0.1  # seconds for a program that read the file before a repair to write its copy back

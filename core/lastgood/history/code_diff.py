@@ -8,10 +8,10 @@ lazy from difflib import SequenceMatcher
 
 from msgspec import Struct
 
+from lastgood.base import UserError
+from lastgood.git import Git
 from lastgood.history.snapshots import DELETED, MAX_FILE_BYTES, THE_REST
-from lastgood.model.base import UserError
 from lastgood.model.revision import CodeFile, Snapshot
-from lastgood.repo.git import Git
 from lastgood.secrets.redact import one_line, printable
 
 _CONTEXT = 3  # lines

@@ -13,12 +13,12 @@ lazy import json
 
 from msgspec import Struct
 
+from lastgood.base import DAY, UserError
 from lastgood.history.database import Database
 from lastgood.history.identity import Identity, identify
-from lastgood.model.base import DAY, UserError
 from lastgood.paths import store_key
 lazy from lastgood.files import read_file
-lazy from lastgood.repo.git import Git
+lazy from lastgood.git import Git
 
 _PARKED = b"parked-"
 _PATH_COLUMNS = (

@@ -8,11 +8,11 @@ lazy import shutil
 import msgspec
 from msgspec import Struct
 
+from lastgood.base import DAY, HOUR
 from lastgood.files import mtime
 from lastgood.history.activity import Activity, runs_folder
 from lastgood.history.store import Store
 from lastgood.model.agent_run import AgentRun, RunState
-from lastgood.model.base import DAY, HOUR
 from lastgood.paths import store_key
 
 _KEPT = 30 * DAY

@@ -12,10 +12,10 @@ from itertools import count
 from pathlib import Path
 lazy import shutil
 
+from lastgood.base import HOUR, UserError
 from lastgood.files import inside, shown_path
-from lastgood.model.base import HOUR, UserError
+from lastgood.git import Git
 from lastgood.model.revision import CodeFile, Snapshot
-from lastgood.repo.git import Git
 
 _EMPTY_COMMIT = "tree {}\nauthor lastgood <> 0 +0000\ncommitter lastgood <> 0 +0000\n\nNo commit yet\n"
 _ATTRIBUTE_FIELDS = 3  # path, attribute and value

@@ -5,11 +5,11 @@ from itertools import zip_longest
 
 from msgspec import Struct
 
+from lastgood.base import MAX_DEPTH, UserError
 from lastgood.interpret import labelling
 from lastgood.interpret.dividers import HEADINGS, find_title, mark_footers, promote_dates
 from lastgood.interpret.labelling import DECORATION, FIRM, LOOSE, NUMBERED, TASK_ID, label_matches, overrides
 from lastgood.interpret.task_state import task_states
-from lastgood.model.base import MAX_DEPTH, UserError
 from lastgood.model.checkpoint import ReadingHints, Role, Stamp, Style, Tag, TaskState
 from lastgood.parse.blocks import FIELD_LEVEL, LABEL_LEVEL, Block, Kind
 from lastgood.parse.dates import YEAR

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from lastgood.base import UserError
 from lastgood.files import shown_path
 from lastgood.layouts.layout import Membership
-from lastgood.model.base import UserError
 from lastgood.model.checkpoint import Checkpoint, Progress, Role
 
 

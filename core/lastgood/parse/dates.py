@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from msgspec import Struct
 
-from lastgood.model.base import DAY, HOUR
+from lastgood.base import DAY, HOUR
 from lastgood.model.checkpoint import Stamp
 from lastgood.patterns import pattern
 

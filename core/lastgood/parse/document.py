@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from lastgood.model.base import MAX_BYTES, MAX_PARTS, UserError
+from lastgood.base import MAX_BYTES, MAX_PARTS, UserError
 from lastgood.model.checkpoint import Syntax, SyntaxProblem
 from lastgood.parse.blocks import FRONT_MATTER_LEVEL, Block, Kind
 from lastgood.parse.markdown import scan

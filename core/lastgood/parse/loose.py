@@ -1,6 +1,6 @@
 """JSON, YAML or TOML that does not parse, read as lines of text. Such a file is shown, and never edited."""
 
-from lastgood.model.base import MAX_DEPTH
+from lastgood.base import MAX_DEPTH
 from lastgood.parse.page import Page
 from lastgood.parse.tree import Node, NodeKind
 from lastgood.patterns import pattern

@@ -2,7 +2,7 @@
 
 import re
 
-from lastgood.model.base import UserError
+from lastgood.base import UserError
 from lastgood.model.checkpoint import Syntax, SyntaxProblem
 
 # By syntax: a part of the parser's message, what the text has at that place, and the cause.

@@ -14,7 +14,7 @@ lazy import tomllib
 from msgspec import Struct, field
 lazy import yaml
 
-from lastgood.model.base import MAX_DEPTH, MAX_PARTS, UserError
+from lastgood.base import MAX_DEPTH, MAX_PARTS, UserError
 from lastgood.model.checkpoint import Syntax
 from lastgood.parse.syntax_errors import broken
 from lastgood.patterns import pattern

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 lazy import glob
 
+from lastgood.base import MAX_CHECKPOINTS, UserError
 from lastgood.clients.claude import claude_memory
 from lastgood.discovery import search
 from lastgood.discovery.archiving import is_in_archive
@@ -14,15 +15,14 @@ from lastgood.discovery.hints import hints_for, parts_of, written_later
 from lastgood.discovery.links import Links
 from lastgood.discovery.recognition import is_worth_parsing, recognise
 from lastgood.files import absolute, from_home, inside, read_file, read_text, relative
+from lastgood.git import Git, worktree_of
+from lastgood.git import worktrees as all_worktrees
 from lastgood.history.store import Store
 from lastgood.interpret.reader import read
-from lastgood.model.base import MAX_CHECKPOINTS, UserError
 from lastgood.model.checkpoint import Checkpoint
 from lastgood.model.task import LoadedFile
 from lastgood.parse.rescan import ScanCache
 from lastgood.paths import SUFFIXES, may_be_checkpoint, signature
-from lastgood.repo.git import Git, worktree_of
-from lastgood.repo.git import worktrees as all_worktrees
 from lastgood.settings import load_settings
 from lastgood.vocabulary.labels import vocabulary
 lazy from lastgood.discovery.groups import group

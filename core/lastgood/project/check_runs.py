@@ -7,12 +7,12 @@ from pathlib import Path
 from lastgood.analysis.runner_output import passed_counts
 from lastgood.checks import plain_command
 from lastgood.files import inside, relative
+from lastgood.git import worktree_of
 from lastgood.model.checks import CheckRun
 from lastgood.model.code_state import CodeState
 from lastgood.project.catalog import Project
 from lastgood.project.recording import keep_check
 from lastgood.repo.code import Code
-from lastgood.repo.git import worktree_of
 from lastgood.repo.repositories import Repositories
 from lastgood.secrets.redact import one_line, redact
 

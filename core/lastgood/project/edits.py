@@ -9,6 +9,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from lastgood.analysis.fate import all_of, is_their_step
+from lastgood.base import UserError
 from lastgood.edit.instructions import instructions_of, is_removed, putting_back, supersedes
 from lastgood.edit.intents import Edit, Intent, Op, Outcome
 from lastgood.edit.merge import merge
@@ -16,7 +17,7 @@ from lastgood.edit.splicer import Splicer
 from lastgood.edit.writer import Transform, Written, rewrite
 from lastgood.files import shown_path
 from lastgood.formatting import iso
-from lastgood.model.base import UserError
+from lastgood.git import Git
 from lastgood.model.checkpoint import Checkpoint
 from lastgood.model.instructions import Instruction, Kind
 from lastgood.model.memory import Memory
@@ -27,7 +28,6 @@ from lastgood.project.catalog import Project
 from lastgood.project.inspector import Inspector
 from lastgood.project.recording import record, record_all
 from lastgood.repo.code import Code
-from lastgood.repo.git import Git
 lazy from lastgood.history.backdating import backdate
 
 _SHORT_COMMIT = 7

@@ -8,12 +8,13 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from lastgood.base import UserError
 from lastgood.edit.intents import Intent, Op
 from lastgood.files import from_home, inside, shown_path
 from lastgood.formatting import clip, moment
+from lastgood.git import Git
 from lastgood.history import worktree
 from lastgood.history.changes import changes
-from lastgood.model.base import UserError
 from lastgood.model.checkpoint import Role
 from lastgood.model.instructions import Instruction, Kind
 from lastgood.model.revision import Author, CodeFile, Revision
@@ -23,7 +24,6 @@ from lastgood.project.inspector import Inspector
 from lastgood.project.instructions import note_went_back
 from lastgood.project.recording import record, step_line
 from lastgood.project.timeline import History
-from lastgood.repo.git import Git
 from lastgood.secrets.redact import one_line
 
 _MOST_ABANDONED = 3  # entries that name an abandoned path

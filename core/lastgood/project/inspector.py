@@ -5,9 +5,9 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
+from lastgood.base import DAY
 from lastgood.files import mtime, relative
 from lastgood.model.agent_run import AgentRun
-from lastgood.model.base import DAY
 from lastgood.model.checks import CheckRun
 from lastgood.model.memory import Memory
 from lastgood.model.report import Facts, Report

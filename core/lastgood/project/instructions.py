@@ -6,13 +6,13 @@ from copy import replace
 from pathlib import Path
 
 from lastgood.analysis.fate import all_of, fate_of, holding, on_branch, standing_in
-from lastgood.model.base import DAY
+from lastgood.base import DAY
+from lastgood.git import Git
 from lastgood.model.checkpoint import Role
 from lastgood.model.instructions import Fate, Instruction, Kind
 from lastgood.model.memory import Memory
 from lastgood.model.task import LoadedFile
 from lastgood.project.catalog import Project
-from lastgood.repo.git import Git
 
 _TICK = 0.001  # seconds between two instructions that are given at once
 _MOST_TAKEN_BACK = 5

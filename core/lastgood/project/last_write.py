@@ -6,9 +6,9 @@ from itertools import islice, takewhile
 
 from msgspec import Struct
 
+from lastgood.base import UserError
 from lastgood.files import relative
 from lastgood.model.agent_run import AgentRun
-from lastgood.model.base import UserError
 from lastgood.model.checkpoint import Checkpoint, Entry, Role, Syntax, TaskState
 from lastgood.model.memory import Change, ChangeKind, LastWrite
 from lastgood.model.revision import Author

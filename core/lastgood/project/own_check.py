@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 
 from lastgood.analysis.seen_checks import quoted_command
+from lastgood.base import UserError
 from lastgood.edit.intents import Intent, Op
 from lastgood.files import from_home, inside, shown_path
-from lastgood.model.base import UserError
 from lastgood.model.checkpoint import Role
 from lastgood.model.revision import Author
 from lastgood.model.task import LoadedFile

@@ -7,12 +7,12 @@ from pathlib import Path
 from msgspec import Struct
 
 from lastgood.analysis.fate import pruned
+from lastgood.base import UserError
 from lastgood.files import relative
 from lastgood.formatting import clip
 from lastgood.history.changes import changes
 from lastgood.history.sightings import sight
 from lastgood.history.store import Store
-from lastgood.model.base import UserError
 from lastgood.model.checkpoint import Checkpoint
 from lastgood.model.checks import CheckRun
 from lastgood.model.code_state import CodeState

@@ -5,8 +5,8 @@ from pathlib import Path
 
 lazy import tomli_w
 
+from lastgood.base import UserError
 from lastgood.formatting import iso
-from lastgood.model.base import UserError
 
 _LONGEST_SLUG = 50
 

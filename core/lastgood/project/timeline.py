@@ -7,17 +7,17 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from lastgood.base import UserError
 from lastgood.files import relative, shown_path
 from lastgood.formatting import count
+from lastgood.git import Git
 from lastgood.history.changes import changes
-from lastgood.model.base import UserError
 from lastgood.model.checkpoint import Checkpoint
 from lastgood.model.memory import LastWrite
 from lastgood.model.report import Report, Verdict
 from lastgood.model.revision import SHORT_COMMIT, Author, CodeStatus, Revision, SeenCheck, Snapshot, Summary
 from lastgood.model.task import Place
 from lastgood.project.catalog import Project
-from lastgood.repo.git import Git
 from lastgood.secrets.redact import Redactor
 lazy from lastgood.history import snapshots, summaries
 lazy from lastgood.history.code_diff import code_diffs, read_objects

@@ -4,8 +4,8 @@ import re
 
 from lastgood.analysis.stance import Form, Stance
 from lastgood.analysis.symbols import Mention, mentions
+from lastgood.base import DAY
 from lastgood.formatting import some
-from lastgood.model.base import DAY
 from lastgood.model.checkpoint import Checkpoint, Entry, Role, Shape
 from lastgood.model.repository import Baseline
 from lastgood.patterns import pattern

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from msgspec import Struct
 
+from lastgood.concurrency import in_background, once
 from lastgood.files import inside, relative
 from lastgood.model.checkpoint import Entry, Shape
 from lastgood.model.code_state import CodeState
@@ -15,7 +16,6 @@ from lastgood.model.report import Facts
 from lastgood.model.repository import Baseline
 from lastgood.model.task import LoadedFile
 from lastgood.repo.code import Code
-from lastgood.repo.concurrency import in_background, once
 from lastgood.repo.log import LastCommit
 
 _MAX_BASELINES = 200  # for one file

@@ -6,13 +6,13 @@ from functools import cache, cached_property, partial
 from pathlib import Path
 from threading import Lock
 
+from lastgood.concurrency import once
 from lastgood.discovery.recognition import is_telling
 from lastgood.discovery.search import DEPENDENCIES, walk_files
 from lastgood.files import inside, mtime
+from lastgood.git import Git
 from lastgood.model.code_state import CodeState
 from lastgood.paths import PROSE_SUFFIXES, may_be_checkpoint
-from lastgood.repo.concurrency import once
-from lastgood.repo.git import Git
 from lastgood.repo.log import NAMES_ONLY, Log
 from lastgood.repo.status import Status, Worktree
 

@@ -4,6 +4,7 @@ import re
 from functools import cached_property
 
 from lastgood.analysis.symbols import Mention, mentions
+from lastgood.concurrency import in_background, once, together
 from lastgood.model.checkpoint import Entry, Role, Syntax
 from lastgood.model.checks import CheckRun
 from lastgood.model.report import Facts
@@ -22,7 +23,6 @@ from lastgood.model.standing import Standing, Support
 from lastgood.model.task import LoadedFile, Status
 from lastgood.repo.already_done import how_done, steps_of
 from lastgood.repo.baselines import Baselines
-from lastgood.repo.concurrency import in_background, once, together
 from lastgood.repo.covering import covering_commits
 from lastgood.repo.lookups import NOT_PROSE, Lookups, references_of
 from lastgood.repo.resolver import Resolver

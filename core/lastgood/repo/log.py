@@ -9,11 +9,11 @@ from threading import Lock
 
 from msgspec import Struct
 
+from lastgood.base import DAY
+from lastgood.concurrency import once, together
 from lastgood.files import mtime
-from lastgood.model.base import DAY
+from lastgood.git import Git
 from lastgood.model.repository import Commit
-from lastgood.repo.concurrency import once, together
-from lastgood.repo.git import Git
 
 MAX_COMMITS = 1000
 _RECENT = 100

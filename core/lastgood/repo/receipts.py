@@ -1,8 +1,8 @@
 """What the app shows to back a look-up: the cited lines, a commit, and the changes since."""
 
+from lastgood.base import UserError
 from lastgood.files import inside, read_file
-from lastgood.model.base import UserError
-from lastgood.repo.git import Git, is_object_id
+from lastgood.git import Git, is_object_id
 
 _PLAIN_DIFF = ("--no-ext-diff", "--no-textconv", "--no-color", "--ignore-submodules=dirty")
 

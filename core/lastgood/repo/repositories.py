@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
+from lastgood.concurrency import in_background
 from lastgood.files import relative
+from lastgood.git import Git, main_worktree
 from lastgood.model.checks import CheckRun
 from lastgood.model.report import Facts
 from lastgood.model.repository import Reference, Repository
 from lastgood.model.standing import Standing
 from lastgood.model.task import LoadedFile
 from lastgood.repo.code import Code
-from lastgood.repo.concurrency import in_background
-from lastgood.repo.git import Git, main_worktree
 from lastgood.repo.status import Worktree
 lazy from lastgood.repo.examiner import Examiner
 lazy from lastgood.repo.lookups import references_of

@@ -5,8 +5,8 @@ from collections.abc import Collection
 from functools import cached_property
 from itertools import islice
 
+from lastgood.base import DAY, HOUR
 from lastgood.files import mtime
-from lastgood.model.base import DAY, HOUR
 from lastgood.model.checkpoint import Role
 from lastgood.model.code_state import SOURCE_ENDINGS, is_document
 from lastgood.model.repository import ENOUGH_WORK, Baseline, Commit, Since

@@ -7,8 +7,8 @@ from collections.abc import Collection
 
 from msgspec import Struct
 
-from lastgood.repo.concurrency import in_background, once, together
-from lastgood.repo.git import Git
+from lastgood.concurrency import in_background, once, together
+from lastgood.git import Git
 
 _SUBMODULE_MODE = "160000"
 _MAX_HASHED = 20_000_000  # bytes; a larger file is known by its size and write time

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from lastgood.model.base import HOUR
+from lastgood.base import HOUR
 from lastgood.model.checkpoint import Entry, Role
 from lastgood.model.memory import Change
 from lastgood.model.repository import Presence, ReferenceKind

@@ -6,8 +6,8 @@ from lastgood.analysis.comparing import checks_in
 from lastgood.analysis.results import check_kinds
 from lastgood.analysis.staleness import is_history, is_pointer
 from lastgood.analysis.statement import STORY
+from lastgood.base import HOUR
 from lastgood.formatting import moment
-from lastgood.model.base import HOUR
 from lastgood.model.checkpoint import Entry, Role, Shape, Stamp
 from lastgood.model.standing import Perishable, Standing, Support
 from lastgood.rules.rule import HINT, WARNING, Case, Flag, age_of, rule, written_at

@@ -3,8 +3,8 @@
 from functools import cache
 from pathlib import Path
 
+from lastgood.git import Git
 from lastgood.model.repository import Repository
-from lastgood.repo.git import Git
 from lastgood.watch.state import View
 
 _MOST_CITED = 300

@@ -7,10 +7,10 @@ from functools import partial
 from itertools import batched
 from pathlib import Path
 
+from lastgood.base import UserError
 from lastgood.error_log import log_error
 from lastgood.files import mtime
 from lastgood.history.sessions import agent_runs
-from lastgood.model.base import UserError
 from lastgood.model.task import LoadedFile
 from lastgood.paths import config_folder, may_be_checkpoint, signature
 from lastgood.project.catalog import Project

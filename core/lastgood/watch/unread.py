@@ -3,8 +3,8 @@
 import copy
 from pathlib import Path
 
+from lastgood.base import UserError
 from lastgood.history.changes import changes
-from lastgood.model.base import UserError
 from lastgood.model.checkpoint import Checkpoint
 from lastgood.model.memory import Change
 from lastgood.model.report import Report

@@ -3,8 +3,8 @@
 import sys
 from pathlib import Path
 
+from lastgood.base import UserError
 from lastgood.files import shown_path
-from lastgood.model.base import UserError
 from lastgood.model.task import LoadedFile
 from lastgood.project.catalog import Project
 from lastgood.project.inspector import Inspector

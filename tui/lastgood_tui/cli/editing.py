@@ -3,9 +3,9 @@
 import os
 import sys
 
+from lastgood.base import UserError
 from lastgood.clients.environment import inside_agent
 from lastgood.files import shown_path
-from lastgood.model.base import UserError
 from lastgood.model.revision import Author
 from lastgood.model.task import LoadedFile
 from lastgood.project.catalog import Project

@@ -8,7 +8,7 @@ lazy from unicodedata import combining, east_asian_width
 
 import msgspec
 
-from lastgood.model.base import UserError
+from lastgood.base import UserError
 from lastgood.secrets.redact import redact
 
 type Cell = tuple[str, str]  # a text and its style

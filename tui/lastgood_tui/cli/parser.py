@@ -9,7 +9,7 @@ from pathlib import Path
 lazy from difflib import get_close_matches
 
 from lastgood import __version__
-from lastgood.model.base import UserError
+from lastgood.base import UserError
 from lastgood.secrets.redact import redact
 from lastgood_tui.cli.arguments import Command
 lazy from lastgood_tui.cli.commands.add import COMMAND as ADD

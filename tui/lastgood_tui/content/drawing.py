@@ -12,10 +12,10 @@ from lastgood.model.checks import CheckRun
 from lastgood.model.instructions import Instruction
 from lastgood.model.report import Proof, Report
 from lastgood.rules.rule import age_of
-from lastgood_tui.marks import CHANGES, GUESS, STEP, symbol
 from lastgood_tui.content.paragraphs import BREAK, Paragraph, lines_of
 from lastgood_tui.content.rows import Row, Rows, doubts
 from lastgood_tui.content.text import MAX_SHOWN, SPACE, Line, Run, fit, inline, joined, safe, spread, width_of
+from lastgood_tui.marks import CHANGES, GUESS, STEP, symbol
 
 _FOLDED, _FOLDED_STEP = 2, 4  # lines of an entry that is not selected
 _DEEPEST = 4

@@ -4,11 +4,11 @@ import re
 
 from lastgood.analysis.fate import all_of
 from lastgood.formatting import count, moment, some, span
+from lastgood.git import Git
 from lastgood.model.checkpoint import Checkpoint, Shape, Syntax
 from lastgood.model.report import Finding, Report
 from lastgood.model.repository import Lookup, ReferenceKind
 from lastgood.project.revision_text import change_lines, reworded
-from lastgood.repo.git import Git
 from lastgood.repo.receipts import commit_summary, diff_since, file_lines
 from lastgood.rules.judge import RULES
 from lastgood.rules.rule import age_of

@@ -9,8 +9,8 @@ from lastgood.model.checkpoint import Phase, Role, Shape, Syntax
 from lastgood.model.checks import CheckRun
 from lastgood.model.memory import Change, ChangeKind
 from lastgood.model.report import Finding, Report, Severity
-from lastgood_tui.marks import CHANGES, DOUBTS, SYMBOLS
 from lastgood_tui.content.text import SPACE, Line, Run, inline, joined, safe
+from lastgood_tui.marks import CHANGES, DOUBTS, SYMBOLS
 
 SINCE, NEXT, WATCH_OUT, DONE, GOAL, DECISIONS, RULED_OUT, OPEN, MORE = range(9)  # also their keys
 PANES = {  # the title of each, and its roles. A new entry gets the first.

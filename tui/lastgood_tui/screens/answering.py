@@ -4,8 +4,8 @@ import asyncio
 from functools import partial
 
 from lastgood.analysis.references import commands
+from lastgood.base import UserError
 from lastgood.checks import is_check, plain_command
-from lastgood.model.base import UserError
 from lastgood.model.checkpoint import Role
 from lastgood.model.standing import Perishable
 from lastgood.model.task import Status

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from lastgood.model.base import UserError
+from lastgood.base import UserError
 from lastgood.model.checkpoint import Entry
 from lastgood.model.report import Report
 from lastgood.model.task import Status

@@ -6,8 +6,8 @@ import shlex
 from functools import partial
 from pathlib import Path
 
+from lastgood.base import UserError
 from lastgood.files import inside
-from lastgood.model.base import UserError
 from lastgood.model.checkpoint import Role, Syntax
 from lastgood.model.task import LoadedFile
 from lastgood_tui.content.paragraphs import Paragraph, prose

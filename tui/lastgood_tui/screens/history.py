@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from textual.binding import Binding
 
+from lastgood.base import UserError
 from lastgood.formatting import count, moment, some
 from lastgood.history.changes import as_of
-from lastgood.model.base import UserError
 from lastgood.model.checkpoint import Checkpoint, Role
 from lastgood.model.revision import Revision
 from lastgood.project.inspector import Inspector

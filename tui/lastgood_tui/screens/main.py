@@ -8,11 +8,11 @@ from pathlib import Path
 from textual import events
 
 import lastgood_themes
-from lastgood.model.base import UserError
+from lastgood.base import UserError
+from lastgood.git import Git
 from lastgood.model.checkpoint import Entry, Role
 from lastgood.model.report import Finding
 from lastgood.project.inspector import Inspector
-from lastgood.repo.git import Git
 from lastgood_tui.actions import ACTIONS, GROUPS, binding
 from lastgood_tui.content.paragraphs import Paragraph, heading, prose
 from lastgood_tui.content.rows import SINCE

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from lastgood.base import UserError
 from lastgood.formatting import count, span
 from lastgood.model.agent_run import RunState
-from lastgood.model.base import UserError
 from lastgood.model.report import Severity
 from lastgood.model.task import LoadedFile, Status
 from lastgood.watch.state import View

@@ -7,9 +7,9 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Input, TextArea
 
+from lastgood.base import UserError
 from lastgood.edit.drafts import Typing
 from lastgood.edit.intents import Intent
-from lastgood.model.base import UserError
 from lastgood_tui.content.text import safe
 from lastgood_tui.screens.base import BaseScreen
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from lastgood.model.base import UserError
+from lastgood.base import UserError
 from lastgood.model.checkpoint import Role
 from lastgood.model.task import LoadedFile
 from lastgood_tui.attention import identity

@@ -2,9 +2,9 @@
 
 from argparse import Namespace
 
+from lastgood.base import UserError
 from lastgood.files import shown_path
 from lastgood.history.changes import changes
-from lastgood.model.base import UserError
 from lastgood.model.checkpoint import Entry
 from lastgood.model.revision import CodeStatus, Revision
 from lastgood.project.timeline import History

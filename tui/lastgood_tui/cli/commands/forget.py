@@ -3,12 +3,12 @@
 from argparse import Namespace
 from pathlib import Path
 
+from lastgood.base import UserError
 from lastgood.clients.claude import claude_memory
 from lastgood.files import from_home, inside, shown_path
 from lastgood.formatting import count
 from lastgood.history.projects import adopted_only_by, count_revisions, gone_projects
 from lastgood.history.store import Store
-from lastgood.model.base import UserError
 from lastgood.paths import store_key
 from lastgood_tui.cli.arguments import FILE, YES, Command, flag
 from lastgood_tui.cli.choosing import open_project

@@ -4,8 +4,8 @@ import time
 from argparse import Namespace
 from pathlib import Path
 
+from lastgood.base import UserError
 from lastgood.files import absolute, shown_path
-from lastgood.model.base import UserError
 from lastgood.project.catalog import Project
 from lastgood.project.edits import Editor
 from lastgood.project.templates import new_content, new_path

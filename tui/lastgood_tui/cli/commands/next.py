@@ -3,10 +3,10 @@
 from argparse import Namespace
 
 from lastgood.analysis.fate import is_their_step
+from lastgood.base import UserError
 from lastgood.edit.editable import body
 from lastgood.files import shown_path
 from lastgood.formatting import clip
-from lastgood.model.base import UserError
 from lastgood.model.checkpoint import Checkpoint
 from lastgood.model.task import LoadedFile
 from lastgood.project.catalog import Project

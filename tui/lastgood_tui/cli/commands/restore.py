@@ -6,9 +6,9 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
+from lastgood.base import UserError
 from lastgood.files import shown_path
 from lastgood.formatting import moment
-from lastgood.model.base import UserError
 from lastgood.model.revision import Revision
 from lastgood.project.timeline import History
 from lastgood_tui.cli.arguments import FILE, YES, Command, flag, value

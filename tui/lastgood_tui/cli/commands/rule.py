@@ -4,7 +4,7 @@ import textwrap
 from argparse import Namespace
 lazy from difflib import get_close_matches
 
-from lastgood.model.base import UserError
+from lastgood.base import UserError
 from lastgood.rules.judge import RULES
 from lastgood.rules.rule import Rule
 from lastgood_tui.cli.arguments import Command, flag, value

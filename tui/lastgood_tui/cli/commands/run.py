@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import IO
 
 from lastgood.analysis.runner_output import TAIL
-from lastgood.model.base import UserError
+from lastgood.base import UserError
 from lastgood.model.task import LoadedFile
 from lastgood.project.catalog import Project
 from lastgood.project.own_check import OwnCheck

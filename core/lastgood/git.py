@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 lazy import subprocess
 
-from lastgood.repo.concurrency import once
+from lastgood.concurrency import once
 
 UNKNOWN_BRANCH = "?"  # no branch can have this name
 _CALL_SECONDS = 20
