@@ -45,7 +45,7 @@ import gc, os, threading, time
 from pathlib import Path
 from lastgood.project.catalog import Project
 from lastgood.watch.live import LiveProject
-gc.set_threshold(20_000, 20, 100)
+gc.freeze()
 start, settled, live = time.perf_counter(), threading.Event(), LiveProject(Project(Path.cwd()))
 live.selected = next(iter(live.first().views))
 live.start(lambda now: sum(view.settled for view in now.views.values()) >= 1100 and settled.set())

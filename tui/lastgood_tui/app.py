@@ -92,6 +92,9 @@ class LastGood(BaseApp):
         else:
             await super().on_event(event)
 
+    def on_app_focus(self) -> None:
+        self.live.recheck(self.board.path)
+
     def on_app_blur(self, event: events.AppBlur) -> None:
         event.prevent_default()  # it stands beside an agent's terminal, and keeps its cursor while that is used
 

@@ -14,7 +14,7 @@ from lastgood.discovery.archiving import is_in_archive
 from lastgood.discovery.hints import hints_for, parts_of, written_later
 from lastgood.discovery.links import Links
 from lastgood.discovery.recognition import is_worth_parsing, recognise
-from lastgood.files import absolute, from_home, inside, read_file, read_text, relative
+from lastgood.files import absolute, from_home, inside, mtime, read_file, read_text, relative
 from lastgood.git import Git, worktree_of
 from lastgood.git import worktrees as all_worktrees
 from lastgood.history.store import Store
@@ -220,9 +220,14 @@ class Project:
     def current(self, paths: Iterable[Path]) -> list[LoadedFile]:
         """As `recognised`, but without reading what lies in archives, unless the developer has revived it."""
         revived = self.store.overrides()
-        return self.recognised(
-            p for p in paths if p in revived or not is_in_archive(relative(p, self.root_of(p)))
-        )
+        return self.recognised(path for path in paths if path in revived or not self._is_in_archive(path))
+
+    def _is_in_archive(self, path: Path) -> bool:
+        return is_in_archive(relative(path, self.root_of(path)))
+
+    def likeliest_first(self, paths: Iterable[Path]) -> list[Path]:
+        """In the order in which to read them: the newest first, and those in archives last."""
+        return sorted(paths, key=lambda path: (self._is_in_archive(path), -mtime(path)))
 
     def survey(self, worktrees: bool = False) -> list[LoadedFile]:
         return self.recognised(self.candidates(deep=True, worktrees=worktrees)[0])

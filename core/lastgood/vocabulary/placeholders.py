@@ -19,7 +19,7 @@ _SHORT_TEXT = 40
 
 def is_placeholder(text: str) -> bool:
     """Whether a text, or the value after its label, is one such as "[Describe the goal]"."""
-    has_sign = any(sign in text for sign in ("[", "<", "{", "YYYY", "orem ipsum"))
+    has_sign = "[" in text or "<" in text or "{" in text or "YYYY" in text or "orem ipsum" in text
     has_phrase = len(text) < _SHORT_TEXT and any(phrase in text for phrase in (" here", "filled in", "TODO"))
     if not (has_sign or has_phrase):
         return False

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from lastgood.base import UserError
 from lastgood.error_log import log_error
-from lastgood.files import mtime
 from lastgood.history.sessions import agent_runs
 from lastgood.model.task import LoadedFile
 from lastgood.paths import config_folder, may_be_checkpoint, signature
@@ -132,7 +131,7 @@ class LiveProject:
         return files
 
     def _search(self, deep: bool) -> None:
-        new = sorted(set(self._candidates(deep)) - self._reader.signatures.keys(), key=mtime, reverse=True)
+        new = self.project.likeliest_first(set(self._candidates(deep)) - self._reader.signatures.keys())
         for batch in batched(new, _NEW_FILES_TOGETHER, strict=False):
             for path in batch:
                 if self._stopped.is_set():

@@ -5,7 +5,6 @@ import threading
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from lastgood.files import mtime
 from lastgood.model.report import Facts, Report
 from lastgood.model.task import LoadedFile, Place
 from lastgood.paths import signature
@@ -40,7 +39,7 @@ class Reader:
 
     def read_newest(self, paths: Iterable[Path]) -> None:
         """Enough for the first screen: the newest files, up to the first that leads an active task."""
-        for path in sorted(paths, key=mtime, reverse=True)[:_TRIED_FIRST]:
+        for path in self._project.likeliest_first(paths)[:_TRIED_FIRST]:
             file = self._project.load(path)
             if file.recognised and file.checkpoint and len(file.checkpoint.data) > _FLAGS_AT_ONCE:
                 self._state.put(View(file=file, report=Report(path, file.checkpoint, Facts(), (), ())))

@@ -25,9 +25,7 @@ def app_terminal() -> Iterator[None]:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise UserError("the app needs a terminal; `lastgood show` and `lastgood check` print to a pipe")
     os.environ.setdefault("ESCDELAY", "25")
-    os.environ.setdefault(
-        "TEXTUAL_FPS", "1000"
-    )  # it paints only after a change; this is how long it may wait
+    os.environ.setdefault("TEXTUAL_FPS", "1000")  # this only limits how long a change waits to be painted
     _import_asyncio_without_tls()
     print(_SAVE_TITLE, end="", flush=True)
     yield

@@ -16,18 +16,7 @@ from lastgood.model.report import Report
 from lastgood_tui.base_app import BaseApp
 from lastgood_tui.content.drawing import Drawing
 from lastgood_tui.content.layout import BORDER, WIDE, Claim, Rank, stack
-from lastgood_tui.content.rows import (
-    DONE,
-    MORE,
-    NEXT,
-    PANE_OF,
-    PANES,
-    SINCE,
-    Filter,
-    Row,
-    Rows,
-    doubts,
-)
+from lastgood_tui.content.rows import DONE, MORE, NEXT, PANE_OF, PANES, SINCE, Filter, Row, Rows, doubts
 from lastgood_tui.content.text import Line, width_of
 from lastgood_tui.marks import DOUBTS, SYMBOLS
 from lastgood_tui.widgets.lines import LinesView

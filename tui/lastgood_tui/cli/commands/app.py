@@ -3,9 +3,9 @@
 from argparse import Namespace
 from pathlib import Path
 
-from lastgood.project.catalog import Project
 from lastgood_tui.cli.arguments import PATHS, Command
 from lastgood_tui.cli.terminal import app_terminal
+lazy from lastgood.project.catalog import Project
 lazy from lastgood_tui.app import LastGood
 
 
