@@ -140,7 +140,7 @@ async def pictures(box, monkeypatch, scene, *sizes):
             await user.resize(size)
             await user.rest()
             assert shown in user.words
-            taken[size] = Picture(user.app.export_screenshot())
+            taken[size] = Picture(await user.picture())
         return taken
 
 

@@ -110,6 +110,14 @@ class User:
             await self.until(lambda: len(self.app.workers) == 1)
             await self.wait()
 
+    async def picture(self):
+        """The screen as SVG, once it has stopped changing. Drawing a pane can change its border, a frame later."""
+        before, picture = None, self.app.export_screenshot()
+        while picture != before:
+            await self.rest()
+            before, picture = picture, self.app.export_screenshot()
+        return picture
+
     async def until(self, wanted):
         """Wait for text on the screen, or for a function to be true."""
         for _ in range(500):
