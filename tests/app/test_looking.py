@@ -344,3 +344,13 @@ async def test_a_reload_leaves_each_pane_in_its_column(box):
         before = user.app.focused.region.x, user.selected
         await user.agent_writes(text + "## Goal\n- Ship it\n")
         assert before[0] > 0 and (user.app.focused.region.x, user.selected) == before
+
+
+async def test_news_of_the_file_does_not_undo_a_click_that_has_just_moved_the_focus(box):
+    box.write("HANDOFF.md", "## Next\n- Ship it\n## Done\n- Added `a.py`\n")
+    async with using(box) as user:
+        board = user.app.board
+        board.set_focus(board.panes.panes[3])
+        user.app.take_snapshot()
+        await user.wait()
+        assert "Added a.py" in user.selected

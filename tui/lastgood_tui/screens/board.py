@@ -44,7 +44,7 @@ class Board(BaseScreen):
             self.select(next(iter(views), Path()))
 
     def select(self, path: Path) -> None:
-        if path != self.path:
+        if is_other_file := path != self.path:
             self.path = self.app.live.selected = path
             self.app.live.recheck(path)
         before, view = self.header.view, self.app.snapshot.views.get(path)
@@ -57,7 +57,9 @@ class Board(BaseScreen):
             self.refresh_bindings()
         elif view is not before:
             self._panes.show(Rows(view.report, view.unread, self.app.clock()))
-        self.set_focus(self._panes.current if self._panes.display else self._no_panes, scroll_visible=False)
+        body = self._panes if self._panes.display else self._no_panes
+        if is_other_file or not (self.focused and body in self.focused.ancestors):  # else a click is undone
+            self.set_focus(self._panes.current if body is self._panes else body, scroll_visible=False)
 
     def _why_no_panes(self, view: View | None) -> list[Paragraph]:
         if view and view.problem:
