@@ -7,7 +7,7 @@ from itertools import product
 from lastgood.edit.insertion_point import is_usual, labelled_sections
 from lastgood.edit.lines import Ways, line_end, line_start, splice
 from lastgood.edit.prose import LISTED, as_bullet, closing_markup, spellings, under
-from lastgood.model.checkpoint import Checkpoint, Role, Section, Shape, Style, Tag
+from lastgood.model.checkpoint import Checkpoint, Entry, Role, Section, Shape, Style, Tag
 from lastgood.parse.document import body_start, front_matter
 from lastgood.vocabulary.labels import Vocabulary
 
@@ -47,11 +47,16 @@ def _above_step(checkpoint: Checkpoint, model: Section | None) -> list[int]:
     return [len(above.rstrip(b"\r\n"))] if is_alike else []
 
 
+def _own_entries(checkpoint: Checkpoint) -> list[tuple[Entry, Section]]:
+    """The current entries with their sections. Of a log, only those of its newest checkpoint."""
+    is_log = _is_log(checkpoint)
+    placed = ((entry, checkpoint.sections[entry.section]) for entry in checkpoint.entries if entry.current)
+    return [(entry, section) for entry, section in placed if section.episode >= 0 or not is_log]
+
+
 def _ends(checkpoint: Checkpoint, model: Section | None) -> list[int]:
     """Where it may go: beside the fields that it copies, above a footer or an unclosed fence, or at the end."""
-    data, sections, is_log = checkpoint.data, checkpoint.sections, _is_log(checkpoint)
-    placed = ((entry, sections[entry.section]) for entry in checkpoint.entries if entry.current)
-    own = [(entry, section) for entry, section in placed if section.episode >= 0 or not is_log]
+    data, own = checkpoint.data, _own_entries(checkpoint)
     last = len(data.rstrip(b"\r\n"))
     if model and model.style == Style.TAG:
         return [last]
@@ -59,7 +64,7 @@ def _ends(checkpoint: Checkpoint, model: Section | None) -> list[int]:
         above = [entry.end for entry, home in own if (home.style, home.parent) == (Style.FIELD, model.parent)]
     else:
         unclosed = (one.section for one, _ in own if one.shape != Shape.CODE and one.text.startswith("```"))
-        limit = next(unclosed, len(sections))
+        limit = next(unclosed, len(checkpoint.sections))
         above = [
             one.end for one, home in own if one.section < limit and home.label not in ("", checkpoint.title)
         ]
