@@ -318,3 +318,10 @@ def test_in_a_finished_file_only_a_secret_is_more_than_a_hint(box):
     assert box.run("check", "HANDOFF.md").returncode == 0
     box.write("HANDOFF.md", f"{finished}- Set DB_PASSWORD=Tr0ub4dor9Zq\n")
     assert [finding["rule"] for finding in box.json("check")] == ["secret"]
+
+
+def test_next_names_the_syntax_error_that_hides_the_step(box):
+    box.write("handoff.json", '{"title": "Export", "next_step": "Write the exporter",}')
+    done = box.run("next", "handoff.json")
+    assert done.returncode == 1
+    assert "handoff.json:1: not valid JSON: a comma before the closing bracket" in done.stderr

@@ -45,6 +45,8 @@ def _list_rivals(checkpoint: Checkpoint, heading: str) -> None:
 
 def _show(project: Project, file: LoadedFile, explains: bool) -> int:
     checkpoint, their_step = file.require(), project.store.memory(file.path).step
+    if error := checkpoint.syntax_error:
+        warn(f"{shown_path(file.path)}:{error.line}: {error.message}; it is read as text until that is fixed")
     if checkpoint.cancelled and not is_their_step(their_step, checkpoint):
         note(f"{shown_path(file.path)} has no next step: its task was called off")
         return 1
