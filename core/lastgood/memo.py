@@ -9,7 +9,7 @@ from collections.abc import Callable, Hashable
 
 # A generation ends once it has this many new results, and has lasted long enough to judge a large file.
 _NEW_RESULTS = 1000
-_SECONDS = 5
+_SECONDS = 2
 
 
 class _Memo[K, V](dict[K, V]):

@@ -6,7 +6,7 @@ import sys
 import time
 from functools import partial
 
-from bench.measuring import CHECKPOINTS, LARGE, RUNS, SIZE, launch, medians, response, retried
+from bench.measuring import CHECKPOINTS, LARGE, RUNS, SIZE, launch, paired, response, retried
 from support.sandbox import LASTGOOD
 from support.terminal import Terminal
 
@@ -37,10 +37,11 @@ def launching(bench):
     for kind in CHECKPOINTS:
         box = bench.box(LARGE)
         bench.fill(box, kind)
-        times = medians(launch(box, LASTGOOD), launch(box, sys.executable, "-c", EMPTY_APP))
+        times = paired(launch(box, LASTGOOD), launch(box, sys.executable, "-c", EMPTY_APP), 15)
         bench.ratio(f"launch, {kind}, 50,000 files", *times, "an empty app", 1.5)
         if shutil.which("glow"):
-            bench.row("  glow", *medians(retried(launch(box, *GLOW, marker=b"ework", timeout=5)), runs=3))
+            glow = retried(launch(box, *GLOW, marker=b"ework", timeout=5))
+            bench.row("  glow", statistics.median(glow() for _ in range(3)) * 1000)
 
 
 def live(bench):
@@ -59,6 +60,8 @@ def live(bench):
             if kind == "4 KB":
                 _screens(bench, terminal)
                 _idle(bench, terminal)
+            else:
+                bench.row(f"memory, {kind}", terminal.usage()[1], "MB", 70)
         name = f"write to screen, {kind}"
         if shutil.which("glow"):
             bench.ratio(name, ours, retried(partial(_glow, box, text))(), "glow", WRITE_TARGETS.get(kind))

@@ -4,7 +4,6 @@ import json
 import os
 import re
 import shutil
-import statistics
 import subprocess
 import sys
 import time
@@ -12,7 +11,7 @@ from datetime import date, timedelta
 from functools import partial
 from pathlib import Path
 
-from bench.measuring import CHECKPOINTS, LARGE, command, medians, run_script
+from bench.measuring import CHECKPOINTS, LARGE, command, middle, paired, run_script
 from support import inputs
 from support.sandbox import LASTGOOD
 
@@ -165,7 +164,7 @@ def real_repositories(bench, folder):
     box = bench.box()
     bare = command(box, sys.executable, "-c", "pass")
     checkouts = sorted(path.parent for path in Path(folder).glob("*/.git"))
-    times = [medians(command(box, LASTGOOD, "check", cwd=checkout), bare, runs=3) for checkout in checkouts]
-    ours, python = [one for one, _ in times], statistics.median(one for _, one in times)
-    bench.ratio(f"check in {len(times)} repositories: median", statistics.median(ours), python, "Python", 7)
-    bench.ratio(f"  slowest ({checkouts[ours.index(max(ours))].name})", max(ours), python, "Python", 20)
+    times = {one.name: paired(command(box, LASTGOOD, "check", cwd=one), bare, runs=3) for one in checkouts}
+    slowest = max(times, key=lambda name: times[name][0] / times[name][1])
+    bench.ratio(f"check in {len(times)} repositories: median", *middle(times.values()), "Python", 7)
+    bench.ratio(f"  slowest ({slowest})", *times[slowest], "Python", 20)

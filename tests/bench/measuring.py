@@ -3,7 +3,6 @@
 import contextlib
 import os
 import shutil
-import statistics
 import subprocess
 import sys
 import time
@@ -62,15 +61,17 @@ class Bench:
         self.missed += [name] * is_missed
 
     def against_python(self, name, box, measure, limit=None, runs=RUNS):
-        self.ratio(
-            name, *medians(measure, command(box, sys.executable, "-c", "pass"), runs=runs), "Python", limit
-        )
+        self.ratio(name, *paired(measure, command(box, sys.executable, "-c", "pass"), runs), "Python", limit)
 
 
-def medians(*measures, runs=RUNS):
-    """In milliseconds, from interleaved runs, after one to warm up."""
-    rounds = [[measure() for measure in measures] for _ in range(runs + 1)][1:]
-    return [statistics.median(times) * 1000 for times in zip(*rounds, strict=True)]
+def paired(measure, baseline, runs=RUNS):
+    """The milliseconds of both, in the round whose ratio is the median. A machine's speed drifts between rounds."""
+    rounds = [(measure() * 1000, baseline() * 1000) for _ in range(runs + 1)][1:]
+    return middle(rounds)
+
+
+def middle(pairs):
+    return sorted(pairs, key=lambda pair: pair[0] / pair[1])[len(pairs) // 2]
 
 
 def command(box, *arguments, stdin="", before=lambda: None, cwd=None):

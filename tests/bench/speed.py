@@ -1,6 +1,6 @@
 """python -m bench.speed [GROUP ...] [--repositories FOLDER], from tests/: every speed target beside its baseline.
 
-Figures are medians of interleaved runs. glow is measured where it is on PATH.
+A ratio is the median over rounds that each time both. glow is measured where it is on PATH.
 """
 
 import argparse
